@@ -1,0 +1,38 @@
+# Builds Rosehip into $(BUILD), a relocatable prefix laid out like ROCm's.
+# Each part has its rules in mk/ and adds what it makes to PRODUCTS.
+
+BUILD ?= build
+LLVM_VERSION := 22
+CLANG ?= clang-$(LLVM_VERSION)
+LLVM_CONFIG ?= llvm-config-$(LLVM_VERSION)
+CFLAGS ?= -O2
+
+OBJ := $(BUILD)/obj
+ALL_CFLAGS = -std=c17 -D_GNU_SOURCE -D__HIP_PLATFORM_AMD__ -Wall -Wextra -Werror -fPIC \
+	-fvisibility=hidden -Isrc -Iinclude $(CFLAGS)
+
+# $(call objects,FOLDER...): an object for each C file below the folders.
+objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(shell find $(1) -name '*.c' 2>/dev/null)))
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all clean
+PRODUCTS :=
+BASE := $(OBJ)/libbase.a
+
+include $(sort $(wildcard mk/*.mk))
+
+all: $(PRODUCTS)
+
+$(BASE): $(call objects,src/base)
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(OBJ)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

@@ -1,0 +1,89 @@
+/* A bundle is the device code of one program, object or code object: an image for each AMD arch.
+ * An image holds amdgcn bitcode and all that the runtime must know of it without LLVM. */
+#ifndef ROSEHIP_BASE_BUNDLE_H
+#define ROSEHIP_BASE_BUNDLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Where one argument lies in a kernel's argument buffer, which has amdgcn's kernarg layout. */
+struct bundle_arg {
+    uint32_t offset, size;
+};
+
+struct bundle_kernel {
+    const char *name; /* mangled */
+    const struct bundle_arg *args;
+    uint32_t arg_count;
+    uint32_t args_size, args_align;
+    uint32_t static_shared; /* bytes of __shared__ variables that the kernel can reach */
+    uint32_t max_threads;   /* from __launch_bounds__, else 1024 */
+};
+
+enum { BUNDLE_VARIABLE_CONSTANT = 1 };
+
+/* Every global of the bitcode but the shared ones, strings and vtables included, has a place in
+ * the image's data segment. The runtime keeps one copy of the segment for each module and device.
+ */
+struct bundle_variable {
+    const char *name;
+    uint64_t offset, size;
+    uint32_t flags;
+};
+
+/* The 8 bytes at `offset` in the data segment start as the segment's address plus `target`. */
+struct bundle_relocation {
+    uint64_t offset, target;
+};
+
+struct bundle_ptx {
+    const char *arch; /* "sm_90" */
+    const char *text; /* every kernel of the image, NUL-terminated */
+};
+
+struct bundle_image {
+    const char *arch; /* "gfx90a" */
+    uint32_t wave_size;
+    const void *bitcode;
+    size_t bitcode_size;
+    uint8_t bitcode_hash[16];
+    const struct bundle_kernel *kernels;
+    const struct bundle_variable *variables;
+    const struct bundle_relocation *relocations;
+    const struct bundle_ptx *ptx;
+    uint32_t kernel_count, variable_count, relocation_count, ptx_count;
+    uint64_t data_size, data_align;
+    const void *data; /* the first data_initialized bytes of the segment; the rest is zero */
+    uint64_t data_initialized;
+};
+
+struct bundle {
+    const struct bundle_image *images;
+    uint32_t image_count;
+    size_t size; /* of the encoded form */
+};
+
+enum bundle_status {
+    BUNDLE_OK,
+    BUNDLE_FOREIGN,
+    BUNDLE_AMD_MACHINE_CODE,
+    BUNDLE_TRUNCATED,
+    BUNDLE_DAMAGED,
+    BUNDLE_TOO_NEW,
+    BUNDLE_TOO_LARGE,
+    BUNDLE_NO_MEMORY,
+};
+
+/* For callers that are handed a pointer alone: the bundle's own header gives the size. */
+#define BUNDLE_SIZE_UNKNOWN SIZE_MAX
+
+/* Checks and decodes `bytes`, which need no alignment and must outlive the result. */
+enum bundle_status bundle_parse(const void *bytes, size_t size, struct bundle **out_bundle);
+void bundle_free(struct bundle *bundle);
+const char *bundle_status_text(enum bundle_status status);
+
+/* Returns the encoded form, which the caller frees, or NULL when out of memory. */
+void *bundle_encode(const struct bundle *bundle, size_t *out_size);
+
+#endif

@@ -1,0 +1,69 @@
+/* The contract between the CPU back end of the runtime and the shared objects that rosehip-kc
+ * makes. Those live only in the kernel cache, whose key holds CPU_KERNEL_ABI.
+ *
+ *   rosehip-kc cpu --kernel=NAME --block=X,Y,Z|line|any --cpu=LLVM_CPU|native -o FILE [BITCODE]
+ *
+ * reads the bitcode (standard input by default), writes FILE and then prints "ok". Errors go to
+ * standard error. `line` serves every block with y = z = 1 and `any` every block; an exact shape
+ * gives the fastest code. */
+#ifndef ROSEHIP_BASE_CPU_KERNEL_H
+#define ROSEHIP_BASE_CPU_KERNEL_H
+
+#include <stdint.h>
+
+#define CPU_KERNEL_ABI 1
+#define CPU_KERNEL_SYMBOL "rosehip_kernel" /* a struct cpu_kernel */
+#define CPU_MAX_WAVES 128                  /* the most that run_waves is asked for */
+
+/* Read-only while the kernel runs. */
+struct cpu_launch {
+    const void *args; /* kernarg layout, 8-byte aligned or better */
+    void *data;       /* the module's data segment on this device */
+    void *grid_state; /* a struct device_grid for a cooperative launch, else NULL */
+    uint32_t grid[3]; /* in blocks */
+    uint32_t block[3];
+    uint32_t dynamic_shared; /* bytes */
+};
+
+struct cpu_thread;
+
+/* What a kernel asks of the runtime. */
+struct cpu_services {
+    /* One lane's __rosehip_service call; devlib/primitives.h lists the ids. */
+    uint64_t (*lane)(struct cpu_thread *thread, uint32_t id, uint64_t a, uint64_t b, uint64_t c);
+    /* Monotonic nanoseconds: both device clocks tick at 1 GHz. */
+    uint64_t (*clock)(void);
+    /* Runs wave(context, 0 .. count - 1) on the calling thread as coroutines, each with at least
+     * stack_bytes of stack, and returns when all have. Only kernels that may wait, or whose waves
+     * may disagree about barriers, use it; the others loop over their waves themselves. */
+    void (*run_waves)(struct cpu_thread *thread, void (*wave)(void *context, uint32_t index),
+                      void *context, uint32_t count, uint64_t stack_bytes);
+    /* Within run_waves: returns once every unfinished wave is in a call of barrier. */
+    void (*barrier)(struct cpu_thread *thread);
+    /* Within run_waves, now and then from a loop that may be waiting: the block's other waves get
+     * a turn, and if it goes on, so must the blocks and streams that have no thread yet. */
+    void (*yield)(struct cpu_thread *thread);
+};
+
+/* The head of the runtime's record of a thread that runs kernels. */
+struct cpu_thread {
+    const struct cpu_services *services;
+    uint32_t block[3]; /* the kernel keeps its current blockIdx here, for fault reports */
+};
+
+enum {
+    CPU_KERNEL_MAY_WAIT = 1, /* may call yield: hand out its blocks one at a time, in order */
+    CPU_KERNEL_SERVICES = 2, /* may call the lane service or the clock */
+};
+
+struct cpu_kernel {
+    /* Runs blocks first .. first + count - 1 (x fastest), in an order of its own choosing. The
+     * caller has set the default floating-point environment. */
+    void (*run)(const struct cpu_launch *launch, struct cpu_thread *thread, uint64_t first,
+                uint64_t count);
+    uint64_t stack_bytes; /* an upper estimate of what run needs; shared memory lives there too */
+    uint32_t flags;
+    uint32_t cost; /* instructions that one work-item runs at most, or 0 if it has a loop */
+};
+
+#endif

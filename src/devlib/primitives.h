@@ -1,0 +1,59 @@
+/* What a back end of the kernel compiler implements beyond plain LLVM IR. The device library and
+ * the device-language headers build everything else from these functions and from
+ *
+ *   llvm.amdgcn.{workitem.id.*, workgroup.id.*, wavefrontsize, ballot, readlane, readfirstlane,
+ *     ds.bpermute, ds.permute, wave.barrier, s.barrier, s.sleep, is.shared, is.private,
+ *     rcp, rsq, sqrt}
+ *   llvm.{readcyclecounter, readsteadycounter, trap}, fences and atomic instructions
+ *   llvm.{sqrt, fma, fmuladd, fabs, copysign, floor, ceil, trunc, rint, round, minnum, maxnum,
+ *     is.fpclass} and LLVM's integer and memory intrinsics.
+ *
+ * As on the chip, ds.bpermute reads 0 from an inactive lane. Stored bitcode calls these names, so
+ * none of them may change its meaning. */
+#ifndef ROSEHIP_DEVLIB_PRIMITIVES_H
+#define ROSEHIP_DEVLIB_PRIMITIVES_H
+
+#include <stdint.h>
+
+/* `axis` is a constant: 0, 1 or 2. */
+__attribute__((const)) uint32_t __rosehip_block_dim(uint32_t axis);
+__attribute__((const)) uint32_t __rosehip_grid_dim(uint32_t axis);
+__attribute__((const)) uint32_t __rosehip_lane_id(void);
+__attribute__((const)) uint32_t __rosehip_dynamic_shared_size(void);
+
+/* A barrier in device memory; both fields start at zero. */
+struct device_barrier {
+    uint32_t arrived, generation;
+};
+
+/* The state of one cooperative launch, in device memory. */
+struct device_grid {
+    struct device_barrier barrier;
+    struct device_barrier *all_grids; /* shared by a multi-device launch, else NULL */
+    uint32_t grid_rank, grid_count;
+    uint64_t threads_before, threads_in_all;
+};
+
+/* NULL unless the launch is cooperative. */
+__attribute__((const)) struct device_grid *__rosehip_grid_state(void);
+
+enum device_service {
+    SERVICE_PRINTF_BEGIN,  /* () -> message */
+    SERVICE_PRINTF_VALUE,  /* (message, bits) -> message */
+    SERVICE_PRINTF_STRING, /* (message, text, size with the NUL) -> message; the format is first */
+    SERVICE_PRINTF_END,    /* (message) -> what printf returns */
+    SERVICE_MALLOC,        /* (size) -> address or 0 */
+    SERVICE_FREE,          /* (address) */
+    SERVICE_ASSERT,        /* (struct device_assertion *); a trap follows */
+    SERVICE_TRAP,          /* (); what llvm.trap becomes. If it returns, the lane ends. */
+};
+
+struct device_assertion {
+    const char *expression, *file, *function;
+    uint32_t line, block[3], thread[3];
+};
+
+/* Runs once for each active lane, lowest first. */
+uint64_t __rosehip_service(uint32_t id, uint64_t a, uint64_t b, uint64_t c);
+
+#endif
