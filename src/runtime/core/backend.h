@@ -1,0 +1,64 @@
+/* All that differs between the CPU and a GPU. HIP's rules and every check of arguments lie above
+ * this table. A process uses one back end, and any thread may call it with no lock held. Each
+ * object has a `native` field that is the back end's own. */
+#ifndef ROSEHIP_RUNTIME_CORE_BACKEND_H
+#define ROSEHIP_RUNTIME_CORE_BACKEND_H
+
+#include "runtime/core/command.h"
+
+struct device;
+struct memory_backend;
+struct module;
+struct stream;
+
+/* Whether a wait sleeps until the work is done, or answers hipErrorNotReady. */
+enum wait_mode { WAIT_POLL, WAIT_BLOCK };
+
+struct backend {
+    const char *name;
+    const struct memory_backend *memory;
+
+    /* Called once. Fails if the back end cannot be used in this process. */
+    hipError_t (*start)(int *out_device_count);
+    /* Called once a device. device->properties holds the values of the chip being imitated, and the
+     * back end overwrites those that it knows better. */
+    hipError_t (*device_open)(struct device *device);
+    /* Waits for all that was submitted to the device so far, in destroyed streams too. */
+    hipError_t (*device_wait)(struct device *device);
+    /* Optional: device->limits has changed. */
+    hipError_t (*device_set_limit)(struct device *device, enum hipLimit_t limit, size_t value);
+    /* Optional: called in the child of a fork. Without it the child's calls fail. */
+    void (*after_fork)(void);
+
+    /* The back end orders a device's null stream with its blocking streams, as HIP asks. */
+    hipError_t (*stream_open)(struct stream *stream);
+    /* Work in flight goes on, and must not use `stream` any more. */
+    void (*stream_close)(struct stream *stream);
+    /* Reports a command that cannot run, such as a kernel that does not compile, at once. */
+    hipError_t (*submit)(struct stream *stream, const struct command *command);
+    hipError_t (*stream_wait)(struct stream *stream, enum wait_mode mode);
+
+    hipError_t (*event_open)(struct event *event);
+    /* Records and waits in flight go on, and must not use `event` any more. */
+    void (*event_close)(struct event *event);
+    hipError_t (*event_wait)(struct event *event, enum wait_mode mode);
+    /* Both have been recorded, with timing, on one device. */
+    hipError_t (*event_elapsed)(struct event *start, struct event *stop, float *out_ms);
+
+    /* Optional. The module's data segment is in place. */
+    hipError_t (*module_open)(struct module *module);
+    /* The device is idle. Also frees the `native` of the module's functions. */
+    void (*module_close)(struct module *module);
+    /* Fills in numRegs and localSizeBytes, and may lower maxThreadsPerBlock. Optional. */
+    hipError_t (*function_describe)(struct function *function, hipFuncAttributes *attributes);
+    /* How many blocks of this size each multiprocessor keeps resident. */
+    hipError_t (*occupancy)(struct function *function, uint32_t block_size, size_t dynamic_shared,
+                            int *out_blocks);
+};
+
+/* Set by runtime_start. */
+extern const struct backend *backend;
+
+extern const struct backend cpu_backend;
+
+#endif

@@ -1,0 +1,18 @@
+/* From the arguments of a launch to a kernel command. */
+#ifndef ROSEHIP_RUNTIME_CORE_LAUNCH_H
+#define ROSEHIP_RUNTIME_CORE_LAUNCH_H
+
+#include "runtime/core/command.h"
+#include "runtime/core/module.h"
+
+/* Checks the shape against the device and the kernel, with hipLaunchKernel's error codes, and fills
+ * in all of the command but kernel.args. `flags` are the command's. */
+hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,
+                           uint32_t flags, struct command *out_command);
+
+/* Writes function->kernel->args_size bytes to `out_args`, from a pointer to each argument or from
+ * the HIP_LAUNCH_PARAM list `extra`. */
+hipError_t launch_pack_args(const struct function *function, void *const *params,
+                            void *const *extra, void *out_args);
+
+#endif

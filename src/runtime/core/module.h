@@ -1,0 +1,52 @@
+/* A module is one image of a bundle, loaded on one device, with its own copy of the variables. The
+ * bundles that a program registers become modules when a device first needs them. */
+#ifndef ROSEHIP_RUNTIME_CORE_MODULE_H
+#define ROSEHIP_RUNTIME_CORE_MODULE_H
+
+#include "base/bundle.h"
+#include "runtime/core/device.h"
+
+/* Lives as long as its module. */
+struct function {
+    struct module *module;
+    const struct bundle_kernel *kernel;
+    _Atomic(void *) native;
+    const void *host_address;      /* the registered stub; NULL in a module loaded by hand */
+    _Atomic(hipFunction_t) handle; /* opened by function_handle */
+    uint32_t max_dynamic_shared;
+    int preferred_carveout;
+};
+
+struct module {
+    struct device *device;
+    const struct bundle_image *image;
+    void *data;                 /* the data segment, in device memory */
+    struct function *functions; /* one for each kernel of the image */
+    void *native;
+};
+
+/* NULL if the handle is null, stale or foreign. */
+struct module *module_find(hipModule_t handle);
+struct function *function_find(hipFunction_t handle);
+
+/* NULL when out of memory. */
+hipFunction_t function_handle(struct function *function);
+
+/* The kernel whose host stub is at `address`, or hipErrorInvalidDeviceFunction. */
+hipError_t function_of_stub(const void *address, struct device *device,
+                            struct function **out_function);
+
+struct variable {
+    void *address; /* on the device */
+    size_t size;
+};
+
+/* Gives hipErrorNotFound if the module has no such variable. */
+hipError_t module_find_variable(struct module *module, const char *name,
+                                struct variable *out_variable);
+
+/* The variable, texture or surface whose host shadow is at `symbol`, or hipErrorInvalidSymbol. */
+hipError_t variable_of_symbol(const void *symbol, struct device *device,
+                              struct variable *out_variable);
+
+#endif

@@ -1,0 +1,68 @@
+/* Streams and events. */
+#ifndef ROSEHIP_RUNTIME_CORE_STREAM_H
+#define ROSEHIP_RUNTIME_CORE_STREAM_H
+
+#include "runtime/core/backend.h"
+#include "runtime/core/device.h"
+
+struct capture;
+struct captured_event;
+
+struct stream {
+    struct device *device;
+    void *native;
+    _Atomic(struct capture *) capture; /* while it is capturing; the capture code sets it */
+    hipStream_t handle;                /* NULL for a null stream and for the runtime's own */
+    unsigned flags;                    /* hipStreamNonBlocking */
+    int priority;
+    bool is_null;
+    uint64_t id;                    /* never reused */
+    uint32_t *cu_mask;              /* NULL unless the program gave one */
+    struct stream *previous, *next; /* among the streams that have a handle */
+};
+
+/* Resolves the null, legacy and per-thread streams too, on the current device. A stale or foreign
+ * handle gives hipErrorContextIsDestroyed, as on ROCm. */
+hipError_t stream_find(hipStream_t handle, struct stream **out_stream);
+
+/* A stream with no handle, for the runtime's own use; hipDeviceReset leaves it alone. */
+hipError_t stream_create(struct device *device, unsigned flags, int priority,
+                         struct stream **out_stream);
+/* Does not wait: the work in flight goes on. */
+void stream_destroy(struct stream *stream);
+
+/* The one way to give a stream work: it is captured, or runs in order with the stream's earlier
+ * work and under the null stream's rules. May hold the caller back while the queue is long. */
+hipError_t stream_submit(struct stream *stream, const struct command *command);
+
+/* hipStreamSynchronize and hipStreamQuery, without the capture rules. */
+hipError_t stream_wait(struct stream *stream, enum wait_mode mode);
+
+struct event {
+    struct device *device;
+    void *native;
+    /* If its latest record was captured. The capture code sets and frees it. */
+    _Atomic(struct captured_event *) capture;
+    hipEvent_t handle; /* NULL for the runtime's own; stale once the program has destroyed it */
+    unsigned flags;    /* hipEventDisableTiming and its kin */
+    atomic_bool recorded;
+    atomic_uint references;
+};
+
+/* NULL if the handle is null, stale or foreign. */
+struct event *event_find(hipEvent_t handle);
+
+/* An event with no handle and one reference. */
+hipError_t event_create(struct device *device, unsigned flags, struct event **out_event);
+void event_retain(struct event *event);
+/* The last release may come while records and waits are in flight. */
+void event_release(struct event *event);
+
+/* Shorthands for stream_submit. */
+hipError_t event_record(struct event *event, struct stream *stream);
+hipError_t stream_wait_event(struct stream *stream, struct event *event);
+
+/* hipEventSynchronize and hipEventQuery, without the capture rules. */
+hipError_t event_wait(struct event *event, enum wait_mode mode);
+
+#endif
