@@ -1,0 +1,140 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int file_read_descriptor(int descriptor, size_t limit, struct text *out)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+        (size_t)status.st_size > limit)
+        return EFBIG;
+    char piece[16384];
+    for (;;) {
+        ssize_t size = read(descriptor, piece, sizeof piece);
+        if (size < 0 && errno == EINTR)
+            continue;
+        if (size < 0)
+            return errno;
+        if ((size_t)size > limit)
+            return EFBIG;
+        limit -= (size_t)size;
+        text_append(out, piece, (size_t)size);
+        if (out->failed)
+            return ENOMEM;
+        if (size == 0)
+            return 0;
+    }
+}
+
+int file_read(const char *path, size_t limit, struct text *out)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    int error = file_read_descriptor(descriptor, limit, out);
+    close(descriptor);
+    return error;
+}
+
+int file_write_descriptor(int descriptor, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return errno;
+        if (written > 0)
+            done += (size_t)written;
+    }
+    return 0;
+}
+
+static int write_and_close(int descriptor, const void *bytes, size_t size)
+{
+    int error = file_write_descriptor(descriptor, bytes, size);
+    return close(descriptor) != 0 && !error ? errno : error;
+}
+
+int file_write(const char *path, const void *bytes, size_t size)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return descriptor < 0 ? errno : write_and_close(descriptor, bytes, size);
+}
+
+int file_replace(const char *path, const void *bytes, size_t size)
+{
+    char *draft = string_format("%s.XXXXXX", path);
+    if (!draft)
+        return ENOMEM;
+    int descriptor = mkostemp(draft, O_CLOEXEC);
+    int error = descriptor < 0 ? errno : write_and_close(descriptor, bytes, size);
+    if (!error && rename(draft, path) != 0)
+        error = errno;
+    if (error && descriptor >= 0)
+        unlink(draft);
+    free(draft);
+    return error;
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+int folder_create(const char *path, mode_t mode)
+{
+    char *copy = strdup(path);
+    if (!copy)
+        return ENOMEM;
+    /* A parent that cannot be made shows up as the last mkdir's error. */
+    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(copy, mode);
+        *slash = '/';
+    }
+    free(copy);
+    return mkdir(path, mode) == 0 || errno == EEXIST ? 0 : errno;
+}
+
+int folder_create_temporary(char **out_path)
+{
+    const char *parent = getenv("TMPDIR");
+    *out_path = string_format("%s/rosehip-XXXXXX", parent && *parent ? parent : "/tmp");
+    if (!*out_path)
+        return ENOMEM;
+    if (mkdtemp(*out_path))
+        return 0;
+    int error = errno;
+    free(*out_path);
+    *out_path = NULL;
+    return error;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+int folder_remove(const char *path)
+{
+    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 ? 0 : errno;
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}

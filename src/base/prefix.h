@@ -1,0 +1,21 @@
+/* Where Rosehip is installed. A prefix can be moved, so each part finds it from its own file. */
+#ifndef ROSEHIP_BASE_PREFIX_H
+#define ROSEHIP_BASE_PREFIX_H
+
+#define ROSEHIP_VERSION "0.1.0"
+
+/* Programs of the prefix, for prefix_file. */
+#define PREFIX_HIPCC "bin/hipcc"
+#define PREFIX_KERNEL_COMPILER "lib/rosehip/rosehip-kc"
+
+/* Programs of the system, looked up in $PATH. */
+#define SYSTEM_CLANG "clang-22"
+#define SYSTEM_LINKER "ld.lld-22"
+
+/* An absolute path, or NULL if it cannot be found. Safe from any thread. */
+const char *prefix_folder(void);
+
+/* Returns PREFIX/relative, which the caller frees, or NULL. */
+char *prefix_file(const char *relative);
+
+#endif

@@ -1,0 +1,166 @@
+#include "base/process.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STREAMS = 3, FLOOD_BYTES = 256 << 20, POLL_NANOSECONDS = 4000000 };
+
+/* Keeps clear of 0 to 2, which the user's program may have closed. */
+static int open_memory_file(int *out_descriptor)
+{
+    int first = memfd_create("rosehip", MFD_CLOEXEC);
+    if (first < 0)
+        return errno;
+    *out_descriptor = fcntl(first, F_DUPFD_CLOEXEC, STREAMS);
+    int error = *out_descriptor < 0 || fcntl(first, F_SETFL, O_APPEND) < 0 ? errno : 0;
+    close(first);
+    return error;
+}
+
+/* Leaves -1 for a stream that the child inherits, and for errors that go with the output. */
+static int open_streams(const struct process *process, int streams[STREAMS])
+{
+    int error = 0;
+    if (process->input) {
+        error = open_memory_file(&streams[0]);
+        if (!error)
+            error = file_write_descriptor(streams[0], process->input, process->input_size);
+        if (!error)
+            lseek(streams[0], 0, SEEK_SET);
+    }
+    if (!error && process->output)
+        error = open_memory_file(&streams[1]);
+    if (!error && process->errors && process->errors != process->output)
+        error = open_memory_file(&streams[2]);
+    return error;
+}
+
+static int start(const struct process *process, const int streams[STREAMS], pid_t *out_child)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int error = 0;
+    for (int i = 0; i < STREAMS && !error; i++)
+        if (streams[i] >= 0)
+            error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    if (!error && process->errors && process->errors == process->output)
+        error = posix_spawn_file_actions_adddup2(&actions, streams[1], STDERR_FILENO);
+    if (!error && process->folder)
+        error = posix_spawn_file_actions_addchdir_np(&actions, process->folder);
+
+    /* Blocked and ignored signals are inherited, and the child must be able to wait for its own. */
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+    posix_spawnattr_init(&attributes);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    int group = process->time_limit > 0 ? POSIX_SPAWN_SETPGROUP : 0;
+    posix_spawnattr_setflags(&attributes,
+                             (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | group));
+
+    if (!error)
+        error = posix_spawnp(out_child, process->argv[0], &actions, &attributes,
+                             (char *const *)process->argv,
+                             process->environment ? (char *const *)process->environment : environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool is_flooded(int stream)
+{
+    struct stat status;
+    return stream >= 0 && fstat(stream, &status) == 0 && status.st_size > FLOOD_BYTES;
+}
+
+/* Returns when the child has ended or must be stopped, and leaves it to be reaped. */
+static enum process_end watch(pid_t child, double time_limit, const int streams[STREAMS])
+{
+    for (double deadline = seconds_now() + time_limit; seconds_now() < deadline;) {
+        siginfo_t info = {0};
+        if (waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid)
+            return PROCESS_EXITED;
+        if (is_flooded(streams[1]) || is_flooded(streams[2]))
+            return PROCESS_FLOODED;
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+    }
+    return PROCESS_TIMED_OUT;
+}
+
+static struct process_result finish(pid_t child, double time_limit, const int streams[STREAMS])
+{
+    enum process_end end = PROCESS_EXITED;
+    if (time_limit > 0) {
+        end = watch(child, time_limit, streams);
+        kill(-child, SIGKILL);
+    }
+    int status;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return (struct process_result){end == PROCESS_EXITED ? PROCESS_REAPED : end, 0};
+    if (end != PROCESS_EXITED)
+        return (struct process_result){end, 0};
+    return WIFEXITED(status) ? (struct process_result){PROCESS_EXITED, WEXITSTATUS(status)}
+                             : (struct process_result){PROCESS_SIGNALLED, WTERMSIG(status)};
+}
+
+struct process_result process_run(const struct process *process)
+{
+    int streams[STREAMS] = {-1, -1, -1};
+    pid_t child = 0;
+    struct process_result result = {PROCESS_NOT_STARTED, open_streams(process, streams)};
+    if (!result.code)
+        result.code = start(process, streams, &child);
+    if (!result.code) {
+        if (process->running)
+            *process->running = process->time_limit > 0 ? -child : child;
+        result = finish(child, process->time_limit, streams);
+        if (process->running)
+            *process->running = 0;
+    }
+    struct text *captures[STREAMS] = {NULL, process->output, process->errors};
+    for (int i = 0; i < STREAMS; i++) {
+        if (streams[i] < 0)
+            continue;
+        if (captures[i] && result.end != PROCESS_FLOODED && lseek(streams[i], 0, SEEK_SET) == 0 &&
+            file_read_descriptor(streams[i], FILE_NO_LIMIT, captures[i]))
+            captures[i]->failed = true;
+        close(streams[i]);
+    }
+    return result;
+}
+
+void process_describe(struct process_result result, struct text *out)
+{
+    switch (result.end) {
+    case PROCESS_EXITED: text_printf(out, "exited with status %d", result.code); break;
+    case PROCESS_SIGNALLED:
+        text_printf(out, "was ended by signal %d (%s)", result.code, strsignal(result.code));
+        break;
+    case PROCESS_TIMED_OUT: text_add(out, "ran past its time limit"); break;
+    case PROCESS_FLOODED: text_printf(out, "wrote more than %d MiB", FLOOD_BYTES >> 20); break;
+    case PROCESS_REAPED: text_add(out, "ended with an unknown status"); break;
+    case PROCESS_NOT_STARTED:
+        text_printf(out, "could not be started: %s", strerror(result.code));
+        break;
+    }
+}

@@ -1,0 +1,47 @@
+/* Runs another program, with no shell between. Safe from any thread of a user's process: the
+ * child's streams are files in memory, so there is no SIGPIPE and no pipe for a concurrent fork
+ * to hold open, and it does not matter whether the user reaps or ignores children. */
+#ifndef ROSEHIP_BASE_PROCESS_H
+#define ROSEHIP_BASE_PROCESS_H
+
+#include "base/text.h"
+
+#include <signal.h>
+
+struct process {
+    const char *const *argv;        /* ends with NULL; argv[0] is looked up in $PATH */
+    const char *const *environment; /* NULL: ours */
+    const char *folder;             /* NULL: ours */
+    const void *input;              /* standard input; NULL: ours */
+    size_t input_size;
+    struct text *output, *errors; /* are appended to, and may be the same; NULL: ours */
+    /* 0: none. With a limit the child leads a process group, all of which is killed at the end. */
+    double time_limit;
+    volatile sig_atomic_t *running; /* if set, holds what to pass to kill() while the child runs */
+};
+
+enum process_end {
+    PROCESS_EXITED,      /* code: the exit status */
+    PROCESS_SIGNALLED,   /* code: the signal */
+    PROCESS_TIMED_OUT,   /* was killed at the time limit */
+    PROCESS_FLOODED,     /* had a time limit and was killed for writing too much */
+    PROCESS_REAPED,      /* has ended, but the user's program took the status: go by the output */
+    PROCESS_NOT_STARTED, /* code: an errno value */
+};
+
+struct process_result {
+    enum process_end end;
+    int code;
+};
+
+struct process_result process_run(const struct process *process);
+
+static inline bool process_succeeded(struct process_result result)
+{
+    return result.end == PROCESS_EXITED && result.code == 0;
+}
+
+/* Appends a phrase such as "exited with status 1". */
+void process_describe(struct process_result result, struct text *out);
+
+#endif

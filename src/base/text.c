@@ -1,0 +1,82 @@
+#include "base/text.h"
+
+#include "base/array.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool make_room(struct text *text, size_t size)
+{
+    size_t wanted = text->size + size + 1;
+    if (!text->failed && wanted > text->capacity)
+        text->failed = !array_grow((void *)&text->data, &text->capacity, wanted, 1);
+    return !text->failed;
+}
+
+void text_append(struct text *text, const void *bytes, size_t size)
+{
+    if (!make_room(text, size))
+        return;
+    if (size)
+        memcpy(text->data + text->size, bytes, size);
+    text->size += size;
+    text->data[text->size] = '\0';
+}
+
+void text_add(struct text *text, const char *string)
+{
+    text_append(text, string, strlen(string));
+}
+
+void text_vprintf(struct text *text, const char *format, va_list arguments)
+{
+    char *piece;
+    int size = vasprintf(&piece, format, arguments);
+    if (size < 0) {
+        text->failed = true;
+        return;
+    }
+    text_append(text, piece, (size_t)size);
+    free(piece);
+}
+
+void text_printf(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const struct text *text)
+{
+    return text->data ? text->data : "";
+}
+
+void text_free(struct text *text)
+{
+    free(text->data);
+    *text = (struct text){0};
+}
+
+char *string_format(const char *format, ...)
+{
+    char *string;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    return size < 0 ? NULL : string;
+}
+
+const char *string_after(const char *string, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(string, prefix, length) == 0 ? string + length : NULL;
+}
+
+bool string_ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
+}

@@ -1,0 +1,35 @@
+/* A growable buffer of text or bytes. A zeroed one is empty. Running out of memory sets `failed`
+ * and makes later additions do nothing, so a writer need check only once, at the end. */
+#ifndef ROSEHIP_BASE_TEXT_H
+#define ROSEHIP_BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+struct text {
+    char *data; /* NUL-terminated once anything has been added */
+    size_t size, capacity;
+    bool failed;
+};
+
+void text_append(struct text *text, const void *bytes, size_t size);
+void text_add(struct text *text, const char *string);
+void text_printf(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_vprintf(struct text *text, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
+/* Never NULL. */
+const char *text_string(const struct text *text);
+
+void text_free(struct text *text);
+
+/* Returns a string that the caller frees, or NULL when out of memory. */
+char *string_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Returns what follows `prefix` in `string`, or NULL if it does not start so. */
+const char *string_after(const char *string, const char *prefix);
+
+bool string_ends_with(const char *string, const char *suffix);
+
+#endif
