@@ -1,0 +1,56 @@
+/* HIP's qualifiers. Outside a HIP compilation they mean nothing, so that any C or C++ compiler can
+ * read code that uses them. */
+#ifndef ROSEHIP_AMD_DETAIL_HOST_DEFINES_H
+#define ROSEHIP_AMD_DETAIL_HOST_DEFINES_H
+
+#if defined(__clang__) && defined(__HIP__)
+
+#ifndef __CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((managed))
+#endif
+
+#define __forceinline__ inline __attribute__((always_inline))
+
+/* The second argument of __launch_bounds__ is a register budget, which only an AMD chip has. */
+#define __ROSEHIP_MAX_THREADS(threads, ...) amdgpu_flat_work_group_size(1, threads)
+#define __ROSEHIP_MIN_WAVES(threads, waves, ...) amdgpu_waves_per_eu(waves)
+#define __launch_bounds__(...)                                                                     \
+    __attribute__((__ROSEHIP_MAX_THREADS(__VA_ARGS__, ), __ROSEHIP_MIN_WAVES(__VA_ARGS__, 1, )))
+
+/* How the headers declare their own functions. Without debug information of their own, they count
+ * as part of the line that calls them, in a debugger, a profile or a checker's report. */
+#define __ROSEHIP_INLINE inline __attribute__((always_inline, nodebug))
+
+#else
+
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __forceinline__ inline
+
+/* libstdc++ spells an attribute this way; an empty attribute is harmless. */
+#define __noinline__
+
+#ifdef __cplusplus
+#define __ROSEHIP_INLINE inline
+#else
+#define __ROSEHIP_INLINE static inline
+#endif
+
+#endif
+
+#define __ROSEHIP_DEVICE __device__ __ROSEHIP_INLINE
+#define __ROSEHIP_HOST_DEVICE __host__ __device__ __ROSEHIP_INLINE
+
+#ifndef __align__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#endif
+
+#endif

@@ -1,0 +1,42 @@
+/* What a hiprtc program gets in place of the C library's headers and the host API. */
+#ifndef ROSEHIP_DEVICE_RTC_TYPES_H
+#define ROSEHIP_DEVICE_RTC_TYPES_H
+
+#include <hip/amd_detail/host_defines.h>
+
+typedef __SIZE_TYPE__ size_t;
+typedef __PTRDIFF_TYPE__ ptrdiff_t;
+typedef long clock_t;
+typedef unsigned int uint;
+typedef unsigned long ulong;
+
+#if !__HIP_NO_STD_DEFS__
+typedef int int32_t;
+typedef unsigned int uint32_t;
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+
+namespace std
+{
+using ::int32_t;
+using ::int64_t;
+using ::ptrdiff_t;
+using ::size_t;
+using ::uint32_t;
+using ::uint64_t;
+} // namespace std
+#endif
+
+#ifndef NULL
+#define NULL __null
+#endif
+
+struct dim3 {
+    unsigned x, y, z;
+    __ROSEHIP_HOST_DEVICE constexpr dim3(unsigned a = 1, unsigned b = 1, unsigned c = 1)
+        : x(a), y(b), z(c)
+    {
+    }
+};
+
+#endif

@@ -1,0 +1,44 @@
+/* The few type traits that the headers need. hiprtc has no standard library to take them from. */
+#ifndef ROSEHIP_DEVICE_TRAITS_H
+#define ROSEHIP_DEVICE_TRAITS_H
+
+#include <hip/amd_detail/host_defines.h>
+
+/* Marks an overload that ROCm lacks, and that programs therefore define for themselves: a template
+ * gives way to their definition where a plain function would clash with it. */
+#define __ROSEHIP_OPTIONAL template <int = 0>
+
+namespace __rosehip
+{
+
+template <bool Condition, class T = void> struct enable_if {
+};
+template <class T> struct enable_if<true, T> {
+    typedef T type;
+};
+
+/* Keeps a parameter out of template argument deduction. */
+template <class T> using exactly = typename enable_if<sizeof(T *) != 0, T>::type;
+
+template <class T> __host__ __device__ T &&some_value();
+
+/* `Result`, if a `From` converts to a `To` without a cast. */
+template <class To> __host__ __device__ char accept(To);
+template <class From, class To, class Result = int>
+using if_convertible =
+    typename enable_if<sizeof(accept<To>(some_value<From>())) == 1, Result>::type;
+
+/* `Result`, if the built-in type `T` is an integer, or has negative values. */
+template <class T, class Result = int>
+using if_integer = typename enable_if<T(1) / T(2) == T(0), Result>::type;
+template <class T, class Result = int>
+using if_signed = typename enable_if<(T(-1) < T(1)), Result>::type;
+
+template <class To, class From> __ROSEHIP_HOST_DEVICE constexpr To bit_cast(const From &from)
+{
+    return __builtin_bit_cast(To, from);
+}
+
+} // namespace __rosehip
+
+#endif

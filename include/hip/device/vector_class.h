@@ -1,0 +1,219 @@
+/* HIP_vector_type, the class behind int2, float4 and the rest in C++. Its operators are all free
+ * templates, so a program that defines its own, as CUDA programs must, gets its own. */
+#ifndef ROSEHIP_DEVICE_VECTOR_CLASS_H
+#define ROSEHIP_DEVICE_VECTOR_CLASS_H
+
+/* Some programs include the HIP headers inside extern "C". */
+extern "C++" {
+
+#include <hip/device/traits.h>
+
+template <class T, unsigned N> struct HIP_vector_type;
+
+/* `data` is the components as the compiler's own vector, which AMD's builtins take. */
+#ifdef __clang__
+#define __ROSEHIP_NATIVE_VECTOR(n) typedef T Native_vec_ __attribute__((ext_vector_type(n)))
+#else
+#define __ROSEHIP_NATIVE_VECTOR(n) typedef T Native_vec_[n]
+#endif
+
+#define __ROSEHIP_VECTOR_MEMBERS(...)                                                              \
+    typedef T value_type;                                                                          \
+    __extension__ union {                                                                          \
+        __extension__ struct {                                                                     \
+            T __VA_ARGS__;                                                                         \
+        };                                                                                         \
+        Native_vec_ data;                                                                          \
+    };                                                                                             \
+    HIP_vector_type() = default;                                                                   \
+    template <class U, __rosehip::if_convertible<U, T> = 0>                                        \
+    __ROSEHIP_HOST_DEVICE constexpr explicit HIP_vector_type(U all) noexcept
+
+template <class T> struct HIP_vector_type<T, 1> {
+    __ROSEHIP_NATIVE_VECTOR(1);
+    __ROSEHIP_VECTOR_MEMBERS(x) : x(T(all)) {}
+};
+
+template <class T> struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
+    __ROSEHIP_NATIVE_VECTOR(2);
+    __ROSEHIP_VECTOR_MEMBERS(x, y) : x(T(all)), y(T(all)) {}
+    template <class X, class Y>
+    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(X a, Y b) noexcept : x(T(a)), y(T(b))
+    {
+    }
+};
+
+template <class T> struct HIP_vector_type<T, 3> {
+    typedef T Native_vec_[3]; /* the compiler's vector of three is padded to four */
+    __ROSEHIP_VECTOR_MEMBERS(x, y, z) : x(T(all)), y(T(all)), z(T(all)) {}
+    template <class X, class Y, class Z>
+    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(X a, Y b, Z c) noexcept
+        : x(T(a)), y(T(b)), z(T(c))
+    {
+    }
+};
+
+template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
+    __ROSEHIP_NATIVE_VECTOR(4);
+    __ROSEHIP_VECTOR_MEMBERS(x, y, z, w) : x(T(all)), y(T(all)), z(T(all)), w(T(all)) {}
+    template <class X, class Y, class Z, class W>
+    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(X a, Y b, Z c, W d) noexcept
+        : x(T(a)), y(T(b)), z(T(c)), w(T(d))
+    {
+    }
+};
+
+#undef __ROSEHIP_VECTOR_MEMBERS
+#undef __ROSEHIP_NATIVE_VECTOR
+
+namespace __rosehip
+{
+
+template <class T, unsigned N> using vector = HIP_vector_type<T, N>;
+
+/* Applies Op::apply to each pair of components. */
+template <class Op, class T>
+__ROSEHIP_HOST_DEVICE constexpr vector<T, 1> zip(const vector<T, 1> &a, const vector<T, 1> &b)
+{
+    return vector<T, 1>(Op::apply(a.x, b.x));
+}
+template <class Op, class T>
+__ROSEHIP_HOST_DEVICE constexpr vector<T, 2> zip(const vector<T, 2> &a, const vector<T, 2> &b)
+{
+    return {Op::apply(a.x, b.x), Op::apply(a.y, b.y)};
+}
+template <class Op, class T>
+__ROSEHIP_HOST_DEVICE constexpr vector<T, 3> zip(const vector<T, 3> &a, const vector<T, 3> &b)
+{
+    return {Op::apply(a.x, b.x), Op::apply(a.y, b.y), Op::apply(a.z, b.z)};
+}
+template <class Op, class T>
+__ROSEHIP_HOST_DEVICE constexpr vector<T, 4> zip(const vector<T, 4> &a, const vector<T, 4> &b)
+{
+    return {Op::apply(a.x, b.x), Op::apply(a.y, b.y), Op::apply(a.z, b.z), Op::apply(a.w, b.w)};
+}
+
+template <class T>
+__ROSEHIP_HOST_DEVICE constexpr bool same(const vector<T, 1> &a, const vector<T, 1> &b)
+{
+    return a.x == b.x;
+}
+template <class T>
+__ROSEHIP_HOST_DEVICE constexpr bool same(const vector<T, 2> &a, const vector<T, 2> &b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+template <class T>
+__ROSEHIP_HOST_DEVICE constexpr bool same(const vector<T, 3> &a, const vector<T, 3> &b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+template <class T>
+__ROSEHIP_HOST_DEVICE constexpr bool same(const vector<T, 4> &a, const vector<T, 4> &b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
+template <class T> using if_number = int;
+
+} // namespace __rosehip
+
+#define __ROSEHIP_V HIP_vector_type<T, N>
+
+#define __ROSEHIP_COMPONENT_OPERATION(name, expression)                                            \
+    namespace __rosehip                                                                            \
+    {                                                                                              \
+    struct name {                                                                                  \
+        template <class T> static __ROSEHIP_HOST_DEVICE constexpr T apply(T a, T b)                \
+        {                                                                                          \
+            return (void)b, T(expression);                                                         \
+        }                                                                                          \
+    };                                                                                             \
+    }
+
+/* Defines `op` between two vectors and, with a scalar on either side, between that vector and one
+ * filled with the scalar. `result` is an expression in the vectors a and b. */
+#define __ROSEHIP_VECTOR_BINARY(op, condition, Result, result)                                     \
+    template <class T, unsigned N, __rosehip::condition<T> = 0>                                    \
+    __ROSEHIP_HOST_DEVICE constexpr Result operator op(const __ROSEHIP_V &a,                       \
+                                                       const __ROSEHIP_V &b) noexcept              \
+    {                                                                                              \
+        return result;                                                                             \
+    }                                                                                              \
+    template <class T, unsigned N, class U, __rosehip::condition<T> = 0,                           \
+              __rosehip::if_convertible<U, T> = 0>                                                 \
+    __ROSEHIP_HOST_DEVICE constexpr Result operator op(const __ROSEHIP_V &a, U b) noexcept         \
+    {                                                                                              \
+        return operator op<T, N>(a, __ROSEHIP_V(b));                                               \
+    }                                                                                              \
+    template <class T, unsigned N, class U, __rosehip::condition<T> = 0,                           \
+              __rosehip::if_convertible<U, T> = 0>                                                 \
+    __ROSEHIP_HOST_DEVICE constexpr Result operator op(U a, const __ROSEHIP_V &b) noexcept         \
+    {                                                                                              \
+        return operator op<T, N>(__ROSEHIP_V(a), b);                                               \
+    }
+
+#define __ROSEHIP_VECTOR_ARITHMETIC(op, name, condition)                                           \
+    __ROSEHIP_COMPONENT_OPERATION(name, a op b)                                                    \
+    __ROSEHIP_VECTOR_BINARY(op, condition, __ROSEHIP_V, __rosehip::zip<__rosehip::name>(a, b))     \
+    template <class T, unsigned N, __rosehip::condition<T> = 0>                                    \
+    __ROSEHIP_HOST_DEVICE __ROSEHIP_V &operator op## =                                             \
+        (__ROSEHIP_V & a, const __ROSEHIP_V &b) noexcept                                           \
+    {                                                                                              \
+        return a = __rosehip::zip<__rosehip::name>(a, b);                                          \
+    }                                                                                              \
+    template <class T, unsigned N, class U, __rosehip::condition<T> = 0,                           \
+              __rosehip::if_convertible<U, T> = 0>                                                 \
+    __ROSEHIP_HOST_DEVICE __ROSEHIP_V &operator op## = (__ROSEHIP_V & a, U b) noexcept             \
+    {                                                                                              \
+        return a = __rosehip::zip<__rosehip::name>(a, __ROSEHIP_V(b));                             \
+    }
+
+#define __ROSEHIP_VECTOR_UNARY(op, name, condition)                                                \
+    __ROSEHIP_COMPONENT_OPERATION(name, op a)                                                      \
+    template <class T, unsigned N, __rosehip::condition<T> = 0>                                    \
+    __ROSEHIP_HOST_DEVICE constexpr __ROSEHIP_V operator op(const __ROSEHIP_V &a) noexcept         \
+    {                                                                                              \
+        return __rosehip::zip<__rosehip::name>(a, a);                                              \
+    }
+
+#define __ROSEHIP_VECTOR_STEP(op, step)                                                            \
+    template <class T, unsigned N>                                                                 \
+    __ROSEHIP_HOST_DEVICE __ROSEHIP_V &operator op(__ROSEHIP_V &a) noexcept                        \
+    {                                                                                              \
+        return a step 1;                                                                           \
+    }                                                                                              \
+    template <class T, unsigned N>                                                                 \
+    __ROSEHIP_HOST_DEVICE __ROSEHIP_V operator op(__ROSEHIP_V &a, int) noexcept                    \
+    {                                                                                              \
+        __ROSEHIP_V before = a;                                                                    \
+        a step 1;                                                                                  \
+        return before;                                                                             \
+    }
+
+__ROSEHIP_VECTOR_ARITHMETIC(+, op_add, if_number)
+__ROSEHIP_VECTOR_ARITHMETIC(-, op_subtract, if_number)
+__ROSEHIP_VECTOR_ARITHMETIC(*, op_multiply, if_number)
+__ROSEHIP_VECTOR_ARITHMETIC(/, op_divide, if_number)
+__ROSEHIP_VECTOR_ARITHMETIC(%, op_remainder, if_integer)
+__ROSEHIP_VECTOR_ARITHMETIC(&, op_and, if_integer)
+__ROSEHIP_VECTOR_ARITHMETIC(|, op_or, if_integer)
+__ROSEHIP_VECTOR_ARITHMETIC(^, op_xor, if_integer)
+__ROSEHIP_VECTOR_ARITHMETIC(<<, op_shift_left, if_integer)
+__ROSEHIP_VECTOR_ARITHMETIC(>>, op_shift_right, if_integer)
+__ROSEHIP_VECTOR_BINARY(==, if_number, bool, __rosehip::same(a, b))
+__ROSEHIP_VECTOR_BINARY(!=, if_number, bool, !__rosehip::same(a, b))
+__ROSEHIP_VECTOR_UNARY(-, op_negate, if_signed)
+__ROSEHIP_VECTOR_UNARY(~, op_complement, if_integer)
+__ROSEHIP_VECTOR_STEP(++, +=)
+__ROSEHIP_VECTOR_STEP(--, -=)
+
+#undef __ROSEHIP_VECTOR_STEP
+#undef __ROSEHIP_VECTOR_UNARY
+#undef __ROSEHIP_VECTOR_ARITHMETIC
+#undef __ROSEHIP_VECTOR_BINARY
+#undef __ROSEHIP_COMPONENT_OPERATION
+#undef __ROSEHIP_V
+}
+
+#endif
