@@ -1,0 +1,14 @@
+/* The version of the HIP API that these headers describe. */
+#ifndef ROSEHIP_HIP_VERSION_H
+#define ROSEHIP_HIP_VERSION_H
+
+#define HIP_VERSION_MAJOR 6
+#define HIP_VERSION_MINOR 3
+#define HIP_VERSION_PATCH 0
+#define HIP_VERSION (HIP_VERSION_MAJOR * 10000000 + HIP_VERSION_MINOR * 100000 + HIP_VERSION_PATCH)
+
+#define HIP_VERSION_GITHASH "rosehip"
+#define HIP_VERSION_BUILD_ID 0
+#define HIP_VERSION_BUILD_NAME ""
+
+#endif
