@@ -1,0 +1,63 @@
+/* A function that stays a call is widened with nothing known of its arguments, so inlining is the
+ * rule. The exceptions keep the code finite and the compile time near linear. */
+#include "compiler/front/front.h"
+
+/* A function stays a call if it is this long, and its copies would add up to this much. */
+enum { LARGE_FUNCTION = 300, LARGE_TOTAL = 4000 };
+
+struct summary {
+    uint64_t size; /* with what gets inlined into it */
+    bool open, recursive, has_barrier, inlined;
+};
+
+static const struct summary *decide(struct map *summaries, LLVMValueRef function)
+{
+    struct summary *summary = map_get(summaries, function);
+    if (summary) {
+        summary->recursive |= summary->open;
+        return summary;
+    }
+    summary = ALLOCATE(struct summary, 1);
+    MAP_PUT(summaries, function, summary);
+    summary->open = true;
+    FOR_INSTRUCTIONS (instruction, function) {
+        LLVMValueRef callee = callee_of(instruction);
+        summary->size++;
+        summary->has_barrier |= is_barrier(instruction);
+        if (!callee || LLVMIsDeclaration(callee))
+            continue;
+        remove_attribute(instruction, "noinline");
+        remove_attribute(instruction, "alwaysinline");
+        const struct summary *below = decide(summaries, callee);
+        summary->has_barrier |= below->has_barrier;
+        if (below->inlined)
+            summary->size += below->size;
+    }
+    summary->open = false;
+
+    uint64_t copies = 0;
+    FOR_USERS (user, function)
+        copies++;
+    bool large =
+        copies > 1 && summary->size > LARGE_FUNCTION && summary->size * copies > LARGE_TOTAL;
+    /* Only the device library's rare paths still say noinline. */
+    large |= has_attribute(function, "noinline");
+    summary->inlined =
+        !summary->recursive && !is_kernel(function) && (summary->has_barrier || !large);
+    remove_attribute(function, "alwaysinline");
+    remove_attribute(function, "noinline");
+    if (summary->inlined)
+        add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    return summary;
+}
+
+void front_inline(struct unit *unit)
+{
+    unit_run_llvm(unit, "function(lower-expect,sroa,early-cse)");
+    struct map summaries = {0};
+    FOR_FUNCTIONS (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            decide(&summaries, function);
+    map_free(&summaries);
+    unit_run_llvm(unit, "always-inline,globaldce,function(sroa,early-cse)");
+}

@@ -1,0 +1,153 @@
+/* LLVM takes a kernel for the code of one thread. That is safe for convergent calls, which it
+ * neither copies nor moves, but not for lockstep code: threading a jump through a join makes the
+ * lanes that met there run apart. So the list below has no jump threading or unswitching, and in a
+ * function where lanes can tell, every join holds a convergent marker while the list runs. */
+#include "compiler/flow.h"
+#include "compiler/front/front.h"
+
+#define JOIN_MARKER "rosehip.join"
+
+bool is_barrier(LLVMValueRef instruction)
+{
+    return calls(instruction, "llvm.amdgcn.s.barrier");
+}
+
+bool reads_clock(LLVMValueRef instruction)
+{
+    return calls(instruction, "llvm.readcyclecounter") ||
+           calls(instruction, "llvm.readsteadycounter");
+}
+
+static LLVMValueRef past_fences(LLVMValueRef instruction, LLVMValueRef (*step)(LLVMValueRef))
+{
+    while (instruction && LLVMIsAFenceInst(instruction))
+        instruction = step(instruction);
+    return instruction;
+}
+
+static bool belongs_to_barrier(LLVMValueRef fence)
+{
+    LLVMValueRef before = past_fences(fence, LLVMGetPreviousInstruction);
+    return is_block_scoped(fence) && (is_barrier(past_fences(fence, LLVMGetNextInstruction)) ||
+                                      (before && is_barrier(before)));
+}
+
+bool observes_wave(LLVMValueRef instruction)
+{
+    static const char *const names[] = {"llvm.amdgcn.ballot",        "llvm.amdgcn.readlane",
+                                        "llvm.amdgcn.readfirstlane", "llvm.amdgcn.ds.bpermute",
+                                        "llvm.amdgcn.ds.permute",    "llvm.amdgcn.wave.barrier",
+                                        "llvm.amdgcn.s.sleep",       "__rosehip_lane_id"};
+    switch (opcode_of(instruction)) {
+    case LLVMLoad:
+    case LLVMStore:
+        return LLVMGetVolatile(instruction) ||
+               LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
+    case LLVMFence: return !belongs_to_barrier(instruction);
+    case LLVMAtomicCmpXchg: return true;
+    case LLVMAtomicRMW: return LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
+    case LLVMCall:
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            if (calls(instruction, names[i]))
+                return true;
+        return false;
+    default: return false;
+    }
+}
+
+static bool any_observes_wave(const struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (observes_wave(instruction))
+                return true;
+    return false;
+}
+
+static LLVMValueRef declare_marker(struct unit *unit)
+{
+    enum { INACCESSIBLE_MEMORY_ONLY = 3 << 2 };
+    LLVMValueRef marker =
+        LLVMAddFunction(unit->module, JOIN_MARKER, LLVMFunctionType(void_type(unit), NONE, 0));
+    add_attribute(marker, LLVMAttributeFunctionIndex, "convergent", 0);
+    add_attribute(marker, LLVMAttributeFunctionIndex, "nounwind", 0);
+    add_attribute(marker, LLVMAttributeFunctionIndex, "willreturn", 0);
+    add_attribute(marker, LLVMAttributeFunctionIndex, "memory", INACCESSIBLE_MEMORY_ONLY);
+    return marker;
+}
+
+static void mark_joins(struct unit *unit, LLVMValueRef function, LLVMValueRef marker)
+{
+    struct flow flow;
+    flow_build(&flow, function);
+    for (unsigned i = 0; i < flow.count; i++) {
+        const struct node *node = flow.nodes[i];
+        if (node->predecessors.count < 2)
+            continue;
+        LLVMValueRef first = LLVMGetFirstInstruction(node->block);
+        while (LLVMIsAPHINode(first))
+            first = LLVMGetNextInstruction(first);
+        build_before(unit, first);
+        build_call_to(unit, marker, NONE);
+    }
+}
+
+static void remove_markers(LLVMValueRef marker)
+{
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(marker));)
+        LLVMInstructionEraseFromParent(LLVMGetUser(use));
+    LLVMDeleteFunction(marker);
+}
+
+/* Clang passes pointers that it knows to be global through integers, which blinds alias analysis.
+ */
+static void undo_integer_round_trip(struct unit *unit, LLVMValueRef instruction)
+{
+    if (opcode_of(instruction) != LLVMIntToPtr)
+        return;
+    LLVMValueRef number = LLVMGetOperand(instruction, 0);
+    if (opcode_of(number) != LLVMPtrToInt || !LLVMIsAArgument(LLVMGetOperand(number, 0)) ||
+        space_of(LLVMGetOperand(number, 0)) != SPACE_GLOBAL || space_of(instruction) != SPACE_FLAT)
+        return;
+    build_before(unit, instruction);
+    replace_instruction(instruction,
+                        LLVMBuildAddrSpaceCast(unit->builder, LLVMGetOperand(number, 0),
+                                               LLVMTypeOf(instruction), ""));
+}
+
+static void prepare(struct unit *unit, LLVMValueRef function)
+{
+    FOR_INSTRUCTIONS (instruction, function) {
+        if (reads_clock(instruction)) {
+            /* Code that has waited on a clock expects to see what others stored meanwhile. */
+            build_before(unit, LLVMGetNextInstruction(instruction));
+            LLVMBuildFence(unit->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+        } else if (calls(instruction, "llvm.amdgcn.wavefrontsize")) {
+            replace_instruction(instruction, const_int(unit, 32, unit->wave_size));
+        } else {
+            undo_integer_round_trip(unit, instruction);
+        }
+    }
+}
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+void front_simplify(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        prepare(unit, function);
+    unit_run_llvm(unit, "function(sccp,instsimplify,adce)");
+    LLVMValueRef marker = declare_marker(unit);
+    if (any_observes_wave(unit))
+        FOR_FUNCTIONS (function, unit->module)
+            if (!LLVMIsDeclaration(function))
+                mark_joins(unit, function, marker);
+    unit_run_llvm(unit, "function(infer-address-spaces,simplifycfg," COMBINE ",sroa,"
+                        "early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm),"
+                        "loop(loop-unroll-full),sroa,infer-address-spaces,gvn<no-pre>,sccp,"
+                        "correlated-propagation," COMBINE ",dse,loop-mssa(licm),adce,"
+                        "simplifycfg," COMBINE "),globaldce");
+    marker = LLVMGetNamedFunction(unit->module, JOIN_MARKER);
+    if (marker)
+        remove_markers(marker);
+}
