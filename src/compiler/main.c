@@ -1,4 +1,5 @@
 /* rosehip-kc: the kernel compiler. hipcc and the runtime start it; users need not. */
+#include "compiler/pack/pack.h"
 #include "compiler/unit.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {"pack", pack_command},
     {NULL, NULL},
 };
 

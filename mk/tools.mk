@@ -1,0 +1,22 @@
+# The command-line tools, and the files by which build systems find the prefix.
+
+TOOLS := $(addprefix $(BUILD)/bin/,$(filter-out common,$(notdir $(wildcard src/tools/*))))
+CLANG_ALIASES := $(addprefix $(BUILD)/,bin/amdclang bin/amdclang++ llvm/bin/clang llvm/bin/clang++)
+PRODUCTS += $(TOOLS) $(CLANG_ALIASES) $(BUILD)/share/hip/version
+
+hip_version = $(shell sed -n 's/^.define HIP_VERSION_$(1) //p' include/hip/hip_version.h)
+
+$(foreach tool,$(TOOLS),$(eval $(tool): $(call objects,src/tools/$(notdir $(tool)))))
+
+$(TOOLS): $(call objects,src/tools/common) $(BASE)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $(filter %.o,$^) $(BASE) -o $@
+
+$(CLANG_ALIASES): | $(BUILD)/bin/hipcc
+	@mkdir -p $(@D)
+	ln -sfr $(BUILD)/bin/hipcc $@
+
+# Clang knows a HIP installation by this file.
+$(BUILD)/share/hip/version: include/hip/hip_version.h
+	@mkdir -p $(@D)
+	printf 'HIP_VERSION_%s=%s\n' $(foreach part,MAJOR MINOR PATCH,$(part) $(call hip_version,$(part))) > $@

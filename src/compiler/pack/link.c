@@ -1,0 +1,158 @@
+/* Device linking. Afterwards the module is closed: it has no aliases and no comdats, every function
+ * but the kernels is internal, and only the device library's names are undefined. */
+#include "compiler/pack/pack.h"
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+bool pack_is_kernel(LLVMValueRef function)
+{
+    return !LLVMIsDeclaration(function) &&
+           LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv;
+}
+
+bool pack_is_shared(LLVMValueRef global)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_SHARED;
+}
+
+/* When Clang renames a static variable to NAME.static.ID for the host's sake, it leaves the
+ * initializers of other variables pointing at an undefined NAME. */
+static void bind_renamed_statics(LLVMModuleRef module)
+{
+    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
+        const char *name = pack_name_of(g), *suffix = strstr(name, ".static.");
+        LLVMValueRef old =
+            suffix ? LLVMGetNamedGlobalWithLength(module, name, suffix - name) : NULL;
+        if (old && LLVMIsDeclaration(old) && LLVMTypeOf(old) == LLVMTypeOf(g))
+            LLVMReplaceAllUsesWith(old, g);
+    }
+}
+
+static void link_file(struct unit *unit, const char *path)
+{
+    LLVMMemoryBufferRef buffer;
+    LLVMModuleRef module;
+    char *message;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
+        fail_at(NULL, "cannot read %s: %s", path, message);
+    if (LLVMParseBitcodeInContext2(unit->context, buffer, &module))
+        fail_at(NULL, "%s is not LLVM bitcode", path);
+    LLVMDisposeMemoryBuffer(buffer);
+    bind_renamed_statics(module);
+    if (LLVMLinkModules2(unit->module, module))
+        fail_at(NULL, "cannot link the device code of %s", path);
+}
+
+static void make_internal(LLVMValueRef global)
+{
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    LLVMSetVisibility(global, LLVMDefaultVisibility);
+}
+
+static void close_module(LLVMModuleRef module)
+{
+    for (LLVMValueRef a = LLVMGetFirstGlobalAlias(module); a; a = LLVMGetNextGlobalAlias(a)) {
+        LLVMReplaceAllUsesWith(a, LLVMAliasGetAliasee(a));
+        make_internal(a);
+    }
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+        LLVMSetComdat(f, NULL);
+        if (pack_is_kernel(f))
+            LLVMSetLinkage(f, LLVMExternalLinkage);
+        else if (!LLVMIsDeclaration(f))
+            make_internal(f);
+    }
+    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
+        LLVMSetComdat(g, NULL);
+        if (LLVMGetLinkage(g) == LLVMAvailableExternallyLinkage)
+            make_internal(g);
+    }
+}
+
+/* Clang's lists of what the host uses have done their work once dead code is gone. */
+static void drop_bookkeeping(LLVMModuleRef module)
+{
+    static const char *const prefixes[] = {"llvm.", "__hip_cuid_", "__clang_gpu_used_external"};
+    if (LLVMGetNamedGlobal(module, "llvm.global_ctors"))
+        fail_at(NULL, "dynamic initialization of device variables is not supported");
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        for (LLVMValueRef g = LLVMGetFirstGlobal(module), next; g; g = next) {
+            next = LLVMGetNextGlobal(g);
+            if (string_after(pack_name_of(g), prefixes[i])) {
+                LLVMReplaceAllUsesWith(g, LLVMGetPoison(LLVMTypeOf(g)));
+                LLVMDeleteGlobal(g);
+            }
+        }
+    }
+}
+
+static bool is_missing(LLVMValueRef global)
+{
+    static const char *const provided[] = {"llvm.", "__ocml_", "__ockl_", "__oclc_", "__rosehip_"};
+    if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) || pack_is_shared(global))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(provided); i++)
+        if (string_after(pack_name_of(global), provided[i]))
+            return false;
+    return true;
+}
+
+static LLVMValueRef first_missing(LLVMModuleRef module)
+{
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+        if (is_missing(f))
+            return f;
+    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
+        if (is_missing(g))
+            return g;
+    return NULL;
+}
+
+/* An instruction that uses `value`, perhaps through constant expressions, or NULL. */
+static LLVMValueRef first_instruction_using(LLVMValueRef value)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAConstantExpr(user))
+            user = first_instruction_using(user);
+        if (user && LLVMIsAInstruction(user))
+            return user;
+    }
+    return NULL;
+}
+
+/* ROCm links after optimizing, so a use that cannot be reached is no error there. */
+static void check_defined(const struct unit *unit)
+{
+    if (!first_missing(unit->module))
+        return;
+    struct unit optimized = *unit;
+    optimized.module = LLVMCloneModule(unit->module);
+    unit_run_llvm(&optimized, "default<O1>");
+    LLVMValueRef missing = first_missing(optimized.module);
+    if (missing)
+        fail_at(first_instruction_using(missing),
+                "undefined device %s '%s' (one from another file needs -fgpu-rdc)",
+                LLVMIsAFunction(missing) ? "function" : "variable", pack_name_of(missing));
+    LLVMDisposeModule(optimized.module);
+}
+
+void pack_link(struct unit *unit, char *const *paths, size_t count)
+{
+    unit_load(unit, paths[0]);
+    if (!string_after(LLVMGetTarget(unit->module), "amdgcn"))
+        fail_at(NULL, "%s is not device code", paths[0]);
+    bind_renamed_statics(unit->module);
+    for (size_t i = 1; i < count; i++)
+        link_file(unit, paths[i]);
+    close_module(unit->module);
+    unit_run_llvm(unit, "globaldce");
+    drop_bookkeeping(unit->module);
+    check_defined(unit);
+}

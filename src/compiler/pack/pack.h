@@ -1,0 +1,33 @@
+/* `rosehip-kc pack` turns the bitcode of Clang's device passes into a bundle:
+ *
+ *   rosehip-kc pack -o FILE [--ptx=sm_90]... --arch=gfx90a BITCODE... [--arch=... BITCODE...]...
+ *
+ * It optimizes nothing, so that the checker and the debugger can later see the code as written. */
+#ifndef ROSEHIP_COMPILER_PACK_H
+#define ROSEHIP_COMPILER_PACK_H
+
+#include "base/bundle.h"
+#include "compiler/unit.h"
+
+int pack_command(int argc, char **argv);
+
+/* Loads and links the files, drops what no kernel or variable reaches, and reports symbols that
+ * nothing defines. */
+void pack_link(struct unit *unit, char *const *paths, size_t count);
+
+/* Gives METADATA_NUMBER to each function whose address is taken, and METADATA_OFFSET to each
+ * global but the shared ones, and describes the data segment in `image`. */
+void pack_data(struct unit *unit, struct bundle_image *image);
+
+/* Describes the kernels in `image`. */
+void pack_kernels(struct unit *unit, struct bundle_image *image);
+
+bool pack_is_kernel(LLVMValueRef function);
+bool pack_is_shared(LLVMValueRef global);
+bool pack_is_address_taken(LLVMValueRef function);
+const char *pack_name_of(LLVMValueRef value);
+
+/* Exits unless `allocated`. */
+void pack_need(bool allocated);
+
+#endif

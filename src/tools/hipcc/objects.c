@@ -1,0 +1,134 @@
+#include "tools/hipcc/objects.h"
+
+#include <ar.h>
+#include <elf.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Where Clang's -fembed-offload-object puts a file. Linkers drop this section. */
+#define DEVICE_SECTION ".llvm.offloading"
+
+/* Members of archives are not aligned, so records are copied out. */
+struct span {
+    const char *bytes;
+    size_t size;
+};
+
+/* Empty if it does not fit. */
+static struct span part_of(struct span whole, uint64_t offset, uint64_t size)
+{
+    bool fits = offset <= whole.size && size <= whole.size - offset;
+    return fits ? (struct span){whole.bytes + offset, size} : (struct span){"", 0};
+}
+
+static bool copy_out(struct span whole, uint64_t offset, void *out, size_t size)
+{
+    struct span part = part_of(whole, offset, size);
+    memcpy(out, part.bytes, part.size);
+    return part.size;
+}
+
+static const char *string_at(struct span table, uint64_t offset)
+{
+    return offset < table.size && !table.bytes[table.size - 1] ? table.bytes + offset : "";
+}
+
+static Elf64_Shdr section_at(struct span file, const Elf64_Ehdr *header, uint64_t index)
+{
+    Elf64_Shdr section = {0};
+    copy_out(file, header->e_shoff + index * sizeof section, &section, sizeof section);
+    return section;
+}
+
+static struct span contents_of(struct span file, Elf64_Shdr section)
+{
+    return part_of(file, section.sh_offset, section.sh_size);
+}
+
+static void read_bundles(struct device_object *object, struct span section)
+{
+    for (size_t at = 0; at < section.size;) {
+        if (!section.bytes[at]) { /* padding */
+            at++;
+            continue;
+        }
+        struct bundle *bundle;
+        enum bundle_status status = bundle_parse(section.bytes + at, section.size - at, &bundle);
+        if (status == BUNDLE_FOREIGN) /* OpenMP uses the section too */
+            return;
+        if (status != BUNDLE_OK)
+            die("%s: %s", object->file, bundle_status_text(status));
+        need(array_push(&object->bundles, bundle));
+        at += bundle->size;
+    }
+}
+
+static void read_symbols(struct device_objects *objects, struct device_object *object,
+                         struct span symbols, struct span names)
+{
+    Elf64_Sym symbol;
+    for (size_t at = 0; copy_out(symbols, at, &symbol, sizeof symbol); at += sizeof symbol) {
+        const char *id = string_after(string_at(names, symbol.st_name), FATBIN_SYMBOL);
+        if (id && ELF64_ST_BIND(symbol.st_info) != STB_LOCAL)
+            strings_add(symbol.st_shndx == SHN_UNDEF ? &object->wanted_ids : &objects->linked_ids,
+                        id);
+    }
+}
+
+static void scan_object(struct device_objects *objects, const char *path, struct span file)
+{
+    Elf64_Ehdr header;
+    if (!copy_out(file, 0, &header, sizeof header) ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64 ||
+        header.e_type != ET_REL)
+        return;
+    /* Section 0 holds the numbers that are too large for the header. */
+    Elf64_Shdr first = section_at(file, &header, 0);
+    uint64_t count = header.e_shnum ? header.e_shnum : first.sh_size;
+    uint64_t names_index = header.e_shstrndx == SHN_XINDEX ? first.sh_link : header.e_shstrndx;
+    struct span names = contents_of(file, section_at(file, &header, names_index));
+
+    struct device_object object = {.file = path};
+    for (uint64_t i = 0; i < count && i < file.size / sizeof first; i++) {
+        Elf64_Shdr section = section_at(file, &header, i);
+        if (section.sh_type == SHT_SYMTAB)
+            read_symbols(objects, &object, contents_of(file, section),
+                         contents_of(file, section_at(file, &header, section.sh_link)));
+        else if (equal(string_at(names, section.sh_name), DEVICE_SECTION))
+            read_bundles(&object, contents_of(file, section));
+    }
+    if (object.bundles.count)
+        need(array_push(&objects->found, object));
+}
+
+static void scan_archive(struct device_objects *objects, const char *path, struct span file)
+{
+    struct ar_hdr member;
+    for (size_t at = SARMAG; copy_out(file, at, &member, sizeof member);) {
+        member.ar_fmag[0] = '\0'; /* ends ar_size */
+        size_t size = strtoul(member.ar_size, NULL, 10);
+        if (size > file.size)
+            return;
+        scan_object(objects, path, part_of(file, at + sizeof member, size));
+        at += sizeof member + size + size % 2;
+    }
+}
+
+void objects_scan(struct device_objects *objects, const char *path)
+{
+    struct stat status;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    struct span file = {.size = fstat(descriptor, &status) == 0 ? status.st_size : 0};
+    file.bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (file.bytes == MAP_FAILED)
+        return;
+    if (file.size >= SARMAG && memcmp(file.bytes, ARMAG, SARMAG) == 0)
+        scan_archive(objects, path, file);
+    else
+        scan_object(objects, path, file);
+}

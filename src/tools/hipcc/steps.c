@@ -1,0 +1,87 @@
+/* Running the programs that do the work, and leaving nothing half-made. */
+#include "tools/hipcc/hipcc.h"
+
+#include "base/prefix.h"
+#include "tools/common/scratch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *unfinished_output;
+
+struct strings clang_command(const struct options *options)
+{
+    struct strings command = {0};
+    /* Each run gets nearly all of the user's flags, and needs only some. */
+    STRINGS_ADD(&command, SYSTEM_CLANG, "-Qunused-arguments",
+                formatted("--rocm-path=%s", installed("")));
+    if (!options->as_clang || strstr(program_invocation_short_name, "++"))
+        strings_add(&command, "--driver-mode=g++");
+    return command;
+}
+
+static void show_command(const struct strings *command)
+{
+    struct text line = {0};
+    for (size_t i = 0; i < command->count; i++) {
+        text_add_quoted(&line, command->items[i]);
+        text_add(&line, i + 1 < command->count ? " " : "\n");
+    }
+    fputs(text_string(&line), stderr);
+    text_free(&line);
+}
+
+void run_step(const struct options *options, const struct strings *command, struct process process)
+{
+    if (options->show_commands || options->dry_run)
+        show_command(command);
+    if (options->dry_run)
+        return;
+    struct text *shown = process.errors, diagnostics = {0};
+    process.argv = command->items;
+    process.errors = shown ? &diagnostics : NULL;
+    fflush(stdout);
+    struct process_result result = scratch_run(process, 0);
+    if (shown)
+        diagnostics_show_new(text_string(&diagnostics), shown);
+    text_free(&diagnostics);
+    if (process_succeeded(result))
+        return;
+    if (result.end == PROCESS_EXITED || scratch_interrupted())
+        exit(1);
+    struct text how = {0};
+    process_describe(result, &how);
+    if (result.end == PROCESS_NOT_STARTED && equal(command->items[0], SYSTEM_CLANG))
+        text_add(&how, " (install the package " SYSTEM_CLANG ")");
+    die("%s %s", command->items[0], text_string(&how));
+}
+
+static void remove_unfinished_output(void)
+{
+    struct stat status;
+    if (unfinished_output && stat(unfinished_output, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(unfinished_output);
+}
+
+void output_begin(const struct options *options, const char *path)
+{
+    static bool registered;
+    if (!path || equal(path, "-") || options->dry_run)
+        return;
+    struct stat output, input;
+    bool exists = stat(path, &output) == 0 && S_ISREG(output.st_mode);
+    for (size_t i = 0; exists && i < options->inputs.count; i++)
+        if (stat(options->inputs.items[i].path, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            die("the output file %s is also an input", path);
+    if (!registered)
+        registered = atexit(remove_unfinished_output) == 0;
+    unfinished_output = path;
+}
+
+void output_done(void)
+{
+    unfinished_output = NULL;
+}
