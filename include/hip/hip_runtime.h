@@ -29,6 +29,7 @@
 #endif
 
 #include <hip/hip_vector_types.h>
+#include <hip/device/features.h>
 
 #if defined(__clang__) && defined(__HIP__)
 #include <hip/device_functions.h>

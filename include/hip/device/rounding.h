@@ -28,7 +28,7 @@ template <class Float, class T> __ROSEHIP_HOST_DEVICE int excess_over(Float roun
     const bool is_integer = T(1) / T(2) == T(0), is_signed = T(-1) < T(1);
     if (is_integer) {
         /* Rounding may have left T's range, where converting back would not be exact. */
-        const Float half_range = Float(1ULL << (8 * sizeof(T) - 1));
+        const Float half_range = Float(1ULL << (8 * sizeof(T) - 1) % 64);
         if (rounded >= (is_signed ? half_range : 2 * half_range))
             return 1;
         if (is_signed && rounded < -half_range)
@@ -46,7 +46,40 @@ __ROSEHIP_HOST_DEVICE Float round_to(rounding mode, T exact)
     return bit_cast<Float>(Bits(bits + rounding_step(mode, bits < 0, excess_over(nearest, exact))));
 }
 
+/* A float that any narrower format rounds, in any mode, as it would round `exact`: where `exact`
+ * falls between two floats, the one whose last bit is set. */
+template <class T> __ROSEHIP_HOST_DEVICE float round_to_odd(T exact)
+{
+    const float truncated = round_to<float, int>(rounding::rz, exact);
+    return bit_cast<float>(bit_cast<int>(truncated) | int(excess_over(truncated, exact) != 0));
+}
+
+__ROSEHIP_HOST_DEVICE float round_to_odd(float exact)
+{
+    return exact;
+}
+
+__ROSEHIP_HOST_DEVICE float round_to_odd(bool exact)
+{
+    return exact;
+}
+
+/* Truncates and saturates, on the host too. NaN gives 0. */
+template <class T> __ROSEHIP_HOST_DEVICE T to_integer(float x)
+{
+    const bool is_signed = T(-1) < T(1);
+    const T most = T(~0ULL >> (64 - 8 * sizeof(T) + is_signed)), least = T(~most);
+    return x >= float(most) ? most : x > float(least) ? T(x) : x < 0 ? least : T(0);
+}
+
 } // namespace __rosehip
+
+/* In a class that converts to float, the conversion to the integer type T. */
+#define __ROSEHIP_INTEGER_CONVERSION(T)                                                            \
+    __ROSEHIP_HOST_DEVICE operator T() const                                                       \
+    {                                                                                              \
+        return __rosehip::to_integer<T>(operator float());                                         \
+    }
 
 /* Expands `define` once for each rounding, with the function that rounds so to a whole number. */
 #define __ROSEHIP_EACH_ROUNDING(define, ...)                                                       \

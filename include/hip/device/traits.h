@@ -34,6 +34,24 @@ using if_integer = typename enable_if<T(1) / T(2) == T(0), Result>::type;
 template <class T, class Result = int>
 using if_signed = typename enable_if<(T(-1) < T(1)), Result>::type;
 
+/* Has `type` if `T` is an arithmetic type. */
+template <class T> struct arithmetic {
+};
+#define __ROSEHIP_ARITHMETIC(T)                                                                    \
+    template <> struct arithmetic<T> {                                                             \
+        typedef int type;                                                                          \
+    };
+#define __ROSEHIP_EACH_INTEGER(define)                                                             \
+    define(char) define(signed char) define(unsigned char) define(short) define(unsigned short)    \
+        define(int) define(unsigned) define(long) define(unsigned long) define(long long)          \
+            define(unsigned long long)
+__ROSEHIP_EACH_INTEGER(__ROSEHIP_ARITHMETIC)
+__ROSEHIP_ARITHMETIC(bool)
+__ROSEHIP_ARITHMETIC(float)
+__ROSEHIP_ARITHMETIC(double)
+__ROSEHIP_ARITHMETIC(long double)
+template <class T> using if_arithmetic = typename arithmetic<T>::type;
+
 template <class To, class From> __ROSEHIP_HOST_DEVICE constexpr To bit_cast(const From &from)
 {
     return __builtin_bit_cast(To, from);

@@ -161,9 +161,12 @@ template <class T> using if_number = int;
         (__ROSEHIP_V & a, const __ROSEHIP_V &b) noexcept                                           \
     {                                                                                              \
         return a = __rosehip::zip<__rosehip::name>(a, b);                                          \
-    }                                                                                              \
-    template <class T, unsigned N, class U, __rosehip::condition<T> = 0,                           \
-              __rosehip::if_convertible<U, T> = 0>                                                 \
+    }
+
+/* As on ROCm, only the four basic operators have an assigning form that takes a scalar. */
+#define __ROSEHIP_VECTOR_BASIC(op, name)                                                           \
+    __ROSEHIP_VECTOR_ARITHMETIC(op, name, if_number)                                               \
+    template <class T, unsigned N, class U, __rosehip::if_convertible<U, T> = 0>                   \
     __ROSEHIP_HOST_DEVICE __ROSEHIP_V &operator op## = (__ROSEHIP_V & a, U b) noexcept             \
     {                                                                                              \
         return a = __rosehip::zip<__rosehip::name>(a, __ROSEHIP_V(b));                             \
@@ -191,10 +194,10 @@ template <class T> using if_number = int;
         return before;                                                                             \
     }
 
-__ROSEHIP_VECTOR_ARITHMETIC(+, op_add, if_number)
-__ROSEHIP_VECTOR_ARITHMETIC(-, op_subtract, if_number)
-__ROSEHIP_VECTOR_ARITHMETIC(*, op_multiply, if_number)
-__ROSEHIP_VECTOR_ARITHMETIC(/, op_divide, if_number)
+__ROSEHIP_VECTOR_BASIC(+, op_add)
+__ROSEHIP_VECTOR_BASIC(-, op_subtract)
+__ROSEHIP_VECTOR_BASIC(*, op_multiply)
+__ROSEHIP_VECTOR_BASIC(/, op_divide)
 __ROSEHIP_VECTOR_ARITHMETIC(%, op_remainder, if_integer)
 __ROSEHIP_VECTOR_ARITHMETIC(&, op_and, if_integer)
 __ROSEHIP_VECTOR_ARITHMETIC(|, op_or, if_integer)
@@ -210,6 +213,7 @@ __ROSEHIP_VECTOR_STEP(--, -=)
 
 #undef __ROSEHIP_VECTOR_STEP
 #undef __ROSEHIP_VECTOR_UNARY
+#undef __ROSEHIP_VECTOR_BASIC
 #undef __ROSEHIP_VECTOR_ARITHMETIC
 #undef __ROSEHIP_VECTOR_BINARY
 #undef __ROSEHIP_COMPONENT_OPERATION

@@ -1,0 +1,32 @@
+/* bfloat16 is the upper half of a float. Rounding is integer code, because the instructions for it
+ * flush subnormals and the C library may have no routine. */
+#ifndef ROSEHIP_DEVICE_BFLOAT16_BITS_H
+#define ROSEHIP_DEVICE_BFLOAT16_BITS_H
+
+#include <hip/device/traits.h>
+
+namespace __rosehip
+{
+
+__ROSEHIP_HOST_DEVICE float bfloat16_value(unsigned short bits)
+{
+    return bit_cast<float>(unsigned(bits) << 16);
+}
+
+/* Adds `bias` to the float's bits and keeps the upper half. A NaN stays one. */
+__ROSEHIP_HOST_DEVICE unsigned short bfloat16_cut(unsigned bits, unsigned bias)
+{
+    const bool is_nan = (bits & 0x7fffffff) > 0x7f800000;
+    return (unsigned short)(is_nan ? bits >> 16 | unsigned((bits & 0xffff) != 0)
+                                   : (bits + bias) >> 16);
+}
+
+__ROSEHIP_HOST_DEVICE unsigned short bfloat16_nearest(float x)
+{
+    const unsigned bits = bit_cast<unsigned>(x);
+    return bfloat16_cut(bits, 0x7fff + (bits >> 16 & 1));
+}
+
+} // namespace __rosehip
+
+#endif

@@ -1,0 +1,172 @@
+/* IEEE half precision: __half, __half2 and their functions. C gets the raw types alone. */
+#ifndef ROSEHIP_HIP_FP16_H
+#define ROSEHIP_HIP_FP16_H
+
+#include <hip/hip_vector_types.h>
+
+#ifdef __clang__
+typedef _Float16 _Float16_2 __attribute__((ext_vector_type(2)));
+#else
+__extension__ typedef _Float16 _Float16_2 __attribute__((vector_size(4)));
+#endif
+
+typedef struct __half_raw {
+    __extension__ union {
+        _Float16 data;
+        unsigned short x;
+    };
+} __half_raw;
+
+typedef struct __half2_raw {
+    __extension__ union {
+        __extension__ struct {
+            __half_raw x, y;
+        };
+        _Float16_2 data;
+    };
+} __half2_raw;
+
+#ifdef __cplusplus
+
+#include <hip/device_functions.h>
+#include <hip/device/rounding.h>
+
+namespace __rosehip
+{
+__ROSEHIP_ARITHMETIC(_Float16)
+}
+
+struct __half {
+    __half() = default;
+    __ROSEHIP_HOST_DEVICE constexpr __half(const __half_raw &raw) : data(raw.data) {}
+    __ROSEHIP_HOST_DEVICE operator __half_raw() const { return {{data}}; }
+    __ROSEHIP_HOST_DEVICE operator __half_raw() const volatile { return {{data}}; }
+
+    /* Templates, so that `= {}` takes the copy assignment. */
+    __ROSEHIP_OPTIONAL __ROSEHIP_HOST_DEVICE __half &operator=(const volatile __half_raw &raw)
+    {
+        data = raw.data;
+        return *this;
+    }
+    __ROSEHIP_OPTIONAL __ROSEHIP_HOST_DEVICE __half &operator=(const volatile __half_raw &&raw)
+    {
+        return *this = raw;
+    }
+    __ROSEHIP_OPTIONAL __ROSEHIP_HOST_DEVICE volatile __half &operator=(__half_raw raw) volatile
+    {
+        data = raw.data;
+        return *this;
+    }
+
+#ifndef __HIP_NO_HALF_CONVERSIONS__
+    template <class T, __rosehip::if_arithmetic<T> = 0>
+    __ROSEHIP_HOST_DEVICE constexpr __half(T value) : data(_Float16(value))
+    {
+    }
+    template <class T, __rosehip::if_arithmetic<T> = 0>
+    __ROSEHIP_HOST_DEVICE constexpr operator T() const
+    {
+        return T(data);
+    }
+#endif
+
+  protected:
+    __extension__ union {
+        _Float16 data;
+        unsigned short __x;
+    };
+};
+
+struct __align__(4) __half2 {
+#ifdef __clang__
+    __extension__ union {
+        __extension__ struct {
+            __half x, y;
+        };
+        _Float16_2 data;
+    };
+#else
+    __half x, y; /* GCC allows no constructors in an anonymous struct */
+#endif
+
+    __half2() = default;
+    __ROSEHIP_HOST_DEVICE constexpr __half2(const __half &low, const __half &high) : x(low), y(high)
+    {
+    }
+    __ROSEHIP_HOST_DEVICE __half2(const __half2_raw &raw) : x(raw.x), y(raw.y) {}
+    __ROSEHIP_HOST_DEVICE __half2(_Float16_2 pair)
+        : x(__half_raw{{pair[0]}}), y(__half_raw{{pair[1]}})
+    {
+    }
+    __ROSEHIP_HOST_DEVICE operator __half2_raw() const
+    {
+        return __rosehip::bit_cast<__half2_raw>(*this);
+    }
+    __ROSEHIP_HOST_DEVICE operator _Float16_2() const
+    {
+        return __rosehip::bit_cast<_Float16_2>(*this);
+    }
+};
+
+#ifndef HIP_NO_HALF
+typedef __half half;
+typedef __half2 half2;
+#endif
+
+__ROSEHIP_HOST_DEVICE float __half2float(__half x)
+{
+    return float(__rosehip::bit_cast<_Float16>(x));
+}
+
+__ROSEHIP_HOST_DEVICE __half __float2half(float x)
+{
+    return __half_raw{{_Float16(x)}};
+}
+
+__ROSEHIP_HOST_DEVICE __half2 __half2half2(__half x)
+{
+    return {x, x};
+}
+
+#ifdef __HIP__
+
+/* Not through float, which would round twice. */
+__ROSEHIP_DEVICE __half __hfma(__half x, __half y, __half z)
+{
+    return __half_raw{{__builtin_elementwise_fma(__rosehip::bit_cast<_Float16>(x),
+                                                 __rosehip::bit_cast<_Float16>(y),
+                                                 __rosehip::bit_cast<_Float16>(z))}};
+}
+
+__ROSEHIP_OPTIONAL __ROSEHIP_DEVICE __half unsafeAtomicAdd(__half *address, __half value)
+{
+    return __half_raw{{__hip_atomic_fetch_add(reinterpret_cast<_Float16 *>(address),
+                                              __rosehip::bit_cast<_Float16>(value),
+                                              __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)}};
+}
+
+__ROSEHIP_DEVICE float amd_mixed_dot(__half2 a, __half2 b, float addend, bool saturate)
+{
+    const float low = __builtin_fmaf(__half2float(a.x), __half2float(b.x), addend);
+    const float sum = __builtin_fmaf(__half2float(a.y), __half2float(b.y), low);
+    return saturate ? __builtin_fminf(__builtin_fmaxf(sum, 0), 1) : sum;
+}
+
+__ROSEHIP_SHUFFLES(__half)
+__ROSEHIP_SHUFFLES(__half2)
+
+#endif
+
+#define __ROSEHIP_H __half
+#define __ROSEHIP_H2 __half2
+#define __ROSEHIP_NAME(before, after) before##half##after
+#define __ROSEHIP_INFINITY_BITS 0x7c00
+#include <hip/device/float16_functions.h>
+
+#ifndef __HIP_NO_HALF_OPERATORS__
+__ROSEHIP_FLOAT16_OPERATORS(__half, __half2, __float2half(1))
+#endif
+
+#endif
+
+#endif
