@@ -65,6 +65,14 @@ void *map_remove(struct map *map, const void *key)
     return value;
 }
 
+void map_remove_if(struct map *map, bool (*chosen)(void *value, void *context), void *context)
+{
+    /* Closing a gap may bring another entry into the same slot. */
+    for (size_t i = 0; i < map->capacity; i++)
+        while (map->slots[i].key && chosen(map->slots[i].value, context))
+            map_remove(map, map->slots[i].key);
+}
+
 struct map_entry *map_next(const struct map *map, const struct map_entry *previous)
 {
     for (size_t i = previous ? (size_t)(previous - map->slots) + 1 : 0; i < map->capacity; i++)

@@ -24,6 +24,10 @@ bool map_put(struct map *map, const void *key, void *value);
 /* Returns the value that the key had, or NULL. */
 void *map_remove(struct map *map, const void *key);
 
+/* Removes the entries whose value `chosen` returns true for. It may be asked twice about one that
+ * it keeps, and may free one that it does not. */
+void map_remove_if(struct map *map, bool (*chosen)(void *value, void *context), void *context);
+
 /* Returns the entry after `previous` (NULL: the first) or NULL. No key may be added or removed
  * during a walk. */
 struct map_entry *map_next(const struct map *map, const struct map_entry *previous);

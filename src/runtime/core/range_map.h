@@ -43,6 +43,11 @@ void range_map_remove(struct range_map *map, struct range *range);
 /* Of several ranges that hold `address`, returns the one that starts last, then the longest. */
 struct range *range_map_find(const struct range_map *map, const void *address);
 
+/* The ranges with exactly this base and size: the first, given NULL, or the one after `previous`.
+ */
+struct range *range_map_starting_at(const struct range_map *map, const void *base, size_t size,
+                                    const struct range *previous);
+
 /* Visits every range. `visit` may remove the one that it is given, and no other. */
 void range_map_each(struct range_map *map, void (*visit)(struct range *range, void *context),
                     void *context);

@@ -1,0 +1,229 @@
+/* Spans come in size classes, four to each doubling. Small ones are cut from chunks and large ones
+ * are mapped singly; both wait in their class's list once freed, because a program that allocates
+ * in a loop would otherwise spend its time in page faults. The lists lie outside the spans, where
+ * a kernel's stray store cannot reach them. */
+#include "runtime/cpu/heap.h"
+
+#include "base/array.h"
+#include "runtime/core/runtime.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+#define HUGE_PAGE (2 * MIB)
+#define LARGEST_SMALL_SPAN MIB
+#define CHUNK (16 * MIB)
+/* Clearing a huge page takes as long as a short program's whole run, so the first small
+ * allocations do without. */
+#define CHUNK_START_IN_SMALL_PAGES HUGE_PAGE
+/* Freed spans keep their pages up to these totals. */
+#define SMALL_KEPT (64 * MIB)
+#define LARGE_KEPT (1024 * MIB)
+/* GPUs forgive a read a little outside an allocation, and programs have come to rely on it. */
+#define SLACK ((size_t)256)
+
+/* Arrays that start at equal offsets modulo a cache's way size compete for the same sets, and
+ * modulo 4 KiB their loads wait on each other's stores. Starts therefore advance by a step near the
+ * golden section of both periods, which spreads any run of allocations evenly. */
+#define STAGGER_PERIOD (128 * KIB)
+#define STAGGER_STEP (197 * (size_t)256)
+
+enum { CLASSES = 4 * 64 };
+
+struct free_span {
+    char *base;
+    bool resident;
+};
+
+typedef ARRAY(struct free_span) free_list;
+
+static struct {
+    pthread_mutex_t lock;
+    free_list lists[CLASSES];
+    size_t kept[2]; /* resident bytes in the lists: small, large */
+    char *chunk_next;
+    size_t chunk_left;
+    size_t stagger;
+} heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+__attribute__((constructor)) static void register_lock(void)
+{
+    hold_across_fork(&heap.lock, RANK_HANDLE);
+}
+
+size_t heap_page_size(void)
+{
+    return (size_t)getpagesize();
+}
+
+static size_t round_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) & ~(unit - 1);
+}
+
+/* Rounds *size up to its class and returns the class. */
+static unsigned size_class(size_t *size)
+{
+    size_t page = heap_page_size();
+    size_t last_page = (*size - 1) / page;
+    unsigned shift = last_page < 8 ? 0 : 61 - (unsigned)__builtin_clzll(last_page);
+    size_t steps = last_page >> shift;
+    *size = ((steps + 1) << shift) * page;
+    return 4 * shift + (unsigned)steps;
+}
+
+void *heap_map_aligned(void *hint, size_t size, size_t alignment, int protection)
+{
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    if (size > SIZE_MAX - alignment)
+        return NULL;
+    char *mapping = mmap(hint, size + alignment, protection, flags, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    size_t head = -(uintptr_t)mapping & (alignment - 1);
+    if (head)
+        munmap(mapping, head);
+    munmap(mapping + head + size, alignment - head);
+    return mapping + head;
+}
+
+static char *map_huge(size_t size, size_t start_in_small_pages)
+{
+    char *base = heap_map_aligned(NULL, size, HUGE_PAGE, PROT_READ | PROT_WRITE);
+    if (base)
+        madvise(base + start_in_small_pages, size - start_in_small_pages, MADV_HUGEPAGE);
+    return base;
+}
+
+static char *cut_from_chunk(size_t size)
+{
+    /* A chunk's first and last page stay unused, as slack. */
+    size_t page = heap_page_size();
+    if (heap.chunk_left < size) {
+        char *chunk = map_huge(CHUNK, heap.chunk_next ? 0 : CHUNK_START_IN_SMALL_PAGES);
+        if (!chunk)
+            return NULL;
+        heap.chunk_next = chunk + page;
+        heap.chunk_left = CHUNK - 2 * page;
+    }
+    char *base = heap.chunk_next;
+    heap.chunk_next += size;
+    heap.chunk_left -= size;
+    return base;
+}
+
+static bool is_large(size_t span_size)
+{
+    return span_size > LARGEST_SMALL_SPAN;
+}
+
+/* A large span ends on a huge page's boundary, or its tail would get small pages. */
+static unsigned span_class(size_t *size)
+{
+    if (is_large(*size))
+        *size = round_up(*size, HUGE_PAGE);
+    return size_class(size);
+}
+
+static char *take_free(free_list *list, size_t size)
+{
+    if (list->count == 0)
+        return NULL;
+    struct free_span span = list->items[--list->count];
+    if (span.resident)
+        heap.kept[is_large(size)] -= size;
+    return span.base;
+}
+
+/* `alignment` is at most the page size. */
+static char *allocate_staggered(size_t size, size_t alignment, struct heap_span *out_span)
+{
+    /* Small spans lie side by side and so spread over the larger period by themselves. */
+    size_t page = heap_page_size();
+    size_t period = page;
+    size_t lead = 0;
+    if (is_large(size + SLACK + page)) {
+        period = STAGGER_PERIOD;
+        lead = page;
+    }
+    size_t room = size + SLACK > page ? period - alignment : 0;
+    size_t span_size = lead + room + size + SLACK;
+    free_list *list = &heap.lists[span_class(&span_size)];
+    room = span_size - lead - size - SLACK;
+
+    pthread_mutex_lock(&heap.lock);
+    heap.stagger += STAGGER_STEP;
+    size_t offset = heap.stagger % period;
+    char *base = take_free(list, span_size);
+    if (!base && !is_large(span_size))
+        base = cut_from_chunk(span_size);
+    pthread_mutex_unlock(&heap.lock);
+
+    if (!base && is_large(span_size))
+        base = map_huge(span_size, 0);
+    if (!base)
+        return NULL;
+    *out_span = (struct heap_span){base, span_size};
+    return base + lead + ((offset % (room + 1)) & ~(alignment - 1));
+}
+
+void *heap_allocate(size_t size, size_t alignment, struct heap_span *out_span)
+{
+    if (size > SIZE_MAX / 4)
+        return NULL;
+    if (alignment <= heap_page_size())
+        return allocate_staggered(size, alignment, out_span);
+    char *start = allocate_staggered(size + alignment, heap_page_size(), out_span);
+    return start ? start + (-(uintptr_t)start & (alignment - 1)) : NULL;
+}
+
+/* Makes room among the kept large spans, so that sizes no longer asked for do not fill it. */
+static void unmap_kept_spans(size_t wanted_room)
+{
+    for (size_t size = LARGEST_SMALL_SPAN + 1; heap.kept[1] + wanted_room > LARGE_KEPT; size++) {
+        free_list *list = &heap.lists[span_class(&size)];
+        while (list->count && heap.kept[1] + wanted_room > LARGE_KEPT)
+            munmap(take_free(list, size), size);
+    }
+}
+
+static void free_large(struct heap_span span, free_list *list, bool remapped)
+{
+    bool kept = false;
+    if (!remapped && span.size <= LARGE_KEPT) {
+        pthread_mutex_lock(&heap.lock);
+        unmap_kept_spans(span.size);
+        kept = array_push(list, (struct free_span){span.base, true});
+        heap.kept[1] += kept ? span.size : 0;
+        pthread_mutex_unlock(&heap.lock);
+    }
+    if (!kept)
+        munmap(span.base, span.size);
+}
+
+static void free_small(struct heap_span span, free_list *list, bool remapped)
+{
+    if (remapped &&
+        mmap(span.base, span.size, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == MAP_FAILED)
+        return; /* another process may still see the span, so it is never used again */
+    pthread_mutex_lock(&heap.lock);
+    bool resident = heap.kept[0] + span.size <= SMALL_KEPT;
+    if (!resident)
+        madvise(span.base, span.size, MADV_DONTNEED);
+    if (array_push(list, (struct free_span){span.base, resident}) && resident)
+        heap.kept[0] += span.size;
+    pthread_mutex_unlock(&heap.lock);
+}
+
+void heap_free(struct heap_span span, bool remapped)
+{
+    free_list *list = &heap.lists[span_class(&span.size)];
+    if (is_large(span.size))
+        free_large(span, list, remapped);
+    else
+        free_small(span, list, remapped);
+}

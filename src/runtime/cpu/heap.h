@@ -1,0 +1,27 @@
+/* Where the CPU back end's memory comes from. Thread-safe. */
+#ifndef ROSEHIP_RUNTIME_CPU_HEAP_H
+#define ROSEHIP_RUNTIME_CPU_HEAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Whole pages that belong to one allocation alone, so that they can be shared or protected
+ * without touching a neighbour. */
+struct heap_span {
+    char *base;
+    size_t size;
+};
+
+size_t heap_page_size(void);
+
+/* Returns `size` bytes, with readable slack on both sides, at a multiple of `alignment`: a power
+ * of two from 256 up. Returns NULL when out of memory. */
+void *heap_allocate(size_t size, size_t alignment, struct heap_span *out_span);
+
+/* `remapped` says that the span's pages have been replaced by a shared mapping. */
+void heap_free(struct heap_span span, bool remapped);
+
+/* Maps zeroed, private memory at a multiple of `alignment`, at `hint` if that is free. */
+void *heap_map_aligned(void *hint, size_t size, size_t alignment, int protection);
+
+#endif

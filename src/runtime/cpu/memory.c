@@ -1,0 +1,343 @@
+/* The CPU's memory back end. Device memory is ordinary memory of the process; what is to be shared
+ * or mapped more than once lives in a memory file. */
+#include "runtime/core/memory.h"
+#include "runtime/cpu/heap.h"
+#include "runtime/cpu/memory_budget.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The `native` of an allocation with pages of its own, and of physical memory. */
+struct pages {
+    struct heap_span span;
+    int file;      /* the memory file behind the span, if it is kept open, else -1 */
+    bool imported; /* and so paid for by another process */
+};
+
+/* A struct memory_export. Other processes open the file through /proc. */
+struct export {
+    uint32_t magic;
+    int32_t process, file;
+    uint32_t unused;
+    uint64_t inode; /* tells the file from a later one with the same descriptor */
+    uint64_t offset, size;
+};
+
+_Static_assert(sizeof(struct export) <= sizeof(struct memory_export), "an export must fit");
+
+enum {
+    EXPORT_MAGIC = 0x31706968,
+    /* No holder of the file can cut it short under another's mapping. */
+    SEALS = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL,
+};
+
+/* Lets one thread at a time move an allocation into a file. */
+static pthread_mutex_t export_lock = PTHREAD_MUTEX_INITIALIZER;
+
+__attribute__((constructor)) static void register_lock(void)
+{
+    hold_across_fork(&export_lock, RANK_BACKEND);
+}
+
+static struct pages *pages_new(void)
+{
+    struct pages *pages = malloc(sizeof *pages);
+    if (pages)
+        *pages = (struct pages){.file = -1};
+    return pages;
+}
+
+static void pages_delete(struct pages *pages)
+{
+    if (pages && pages->file >= 0)
+        close(pages->file);
+    free(pages);
+}
+
+static struct device *payer(const struct allocation *allocation)
+{
+    return allocation->kind == MEMORY_DEVICE ? allocation->device : NULL;
+}
+
+static hipError_t allocate(struct allocation *allocation, size_t alignment)
+{
+    struct range *range = &allocation->range;
+    size_t page = heap_page_size();
+    if (allocation->kind == MEMORY_REGISTERED) {
+        /* Kernels reach any page of the process, so it is enough that the pages exist. */
+        size_t lead = (uintptr_t)range->base % page;
+        bool mapped = range->size <= PTRDIFF_MAX &&
+                      msync(range->base - lead, lead + range->size, MS_ASYNC) == 0;
+        return mapped ? hipSuccess : hipErrorInvalidValue;
+    }
+    /* Pinned buffers start on a page, as direct file I/O needs. */
+    if (allocation->kind == MEMORY_PINNED && alignment < page)
+        alignment = page;
+    if (!budget_take(payer(allocation), range->size))
+        return hipErrorOutOfMemory;
+    struct pages *pages = pages_new();
+    range->base = pages ? heap_allocate(range->size, alignment, &pages->span) : NULL;
+    if (!range->base) {
+        pages_delete(pages);
+        budget_return(payer(allocation), range->size);
+        return hipErrorOutOfMemory;
+    }
+    allocation->native = pages;
+    return hipSuccess;
+}
+
+static void release(struct allocation *allocation)
+{
+    struct pages *pages = allocation->native;
+    switch (allocation->kind) {
+    case MEMORY_REGISTERED: break;
+    case MEMORY_MAPPED: /* back to reserved address space */
+        (void)mmap(allocation->range.base, allocation->range.size, PROT_NONE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+        break;
+    case MEMORY_IMPORTED: munmap(pages->span.base, pages->span.size); break;
+    default:
+        heap_free(pages->span, pages->file >= 0);
+        budget_return(payer(allocation), allocation->range.size);
+    }
+    pages_delete(pages);
+}
+
+/* Returns -1 on failure. */
+static int create_file(size_t size)
+{
+    int file = memfd_create("rosehip", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (file >= 0 && (ftruncate(file, (off_t)size) != 0 || fcntl(file, F_ADD_SEALS, SEALS) != 0)) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
+/* Maps the whole of a file that create_file made, in this process or another. */
+static bool map_file(int file, struct heap_span *out_span)
+{
+    struct stat status;
+    int seals = fcntl(file, F_GET_SEALS);
+    if (seals < 0 || (seals & SEALS) != SEALS || fstat(file, &status) != 0)
+        return false;
+    size_t size = (size_t)status.st_size;
+    char *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (base == MAP_FAILED)
+        return false;
+    *out_span = (struct heap_span){base, size};
+    return true;
+}
+
+/* Replaces private pages by a file's, with the same contents at the same address. */
+static hipError_t move_into_file(struct pages *pages, const struct range *contents)
+{
+    int file = create_file(pages->span.size);
+    struct heap_span view;
+    bool moved = file >= 0 && map_file(file, &view);
+    if (moved) {
+        memcpy(view.base + (contents->base - pages->span.base), contents->base, contents->size);
+        munmap(view.base, view.size);
+        moved = mmap(pages->span.base, pages->span.size, PROT_READ | PROT_WRITE,
+                     MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
+    }
+    if (moved)
+        pages->file = file;
+    else if (file >= 0)
+        close(file);
+    return moved ? hipSuccess : hipErrorOutOfMemory;
+}
+
+static bool is_in_file(const struct pages *pages)
+{
+    pthread_mutex_lock(&export_lock);
+    bool in_file = pages->file >= 0;
+    pthread_mutex_unlock(&export_lock);
+    return in_file;
+}
+
+static hipError_t export(const struct allocation *allocation, size_t offset,
+                         struct memory_export *out_export)
+{
+    struct pages *pages = allocation->native;
+    if (!is_in_file(pages)) {
+        /* A store made during the move would be lost. */
+        TRY(memory_wait_until_unused(allocation));
+        pthread_mutex_lock(&export_lock);
+        hipError_t result =
+            pages->file >= 0 ? hipSuccess : move_into_file(pages, &allocation->range);
+        pthread_mutex_unlock(&export_lock);
+        TRY(result);
+    }
+    struct stat status;
+    if (fstat(pages->file, &status) != 0)
+        return hipErrorOperatingSystem;
+    struct export export = {.magic = EXPORT_MAGIC,
+                            .process = getpid(),
+                            .file = pages->file,
+                            .inode = status.st_ino,
+                            .offset = (size_t)(allocation->range.base - pages->span.base) + offset,
+                            .size = allocation->range.size - offset};
+    *out_export = (struct memory_export){0};
+    memcpy(out_export->bytes, &export, sizeof export);
+    return hipSuccess;
+}
+
+static struct export decode(const struct memory_export *encoded)
+{
+    struct export export;
+    memcpy(&export, encoded->bytes, sizeof export);
+    return export;
+}
+
+static bool exported_here(const struct memory_export *encoded)
+{
+    struct export export = decode(encoded);
+    return export.magic == EXPORT_MAGIC && export.process == getpid();
+}
+
+/* Returns -1 if the exporter has freed the memory or ended. */
+static int open_export(const struct export *export)
+{
+    char path[64];
+    struct stat status;
+    (void)snprintf(path, sizeof path, "/proc/%d/fd/%d", export->process, export->file);
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_ino != export->inode)
+        return -1;
+    return open(path, O_RDWR | O_CLOEXEC);
+}
+
+static hipError_t import(struct allocation *allocation, const struct memory_export *encoded)
+{
+    struct export export = decode(encoded);
+    if (export.magic != EXPORT_MAGIC || export.size == 0)
+        return hipErrorInvalidValue;
+    int file = open_export(&export);
+    if (file < 0)
+        return hipErrorInvalidDevicePointer;
+    struct heap_span span;
+    bool mapped = map_file(file, &span);
+    close(file);
+    if (!mapped)
+        return hipErrorInvalidDevicePointer;
+    bool inside = export.offset < span.size && export.size <= span.size - export.offset;
+    struct pages *pages = inside ? pages_new() : NULL;
+    if (!pages) {
+        munmap(span.base, span.size);
+        return inside ? hipErrorOutOfMemory : hipErrorInvalidValue;
+    }
+    pages->span = span;
+    allocation->native = pages;
+    allocation->range = (struct range){.base = span.base + export.offset, .size = export.size};
+    return hipSuccess;
+}
+
+static size_t granularity(struct device *device)
+{
+    (void)device;
+    return heap_page_size();
+}
+
+static hipError_t reserve(void *hint, size_t size, size_t alignment, void **out_base)
+{
+    size_t page = heap_page_size();
+    *out_base = heap_map_aligned(hint, size, alignment > page ? alignment : page, PROT_NONE);
+    return *out_base ? hipSuccess : hipErrorOutOfMemory;
+}
+
+static void unreserve(void *base, size_t size)
+{
+    munmap(base, size);
+}
+
+/* Physical memory is kept as a mapping, which `map` duplicates. It holds on to its descriptor only
+ * if it may be exported, because a process has few of those. Takes over `file`. */
+static hipError_t adopt_file(struct physical_memory *physical, int file, bool imported)
+{
+    struct pages *pages = file >= 0 ? pages_new() : NULL;
+    bool mapped = pages && map_file(file, &pages->span);
+    if (mapped && physical->properties.requestedHandleType != hipMemHandleTypeNone)
+        pages->file = file;
+    else if (file >= 0)
+        close(file);
+    if (!mapped) {
+        pages_delete(pages);
+        return imported ? hipErrorInvalidValue : hipErrorOutOfMemory;
+    }
+    pages->imported = imported;
+    physical->native = pages;
+    physical->size = pages->span.size;
+    return hipSuccess;
+}
+
+static hipError_t physical_create(struct physical_memory *physical)
+{
+    if (!budget_take(physical->device, physical->size))
+        return hipErrorOutOfMemory;
+    hipError_t result = adopt_file(physical, create_file(physical->size), false);
+    if (result != hipSuccess)
+        budget_return(physical->device, physical->size);
+    return result;
+}
+
+static hipError_t physical_import(struct physical_memory *physical, int descriptor)
+{
+    return adopt_file(physical, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), true);
+}
+
+static hipError_t physical_export(struct physical_memory *physical, int *out_descriptor)
+{
+    const struct pages *pages = physical->native;
+    *out_descriptor = fcntl(pages->file, F_DUPFD_CLOEXEC, 0);
+    return *out_descriptor >= 0 ? hipSuccess : hipErrorOperatingSystem;
+}
+
+static void physical_destroy(struct physical_memory *physical)
+{
+    struct pages *pages = physical->native;
+    munmap(pages->span.base, pages->span.size);
+    if (!pages->imported)
+        budget_return(physical->device, physical->size);
+    pages_delete(pages);
+}
+
+static hipError_t protect(const struct allocation *allocation)
+{
+    int protection = (allocation->readers ? PROT_READ : 0) | (allocation->writers ? PROT_WRITE : 0);
+    return mprotect(allocation->range.base, allocation->range.size, protection) == 0
+               ? hipSuccess
+               : hipErrorOutOfMemory;
+}
+
+static hipError_t map(struct allocation *allocation, struct physical_memory *physical)
+{
+    const struct pages *pages = physical->native;
+    if (mremap(pages->span.base, 0, allocation->range.size, MREMAP_MAYMOVE | MREMAP_FIXED,
+               allocation->range.base) == MAP_FAILED)
+        return hipErrorOutOfMemory;
+    return protect(allocation);
+}
+
+const struct memory_backend cpu_memory = {
+    .on_host = true,
+    .allocate = allocate,
+    .release = release,
+    .measure = budget_measure,
+    .export = export,
+    .exported_here = exported_here,
+    .import = import,
+    .granularity = granularity,
+    .reserve = reserve,
+    .unreserve = unreserve,
+    .physical_create = physical_create,
+    .physical_import = physical_import,
+    .physical_export = physical_export,
+    .physical_destroy = physical_destroy,
+    .map = map,
+    .protect = protect,
+};
