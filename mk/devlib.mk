@@ -1,0 +1,30 @@
+# devlib.bc, the device library. It names no chip, so it serves every chip and both wave sizes.
+
+LLVM_LINK ?= llvm-link-$(LLVM_VERSION)
+DEVLIB := $(BUILD)/lib/rosehip/devlib.bc
+PRODUCTS += $(DEVLIB)
+
+DEVLIB_COMPILE = $(CLANG) --target=amdgcn-amd-amdhsa -nogpulib -nostdlibinc -std=c17 -O2 -Wall -Wextra \
+	-Werror -Isrc -ffp-contract=off -fdenormal-fp-math=dynamic -fno-vectorize -fno-slp-vectorize \
+	-fno-jump-tables -fno-strict-aliasing -fno-ident -Xclang -mcode-object-version=none \
+	-fno-convergent-functions -MMD -MP -emit-llvm -c $< -o $@
+
+# Each math file is compiled for float and again for double.
+DEVLIB_MATH := $(basename $(wildcard src/devlib/math/*.c))
+DEVLIB_PARTS := $(patsubst %.c,%.bc,$(wildcard src/devlib/*.c)) $(DEVLIB_MATH:=.f32.bc) $(DEVLIB_MATH:=.f64.bc)
+
+$(DEVLIB): $(addprefix $(OBJ)/,$(DEVLIB_PARTS))
+	@mkdir -p $(@D)
+	$(LLVM_LINK) $^ -o $@
+
+$(OBJ)/%.f32.bc: %.c
+	@mkdir -p $(@D)
+	$(DEVLIB_COMPILE) -DREAL_BITS=32
+
+$(OBJ)/%.f64.bc: %.c
+	@mkdir -p $(@D)
+	$(DEVLIB_COMPILE) -DREAL_BITS=64
+
+$(OBJ)/%.bc: %.c
+	@mkdir -p $(@D)
+	$(DEVLIB_COMPILE)

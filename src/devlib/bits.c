@@ -1,0 +1,176 @@
+/* AMD's instructions on bit fields and packed values, as builtins (__amdgcn_), library calls
+ * (__ockl_) and inline assembly (__asm_). */
+#include "devlib/device.h"
+
+INLINE int32_t field(uint32_t word, uint32_t offset, uint32_t width, bool is_signed)
+{
+    word <<= 32 - offset - width;
+    return is_signed ? (int32_t)word >> (32 - width) : (int32_t)(word >> (32 - width));
+}
+
+uint32_t __amdgcn_ubfe(uint32_t word, uint32_t offset, uint32_t width)
+{
+    return word >> (offset & 31) & ~(~0U << (width & 31));
+}
+
+int32_t __amdgcn_sbfe(int32_t word, uint32_t offset, uint32_t width)
+{
+    return width & 31 ? field((uint32_t)(word >> (offset & 31)), 0, width & 31, true) : 0;
+}
+
+uint32_t __amdgcn_alignbit(uint32_t high, uint32_t low, uint32_t shift)
+{
+    return (uint32_t)(((uint64_t)high << 32 | low) >> (shift & 31));
+}
+
+uint32_t __amdgcn_alignbyte(uint32_t high, uint32_t low, uint32_t shift)
+{
+    return __amdgcn_alignbit(high, low, shift * 8);
+}
+
+/* Selectors 0 to 7 choose a byte, 8 to 11 spread the sign of a 16-bit half, 12 gives 0. */
+uint32_t __amdgcn_perm(uint32_t high, uint32_t low, uint32_t selectors)
+{
+    uint32_t result = 0;
+    UNROLLED
+    for (uint32_t i = 0; i < 32; i += 8) {
+        uint32_t selector = selectors >> i & 0xff;
+        uint32_t byte = (selector & 4 ? high : low) >> (selector & 3) * 8;
+        uint32_t sign = (selector & 2 ? high : low) >> (selector & 1 ? 31 : 15) & 1;
+        byte = selector < 8 ? byte : selector < 12 ? -sign : selector == 12 ? 0 : 0xff;
+        result |= (byte & 0xff) << i;
+    }
+    return result;
+}
+
+uint32_t __amdgcn_lerp(uint32_t a, uint32_t b, uint32_t round_up)
+{
+    return (a & b) + ((a ^ b) >> 1 & 0x7f7f7f7f) + ((a ^ b) & round_up & 0x01010101);
+}
+
+INLINE uint32_t add_differences(uint32_t a, uint32_t b, uint32_t sum, uint32_t width,
+                                bool skip_zeros)
+{
+    UNROLLED
+    for (uint32_t i = 0; i < 32; i += width) {
+        int32_t reference = field(b, i, width, false);
+        uint32_t difference = (uint32_t)__builtin_abs(field(a, i, width, false) - reference);
+        sum += skip_zeros && !reference ? 0 : difference;
+    }
+    return sum;
+}
+
+uint32_t __amdgcn_sad_u8(uint32_t a, uint32_t b, uint32_t sum)
+{
+    return add_differences(a, b, sum, 8, false);
+}
+uint32_t __amdgcn_msad_u8(uint32_t a, uint32_t b, uint32_t sum)
+{
+    return add_differences(a, b, sum, 8, true);
+}
+uint32_t __amdgcn_sad_u16(uint32_t a, uint32_t b, uint32_t sum)
+{
+    return add_differences(a, b, sum, 16, false);
+}
+uint32_t __amdgcn_sad_hi_u8(uint32_t a, uint32_t b, uint32_t sum)
+{
+    return (__amdgcn_sad_u8(a, b, 0) << 16) + sum;
+}
+
+INLINE uint32_t dot(uint32_t a, bool a_signed, uint32_t b, bool b_signed, uint32_t width,
+                    int64_t start, bool clamp, int64_t least)
+{
+    int64_t sum = start;
+    UNROLLED
+    for (uint32_t i = 0; i < 32; i += width) {
+        sum += (int64_t)field(a, i, width, a_signed) * field(b, i, width, b_signed);
+    }
+    int64_t most = least + UINT32_MAX;
+    return (uint32_t)(!clamp ? sum : sum < least ? least : sum > most ? most : sum);
+}
+
+typedef uint8_t packed4 __attribute__((ext_vector_type(4)));
+
+#define DOT_PRODUCTS(count, packed)                                                                \
+    uint32_t __amdgcn_sudot##count(bool a_signed, uint32_t a, bool b_signed, uint32_t b,           \
+                                   int32_t start, bool clamp)                                      \
+    {                                                                                              \
+        return dot(a, a_signed, b, b_signed, 32 / (count), start, clamp, INT32_MIN);               \
+    }                                                                                              \
+    uint32_t __amdgcn_sdot##count(uint32_t a, uint32_t b, int32_t start, bool clamp)               \
+    {                                                                                              \
+        return __amdgcn_sudot##count(true, a, true, b, start, clamp);                              \
+    }                                                                                              \
+    uint32_t __amdgcn_udot##count(uint32_t a, uint32_t b, uint32_t start, bool clamp)              \
+    {                                                                                              \
+        return dot(a, false, b, false, 32 / (count), start, clamp, 0);                             \
+    }                                                                                              \
+    OCKL_DOT(sdot##count, packed)                                                                  \
+    OCKL_DOT(udot##count, packed)
+
+#define OCKL_DOT(name, packed)                                                                     \
+    uint32_t __ockl_##name(packed a, packed b, uint32_t start, bool clamp)                         \
+    {                                                                                              \
+        return __amdgcn_##name(__builtin_bit_cast(uint32_t, a), __builtin_bit_cast(uint32_t, b),   \
+                               start, clamp);                                                      \
+    }
+
+DOT_PRODUCTS(2, short2)
+DOT_PRODUCTS(4, packed4)
+DOT_PRODUCTS(8, uint32_t)
+
+float __amdgcn_fdot2(half2 a, half2 b, float start, bool clamp)
+{
+    float sum = (float)a.x * (float)b.x + ((float)a.y * (float)b.y + start);
+    return clamp ? __builtin_fminf(__builtin_fmaxf(sum, 0), 1) : sum;
+}
+
+float __ockl_fdot2(half2 a, half2 b, float start, bool clamp)
+{
+    return __amdgcn_fdot2(a, b, start, clamp);
+}
+
+uint32_t __amdgcn_mul_i24(uint32_t a, uint32_t b)
+{
+    return (uint32_t)field(a, 0, 24, true) * (uint32_t)field(b, 0, 24, true);
+}
+uint32_t __amdgcn_mul_u24(uint32_t a, uint32_t b) { return (a & 0xffffff) * (b & 0xffffff); }
+uint32_t __ockl_mul24_i32(uint32_t a, uint32_t b) { return __amdgcn_mul_i24(a, b); }
+uint32_t __ockl_mul24_u32(uint32_t a, uint32_t b) { return __amdgcn_mul_u24(a, b); }
+int32_t __ockl_mul_hi_i32(int32_t a, int32_t b) { return (int32_t)((int64_t)a * b >> 32); }
+uint32_t __ockl_mul_hi_u32(uint32_t a, uint32_t b) { return (uint32_t)((uint64_t)a * b >> 32); }
+uint32_t __ockl_sadd_u32(uint32_t a, uint32_t b, uint32_t sum)
+{
+    return (a > b ? a - b : b - a) + sum;
+}
+
+#define BIT_COUNTS(width)                                                                          \
+    uint##width##_t __ockl_clz_u##width(uint##width##_t x) { return __builtin_clzg(x, width); }    \
+    uint##width##_t __ockl_ctz_u##width(uint##width##_t x) { return __builtin_ctzg(x, width); }
+
+BIT_COUNTS(8)
+BIT_COUNTS(16)
+BIT_COUNTS(32)
+BIT_COUNTS(64)
+
+/* An instruction takes its sources in the order in which they are written. */
+#define UNARY(name, type, result)                                                                  \
+    type __asm_##name(type a) { return result; }
+#define BINARY(name, type, result)                                                                 \
+    type __asm_##name(type a, type b) { return result; }
+#define TERNARY(name, type, result)                                                                \
+    type __asm_##name(type a, type b, type c) { return result; }
+
+UNARY(s_mov_b32, uint32_t, a)
+UNARY(v_mov_b32, uint32_t, a)
+BINARY(v_add_f32, float, a + b)
+BINARY(v_mul_f32, float, (a * b))
+BINARY(v_add_u32, uint32_t, a + b)
+BINARY(v_add_nc_u32, uint32_t, a + b)
+BINARY(v_mul_i32_i24, uint32_t, __amdgcn_mul_i24(a, b))
+BINARY(v_mul_u32_u24, uint32_t, __amdgcn_mul_u24(a, b))
+TERNARY(v_add3_u32, uint32_t, a + b + c)
+TERNARY(v_fma_f32, float, __builtin_fmaf(a, b, c))
+TERNARY(v_dot4_i32_i8, uint32_t, __amdgcn_sdot4(a, b, (int32_t)c, false))
+
+float __asm_v_dot2_f32_f16(half2 a, half2 b, float c) { return __amdgcn_fdot2(a, b, c, false); }

@@ -1,0 +1,35 @@
+/* What the parts of the device library share. The library has no variables and no tables in memory:
+ * its code is copied into kernels, whose data segment is already laid out. */
+#ifndef ROSEHIP_DEVLIB_DEVICE_H
+#define ROSEHIP_DEVLIB_DEVICE_H
+
+#include "devlib/primitives.h"
+
+#include <stdbool.h>
+
+#define PURE __attribute__((const))
+#define INLINE static inline __attribute__((always_inline, unused))
+#define UNROLLED _Pragma("clang loop unroll(full)")
+
+typedef _Float16 half;
+typedef half half2 __attribute__((ext_vector_type(2)));
+typedef int16_t short2 __attribute__((ext_vector_type(2)));
+
+/* Clang's builtin insists on one wave size; the intrinsic serves both. */
+uint64_t ballot(bool condition) __asm__("llvm.amdgcn.ballot.i64");
+
+INLINE uint32_t thread_index(uint32_t axis)
+{
+    return axis == 0   ? __builtin_amdgcn_workitem_id_x()
+           : axis == 1 ? __builtin_amdgcn_workitem_id_y()
+                       : __builtin_amdgcn_workitem_id_z();
+}
+
+INLINE uint32_t block_index(uint32_t axis)
+{
+    return axis == 0   ? __builtin_amdgcn_workgroup_id_x()
+           : axis == 1 ? __builtin_amdgcn_workgroup_id_y()
+                       : __builtin_amdgcn_workgroup_id_z();
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* Where a thread is in its launch, the clocks, and instructions that only steer the hardware. */
+#include "devlib/device.h"
+
+/* The primitives need a constant axis. Beyond the third, extents are 1 and indices 0. */
+#define ON_AXIS(function, axis, beyond)                                                            \
+    ((axis) == 0 ? function(0) : (axis) == 1 ? function(1) : (axis) == 2 ? function(2) : (beyond))
+
+uint64_t __ockl_get_local_id(uint32_t axis) { return ON_AXIS(thread_index, axis, 0); }
+uint64_t __ockl_get_group_id(uint32_t axis) { return ON_AXIS(block_index, axis, 0); }
+uint64_t __ockl_get_local_size(uint32_t axis) { return ON_AXIS(__rosehip_block_dim, axis, 1); }
+uint64_t __ockl_get_num_groups(uint32_t axis) { return ON_AXIS(__rosehip_grid_dim, axis, 1); }
+
+uint64_t __ockl_get_global_size(uint32_t axis)
+{
+    return __ockl_get_num_groups(axis) * __ockl_get_local_size(axis);
+}
+
+uint64_t __ockl_get_global_id(uint32_t axis)
+{
+    return __ockl_get_group_id(axis) * __ockl_get_local_size(axis) + __ockl_get_local_id(axis);
+}
+
+uint64_t __ockl_get_local_linear_id(void)
+{
+    return (thread_index(2) * __rosehip_block_dim(1) + thread_index(1)) * __rosehip_block_dim(0) +
+           thread_index(0);
+}
+
+/* Eight bytes of the HSA dispatch packet. */
+uint64_t __amdgcn_read_dispatch(uint32_t offset)
+{
+    switch (offset) {
+    case 0: return 3U << 16 | __ockl_get_local_size(0) << 32 | __ockl_get_local_size(1) << 48;
+    case 8: return __ockl_get_local_size(2) | __ockl_get_global_size(0) << 32;
+    case 16: return (uint32_t)__ockl_get_global_size(1) | __ockl_get_global_size(2) << 32;
+    default: return 0;
+    }
+}
+
+/* Eight bytes of the hidden kernel arguments of code object version 5. */
+uint64_t __amdgcn_read_implicit(uint32_t offset)
+{
+    switch (offset) {
+    case 0: return __ockl_get_num_groups(0) | __ockl_get_num_groups(1) << 32;
+    case 8:
+        return __ockl_get_num_groups(2) | __ockl_get_local_size(0) << 32 |
+               __ockl_get_local_size(1) << 48;
+    case 16: return __ockl_get_local_size(2);
+    case 64: return 3;
+    case 120: return __rosehip_dynamic_shared_size();
+    default: return 0;
+    }
+}
+
+uint64_t __ockl_cyclectr_u64(void) { return __builtin_readcyclecounter(); }
+uint64_t __ockl_steadyctr_u64(void) { return __builtin_readsteadycounter(); }
+uint64_t __amdgcn_s_memtime(void) { return __builtin_readcyclecounter(); }
+uint64_t __amdgcn_s_memrealtime(void) { return __builtin_readsteadycounter(); }
+
+/* Accesses complete in order here, so a wait need only hold the compiler back. */
+void __amdgcn_s_waitcnt(void) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+
+void __amdgcn_buffer_wbinvl1(void) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+void __amdgcn_buffer_wbinvl1_vol(void) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+
+/* Hints to the chip's schedulers, which change no result. */
+void __amdgcn_iglp_opt(void) {}
+void __amdgcn_s_nop(void) {}
+void __amdgcn_s_setprio(void) {}
+void __amdgcn_sched_barrier(void) {}
+void __amdgcn_sched_group_barrier(void) {}
