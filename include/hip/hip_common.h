@@ -2,9 +2,11 @@
 #ifndef ROSEHIP_HIP_COMMON_H
 #define ROSEHIP_HIP_COMMON_H
 
+#ifndef __HIPCC_RTC__
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 /* Programs see AMD's platform whichever device runs them. */
 #ifndef __HIP_PLATFORM_AMD__
