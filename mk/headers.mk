@@ -1,7 +1,8 @@
-# The public headers, copied into the prefix.
+# The public headers and the data files, copied into the prefix.
 
-PRODUCTS += $(addprefix $(BUILD)/,$(shell find include -type f 2>/dev/null))
+COPIED := $(shell find include share -type f)
+PRODUCTS += $(addprefix $(BUILD)/,$(COPIED))
 
-$(BUILD)/include/%: include/%
+$(addprefix $(BUILD)/,$(COPIED)): $(BUILD)/%: %
 	@mkdir -p $(@D)
 	@cp $< $@

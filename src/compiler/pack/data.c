@@ -46,14 +46,13 @@ static void assign(struct segment *segment, LLVMValueRef global, const char *kin
     LLVMMetadataRef operand = LLVMValueAsMetadata(constant);
     LLVMGlobalSetMetadata(global, LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind)),
                           LLVMMDNodeInContext2(context, &operand, 1));
-    pack_need(map_put(&segment->values, global, constant));
+    require_memory(map_put(&segment->values, global, constant));
 }
 
 static void number_functions(struct segment *segment)
 {
     uint64_t number = 0;
-    for (LLVMValueRef f = LLVMGetFirstFunction(segment->unit->module); f;
-         f = LLVMGetNextFunction(f))
+    FOR_FUNCTIONS (f, segment->unit->module)
         if (pack_is_address_taken(f))
             assign(segment, f, METADATA_NUMBER, number += FUNCTION_NUMBER_STEP);
 }
@@ -66,17 +65,18 @@ static bool is_blank(LLVMValueRef constant)
 static void place_variables(struct segment *segment, bool blank)
 {
     for (LLVMValueRef g = LLVMGetFirstGlobal(segment->unit->module); g; g = LLVMGetNextGlobal(g)) {
-        if (pack_is_shared(g) || LLVMIsDeclaration(g) || is_blank(LLVMGetInitializer(g)) != blank)
+        if (space_of(g) == SPACE_SHARED || LLVMIsDeclaration(g) ||
+            is_blank(LLVMGetInitializer(g)) != blank)
             continue;
         uint64_t align = LLVMPreferredAlignmentOfGlobal(segment->layout, g);
-        bool constant = LLVMGetPointerAddressSpace(LLVMTypeOf(g)) == SPACE_CONSTANT;
+        bool constant = space_of(g) == SPACE_CONSTANT;
         struct bundle_variable variable = {
-            .name = pack_name_of(g),
+            .name = name_of(g),
             .offset = (segment->size + align - 1) / align * align,
             .size = LLVMABISizeOfType(segment->layout, LLVMGlobalGetValueType(g)),
             .flags = constant ? BUNDLE_VARIABLE_CONSTANT : 0,
         };
-        pack_need(array_push(&segment->variables, variable));
+        require_memory(array_push(&segment->variables, variable));
         assign(segment, g, METADATA_OFFSET, variable.offset);
         segment->size = variable.offset + (variable.size ? variable.size : 1);
         if (align > segment->align)
@@ -89,26 +89,15 @@ static void place_variables(struct segment *segment, bool blank)
 static _Noreturn void refuse(const struct segment *segment, LLVMValueRef constant)
 {
     fail_at(NULL, "the initializer of the device variable '%s' is not supported: %s",
-            pack_name_of(segment->current), LLVMPrintValueToString(constant));
+            name_of(segment->current), LLVMPrintValueToString(constant));
 }
 
-static uint64_t offset_of_element(const struct segment *segment, LLVMValueRef gep)
+static uint64_t offset_of_element(const struct segment *segment, LLVMValueRef constant)
 {
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-    uint64_t offset = 0;
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
-        if (!LLVMIsAConstantInt(LLVMGetOperand(gep, i)))
-            refuse(segment, gep);
-        uint64_t index = (uint64_t)LLVMConstIntGetSExtValue(LLVMGetOperand(gep, i));
-        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            offset += LLVMOffsetOfElement(segment->layout, type, (unsigned)index);
-            type = LLVMStructGetTypeAtIndex(type, (unsigned)index);
-        } else {
-            type = i > 1 ? LLVMGetElementType(type) : type;
-            offset += index * LLVMABISizeOfType(segment->layout, type);
-        }
-    }
-    return offset;
+    struct gep gep = gep_terms(segment->layout, constant);
+    if (gep.count)
+        refuse(segment, constant);
+    return (uint64_t)gep.constant;
 }
 
 static struct address evaluate(const struct segment *segment, LLVMValueRef constant)
@@ -151,7 +140,7 @@ static void write_address(struct segment *segment, LLVMValueRef constant, uint64
     uint64_t size = LLVMStoreSizeOfType(segment->layout, LLVMTypeOf(constant));
     struct address address = evaluate(segment, constant);
     if (address.bases == 1 && size == sizeof address.number)
-        pack_need(
+        require_memory(
             array_push(&segment->relocations, (struct bundle_relocation){at, address.number}));
     else if (address.bases == 0 && size <= sizeof address.number)
         memcpy(segment->bytes + at, &address.number, size);
@@ -210,7 +199,7 @@ void pack_data(struct unit *unit, struct bundle_image *image)
     place_variables(&segment, true);
 
     segment.bytes = calloc(image->data_initialized + 1, 1);
-    pack_need(segment.bytes);
+    require_memory(segment.bytes);
     for (LLVMValueRef g = LLVMGetFirstGlobal(unit->module); g; g = LLVMGetNextGlobal(g)) {
         LLVMValueRef offset = map_get(&segment.values, g);
         segment.current = g;

@@ -19,14 +19,13 @@ struct search {
 
 static void find_indirect_callers(LLVMModuleRef module, struct search *search)
 {
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+    FOR_FUNCTIONS (f, module) {
         bool found = false;
-        for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(f); b; b = LLVMGetNextBasicBlock(b))
-            for (LLVMValueRef i = LLVMGetFirstInstruction(b); i; i = LLVMGetNextInstruction(i))
-                found |= LLVMIsACallInst(i) && !LLVMIsAFunction(LLVMGetCalledValue(i)) &&
-                         !LLVMIsAInlineAsm(LLVMGetCalledValue(i));
+        FOR_INSTRUCTIONS (i, f)
+            found |= LLVMIsACallInst(i) && !LLVMIsAFunction(LLVMGetCalledValue(i)) &&
+                     !LLVMIsAInlineAsm(LLVMGetCalledValue(i));
         if (found)
-            pack_need(array_push(&search->indirect_callers, f));
+            require_memory(array_push(&search->indirect_callers, f));
     }
 }
 
@@ -36,8 +35,8 @@ static void reach(struct search *search, LLVMValueRef value)
         value = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
     if (map_get(&search->reached, value))
         return;
-    pack_need(map_put(&search->reached, value, value));
-    if (LLVMIsAFunction(value) && pack_is_kernel(value))
+    require_memory(map_put(&search->reached, value, value));
+    if (LLVMIsAFunction(value) && is_kernel(value))
         return;
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
         if (!LLVMIsAGlobalVariable(LLVMGetUser(use)))
@@ -54,7 +53,7 @@ static void count_shared(LLVMModuleRef module, struct bundle_kernel *kernels,
     struct search search = {0};
     find_indirect_callers(module, &search);
     for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
-        if (!pack_is_shared(g) || LLVMIsDeclaration(g))
+        if (space_of(g) != SPACE_SHARED || LLVMIsDeclaration(g))
             continue;
         uint64_t size = LLVMABISizeOfType(layout, LLVMGlobalGetValueType(g));
         reach(&search, g);
@@ -83,12 +82,12 @@ static uint32_t launch_bound(LLVMValueRef kernel)
 static struct bundle_kernel describe(LLVMModuleRef module, LLVMValueRef function)
 {
     struct bundle_kernel kernel = {
-        .name = pack_name_of(function),
+        .name = name_of(function),
         .arg_count = LLVMCountParams(function),
         .max_threads = launch_bound(function),
     };
     struct bundle_arg *args = calloc(kernel.arg_count + 1, sizeof *args);
-    pack_need(args);
+    require_memory(args);
     kernel.args_size = kernel_arg_layout(module, function, args, &kernel.args_align);
     kernel.args = args;
     return kernel;
@@ -98,9 +97,10 @@ void pack_kernels(struct unit *unit, struct bundle_image *image)
 {
     ARRAY(struct bundle_kernel) kernels = {0};
     ARRAY(LLVMValueRef) functions = {0};
-    for (LLVMValueRef f = LLVMGetFirstFunction(unit->module); f; f = LLVMGetNextFunction(f))
-        if (pack_is_kernel(f))
-            pack_need(array_push(&kernels, describe(unit->module, f)) && array_push(&functions, f));
+    FOR_FUNCTIONS (f, unit->module)
+        if (is_kernel(f) && !LLVMIsDeclaration(f))
+            require_memory(array_push(&kernels, describe(unit->module, f)) &&
+                           array_push(&functions, f));
     count_shared(unit->module, kernels.items, functions.items, kernels.count);
     array_free(&functions);
     image->kernels = kernels.items;

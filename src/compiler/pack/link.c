@@ -10,23 +10,12 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-bool pack_is_kernel(LLVMValueRef function)
-{
-    return !LLVMIsDeclaration(function) &&
-           LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv;
-}
-
-bool pack_is_shared(LLVMValueRef global)
-{
-    return LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_SHARED;
-}
-
 /* When Clang renames a static variable to NAME.static.ID for the host's sake, it leaves the
  * initializers of other variables pointing at an undefined NAME. */
 static void bind_renamed_statics(LLVMModuleRef module)
 {
     for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
-        const char *name = pack_name_of(g), *suffix = strstr(name, ".static.");
+        const char *name = name_of(g), *suffix = strstr(name, ".static.");
         LLVMValueRef old =
             suffix ? LLVMGetNamedGlobalWithLength(module, name, suffix - name) : NULL;
         if (old && LLVMIsDeclaration(old) && LLVMTypeOf(old) == LLVMTypeOf(g))
@@ -61,9 +50,9 @@ static void close_module(LLVMModuleRef module)
         LLVMReplaceAllUsesWith(a, LLVMAliasGetAliasee(a));
         make_internal(a);
     }
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+    FOR_FUNCTIONS (f, module) {
         LLVMSetComdat(f, NULL);
-        if (pack_is_kernel(f))
+        if (is_kernel(f) && !LLVMIsDeclaration(f))
             LLVMSetLinkage(f, LLVMExternalLinkage);
         else if (!LLVMIsDeclaration(f))
             make_internal(f);
@@ -84,7 +73,7 @@ static void drop_bookkeeping(LLVMModuleRef module)
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         for (LLVMValueRef g = LLVMGetFirstGlobal(module), next; g; g = next) {
             next = LLVMGetNextGlobal(g);
-            if (string_after(pack_name_of(g), prefixes[i])) {
+            if (string_after(name_of(g), prefixes[i])) {
                 LLVMReplaceAllUsesWith(g, LLVMGetPoison(LLVMTypeOf(g)));
                 LLVMDeleteGlobal(g);
             }
@@ -95,17 +84,17 @@ static void drop_bookkeeping(LLVMModuleRef module)
 static bool is_missing(LLVMValueRef global)
 {
     static const char *const provided[] = {"llvm.", "__ocml_", "__ockl_", "__oclc_", "__rosehip_"};
-    if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) || pack_is_shared(global))
+    if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) || space_of(global) == SPACE_SHARED)
         return false;
     for (size_t i = 0; i < COUNT_OF(provided); i++)
-        if (string_after(pack_name_of(global), provided[i]))
+        if (string_after(name_of(global), provided[i]))
             return false;
     return true;
 }
 
 static LLVMValueRef first_missing(LLVMModuleRef module)
 {
-    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+    FOR_FUNCTIONS (f, module)
         if (is_missing(f))
             return f;
     for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
@@ -139,7 +128,7 @@ static void check_defined(const struct unit *unit)
     if (missing)
         fail_at(first_instruction_using(missing),
                 "undefined device %s '%s' (one from another file needs -fgpu-rdc)",
-                LLVMIsAFunction(missing) ? "function" : "variable", pack_name_of(missing));
+                LLVMIsAFunction(missing) ? "function" : "variable", name_of(missing));
     LLVMDisposeModule(optimized.module);
 }
 

@@ -8,19 +8,6 @@
 #include <llvm-c/BitWriter.h>
 #include <string.h>
 
-void pack_need(bool allocated)
-{
-    if (!allocated)
-        fail_at(NULL, "out of memory");
-}
-
-const char *pack_name_of(LLVMValueRef value)
-{
-    size_t length;
-    const char *name = LLVMGetValueName2(value, &length);
-    return length ? name : "";
-}
-
 /* The image points into the unit, which is kept until the process ends. */
 static struct bundle_image pack_image(const char *arch_name, char *const *paths, size_t count)
 {
@@ -58,7 +45,7 @@ static void write_bundle(const struct bundle *bundle, const char *path)
 {
     size_t size;
     void *bytes = bundle_encode(bundle, &size);
-    pack_need(bytes);
+    require_memory(bytes);
     if (size > BUNDLE_MAX_SIZE)
         fail_at(NULL, "%s", bundle_status_text(BUNDLE_TOO_LARGE));
     int error = file_write(path, bytes, size);
@@ -76,12 +63,12 @@ int pack_command(int argc, char **argv)
         if (strcmp(argv[i], "-o") == 0) {
             output = argv[++i];
         } else if ((value = string_after(argv[i], "--ptx="))) {
-            pack_need(array_push(&ptx_archs, value));
+            require_memory(array_push(&ptx_archs, value));
         } else if ((value = string_after(argv[i], "--arch="))) {
             int first = i + 1;
             while (i + 1 < argc && argv[i + 1][0] != '-')
                 i++;
-            pack_need(array_push(&images, pack_image(value, argv + first, i + 1 - first)));
+            require_memory(array_push(&images, pack_image(value, argv + first, i + 1 - first)));
         } else {
             fail_at(NULL, "pack: unknown argument '%s'", argv[i]);
         }

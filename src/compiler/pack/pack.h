@@ -7,7 +7,7 @@
 #define ROSEHIP_COMPILER_PACK_H
 
 #include "base/bundle.h"
-#include "compiler/unit.h"
+#include "compiler/ir.h"
 
 int pack_command(int argc, char **argv);
 
@@ -22,12 +22,6 @@ void pack_data(struct unit *unit, struct bundle_image *image);
 /* Describes the kernels in `image`. */
 void pack_kernels(struct unit *unit, struct bundle_image *image);
 
-bool pack_is_kernel(LLVMValueRef function);
-bool pack_is_shared(LLVMValueRef global);
 bool pack_is_address_taken(LLVMValueRef function);
-const char *pack_name_of(LLVMValueRef value);
-
-/* Exits unless `allocated`. */
-void pack_need(bool allocated);
 
 #endif

@@ -12,7 +12,7 @@ static char *folder;
 
 static void on_signal(int number)
 {
-    int saved = errno;
+    int saved = errno; // NOLINT(bugprone-signal-handler): errno is safe to read and write
     caught = number;
     for (size_t i = 0; i < COUNT_OF(children); i++) {
         pid_t child = children[i];

@@ -1,0 +1,41 @@
+#include "tools/rosehip/commands.h"
+
+#include "base/prefix.h"
+#include "tools/common/tool.h"
+#include "tools/common/version.h"
+
+#include <stdio.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"test", test_command, "Build and run GPU tests"},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: rosehip COMMAND [ARGUMENT...]\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    fputs("\n`rosehip COMMAND --help` says more.\n", stream);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return 1;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (equal(argv[1], commands[i].name))
+            return commands[i].run(argc - 1, argv + 1);
+    if (equal(argv[1], "--version"))
+        puts("Rosehip " ROSEHIP_VERSION " (HIP " HIP_VERSION_TEXT ")");
+    else if (equal(argv[1], "--help") || equal(argv[1], "-h") || equal(argv[1], "help"))
+        print_usage(stdout);
+    else
+        die("unknown command '%s'; see `rosehip --help`", argv[1]);
+    return 0;
+}
