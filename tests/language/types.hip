@@ -1,0 +1,194 @@
+/* Half precision, bfloat16, fp8, vectors and complex numbers, on the device and the host. */
+// waves: 32
+#include <hip/hip_bfloat16.h>
+#include <hip/hip_complex.h>
+#include <hip/hip_fp8.h>
+#include <hip/hip_math_constants.h>
+
+#include "compare.h"
+
+namespace
+{
+
+struct Format {
+    int precision, least_exponent;
+    double largest;
+};
+
+constexpr Format half_format = {11, -14, 65504}, brain_format = {8, -126, 0x1.fep127};
+
+enum Mode { NEAREST, TO_ZERO, DOWN, UP };
+
+/* The reference: rounding by scaling to a whole number. */
+double rounded(long double x, Format format, Mode mode = NEAREST)
+{
+    if (x == 0 || !std::isfinite(x))
+        return double(x);
+    const long double unit =
+        ldexpl(1, std::max(ilogbl(x), format.least_exponent) - format.precision + 1);
+    const long double by_mode[] = {rintl(x / unit), truncl(x / unit), floorl(x / unit),
+                                   ceill(x / unit)};
+    const double result = double(by_mode[mode] * unit);
+    const bool away = mode == NEAREST || mode == (x < 0 ? DOWN : UP);
+    return fabs(result) <= format.largest ? result
+                                          : copysign(away ? INFINITY : format.largest, result);
+}
+
+/* Short significands, so that ties are common, and some just off a tie by less than a float sees.
+ */
+BOTH double sample(unsigned i, unsigned salt)
+{
+    const u64 n = noise(i, salt);
+    if (n % 101 == 0)
+        return i % 2 == 0 ? HIP_INF : HIP_NAN;
+    const u64 exponent = 1023 - 28 + (n >> 8) % 47, fraction = (n >> 20) % 4096 << 40;
+    return __builtin_bit_cast(double, (n >> 63 << 63 | exponent << 52 | fraction) + n % 3 - 1);
+}
+
+/* Checks `function` on the device, and on the host as well. */
+template <class F, class Reference>
+void compare_both(const char *what, F function, Reference wanted)
+{
+    compare(what, function, wanted, 5000);
+    for (unsigned i = 0; i < 5000; i++)
+        if (!CHECK_MSG(function(i) == wanted(i), "%s: the host is wrong for %u", what, i))
+            break;
+}
+
+template <class H, class H2> void test_arithmetic(const char *what, Format format)
+{
+    compare_both(
+        what,
+        [](unsigned i) {
+            const H a = sample(i, 1), b = sample(i, 2);
+            H2 pair = H2(a, b) * H2(b, b);
+            --pair;
+            return all_of(bits_of(float(a)), bits_of(float(a + b)), bits_of(float(a / b)),
+                          bits_of(float(pair.x)), bits_of(__high2float(-pair)), a < b, __hgeu(a, b),
+                          bits_of(float(__hmax(a, b))), bits_of(float(__hadd_sat(a, b))),
+                          __hisnan(a));
+        },
+        [=] __host__(unsigned i) {
+            const auto r = [=](double x) { return rounded(x, format); };
+            const double a = r(sample(i, 1)), b = r(sample(i, 2));
+            const double clamped = a + b > 0 ? std::min(r(a + b), 1.0) : 0;
+            return all_of(bits_of(a), bits_of(r(a + b)), bits_of(r(a / b)),
+                          bits_of(r(r(a * b) - 1)), bits_of(-r(r(b * b) - 1)), a < b, !(a < b),
+                          bits_of(fmax(a, b)), bits_of(clamped), std::isnan(a));
+        });
+}
+
+#define EACH_MODE(name, x) {name##_rn(x), name##_rz(x), name##_rd(x), name##_ru(x)}
+
+void test_roundings()
+{
+    compare_both(
+        "named roundings",
+        [](unsigned i) {
+            const __half halves[] = EACH_MODE(__float2half, float(sample(i, 3)));
+            const __hip_bfloat16 brains[] = EACH_MODE(__ll2bfloat16, int64_t(edgy(i)));
+            const short wholes[] = EACH_MODE(__half2short, halves[0]);
+            return all_of(bits_of(halves[i % 4]), bits_of(float(brains[i % 4])), wholes[i % 4],
+                          bits_of(hip_bfloat16(float(sample(i, 3)), hip_bfloat16::truncate)));
+        },
+        [] __host__(unsigned i) {
+            const Mode mode = Mode(i % 4);
+            const float x = float(sample(i, 3));
+            const double whole = rounded(rounded(x, half_format), {30, 29, INFINITY}, mode);
+            return all_of(bits_of(rounded(x, half_format, mode)),
+                          bits_of(rounded(int64_t(edgy(i)), brain_format, mode)),
+                          std::isnan(x) ? 0 : int(std::clamp(whole, -32768.0, 32767.0)),
+                          bits_of(rounded(x, brain_format, TO_ZERO)));
+        });
+}
+
+/* With an odd thread's addend, the sum lies a hair from a tie, which a float would lose. */
+void test_half_math()
+{
+    const auto operands = [](unsigned i) {
+        return make_double3(1 + i % 1024 / 1024.0, i % 2 != 0 ? 1.5 : sample(i, 1),
+                            i % 2 != 0 ? 0x1p-24 * (int(i % 4) - 2) : sample(i, 2));
+    };
+    compare(
+        "half fma and square root",
+        [=] __device__(unsigned i) {
+            const double3 x = operands(i) * make_double3(4, 1, 1);
+            return all_of(bits_of(__hfma(__half(x.x), __half(x.y), __half(x.z))),
+                          bits_of(h2sqrt(__half2(x.x, x.y)).y));
+        },
+        [=] __host__(unsigned i) {
+            const auto r = [](long double x) -> long double { return rounded(x, half_format); };
+            const double3 x = operands(i) * make_double3(4, 1, 1);
+            return all_of(bits_of(double(r(r(x.x) * r(x.y) + r(x.z)))),
+                          bits_of(double(r(sqrtl(r(x.y))))));
+        });
+}
+
+template <class One, class Four> void test_fp8(const char *what, Format format, bool fnuz)
+{
+    compare_both(
+        what,
+        [](unsigned i) {
+            const double x = sample(i, 4);
+            One unsaturated;
+            unsaturated.__x = __hip_cvt_double_to_fp8(x, __HIP_NOSAT, One::__default_interpret);
+            const float4 four = Four(make_double4(1, 2, x, 3));
+            return all_of(bits_of(float(One(x))), bits_of(four.z), four.w,
+                          std::isfinite(float(unsaturated)));
+        },
+        [=] __host__(unsigned i) {
+            const double x = rounded(sample(i, 4), format);
+            const double kept = std::isinf(x)    ? copysign(format.largest, x)
+                                : fnuz && x == 0 ? 0
+                                                 : x;
+            return all_of(bits_of(kept), bits_of(kept), 3, std::isfinite(x));
+        });
+}
+
+static_assert(sizeof(float3) == 12 && alignof(float3) == 4 && alignof(char2) == 2);
+static_assert(alignof(double4) == 32 && alignof(__half2) == 4 && sizeof(__hip_fp8x2_e5m2) == 2);
+static_assert(std::is_trivial_v<int4> && std::is_trivial_v<__half> &&
+              std::is_trivial_v<__hip_fp8_e4m3>);
+static_assert((make_int2(3, 4) * 2 - int2(1)).y == 7);
+
+void test_vectors_and_complex()
+{
+    compare_both(
+        "vectors and complex numbers",
+        [](unsigned i) {
+            int4 v = make_int4(int(i), 2, 3, 4);
+            v += (10 - v * v) % int4(7);
+            v = ~v++ << 1;
+            uchar3 small = make_uchar3(i, 200, 1);
+            small *= 2;
+            v.data[1] = small.y;
+            const hipDoubleComplex z = make_hipDoubleComplex(i, 2),
+                                   w = make_hipDoubleComplex(3, -4);
+            const hipDoubleComplex back = hipCdiv(hipCmul(z, w), w),
+                                   fused = hipCfma(z, w, hipConj(z));
+            return all_of(v.x, v.y, v.w, small.x, small == make_uchar3(0, 144, 2), back == z,
+                          fused.x, int(fused.y), hipCabsf(hipComplexDoubleToFloat(w)));
+        },
+        [](unsigned i) {
+            const int n = int(i);
+            return all_of(~(n + (10 - n * n) % 7) * 2, 144, 2, 2 * n % 256, n % 128 == 0, true,
+                          4 * n + 8, 4 - 4 * n, 5);
+        });
+}
+
+} // namespace
+
+int main()
+{
+    test_arithmetic<__half, __half2>("half", half_format);
+    test_arithmetic<__hip_bfloat16, __hip_bfloat162>("bfloat16", brain_format);
+    test_roundings();
+    test_half_math();
+    test_fp8<__hip_fp8_e4m3, __hip_fp8x4_e4m3>("e4m3", {4, -6, 448}, false);
+    test_fp8<__hip_fp8_e5m2, __hip_fp8x4_e5m2>("e5m2", {3, -14, 57344}, false);
+    test_fp8<__hip_fp8_e4m3_fnuz, __hip_fp8x4_e4m3_fnuz>("e4m3 fnuz", {4, -7, 240}, true);
+    test_fp8<__hip_fp8_e5m2_fnuz, __hip_fp8x4_e5m2_fnuz>("e5m2 fnuz", {3, -15, 57344}, true);
+    test_vectors_and_complex();
+    CHECK(HIP_PI == M_PI && HIP_LN2_F == float(M_LN2) && HIP_PI_LO == sin(M_PI));
+    return check_status();
+}
