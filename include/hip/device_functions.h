@@ -8,6 +8,7 @@
 #include <hip/device/atomics.h>
 #include <hip/device/barriers.h>
 #include <hip/device/casts.h>
+#include <hip/device/hip_internal.h>
 #include <hip/device/ids.h>
 #include <hip/device/integers.h>
 #include <hip/device/services.h>

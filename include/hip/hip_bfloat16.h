@@ -59,6 +59,7 @@ __ROSEHIP_BFLOAT16_COMPARISON(>=)
 #undef __ROSEHIP_BFLOAT16_COMPARISON
 #undef __ROSEHIP_BFLOAT16_ARITHMETIC
 
+/* NOLINTBEGIN(bugprone-std-namespace-modification): ROCm puts these here. */
 namespace std
 {
 
@@ -78,6 +79,7 @@ __ROSEHIP_HOST_DEVICE constexpr bool iszero(hip_bfloat16 a)
 }
 
 } // namespace std
+/* NOLINTEND(bugprone-std-namespace-modification) */
 
 #ifndef __HIPCC_RTC__
 #include <ostream>

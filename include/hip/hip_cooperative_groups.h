@@ -47,8 +47,7 @@ __ROSEHIP_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &p
         __rosehip::partitions::tile(parent, Size));
 }
 
-template <class Group>
-__ROSEHIP_DEVICE coalesced_group binary_partition(const __rosehip::lane_group<Group> &parent,
+__ROSEHIP_DEVICE coalesced_group binary_partition(const __rosehip::lane_group &parent,
                                                   bool predicate)
 {
     return __rosehip::partitions::agreeing(parent, predicate);

@@ -14,6 +14,7 @@
 #define __managed__ __attribute__((managed))
 #endif
 
+#define __HIP_CLANG_ONLY__ 1
 #define __forceinline__ inline __attribute__((always_inline))
 
 /* The second argument of __launch_bounds__ is a register budget, which only an AMD chip has. */
@@ -28,6 +29,7 @@
 
 #else
 
+#define __HIP_CLANG_ONLY__ 0
 #define __host__
 #define __device__
 #define __global__

@@ -119,8 +119,8 @@ __ROSEHIP_COMPARISON(geu, !(a < b))
 
 /* Arithmetic. A _sat form clamps its result to [0, 1], and turns NaN into 0. */
 
-#define __ROSEHIP_SATURATE(value)                                                                  \
-    __ROSEHIP_NARROW(__builtin_fminf(__builtin_fmaxf(__ROSEHIP_WIDEN(value), 0), 1))
+__ROSEHIP_OFFER(H, __clamp_01, (H a),
+                __ROSEHIP_NARROW(__builtin_fminf(__builtin_fmaxf(__ROSEHIP_WIDEN(a), 0), 1)))
 
 #define __ROSEHIP_BINARY(name, pair_name, op)                                                      \
     __ROSEHIP_DEFINE(H, name, (H a, H b),                                                          \
@@ -129,7 +129,7 @@ __ROSEHIP_COMPARISON(geu, !(a < b))
 
 #define __ROSEHIP_SATURATING(name, op)                                                             \
     __ROSEHIP_BINARY(name, name##2, op)                                                            \
-    __ROSEHIP_OFFER(H, name##_sat, (H a, H b), __ROSEHIP_SATURATE(name(a, b)))                     \
+    __ROSEHIP_OFFER(H, name##_sat, (H a, H b), __clamp_01(name(a, b)))                             \
     __ROSEHIP_OFFER(H2, name##2_sat, (H2 a, H2 b), H2(name##_sat(a.x, b.x), name##_sat(a.y, b.y)))
 
 /* The plain form ignores a NaN, and the _nan form returns it. */
@@ -170,7 +170,7 @@ __ROSEHIP_DEVICE H2 __hfma2(H2 a, H2 b, H2 c)
 
 __ROSEHIP_OPTIONAL __ROSEHIP_DEVICE H __hfma_sat(H a, H b, H c)
 {
-    return __ROSEHIP_SATURATE(__hfma(a, b, c));
+    return __clamp_01(__hfma(a, b, c));
 }
 
 __ROSEHIP_OPTIONAL __ROSEHIP_DEVICE H2 __hfma2_sat(H2 a, H2 b, H2 c)
@@ -228,7 +228,6 @@ __ROSEHIP_LOAD(__ldcs)
 #undef __ROSEHIP_BOUND
 #undef __ROSEHIP_SATURATING
 #undef __ROSEHIP_BINARY
-#undef __ROSEHIP_SATURATE
 #undef __ROSEHIP_COMPARISON
 #undef __ROSEHIP_TRUTHS
 #undef __ROSEHIP_INTEGER_CASTS

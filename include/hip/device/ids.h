@@ -51,6 +51,12 @@ __ROSEHIP_DEVICE unsigned __lane_id()
     return __rosehip_lane_id();
 }
 
+/* The compute unit that runs this block. Blocks are not tied to one, so all report the first. */
+__ROSEHIP_DEVICE unsigned __smid()
+{
+    return 0;
+}
+
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_DYNAMIC_SHARED_ATTRIBUTE
 

@@ -2,6 +2,7 @@
 #ifndef ROSEHIP_DEVICE_INTEGERS_H
 #define ROSEHIP_DEVICE_INTEGERS_H
 
+#include <hip/hip_vector_types.h>
 #include <hip/device/base.h>
 
 /* clang-format off */
@@ -103,6 +104,17 @@ __ROSEHIP_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector)
     }
     return result;
 }
+
+/* Wrapping arithmetic on four bytes. */
+#define __ROSEHIP_BYTEWISE(name, op)                                                               \
+    __ROSEHIP_DEVICE char4 name(char4 a, char4 b)                                                  \
+    {                                                                                              \
+        return {a.x op b.x, a.y op b.y, a.z op b.z, a.w op b.w};                                   \
+    }
+__ROSEHIP_BYTEWISE(__hip_hc_add8pk, +)
+__ROSEHIP_BYTEWISE(__hip_hc_sub8pk, -)
+__ROSEHIP_BYTEWISE(__hip_hc_mul8pk, *)
+#undef __ROSEHIP_BYTEWISE
 
 #define __ROSEHIP_BIT_FIELDS(T, bits)                                                              \
     __ROSEHIP_DEVICE T __bitextract_u##bits(T from, unsigned offset, unsigned width)               \

@@ -8,9 +8,8 @@
 namespace __rosehip
 {
 
-/* The members that every group within a wave has. `Group` supplies by_rank, which turns a set of
- * lanes into a set of ranks. */
-template <class Group> class lane_group : public cooperative_groups::thread_group
+/* The members that every group within a wave has. */
+class lane_group : public cooperative_groups::thread_group
 {
   public:
     __ROSEHIP_DEVICE unsigned meta_group_rank() const { return meta_rank_; }
@@ -37,9 +36,15 @@ template <class Group> class lane_group : public cooperative_groups::thread_grou
     __ROSEHIP_DEVICE explicit lane_group(const thread_group &group) : thread_group(group) {}
 
   private:
+    /* The ranks of the members among `lanes`. */
     __ROSEHIP_DEVICE unsigned long long ranks(lane_mask lanes) const
     {
-        return static_cast<const Group *>(this)->by_rank(lanes);
+        if (type_ == cooperative_groups::internal::cg_tiled_group)
+            return (lanes & lanes_) >> __builtin_ctzll(lanes_);
+        unsigned long long found = 0, rank_bit = 1;
+        for (lane_mask left = lanes_; left != 0; left &= left - 1, rank_bit <<= 1)
+            found |= (lanes & left & -left) != 0 ? rank_bit : 0;
+        return found;
     }
 };
 
@@ -49,7 +54,7 @@ namespace cooperative_groups
 {
 
 /* Any set of a wave's lanes. */
-class coalesced_group : public __rosehip::lane_group<coalesced_group>
+class coalesced_group : public __rosehip::lane_group
 {
   public:
     __ROSEHIP_DEVICE unsigned size() const { return lane_count(); }
@@ -72,21 +77,12 @@ class coalesced_group : public __rosehip::lane_group<coalesced_group>
 
   private:
     friend __rosehip::partitions;
-    friend lane_group;
 
     __ROSEHIP_DEVICE explicit coalesced_group(const thread_group &group) : lane_group(group) {}
 
     template <class T> __ROSEHIP_DEVICE T from_rank(T value, unsigned rank) const
     {
         return __rosehip::from_lane(value, __rosehip::nth_set_bit(lanes_, rank));
-    }
-
-    __ROSEHIP_DEVICE unsigned long long by_rank(__rosehip::lane_mask lanes) const
-    {
-        unsigned long long ranks = 0, rank_bit = 1;
-        for (__rosehip::lane_mask left = lanes_; left != 0; left &= left - 1, rank_bit <<= 1)
-            ranks |= (lanes & left & -left) != 0 ? rank_bit : 0;
-        return ranks;
     }
 };
 
@@ -102,8 +98,7 @@ class thread_block_tile : public thread_block_tile<Size, void>
     }
 };
 
-template <unsigned Size>
-class thread_block_tile<Size, void> : public __rosehip::lane_group<thread_block_tile<Size, void>>
+template <unsigned Size> class thread_block_tile<Size, void> : public __rosehip::lane_group
 {
     static_assert(Size != 0 && (Size & (Size - 1)) == 0, "a tile's size must be a power of two");
 #ifdef __HIP_DEVICE_COMPILE__ /* the host pass of a build for several archs knows one wave size */
@@ -128,17 +123,7 @@ class thread_block_tile<Size, void> : public __rosehip::lane_group<thread_block_
 #undef __ROSEHIP_TILE_SHUFFLE
 
   protected:
-    friend __rosehip::lane_group<thread_block_tile>;
-
-    __ROSEHIP_DEVICE explicit thread_block_tile(const thread_group &group)
-        : __rosehip::lane_group<thread_block_tile>(group)
-    {
-    }
-
-    __ROSEHIP_DEVICE unsigned long long by_rank(__rosehip::lane_mask lanes) const
-    {
-        return (lanes & this->lanes_) >> (__lane_id() - thread_rank());
-    }
+    __ROSEHIP_DEVICE explicit thread_block_tile(const thread_group &group) : lane_group(group) {}
 };
 
 } // namespace cooperative_groups
