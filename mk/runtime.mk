@@ -2,7 +2,7 @@
 
 RUNTIME := $(BUILD)/lib/librosehip.so
 RUNTIME_OBJECTS := $(call objects,src/runtime)
-RUNTIME_ALIASES := $(BUILD)/lib/libamdhip64.so $(BUILD)/lib/libhiprtc.so
+RUNTIME_ALIASES := $(addprefix $(BUILD)/lib/,libamdhip64.so libamdhip64.so.6 libhiprtc.so libhiprtc.so.6)
 PRODUCTS += $(if $(RUNTIME_OBJECTS),$(RUNTIME) $(RUNTIME_ALIASES))
 
 # nodelete: the workers and exit handlers must outlive the dlclose of a plug-in that brought them.

@@ -2,7 +2,7 @@
 
 TOOLS := $(addprefix $(BUILD)/bin/,$(filter-out common,$(notdir $(wildcard src/tools/*))))
 CLANG_ALIASES := $(addprefix $(BUILD)/,bin/amdclang bin/amdclang++ llvm/bin/clang llvm/bin/clang++)
-PRODUCTS += $(TOOLS) $(CLANG_ALIASES) $(BUILD)/share/hip/version
+PRODUCTS += $(TOOLS) $(CLANG_ALIASES) $(BUILD)/share/hip/version $(BUILD)/.info/version
 
 hip_version = $(shell sed -n 's/^.define HIP_VERSION_$(1) //p' include/hip/hip_version.h)
 
@@ -20,3 +20,8 @@ $(CLANG_ALIASES): | $(BUILD)/bin/hipcc
 $(BUILD)/share/hip/version: include/hip/hip_version.h
 	@mkdir -p $(@D)
 	printf 'HIP_VERSION_%s=%s\n' $(foreach part,MAJOR MINOR PATCH,$(part) $(call hip_version,$(part))) > $@
+
+# Build systems read ROCm's version here.
+$(BUILD)/.info/version: include/hip/hip_version.h
+	@mkdir -p $(@D)
+	echo $(call hip_version,MAJOR).$(call hip_version,MINOR).$(call hip_version,PATCH) > $@

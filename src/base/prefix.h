@@ -6,6 +6,7 @@
 
 /* Programs of the prefix, for prefix_file. */
 #define PREFIX_HIPCC "bin/hipcc"
+#define PREFIX_CLANG "bin/amdclang++"
 #define PREFIX_KERNEL_COMPILER "lib/rosehip/rosehip-kc"
 
 /* Programs of the system, looked up in $PATH. */

@@ -9,6 +9,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"pack", pack_command},
+    {"names", names_command},
     {NULL, NULL},
 };
 

@@ -11,7 +11,7 @@
 enum { CHECK_MOST_SHOWN = 20 };
 
 /* Weak, so that the files of one program share it. */
-__attribute__((weak)) int check_failures;
+__attribute__((weak)) int check_failures; // NOLINT(misc-definitions-in-headers)
 
 /* Returns `ok`. */
 __attribute__((format(printf, 4, 5))) static inline int

@@ -11,6 +11,9 @@
 
 int pack_command(int argc, char **argv);
 
+/* rosehip-kc names -o FILE, for hiprtc: reads bitcode from standard input. */
+int names_command(int argc, char **argv);
+
 /* Loads and links the files, drops what no kernel or variable reaches, and reports symbols that
  * nothing defines. */
 void pack_link(struct unit *unit, char *const *paths, size_t count);

@@ -200,7 +200,7 @@ struct strings pack_command(const struct options *options, const char *output)
 
 static void make_bundle(struct job *job, const char *path)
 {
-    struct strings command = pack_command(job->options, equal(path, "-") ? "/dev/stdout" : path);
+    struct strings command = pack_command(job->options, path);
     for (size_t i = 0; i < job->archs.count; i++)
         STRINGS_ADD(&command, formatted("--arch=%s", job->archs.items[i]),
                     compile_device_code(job, job->archs.items[i]));
@@ -257,7 +257,8 @@ static void compile_device_only(struct job *job)
 {
     const struct options *options = job->options;
     if (options->stage == STAGE_OBJECT && !options->emit_llvm) {
-        make_bundle(job, job->output);
+        const char *path = equal(job->output, "-") ? "/dev/stdout" : job->output;
+        (options->relocatable ? make_unlinked_bundle : make_bundle)(job, path);
         return;
     }
     if (job->archs.count > 1 && job->output)

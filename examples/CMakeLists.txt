@@ -1,0 +1,14 @@
+# Builds the examples with CMake's own HIP support, as it would on ROCm:
+#
+#   PATH=/opt/rosehip/bin:$PATH cmake -S . -B build && cmake --build build && ctest --test-dir build
+cmake_minimum_required(VERSION 3.21)
+project(rosehip_examples LANGUAGES HIP)
+enable_testing()
+
+foreach(example mandelbrot wave_sum find_a_race runtime_compile)
+  add_executable(${example} ${example}.hip)
+  add_test(NAME ${example} COMMAND ${example})
+endforeach()
+
+find_package(hiprtc REQUIRED)
+target_link_libraries(runtime_compile PRIVATE hiprtc::hiprtc)

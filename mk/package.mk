@@ -1,0 +1,31 @@
+# `make install` copies the prefix, which can then be moved. `make package` wraps it in a .deb.
+
+.PHONY: install package
+PREFIX ?= /opt/rosehip
+VERSION := $(shell sed -n 's/^.define ROSEHIP_VERSION "\(.*\)"/\1/p' src/base/prefix.h)
+DEB_ROOT := $(OBJ)/deb
+PKG_CONFIG_FILES := $(BUILD)/lib/pkgconfig/hip.pc $(BUILD)/lib/pkgconfig/rosehip.pc
+PRODUCTS += $(PKG_CONFIG_FILES)
+
+$(PKG_CONFIG_FILES): packaging/hip.pc.in $(BUILD)/.info/version
+	@mkdir -p $(@D)
+	sed "s/@VERSION@/$$(cat $(BUILD)/.info/version)/" $< > $@
+
+# Files are replaced rather than overwritten, since programs may be running from them.
+install: export INSTALL_FOLDER = $(DESTDIR)$(PREFIX)
+install: all
+	mkdir -p "$$INSTALL_FOLDER/share/doc/rosehip"
+	cp -RP --remove-destination $(addprefix $(BUILD)/,.info bin include lib llvm share) "$$INSTALL_FOLDER"
+	cp -R LICENSE $(wildcard README.md docs) examples "$$INSTALL_FOLDER/share/doc/rosehip"
+
+# Of the programs only `rosehip` goes into /usr/bin: the other names are ROCm's.
+package: all
+	rm -rf $(DEB_ROOT)
+	$(MAKE) --no-print-directory install DESTDIR=$(DEB_ROOT) PREFIX=/opt/rosehip
+	mkdir -p $(DEB_ROOT)/DEBIAN $(DEB_ROOT)/usr/bin $(DEB_ROOT)/usr/share/doc/rosehip
+	ln -s /opt/rosehip/bin/rosehip $(DEB_ROOT)/usr/bin/rosehip
+	cp LICENSE $(DEB_ROOT)/usr/share/doc/rosehip/copyright
+	sed -e 's/@VERSION@/$(VERSION)/' -e "s/@ARCHITECTURE@/$$(dpkg --print-architecture)/" \
+		packaging/control.in > $(DEB_ROOT)/DEBIAN/control
+	chmod -R u=rwX,go=rX $(DEB_ROOT)
+	dpkg-deb --root-owner-group --build $(DEB_ROOT) $(BUILD)

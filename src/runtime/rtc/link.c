@@ -1,0 +1,148 @@
+/* hiprtc's linker. It takes bitcode from hiprtcGetBitcode, and what `hipcc -fgpu-rdc --genco`
+ * writes. */
+#include "runtime/rtc/rtc.h"
+
+#include "base/bundle.h"
+#include "base/bundle_format.h"
+#include "base/file.h"
+#include "runtime/core/handle.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct log_buffer {
+    char *text;
+    size_t size;
+};
+
+struct link {
+    ARRAY(struct text) inputs;
+    struct text code;
+    struct log_buffer info, errors;
+};
+
+static hiprtcResult read_options(struct link *link, unsigned count, const hiprtcJIT_option *options,
+                                 void *const *values)
+{
+    if (count && (!options || !values))
+        return HIPRTC_ERROR_INVALID_INPUT;
+    for (unsigned i = 0; i < count; i++) {
+        switch (options[i]) {
+        case HIPRTC_JIT_INFO_LOG_BUFFER: link->info.text = values[i]; break;
+        case HIPRTC_JIT_INFO_LOG_BUFFER_SIZE_BYTES: link->info.size = (size_t)values[i]; break;
+        case HIPRTC_JIT_ERROR_LOG_BUFFER: link->errors.text = values[i]; break;
+        case HIPRTC_JIT_ERROR_LOG_BUFFER_SIZE_BYTES: link->errors.size = (size_t)values[i]; break;
+        case HIPRTC_JIT_IR_TO_ISA_OPT_EXT:
+        case HIPRTC_JIT_IR_TO_ISA_OPT_COUNT_EXT: break; /* for AMD's code generator */
+        default:
+            if (options[i] >= HIPRTC_JIT_NUM_OPTIONS)
+                return HIPRTC_ERROR_INVALID_OPTION;
+        }
+    }
+    return HIPRTC_SUCCESS;
+}
+
+hiprtcResult hiprtcLinkCreate(unsigned count, hiprtcJIT_option *options, void **values,
+                              hiprtcLinkState *out)
+{
+    if (!out)
+        return HIPRTC_ERROR_INVALID_INPUT;
+    struct link *link = calloc(1, sizeof *link);
+    hiprtcResult result =
+        link ? read_options(link, count, options, values) : HIPRTC_ERROR_OUT_OF_MEMORY;
+    if (result == HIPRTC_SUCCESS && !(*out = handle_open(HANDLE_RTC_LINK, link)))
+        result = HIPRTC_ERROR_OUT_OF_MEMORY;
+    if (result != HIPRTC_SUCCESS)
+        free(link);
+    return result;
+}
+
+static bool is_supported(hiprtcJITInputType type)
+{
+    return type == HIPRTC_JIT_INPUT_LLVM_BITCODE || type == HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE;
+}
+
+/* Of a bundle, takes the image for the device, or else the first. */
+static hiprtcResult add_input(struct link *link, const void *bytes, size_t size)
+{
+    struct bundle *bundle;
+    enum bundle_status status = bundle_parse(bytes, size, &bundle);
+    if (status != BUNDLE_OK && status != BUNDLE_FOREIGN)
+        return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
+    for (uint32_t i = 0; bundle && i < bundle->image_count; i++) {
+        if (i == 0 || strcmp(bundle->images[i].arch, rtc_device_arch()) == 0) {
+            bytes = bundle->images[i].bitcode;
+            size = bundle->images[i].bitcode_size;
+        }
+    }
+    struct text bitcode = {0};
+    text_append(&bitcode, bytes, size);
+    bundle_free(bundle);
+    if (!bitcode.failed && array_push(&link->inputs, bitcode))
+        return HIPRTC_SUCCESS;
+    text_free(&bitcode);
+    return HIPRTC_ERROR_OUT_OF_MEMORY;
+}
+
+hiprtcResult hiprtcLinkAddData(hiprtcLinkState handle, hiprtcJITInputType type, void *image,
+                               size_t size, const char *name, unsigned count,
+                               hiprtcJIT_option *options, void **values)
+{
+    (void)name;
+    struct link *link = handle_find(HANDLE_RTC_LINK, handle);
+    if (!link || !image || !size || !is_supported(type))
+        return HIPRTC_ERROR_INVALID_INPUT;
+    hiprtcResult result = read_options(link, count, options, values);
+    return result == HIPRTC_SUCCESS ? add_input(link, image, size) : result;
+}
+
+hiprtcResult hiprtcLinkAddFile(hiprtcLinkState handle, hiprtcJITInputType type, const char *path,
+                               unsigned count, hiprtcJIT_option *options, void **values)
+{
+    if (!handle_find(HANDLE_RTC_LINK, handle) || !path || !is_supported(type))
+        return HIPRTC_ERROR_INVALID_INPUT;
+    struct text file = {0};
+    hiprtcResult result =
+        file_read(path, BUNDLE_MAX_SIZE, &file)
+            ? HIPRTC_ERROR_PROGRAM_CREATION_FAILURE
+            : hiprtcLinkAddData(handle, type, file.data, file.size, path, count, options, values);
+    text_free(&file);
+    return result;
+}
+
+static void fill(struct log_buffer buffer, const char *text)
+{
+    if (buffer.text)
+        snprintf(buffer.text, buffer.size, "%s", text);
+}
+
+hiprtcResult hiprtcLinkComplete(hiprtcLinkState handle, void **out_code, size_t *out_size)
+{
+    struct link *link = handle_find(HANDLE_RTC_LINK, handle);
+    if (!link || !out_code || !out_size)
+        return HIPRTC_ERROR_INVALID_INPUT;
+    struct rtc_work work;
+    struct text log = {0};
+    rtc_begin(&work, &log);
+    rtc_pack(&work, rtc_device_arch(), link->inputs.items, link->inputs.count, &link->code);
+    bool linked = rtc_end(&work);
+    fill(link->info, linked ? text_string(&log) : "");
+    fill(link->errors, linked ? "" : text_string(&log));
+    text_free(&log);
+    *out_code = link->code.data;
+    *out_size = link->code.size;
+    return linked ? HIPRTC_SUCCESS : HIPRTC_ERROR_LINKING;
+}
+
+hiprtcResult hiprtcLinkDestroy(hiprtcLinkState handle)
+{
+    struct link *link = handle_close(HANDLE_RTC_LINK, handle);
+    if (!link)
+        return HIPRTC_ERROR_INVALID_INPUT;
+    for (size_t i = 0; i < link->inputs.count; i++)
+        text_free(&link->inputs.items[i]);
+    array_free(&link->inputs);
+    text_free(&link->code);
+    free(link);
+    return HIPRTC_SUCCESS;
+}
