@@ -33,6 +33,8 @@
 
 #if defined(__clang__) && defined(__HIP__)
 #include <hip/device_functions.h>
+#include <hip/device/surfaces.h>
+#include <hip/device/textures.h>
 #include <hip/math_functions.h>
 #ifndef __HIPCC_RTC__
 #include <hip/device/launch.h>

@@ -43,7 +43,7 @@ struct texture_descriptor {
     float level_bias, lowest_level, highest_level;
     uint32_t border[4];      /* decoded */
     const float *srgb_table; /* for TEXEL_SRGB: the linear value of each byte */
-    struct texture_level levels[];
+    struct texture_level levels[TEXTURE_MAX_LEVELS];
 };
 
 #endif

@@ -63,3 +63,11 @@ hipChannelFormatDesc format_channels(struct format format)
     int rest = format.channels > 2 ? bits : 0;
     return (hipChannelFormatDesc){bits, second, rest, rest, format.kind};
 }
+
+hipResourceViewFormat format_view(struct format format)
+{
+    unsigned row = 0;
+    while (formats[row].type != format.type)
+        row++;
+    return hipResViewFormatUnsignedChar1 + 3 * row + format.channels / 2;
+}

@@ -16,6 +16,7 @@ hipError_t format_of_channels(const hipChannelFormatDesc *description, struct fo
 hipError_t format_of_view(hipResourceViewFormat view, struct format *out_format);
 
 hipChannelFormatDesc format_channels(struct format format);
+hipResourceViewFormat format_view(struct format format);
 
 static inline size_t format_size(struct format format)
 {

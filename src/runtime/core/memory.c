@@ -1,6 +1,8 @@
 #include "runtime/core/memory.h"
 
 #include "runtime/core/array.h"
+#include "runtime/core/pool.h"
+#include "runtime/core/texture.h"
 #include "runtime/core/transfer.h"
 
 #include <stdlib.h>
@@ -203,6 +205,7 @@ void memory_reset_device(struct device *device)
 {
     /* A failed device has stopped, so an error here does not keep its memory in use. */
     (void)memory_wait_until_unused(&(struct allocation){.device = device});
+    textures_reset_device(device);
     arrays_reset_device(device);
 
     struct sweep sweep = {device, NULL};
@@ -214,4 +217,5 @@ void memory_reset_device(struct device *device)
         sweep.unlisted = allocation->range.next;
         (void)give_back(allocation, NULL);
     }
+    pools_reset_device(device);
 }

@@ -152,4 +152,10 @@ static inline bool memory_is_on_host(enum memory_kind kind)
     return kind == MEMORY_PINNED || kind == MEMORY_REGISTERED;
 }
 
+/* NULL unless the location is a device that exists. */
+static inline struct device *device_at(hipMemLocation location)
+{
+    return location.type == hipMemLocationTypeDevice ? device_find(location.id) : NULL;
+}
+
 #endif

@@ -75,8 +75,8 @@ static hipError_t allocate(struct allocation *allocation, size_t alignment)
                       msync(range->base - lead, lead + range->size, MS_ASYNC) == 0;
         return mapped ? hipSuccess : hipErrorInvalidValue;
     }
-    /* Pinned buffers start on a page, as direct file I/O needs. */
-    if (allocation->kind == MEMORY_PINNED && alignment < page)
+    /* Host buffers start on a page, as direct file I/O and advice about pages need. */
+    if (allocation->kind != MEMORY_DEVICE && alignment < page)
         alignment = page;
     if (!budget_take(payer(allocation), range->size))
         return hipErrorOutOfMemory;
