@@ -3,13 +3,19 @@
 RUNTIME := $(BUILD)/lib/librosehip.so
 RUNTIME_OBJECTS := $(call objects,src/runtime)
 RUNTIME_ALIASES := $(addprefix $(BUILD)/lib/,libamdhip64.so libamdhip64.so.6 libhiprtc.so libhiprtc.so.6)
-PRODUCTS += $(if $(RUNTIME_OBJECTS),$(RUNTIME) $(RUNTIME_ALIASES))
+PRODUCTS += $(RUNTIME) $(RUNTIME_ALIASES)
+
+# The kernel cache is keyed on everything that the compiler is built from.
+COMPILER_SOURCES := $(sort $(shell find src/compiler src/devlib -type f)) src/base/cpu_kernel.h
+$(OBJ)/src/base/cache_identity.o: $(COMPILER_SOURCES)
+$(OBJ)/src/base/cache_identity.o: PART_CFLAGS = \
+	-DCOMPILER_IDENTITY='"$(LLVM_VERSION) $(firstword $(shell cat $(COMPILER_SOURCES) | sha256sum))"'
 
 # nodelete: the workers and exit handlers must outlive the dlclose of a plug-in that brought them.
 $(RUNTIME): $(RUNTIME_OBJECTS) $(BASE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,librosehip.so -Wl,-z,nodelete \
-		-Wl,-Bsymbolic $^ -o $@
+		-Wl,-Bsymbolic $^ -Wl,--as-needed -lm -o $@
 
 $(RUNTIME_ALIASES): | $(RUNTIME)
 	ln -sf librosehip.so $@

@@ -55,7 +55,7 @@ static inline hipError_t api_keep(hipError_t result)
     return result;
 }
 
-#define API(body, ...) api_keep(API_UNRECORDED(body, __VA_ARGS__))
+#define API(...) api_keep(API_UNRECORDED(__VA_ARGS__))
 
 /* As API, but leaves the thread's last error alone. */
 #define API_UNRECORDED(body, ...)                                                                  \
@@ -97,6 +97,9 @@ static inline hipError_t api_keep(hipError_t result)
 #define API_EACH13(x, ...) API_VALUE(x) __VA_OPT__(API_EACH14(__VA_ARGS__))
 #define API_EACH14(x) API_VALUE(x)
 // clang-format on
+
+/* Gives `value` to the caller through its pointer, which may be null. */
+#define API_STORE(out, value) ((out) ? (*(out) = (value), hipSuccess) : hipErrorInvalidValue)
 
 /* The stream that an entry point with the suffix _spt means by `stream`. */
 static inline hipStream_t per_thread_default(hipStream_t stream)

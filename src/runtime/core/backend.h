@@ -27,8 +27,13 @@ struct backend {
     hipError_t (*device_wait)(struct device *device);
     /* Optional: device->limits has changed. */
     hipError_t (*device_set_limit)(struct device *device, enum hipLimit_t limit, size_t value);
-    /* Optional: called in the child of a fork. Without it the child's calls fail. */
-    void (*after_fork)(void);
+    /* Optional: the device is idle, and drops what its kernels allocated. */
+    void (*device_reset)(const struct device *device);
+    /* Optional: lets `device` reach the memory of `peer`, or no longer. */
+    hipError_t (*device_set_peer)(struct device *device, struct device *peer, bool enabled);
+    /* Optional, as a pair. The child's calls fail unless after_fork returns true there. */
+    void (*before_fork)(void);
+    bool (*after_fork)(bool in_child);
 
     /* The back end orders a device's null stream with its blocking streams, as HIP asks. */
     hipError_t (*stream_open)(struct stream *stream);

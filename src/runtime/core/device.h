@@ -35,10 +35,16 @@ static inline struct device *device_find(int ordinal)
     return ordinal >= 0 && ordinal < device_count ? &devices[ordinal] : NULL;
 }
 
+/* Opens the back end's devices; part of runtime_start. */
+hipError_t devices_open(int count);
+
 /* NULL if `context` is no context. */
 struct device *device_of_context(hipCtx_t context);
 
 /* Waits for all the work submitted to the device so far. */
 hipError_t device_synchronize(struct device *device);
+
+/* Waits, and then frees the device's memory and streams. Events and modules stay, as on ROCm. */
+hipError_t device_reset(struct device *device);
 
 #endif

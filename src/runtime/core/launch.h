@@ -2,8 +2,8 @@
 #ifndef ROSEHIP_RUNTIME_CORE_LAUNCH_H
 #define ROSEHIP_RUNTIME_CORE_LAUNCH_H
 
-#include "runtime/core/command.h"
 #include "runtime/core/module.h"
+#include "runtime/core/stream.h"
 
 /* Checks the shape against the device and the kernel, with hipLaunchKernel's error codes, and fills
  * in all of the command but kernel.args. `flags` are the command's. */
@@ -14,5 +14,9 @@ hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, siz
  * the HIP_LAUNCH_PARAM list `extra`. */
 hipError_t launch_pack_args(const struct function *function, void *const *params,
                             void *const *extra, void *out_args);
+
+/* Packs the arguments for a described kernel and submits it. */
+hipError_t launch_submit(struct stream *stream, struct command *command, void *const *params,
+                         void *const *extra);
 
 #endif

@@ -11,10 +11,10 @@ struct function {
     struct module *module;
     const struct bundle_kernel *kernel;
     _Atomic(void *) native;
-    const void *host_address;      /* the registered stub; NULL in a module loaded by hand */
-    _Atomic(hipFunction_t) handle; /* opened by function_handle */
-    uint32_t max_dynamic_shared;
-    int preferred_carveout;
+    _Atomic(const void *) host_address; /* the registered stub; NULL in a module loaded by hand */
+    _Atomic(hipFunction_t) handle;      /* opened by function_handle */
+    _Atomic uint32_t max_dynamic_shared;
+    atomic_int preferred_carveout;
 };
 
 struct module {
@@ -23,7 +23,32 @@ struct module {
     void *data;                 /* the data segment, in device memory */
     struct function *functions; /* one for each kernel of the image */
     void *native;
+    /* By variable: the memory of a __managed__ one, else NULL. NULL if there is none at all. */
+    void **managed;
+    /* Of a module that the program loaded: what `image` points into. It also owns `managed`. */
+    struct bundle *bundle;
+    void *bytes;
 };
+
+/* A __managed__ variable that a program registered, which all devices share. */
+struct managed_variable {
+    const char *name;
+    void *address;
+};
+
+/* Loads the image that suits the device best. `bundle` must outlive the module. */
+hipError_t module_open(struct device *device, const struct bundle *bundle,
+                       const struct managed_variable *registered, size_t registered_count,
+                       struct module **out_module);
+/* None of its kernels is in flight. */
+void module_close(struct module *module);
+
+/* Parses a bundle, and reports why if it cannot. `origin` names it in that message. */
+hipError_t module_parse(const void *bytes, size_t size, const char *origin,
+                        struct bundle **out_bundle);
+
+/* NULL if there is no such kernel. */
+struct function *module_find_function(struct module *module, const char *name);
 
 /* NULL if the handle is null, stale or foreign. */
 struct module *module_find(hipModule_t handle);
@@ -35,6 +60,12 @@ hipFunction_t function_handle(struct function *function);
 /* The kernel whose host stub is at `address`, or hipErrorInvalidDeviceFunction. */
 hipError_t function_of_stub(const void *address, struct device *device,
                             struct function **out_function);
+
+/* The mangled name, or NULL. */
+const char *name_of_stub(const void *address);
+
+/* The first arch of the first bundle registered, or NULL. */
+const char *first_registered_arch(void);
 
 struct variable {
     void *address; /* on the device */

@@ -2,11 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CORE_RUNTIME_H
 #define ROSEHIP_RUNTIME_CORE_RUNTIME_H
 
-/* The library exports exactly what the public headers declare. */
-#pragma GCC visibility push(default)
 #include <hip/hip_runtime_api.h>
-#include <hip/hip_ext.h>
-#pragma GCC visibility pop
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -44,6 +40,10 @@ hipError_t runtime_start(void);
 /* Prints "rosehip: ", the message and a newline on stderr: only for a fault whose cause an error
  * code cannot name. */
 __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
+
+/* Reads a whole number from 1 to `max` from the environment, and leaves *value alone if the
+ * variable is not set. Any other text is reported. */
+hipError_t setting_number(const char *name, long max, long *value);
 
 /* Monotonic nanoseconds. */
 uint64_t now_ns(void);

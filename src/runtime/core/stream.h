@@ -7,6 +7,7 @@
 
 struct capture;
 struct captured_event;
+struct shared_event;
 
 struct stream {
     struct device *device;
@@ -23,13 +24,29 @@ struct stream {
 
 /* Resolves the null, legacy and per-thread streams too, on the current device. A stale or foreign
  * handle gives hipErrorContextIsDestroyed, as on ROCm. */
-hipError_t stream_find(hipStream_t handle, struct stream **out_stream);
+hipError_t stream_find_named(hipStream_t handle, struct stream **out_stream);
+
+static inline hipError_t stream_find(hipStream_t handle, struct stream **out_stream)
+{
+    if (handle)
+        return stream_find_named(handle, out_stream);
+    *out_stream = current_device()->null_stream;
+    return hipSuccess;
+}
 
 /* A stream with no handle, for the runtime's own use; hipDeviceReset leaves it alone. */
 hipError_t stream_create(struct device *device, unsigned flags, int priority,
                          struct stream **out_stream);
 /* Does not wait: the work in flight goes on. */
 void stream_destroy(struct stream *stream);
+
+/* Gives a new stream to the program, or destroys it and fails. */
+hipError_t stream_publish(struct stream *stream, hipStream_t *out_handle);
+/* Returns false if the handle was not open. */
+bool stream_destroy_published(hipStream_t handle);
+void streams_destroy_published(const struct device *device);
+
+hipError_t null_stream_open(struct device *device);
 
 /* The one way to give a stream work: it is captured, or runs in order with the stream's earlier
  * work and under the null stream's rules. May hold the caller back while the queue is long. */
@@ -45,6 +62,7 @@ struct event {
     _Atomic(struct captured_event *) capture;
     hipEvent_t handle; /* NULL for the runtime's own; stale once the program has destroyed it */
     unsigned flags;    /* hipEventDisableTiming and its kin */
+    struct shared_event *shared; /* of an interprocess event */
     atomic_bool recorded;
     atomic_uint references;
 };

@@ -1,0 +1,373 @@
+/* An entry is the compiler's output followed by a seal: a hash of those bytes and of the key. The
+ * ledger file holds a running total of the entries' sizes, and its byte ranges serve as locks. */
+#include "base/cache.h"
+
+#include "base/array.h"
+#include "base/cpu_kernel.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/prefix.h"
+#include "base/process.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+#define LEDGER "ledger"
+#define DEFAULT_LIMIT (UINT64_C(1) << 30)
+#define MAX_ENTRY_SIZE ((size_t)1 << 31)
+
+enum { TOTAL_LOCK = 0, TOUCH_INTERVAL_SECONDS = 60 };
+
+char *cache_folder(void)
+{
+    const char *chosen = getenv("ROSEHIP_CACHE_DIR"), *xdg = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    if (chosen && *chosen)
+        return string_format("%s", chosen);
+    if (xdg && *xdg == '/')
+        return string_format("%s/rosehip", xdg);
+    return home && *home ? string_format("%s/.cache/rosehip", home) : NULL;
+}
+
+uint64_t cache_size_limit(void)
+{
+    static const char units[] = "KMG";
+    const char *value = getenv("ROSEHIP_CACHE_SIZE");
+    if (!value || *value < '0' || *value > '9')
+        return DEFAULT_LIMIT;
+    char *rest;
+    uint64_t limit = strtoull(value, &rest, 10);
+    if (!*rest)
+        return limit;
+    const char *unit = strchr(units, *rest);
+    unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
+    return unit && !rest[1] && limit <= UINT64_MAX >> shift ? limit << shift : DEFAULT_LIMIT;
+}
+
+/* Entries are code that we run, so no other user may be able to replace one. */
+static bool is_private(const struct stat *status)
+{
+    bool sticky_folder = S_ISDIR(status->st_mode) && (status->st_mode & S_ISVTX);
+    return (status->st_uid == geteuid() || status->st_uid == 0) &&
+           (!(status->st_mode & S_IWOTH) || sticky_folder);
+}
+
+static char *usable_folder(enum cache_mode mode)
+{
+    char *folder = cache_folder();
+    struct stat status;
+    if (folder &&
+        (stat(folder, &status) == 0 ||
+         (mode == CACHE_COMPILE && folder_create(folder, S_IRWXU) == 0 &&
+          stat(folder, &status) == 0)) &&
+        S_ISDIR(status.st_mode) && is_private(&status))
+        return folder;
+    free(folder);
+    return NULL;
+}
+
+/* ---- The size limit ---- */
+
+struct listed_entry {
+    char *name;
+    uint64_t size;
+    struct timespec used;
+};
+
+static int oldest_first(const void *left, const void *right)
+{
+    const struct timespec *a = &((const struct listed_entry *)left)->used;
+    const struct timespec *b = &((const struct listed_entry *)right)->used;
+    if (a->tv_sec != b->tv_sec)
+        return a->tv_sec < b->tv_sec ? -1 : 1;
+    return (a->tv_nsec > b->tv_nsec) - (a->tv_nsec < b->tv_nsec);
+}
+
+/* Removes the least recently used entries until at most `limit` bytes are left. */
+static int trim(const char *folder, uint64_t limit, struct cache_usage *out_usage)
+{
+    *out_usage = (struct cache_usage){0};
+    DIR *listing = folder ? opendir(folder) : NULL;
+    if (!listing)
+        return !folder || errno == ENOENT ? 0 : errno;
+    ARRAY(struct listed_entry) entries = {0};
+    int error = 0;
+    for (const struct dirent *file; !error && (file = readdir(listing));) {
+        struct stat status;
+        if (strspn(file->d_name, "0123456789abcdef") != HASH_HEX_SIZE - 1 ||
+            file->d_name[HASH_HEX_SIZE - 1] != '.' ||
+            fstatat(dirfd(listing), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+            !S_ISREG(status.st_mode))
+            continue;
+        struct listed_entry entry = {strdup(file->d_name), (uint64_t)status.st_size,
+                                     status.st_mtim};
+        if (entry.name && array_push(&entries, entry)) {
+            out_usage->entries++;
+            out_usage->bytes += entry.size;
+        } else {
+            free(entry.name);
+            error = ENOMEM;
+        }
+    }
+    if (entries.count)
+        qsort(entries.items, entries.count, sizeof *entries.items, oldest_first);
+    for (size_t i = 0; i < entries.count; i++) {
+        if (out_usage->bytes > limit || limit == 0) {
+            if (unlinkat(dirfd(listing), entries.items[i].name, 0) != 0 && errno != ENOENT)
+                error = errno;
+            out_usage->entries--;
+            out_usage->bytes -= entries.items[i].size;
+        }
+        free(entries.items[i].name);
+    }
+    array_free(&entries);
+    closedir(listing);
+    return error;
+}
+
+static int trim_cache(uint64_t limit, struct cache_usage *out_usage)
+{
+    char *folder = cache_folder();
+    int error = trim(folder, limit, out_usage);
+    free(folder);
+    return error;
+}
+
+int cache_measure(struct cache_usage *out_usage)
+{
+    return trim_cache(UINT64_MAX, out_usage);
+}
+
+/* The ledger's total is then too high, which only brings the next count forward. */
+int cache_clear(void)
+{
+    struct cache_usage left;
+    return trim_cache(0, &left);
+}
+
+/* Works between threads too. Where locks fail, work may be done twice, and no more. */
+static void lock_byte(int ledger, off_t offset, short type)
+{
+    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+    while (ledger >= 0 && fcntl(ledger, F_OFD_SETLKW, &range) != 0 && errno == EINTR)
+        continue;
+}
+
+/* Returns false if an entry of this size may not be stored. */
+static bool make_room(const char *folder, int ledger, uint64_t size)
+{
+    uint64_t limit = cache_size_limit(), total;
+    if (size > limit)
+        return false;
+    lock_byte(ledger, TOTAL_LOCK, F_WRLCK);
+    bool known = pread(ledger, &total, sizeof total, 0) == sizeof total;
+    if (!known || total > limit - size) {
+        struct cache_usage usage;
+        trim(folder, UINT64_MAX, &usage);
+        if (usage.bytes > limit - size) /* with slack, so that the next store need not count */
+            trim(folder, (limit - size) / 4 * 3, &usage);
+        total = usage.bytes;
+    }
+    total += size;
+    bool recorded = pwrite(ledger, &total, sizeof total, 0) == sizeof total;
+    lock_byte(ledger, TOTAL_LOCK, F_UNLCK);
+    return recorded;
+}
+
+/* ---- Entries ---- */
+
+static struct hash seal_of(struct hash key, const void *bytes, size_t size)
+{
+    hash_add(&key, bytes, size);
+    return key;
+}
+
+static bool read_entry(const char *path, struct hash key, struct text *out)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    struct stat status;
+    struct hash seal;
+    bool sound = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && is_private(&status) &&
+                 file_read_descriptor(file, MAX_ENTRY_SIZE, out) == 0 && out->size > sizeof seal;
+    if (sound) {
+        out->size -= sizeof seal;
+        seal = seal_of(key, out->data, out->size);
+        sound = !memcmp(&seal, out->data + out->size, sizeof seal);
+        out->data[out->size] = '\0';
+    }
+    if (!sound)
+        text_free(out);
+    else if (time(NULL) - status.st_mtime > TOUCH_INTERVAL_SECONDS)
+        futimens(file, NULL);
+    close(file);
+    return sound;
+}
+
+static bool write_entry(const char *path, struct hash key, const struct text *bytes)
+{
+    struct hash seal = seal_of(key, bytes->data, bytes->size);
+    struct text sealed = {0};
+    text_append(&sealed, bytes->data, bytes->size);
+    text_append(&sealed, &seal, sizeof seal);
+    bool written = !sealed.failed && file_replace(path, sealed.data, sealed.size) == 0;
+    text_free(&sealed);
+    return written;
+}
+
+static bool run_compiler(const struct cache_request *request, const char *output_path,
+                         struct text *errors)
+{
+    char *compiler = prefix_file(PREFIX_KERNEL_COMPILER);
+    ARRAY(const char *) argv = {0};
+    bool ok = compiler && array_push(&argv, compiler);
+    for (const char *const *argument = request->arguments; ok && *argument; argument++)
+        ok = array_push(&argv, *argument);
+    ok = ok && array_push(&argv, "-o") && array_push(&argv, output_path) && array_push(&argv, NULL);
+    if (ok) {
+        struct text output = {0};
+        struct process_result result = process_run(&(struct process){
+            .argv = argv.items,
+            .input = request->image->bitcode,
+            .input_size = request->image->bitcode_size,
+            .output = &output,
+            .errors = errors,
+        });
+        ok = string_ends_with(text_string(&output), "ok\n");
+        if (!ok) {
+            text_printf(errors, "%s ", compiler);
+            process_describe(result, errors);
+            text_add(errors, "\n");
+        }
+        text_free(&output);
+    } else {
+        text_add(errors, "cannot find " PREFIX_KERNEL_COMPILER "\n");
+    }
+    array_free(&argv);
+    free(compiler);
+    return ok;
+}
+
+static bool compile(const struct cache_request *request, struct text *out, struct text *errors)
+{
+    char *folder = NULL;
+    int error = folder_create_temporary(&folder);
+    char *path = error ? NULL : string_format("%s/kernel%s", folder, request->extension);
+    bool ok = path && run_compiler(request, path, errors) &&
+              !(error = file_read(path, MAX_ENTRY_SIZE, out));
+    if (error)
+        text_printf(errors, "cannot use a temporary folder: %s\n", strerror(error));
+    if (folder)
+        folder_remove(folder);
+    free(path);
+    free(folder);
+    return ok;
+}
+
+/* Of the processes that want an entry at once, one compiles it and the others then read it. */
+static bool fill(const struct cache_request *request, const char *folder, struct hash key,
+                 struct cache_entry *entry, struct text *errors)
+{
+    char *ledger_path = string_format("%s/" LEDGER, folder);
+    int ledger = ledger_path ? open(ledger_path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
+                                    S_IRUSR | S_IWUSR)
+                             : -1;
+    off_t own_lock = TOTAL_LOCK + 1 + (off_t)(key.low >> 34);
+    lock_byte(ledger, own_lock, F_WRLCK);
+    bool stored = read_entry(entry->path, key, &entry->bytes);
+    bool ok = stored || compile(request, &entry->bytes, errors);
+    if (ok && !stored)
+        stored = make_room(folder, ledger, entry->bytes.size + sizeof key) &&
+                 write_entry(entry->path, key, &entry->bytes);
+    lock_byte(ledger, own_lock, F_UNLCK); /* closing would not do: a fork may share the file */
+    if (ledger >= 0)
+        close(ledger);
+    free(ledger_path);
+    if (!stored) {
+        free(entry->path);
+        entry->path = NULL;
+    }
+    return ok;
+}
+
+bool cache_get(const struct cache_request *request, enum cache_mode mode,
+               struct cache_entry *out_entry, struct text *errors)
+{
+    struct hash key = hash_of(request->image->bitcode_hash, sizeof request->image->bitcode_hash);
+    hash_add_string(&key, compiler_identity);
+    hash_add_string(&key, request->image->arch);
+    hash_add_string(&key, request->context);
+    for (const char *const *argument = request->arguments; *argument; argument++)
+        hash_add_string(&key, *argument);
+    char name[HASH_HEX_SIZE];
+    hash_hex(key, name);
+
+    char *folder = usable_folder(mode);
+    *out_entry = (struct cache_entry){
+        .path = folder ? string_format("%s/%s%s", folder, name, request->extension) : NULL};
+    bool ok = out_entry->path && read_entry(out_entry->path, key, &out_entry->bytes);
+    if (!ok && mode == CACHE_COMPILE)
+        ok = out_entry->path ? fill(request, folder, key, out_entry, errors)
+                             : compile(request, &out_entry->bytes, errors);
+    if (!ok)
+        cache_entry_free(out_entry);
+    free(folder);
+    return ok;
+}
+
+void cache_entry_free(struct cache_entry *entry)
+{
+    text_free(&entry->bytes);
+    free(entry->path);
+    entry->path = NULL;
+}
+
+/* ---- CPU kernels ---- */
+
+/* A home folder may be shared by machines with different CPUs. */
+static struct hash host_cpu_identity(void)
+{
+    unsigned long capabilities[] = {getauxval(AT_HWCAP), getauxval(AT_HWCAP2)};
+    struct hash identity = hash_of(capabilities, sizeof capabilities);
+#ifdef __x86_64__
+    unsigned model[4], extended[4];
+    __cpuid(1, model[0], model[1], model[2], model[3]);
+    model[1] = 0; /* names the core that we happen to be on */
+    __cpuid_count(7, 0, extended[0], extended[1], extended[2], extended[3]);
+    hash_add(&identity, model, sizeof model);
+    hash_add(&identity, extended, sizeof extended);
+#endif
+    return identity;
+}
+
+bool cache_get_cpu_kernel(const struct bundle_image *image, const char *kernel, const char *block,
+                          enum cache_mode mode, struct cache_entry *out_entry, struct text *errors)
+{
+    const char *cpu = getenv("ROSEHIP_CPU");
+    char host[HASH_HEX_SIZE] = "";
+    if (!cpu || !*cpu || !strcmp(cpu, "native")) {
+        cpu = "native";
+        hash_hex(host_cpu_identity(), host);
+    }
+    char *made[] = {string_format("--kernel=%s", kernel), string_format("--block=%s", block),
+                    string_format("--cpu=%s", cpu), string_format("%d %s", CPU_KERNEL_ABI, host)};
+    const char *arguments[] = {"cpu", made[0], made[1], made[2], NULL};
+    bool ok = made[0] && made[1] && made[2] && made[3] &&
+              cache_get(&(struct cache_request){image, arguments, made[3], ".so"}, mode, out_entry,
+                        errors);
+    for (size_t i = 0; i < COUNT_OF(made); i++)
+        free(made[i]);
+    return ok;
+}

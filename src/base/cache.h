@@ -1,0 +1,53 @@
+/* The kernel cache: what rosehip-kc made of an image, on disk under a hash of all that shaped it.
+ * Any number of processes may share it. An entry is checked whenever it is read, and a cache that
+ * cannot be written costs only time. */
+#ifndef ROSEHIP_BASE_CACHE_H
+#define ROSEHIP_BASE_CACHE_H
+
+#include "base/bundle.h"
+#include "base/text.h"
+
+enum cache_mode { CACHE_LOOK_UP, CACHE_COMPILE };
+
+struct cache_request {
+    const struct bundle_image *image;
+    /* For rosehip-kc, ending with NULL. It is also given "-o FILE", and the bitcode as input. */
+    const char *const *arguments;
+    const char *context;   /* whatever else shapes the code, such as what "native" means here */
+    const char *extension; /* of the entry's file, with the dot */
+};
+
+struct cache_entry {
+    struct text bytes;
+    char *path; /* a file that starts with those bytes; NULL if it could not be stored */
+};
+
+/* Returns false if the entry is absent and was not compiled. The compiler's messages are appended
+ * to `errors`. */
+bool cache_get(const struct cache_request *request, enum cache_mode mode,
+               struct cache_entry *out_entry, struct text *errors);
+
+/* A shared object as cpu_kernel.h describes, for the CPU that ROSEHIP_CPU names or for this one. */
+bool cache_get_cpu_kernel(const struct bundle_image *image, const char *kernel, const char *block,
+                          enum cache_mode mode, struct cache_entry *out_entry, struct text *errors);
+
+void cache_entry_free(struct cache_entry *entry);
+
+/* ROSEHIP_CACHE_DIR or the default, which need not exist. The caller frees it. May be NULL. */
+char *cache_folder(void);
+
+/* ROSEHIP_CACHE_SIZE (bytes, or with K, M or G), or the default. */
+uint64_t cache_size_limit(void);
+
+struct cache_usage {
+    uint64_t entries, bytes;
+};
+
+/* These two touch only the files that the cache made, and return 0 or an errno value. */
+int cache_measure(struct cache_usage *out_usage);
+int cache_clear(void);
+
+/* Differs between any two builds whose compilers may make different code. */
+extern const char compiler_identity[];
+
+#endif

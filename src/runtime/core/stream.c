@@ -1,0 +1,162 @@
+#include "runtime/core/stream.h"
+
+#include "runtime/core/capture_hooks.h"
+#include "runtime/core/handle.h"
+
+#include <stdlib.h>
+
+static pthread_mutex_t published_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct stream *published[MAX_DEVICES];
+
+/* Each thread's value is its default stream on every device, as handles: a reset may end them. */
+static pthread_key_t per_thread_key;
+
+static void destroy_per_thread_streams(void *data)
+{
+    hipStream_t *handles = data;
+    for (int i = 0; i < device_count; i++)
+        stream_destroy_published(handles[i]);
+    free(data);
+}
+
+__attribute__((constructor)) static void prepare_streams(void)
+{
+    hold_across_fork(&published_lock, RANK_STREAM);
+    pthread_key_create(&per_thread_key, destroy_per_thread_streams);
+}
+
+static hipError_t open_stream(const struct stream *model, struct stream **out_stream)
+{
+    static _Atomic uint64_t latest_id;
+    struct stream *stream = malloc(sizeof *stream);
+    if (!stream)
+        return hipErrorOutOfMemory;
+    *stream = *model;
+    stream->id = ++latest_id;
+    hipError_t result = backend->stream_open(stream);
+    if (result == hipSuccess)
+        *out_stream = stream;
+    else
+        free(stream);
+    return result;
+}
+
+hipError_t null_stream_open(struct device *device)
+{
+    return open_stream(&(struct stream){.device = device, .is_null = true}, &device->null_stream);
+}
+
+hipError_t stream_create(struct device *device, unsigned flags, int priority,
+                         struct stream **out_stream)
+{
+    return open_stream(&(struct stream){.device = device, .flags = flags, .priority = priority},
+                       out_stream);
+}
+
+void stream_destroy(struct stream *stream)
+{
+    if (stream->capture)
+        capture_forget_stream(stream);
+    backend->stream_close(stream);
+    free(stream->cu_mask);
+    free(stream);
+}
+
+hipError_t stream_publish(struct stream *stream, hipStream_t *out_handle)
+{
+    pthread_mutex_lock(&published_lock);
+    hipStream_t handle = stream->handle = handle_open(HANDLE_STREAM, stream);
+    if (handle) {
+        struct stream **first = &published[stream->device->ordinal];
+        stream->next = *first;
+        if (*first)
+            (*first)->previous = stream;
+        *first = stream;
+        *out_handle = handle;
+    }
+    pthread_mutex_unlock(&published_lock);
+    if (!handle)
+        stream_destroy(stream);
+    return handle ? hipSuccess : hipErrorOutOfMemory;
+}
+
+bool stream_destroy_published(hipStream_t handle)
+{
+    pthread_mutex_lock(&published_lock);
+    struct stream *stream = handle_close(HANDLE_STREAM, handle);
+    if (stream) {
+        if (stream->next)
+            stream->next->previous = stream->previous;
+        *(stream->previous ? &stream->previous->next : &published[stream->device->ordinal]) =
+            stream->next;
+    }
+    pthread_mutex_unlock(&published_lock);
+    if (stream)
+        stream_destroy(stream);
+    return stream != NULL;
+}
+
+void streams_destroy_published(const struct device *device)
+{
+    for (;;) {
+        pthread_mutex_lock(&published_lock);
+        const struct stream *first = published[device->ordinal];
+        hipStream_t handle = first ? first->handle : NULL;
+        pthread_mutex_unlock(&published_lock);
+        if (!handle)
+            return;
+        stream_destroy_published(handle);
+    }
+}
+
+static hipError_t find_per_thread_stream(struct stream **out_stream)
+{
+    hipStream_t *handles = pthread_getspecific(per_thread_key);
+    if (!handles) {
+        handles = calloc((size_t)device_count, sizeof(hipStream_t));
+        if (!handles || pthread_setspecific(per_thread_key, (void *)handles) != 0) {
+            free((void *)handles);
+            return hipErrorOutOfMemory;
+        }
+    }
+    *out_stream = handle_find(HANDLE_STREAM, handles[this_thread.device]);
+    if (*out_stream)
+        return hipSuccess;
+    TRY(stream_create(current_device(), hipStreamDefault, 0, out_stream));
+    return stream_publish(*out_stream, &handles[this_thread.device]);
+}
+
+hipError_t stream_find_named(hipStream_t handle, struct stream **out_stream)
+{
+    if (handle == hipStreamPerThread)
+        return find_per_thread_stream(out_stream);
+    *out_stream = handle == hipStreamLegacy ? current_device()->null_stream
+                                            : handle_find(HANDLE_STREAM, handle);
+    return *out_stream ? hipSuccess : hipErrorContextIsDestroyed;
+}
+
+static hipError_t submit_record(struct stream *stream, const struct command *command)
+{
+    if (command->event->capture)
+        capture_forget_event(command->event);
+    TRY(backend->submit(stream, command));
+    atomic_store_explicit(&command->event->recorded, true, memory_order_release);
+    return hipSuccess;
+}
+
+hipError_t stream_submit(struct stream *stream, const struct command *command)
+{
+    if (unlikely(stream->capture ||
+                 (command->kind == COMMAND_EVENT_WAIT && command->event->capture)))
+        return capture_command(stream, command);
+    if (unlikely(capture_count) && stream->is_null)
+        TRY(capture_check_null_stream(stream->device));
+    if (command->kind == COMMAND_EVENT_RECORD)
+        return submit_record(stream, command);
+    return backend->submit(stream, command);
+}
+
+hipError_t stream_wait(struct stream *stream, enum wait_mode mode)
+{
+    return backend->stream_wait(stream, mode);
+}

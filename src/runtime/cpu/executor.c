@@ -1,0 +1,58 @@
+#include "runtime/cpu/executor.h"
+
+#include "runtime/cpu/fault.h"
+#include "runtime/cpu/services.h"
+#include "runtime/cpu/waves.h"
+
+#include <stdlib.h>
+
+FAST_THREAD_LOCAL struct executor *this_executor;
+
+static const struct cpu_services services = {
+    .lane = serve_lane,
+    .clock = now_ns,
+    .run_waves = waves_run,
+    .barrier = waves_barrier,
+    .yield = waves_yield,
+};
+
+static pthread_key_t thread_end;
+
+static void executor_free(void *data)
+{
+    struct executor *executor = data;
+    this_executor = NULL;
+    fault_detach_thread(&executor->signal_stack);
+    for (size_t i = 0; i < CPU_MAX_WAVES; i++)
+        stack_free(&executor->wave_stacks[i]);
+    stack_free(&executor->stack);
+    free(executor);
+}
+
+static void create_key(void)
+{
+    pthread_key_create(&thread_end, executor_free);
+}
+
+struct executor *executor_prepare(size_t stack_size)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    struct executor *executor = this_executor;
+    if (!executor) {
+        executor = calloc(1, sizeof *executor);
+        if (!executor)
+            return NULL;
+        executor->thread.services = &services;
+        pthread_once(&once, create_key);
+        pthread_setspecific(thread_end, executor);
+        this_executor = executor;
+    }
+    if (stack_size > executor->stack.size) {
+        fault_attach_thread(&executor->signal_stack);
+        /* With room to spare, or each slightly larger kernel would need a new one. */
+        if (!stack_reserve(&executor->stack, 2 * stack_size) &&
+            !stack_reserve(&executor->stack, stack_size))
+            return NULL;
+    }
+    return executor;
+}

@@ -1,0 +1,91 @@
+/* The record of a thread that runs kernels: a worker, or a thread of the program. Kernels run on a
+ * stack of the executor's, so it does not matter how small the thread's own is. */
+#ifndef ROSEHIP_RUNTIME_CPU_EXECUTOR_H
+#define ROSEHIP_RUNTIME_CPU_EXECUTOR_H
+
+#include "runtime/core/module.h"
+#include "runtime/cpu/context.h"
+#include "runtime/cpu/tuning.h"
+
+struct block_waves;
+
+struct executor {
+    struct cpu_thread thread;       /* first: the services get a pointer to it */
+    const struct function *running; /* NULL between kernels */
+    struct stack stack, signal_stack;
+    struct block_waves *waves; /* while in run_waves */
+    struct stack wave_stacks[CPU_MAX_WAVES];
+
+    /* For the scheduler. */
+    uint32_t home;    /* the share of a task that it prefers */
+    bool holds_core;  /* is counted among the busy cores */
+    bool cooperative; /* the running kernel's blocks are sure to wait for each other */
+    uint64_t first_yield_ns, latest_yield_ns; /* of the running block; 0 before it yields */
+};
+
+extern FAST_THREAD_LOCAL struct executor *this_executor;
+
+struct executor *executor_prepare(size_t stack_size);
+
+static inline size_t kernel_stack_size(const struct cpu_kernel *code)
+{
+    return code->stack_bytes + KERNEL_STACK_MARGIN;
+}
+
+/* The calling thread's executor, with a stack of that size, or NULL when out of memory. */
+static inline struct executor *executor_get(size_t stack_size)
+{
+    struct executor *executor = this_executor;
+    return likely(executor && executor->stack.size >= stack_size) ? executor
+                                                                  : executor_prepare(stack_size);
+}
+
+/* Kernels round to nearest, keep subnormals and never trap, whatever the thread has chosen. Nor do
+ * they leave exception flags behind. */
+#ifdef __x86_64__
+typedef unsigned float_state;
+
+static inline float_state float_state_enter(void)
+{
+    enum { DEFAULT_CONTROL = 0x1f80, EXCEPTION_FLAGS = 0x3f };
+    float_state saved = __builtin_ia32_stmxcsr();
+    if (unlikely((saved & ~(unsigned)EXCEPTION_FLAGS) != DEFAULT_CONTROL))
+        __builtin_ia32_ldmxcsr(DEFAULT_CONTROL);
+    return saved;
+}
+
+static inline void float_state_leave(float_state saved)
+{
+    if (__builtin_ia32_stmxcsr() != saved)
+        __builtin_ia32_ldmxcsr(saved);
+}
+#else
+#include <fenv.h>
+typedef fenv_t float_state;
+
+static inline float_state float_state_enter(void)
+{
+    float_state saved;
+    fegetenv(&saved);
+    fesetenv(FE_DFL_ENV);
+    return saved;
+}
+
+static inline void float_state_leave(float_state saved)
+{
+    fesetenv(&saved);
+}
+#endif
+
+static inline void executor_run(struct executor *executor, const struct function *function,
+                                const struct cpu_kernel *code, const struct cpu_launch *launch,
+                                uint64_t first, uint64_t count)
+{
+    float_state saved = float_state_enter();
+    executor->running = function;
+    context_run_kernel(launch, &executor->thread, first, count, code, &executor->stack);
+    executor->running = NULL;
+    float_state_leave(saved);
+}
+
+#endif

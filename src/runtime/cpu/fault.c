@@ -1,0 +1,116 @@
+#include "runtime/cpu/fault.h"
+
+#include "runtime/cpu/executor.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIGNAL_STACK_SIZE = 1 << 20 };
+
+static struct fault {
+    int signal;
+    const char *cause;
+    struct sigaction earlier;
+} faults[] = {
+    {.signal = SIGSEGV, .cause = "made an invalid memory access"},
+    {.signal = SIGBUS, .cause = "made an invalid memory access"},
+    {.signal = SIGILL, .cause = "ran an instruction that this CPU lacks"},
+    {.signal = SIGFPE, .cause = "raised an arithmetic exception"},
+};
+
+/* A program with kernels is C++, so its library is nearly always there. */
+static const char *demangled(const char *name)
+{
+    char *(*demangle)(const char *name, char *buffer, size_t *size, int *status);
+    *(void **)&demangle = dlsym(RTLD_DEFAULT, "__cxa_demangle");
+    int status;
+    const char *plain =
+        demangle && !strncmp(name, "_Z", 2) ? demangle(name, NULL, NULL, &status) : NULL;
+    return plain ? plain : name;
+}
+
+/* Not safe in just any signal handler, but kernel code holds none of the C library's locks. */
+void fault_abort(const char *cause)
+{
+    static pthread_mutex_t first_only = PTHREAD_MUTEX_INITIALIZER;
+    struct executor *executor = this_executor;
+    const struct function *function = executor->running;
+    const uint32_t *block = executor->thread.block;
+    executor->running = NULL;
+    pthread_mutex_lock(&first_only);
+    if (ftrylockfile(stdout) == 0) {
+        fflush(stdout);
+        funlockfile(stdout);
+    }
+    report("kernel %s %s in block (%u, %u, %u)", demangled(function->kernel->name), cause, block[0],
+           block[1], block[2]);
+    abort();
+}
+
+static void pass_on(const struct sigaction *earlier, int signal, siginfo_t *info, void *context)
+{
+    bool was_sent = info->si_code <= 0;
+    if (earlier->sa_handler == SIG_IGN && was_sent)
+        return;
+    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN) {
+        /* A real fault comes again when the handler returns. */
+        sigaction(signal, earlier, NULL);
+        if (was_sent)
+            raise(signal);
+        return;
+    }
+    if (earlier->sa_flags & SA_RESETHAND)
+        sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    if (earlier->sa_flags & SA_SIGINFO)
+        earlier->sa_sigaction(signal, info, context);
+    else
+        earlier->sa_handler(signal);
+}
+
+static void on_fault(int signal, siginfo_t *info, void *context)
+{
+    const struct fault *fault = faults;
+    while (fault->signal != signal)
+        fault++;
+    if (!this_executor || !this_executor->running || info->si_code <= 0) {
+        pass_on(&fault->earlier, signal, info, context);
+        return;
+    }
+    char cause[96];
+    snprintf(cause, sizeof cause, "%s at %#lx", fault->cause, (unsigned long)info->si_addr);
+    fault_abort(info->si_code == SI_KERNEL ? fault->cause : cause); /* that kind has no address */
+}
+
+static void install_handlers(void)
+{
+    for (struct fault *fault = faults; fault < faults + LENGTH_OF(faults); fault++) {
+        sigaction(fault->signal, NULL, &fault->earlier);
+        struct sigaction action = {
+            .sa_sigaction = on_fault,
+            .sa_mask = fault->earlier.sa_mask,
+            .sa_flags = SA_SIGINFO | SA_ONSTACK | (fault->earlier.sa_flags & SA_NODEFER),
+        };
+        sigaction(fault->signal, &action, NULL);
+    }
+}
+
+void fault_attach_thread(struct stack *stack)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_handlers);
+    stack_t current;
+    if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE) &&
+        stack_reserve(stack, SIGNAL_STACK_SIZE))
+        sigaltstack(&(stack_t){.ss_sp = stack->top - stack->size, .ss_size = stack->size}, NULL);
+}
+
+void fault_detach_thread(struct stack *stack)
+{
+    stack_t current;
+    if (stack->top && sigaltstack(NULL, &current) == 0 && current.ss_sp == stack->top - stack->size)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    stack_free(stack);
+}

@@ -1,0 +1,16 @@
+/* A kernel that faults ends the program, as on ROCm, after naming itself and its block. A signal
+ * from any other code goes to the handler that the program had. */
+#ifndef ROSEHIP_RUNTIME_CPU_FAULT_H
+#define ROSEHIP_RUNTIME_CPU_FAULT_H
+
+#include "runtime/cpu/context.h"
+
+/* Installs the handlers, the first time. Gives the calling thread a signal stack, kept in `stack`,
+ * unless it has one: a kernel may have run off the end of its own. */
+void fault_attach_thread(struct stack *stack);
+void fault_detach_thread(struct stack *stack);
+
+/* For the kernel that the calling thread is running. `cause` completes "kernel NAME ...". */
+_Noreturn void fault_abort(const char *cause);
+
+#endif

@@ -1,0 +1,21 @@
+/* What the machine offers this process. */
+#ifndef ROSEHIP_RUNTIME_CPU_HOST_H
+#define ROSEHIP_RUNTIME_CPU_HOST_H
+
+#include "runtime/core/runtime.h"
+
+/* How many threads work at once. */
+extern uint32_t core_count;
+
+/* Sets core_count: from ROSEHIP_THREADS, or from the affinity mask, the CPU quota and the number of
+ * MPI ranks on the machine. */
+hipError_t host_count_cores(void);
+
+/* Lets a new worker run on all the cores counted, even if the thread that started it has since been
+ * pinned to one. */
+void host_claim_cores(void);
+
+/* A device name that shows the CPU's own. */
+void host_name(char *out_name, size_t size);
+
+#endif

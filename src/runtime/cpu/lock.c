@@ -1,0 +1,90 @@
+#include "runtime/cpu/lock.h"
+
+#include "runtime/cpu/tuning.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+struct scheduler_lock scheduler_lock;
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+void lock_contended(void)
+{
+    enum { SPINS = 200, YIELDS = 20, NAP_NS = 50000 };
+    for (unsigned tries = 0;; tries++) {
+        if (!atomic_load_explicit(&scheduler_lock.held, memory_order_relaxed) &&
+            !atomic_exchange_explicit(&scheduler_lock.held, true, memory_order_acquire))
+            return;
+        if (tries < SPINS)
+            relax();
+        else if (tries < SPINS + YIELDS)
+            sched_yield();
+        else
+            sleep_ns(NAP_NS); /* the holder is off its core, and may have a lower priority */
+    }
+}
+
+static void wake(atomic_uint *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1);
+}
+
+void unlock_and_wake(void)
+{
+    atomic_uint *wakes[MAX_DEFERRED_WAKES];
+    uint32_t count = scheduler_lock.wake_count;
+    memcpy((void *)wakes, (void *)scheduler_lock.wakes, sizeof wakes);
+    scheduler_lock.wake_count = 0;
+    atomic_store_explicit(&scheduler_lock.held, false, memory_order_release);
+    for (uint32_t i = 0; i < count; i++)
+        wake(wakes[i]);
+}
+
+void wake_later(atomic_uint *word)
+{
+    if (scheduler_lock.wake_count < MAX_DEFERRED_WAKES)
+        scheduler_lock.wakes[scheduler_lock.wake_count++] = word;
+    else
+        wake(word);
+}
+
+void sleep_while(atomic_uint *word, unsigned value)
+{
+    while (atomic_load_explicit(word, memory_order_acquire) == value)
+        syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL);
+}
+
+void sleep_ns(uint64_t ns)
+{
+    enum { NS_PER_SECOND = 1000000000 };
+    nanosleep(&(struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)}, NULL);
+}
+
+bool spin_while(const atomic_uint *word, unsigned value, uint64_t since_ns)
+{
+    enum { LOOKS_PER_CLOCK_READ = 16 };
+    for (;;) {
+        for (int i = 0; i < LOOKS_PER_CLOCK_READ; i++) {
+            if (atomic_load_explicit(word, memory_order_acquire) != value)
+                return true;
+            relax();
+        }
+        uint64_t spent = now_ns() - since_ns;
+        if (spent > SPIN_NS)
+            return false;
+        if (spent > BUSY_SPIN_NS)
+            sched_yield();
+    }
+}

@@ -1,0 +1,49 @@
+/* The one lock over every queue, task and worker. It is held for well under a microsecond, or for
+ * one piece of tiny work, so it spins, and releasing it is a plain store. Its holder takes no other
+ * lock of the runtime and leaves system calls until it has let go. */
+#ifndef ROSEHIP_RUNTIME_CPU_LOCK_H
+#define ROSEHIP_RUNTIME_CPU_LOCK_H
+
+#include "runtime/core/runtime.h"
+
+#include <sys/single_threaded.h>
+
+enum { CACHE_LINE = 64, MAX_DEFERRED_WAKES = 14 };
+
+extern struct scheduler_lock {
+    _Alignas(CACHE_LINE) atomic_bool held;
+    uint32_t wake_count;
+    atomic_uint *wakes[MAX_DEFERRED_WAKES];
+} scheduler_lock;
+
+void lock_contended(void);
+void unlock_and_wake(void);
+
+static inline void lock(void)
+{
+    if (__libc_single_threaded)
+        atomic_store_explicit(&scheduler_lock.held, true, memory_order_relaxed);
+    else if (unlikely(atomic_exchange_explicit(&scheduler_lock.held, true, memory_order_acquire)))
+        lock_contended();
+}
+
+static inline void unlock(void)
+{
+    if (unlikely(scheduler_lock.wake_count))
+        unlock_and_wake();
+    else
+        atomic_store_explicit(&scheduler_lock.held, false, memory_order_release);
+}
+
+/* Wakes the thread that sleeps on `word` once the lock is released. The word may be gone by then,
+ * which at worst wakes some other sleeper for nothing. */
+void wake_later(atomic_uint *word);
+
+/* Returns when `word` no longer holds `value`. */
+void sleep_while(atomic_uint *word, unsigned value);
+void sleep_ns(uint64_t ns);
+
+/* Spins until `word` no longer holds `value`, or SPIN_NS after `since`, when it returns false. */
+bool spin_while(const atomic_uint *word, unsigned value, uint64_t since_ns);
+
+#endif

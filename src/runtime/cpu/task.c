@@ -1,0 +1,281 @@
+#include "runtime/cpu/task.h"
+
+#include "runtime/cpu/host.h"
+#include "runtime/cpu/transfer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct task *spare_tasks;
+static struct share *spare_shares;
+static uint64_t latest_id;
+
+static uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+size_t transfer_size(const struct command *command)
+{
+    return command->kind == COMMAND_COPY
+               ? command->copy.width * command->copy.height * command->copy.depth
+               : command->fill.width * command->fill.height * command->fill.depth;
+}
+
+/* `expected_ns` is negative if there is no telling. */
+static void plan_threads(struct task *task, double expected_ns)
+{
+    task->max_threads = task->wanted_threads = (uint32_t)smaller(task->units, core_count);
+    task->grain = 1;
+    if (expected_ns < 0)
+        return;
+    task->quick = expected_ns < QUICK_NS;
+    if (expected_ns < (double)THREAD_WORTH_NS * task->max_threads)
+        task->wanted_threads = task->quick ? 1 : (uint32_t)(expected_ns / THREAD_WORTH_NS);
+    /* Bounded, so that a launch far slower than the last can still be spread. */
+    uint64_t largest = task->units / ((uint64_t)CLAIM_DIVISOR * core_count);
+    double grain = (double)task->units * GRAIN_NS / (expected_ns + 1);
+    task->grain += grain < (double)largest ? (uint64_t)grain : largest - (largest > 0);
+}
+
+static void plan_kernel(struct task *task)
+{
+    const struct kernel_command *kernel = &task->command.kernel;
+    const struct cpu_kernel *code = task->code;
+    uint64_t block_size = (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
+    task->units = block_count(kernel);
+    task->row = kernel->grid[0] < task->units ? kernel->grid[0] : 1;
+    task->in_order = code->flags & CPU_KERNEL_MAY_WAIT;
+    if (task->in_order) {
+        task->max_threads = task->wanted_threads =
+            (uint32_t)smaller(task->units, (uint64_t)RESIDENT_BLOCKS * core_count * device_count);
+    } else {
+        double block_ns = atomic_load_explicit(&task->variant->block_ns, memory_order_relaxed);
+        if (block_ns == 0 && code->cost && !(code->flags & CPU_KERNEL_SERVICES))
+            block_ns = (double)(code->cost * block_size) / INSTRUCTIONS_PER_NS;
+        plan_threads(task, block_ns > 0 ? block_ns * (double)task->units : -1);
+    }
+    if (kernel->grid_start)
+        task->grid_state = *kernel->grid_start;
+    else
+        task->grid_state =
+            (struct device_grid){.grid_count = 1, .threads_in_all = task->units * block_size};
+}
+
+static bool copy_args(struct task *task)
+{
+    struct kernel_command *kernel = &task->command.kernel;
+    size_t size = kernel->function->kernel->args_size;
+    void *args = task->inline_args;
+    if (size > INLINE_ARGS_SIZE && posix_memalign(&args, ARGS_ALIGN, size) != 0)
+        return false;
+    kernel->args = size ? memcpy(args, kernel->args, size) : args;
+    return true;
+}
+
+struct task *task_create(const struct command *command, struct variant *variant)
+{
+    struct task *task = spare_tasks;
+    if (task)
+        spare_tasks = task->next;
+    else if (!(task = aligned_alloc(_Alignof(struct task), sizeof *task)))
+        return NULL;
+    memset(&task->id, 0, sizeof *task - offsetof(struct task, id));
+    task->command = *command;
+    if (command->kind == COMMAND_KERNEL) {
+        if (!copy_args(task)) {
+            task->next = spare_tasks;
+            spare_tasks = task;
+            return NULL;
+        }
+        task->variant = variant;
+        task->code = atomic_load_explicit(&variant->code, memory_order_acquire);
+        plan_kernel(task);
+    } else if (command->kind == COMMAND_COPY || command->kind == COMMAND_FILL) {
+        size_t size = transfer_size(command);
+        task->units = (size + TRANSFER_UNIT - 1) / TRANSFER_UNIT;
+        task->row = 1;
+        plan_threads(task, (double)size / BYTES_PER_NS);
+    } else {
+        task->quick = command->kind == COMMAND_EVENT_RECORD || command->kind == COMMAND_WRITE_VALUE;
+    }
+    task->id = ++latest_id;
+    return task;
+}
+
+/* A slow launch is believed at once and a fast one by degrees: the costlier mistake is to give a
+ * long launch too few threads. */
+static void learn_time(const struct task *task)
+{
+    _Atomic float *block_ns = &task->variant->block_ns;
+    float measured = (float)(task->busy_ns + 1) / (float)task->units;
+    float faded = atomic_load_explicit(block_ns, memory_order_relaxed) / 2;
+    atomic_store_explicit(block_ns, measured > faded ? measured : faded, memory_order_relaxed);
+    variant_spend(task->variant, task->busy_ns);
+}
+
+void task_destroy(struct task *task)
+{
+    if (task->command.kind == COMMAND_KERNEL) {
+        learn_time(task);
+        if (task->command.kernel.args != task->inline_args)
+            free((void *)task->command.kernel.args);
+    }
+    if (task->share_count > 1) {
+        task->shares->next_spare = spare_shares;
+        spare_shares = task->shares;
+    }
+    task->id = 0;
+    task->next = spare_tasks;
+    spare_tasks = task;
+}
+
+static uint64_t round_to_row(const struct task *task, uint64_t start, uint64_t end)
+{
+    return task->row > 1 && end - start >= task->row ? end - end % task->row : end;
+}
+
+void task_share_out(struct task *task)
+{
+    struct share *shares = NULL;
+    if (task->wanted_threads > 1 && !task->in_order) {
+        shares = spare_shares;
+        if (shares)
+            spare_shares = shares->next_spare;
+        else
+            shares = aligned_alloc(CACHE_LINE, core_count * sizeof *shares);
+    }
+    task->shares = shares ? shares : &task->whole;
+    task->share_count = shares ? task->wanted_threads : 1;
+    uint64_t start = 0;
+    for (uint32_t i = 0, left = task->share_count; left > 0; i++, left--) {
+        struct share *share = &task->shares[i];
+        atomic_store_explicit(&share->next, start, memory_order_relaxed);
+        share->end = left > 1 ? round_to_row(task, start, start + (task->units - start) / left)
+                              : task->units;
+        share->has_owner = false;
+        start = share->end;
+    }
+}
+
+uint32_t task_choose_share(struct task *task, uint32_t preferred)
+{
+    if (task->share_count == 1)
+        return 0;
+    uint32_t index = preferred % task->share_count;
+    for (uint32_t i = 0; i < task->share_count && task->shares[index].has_owner; i++)
+        index = (index + 1) % task->share_count;
+    task->shares[index].has_owner = true;
+    return index;
+}
+
+static uint64_t claim_from(const struct task *task, struct share *share, uint64_t *out_first)
+{
+    uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed), end;
+    uint64_t divisor = (uint64_t)CLAIM_DIVISOR * (task->share_count > 1 ? 1 : task->max_threads);
+    do {
+        if (first >= share->end)
+            return 0;
+        uint64_t count = task->in_order ? 1 : (share->end - first) / divisor + task->grain;
+        end = count >= share->end - first ? share->end : round_to_row(task, first, first + count);
+    } while (!atomic_compare_exchange_weak_explicit(&share->next, &first, end, memory_order_relaxed,
+                                                    memory_order_relaxed));
+    *out_first = first;
+    return end - first;
+}
+
+uint64_t task_claim(struct task *task, uint32_t *share, uint64_t *out_first)
+{
+    for (uint32_t i = 0; i < task->share_count; i++) {
+        uint64_t count = claim_from(task, &task->shares[*share], out_first);
+        if (count)
+            return count;
+        *share = *share + 1 < task->share_count ? *share + 1 : 0;
+    }
+    return 0;
+}
+
+/* Gives `launch` the shape of block `first`, and returns how many blocks from there on have it. */
+static uint64_t fit_partial_blocks(const struct kernel_command *kernel, uint64_t first,
+                                   struct cpu_launch *launch)
+{
+    uint64_t rest = first;
+    for (int axis = 0; axis < 3; axis++) {
+        bool is_last = rest % kernel->grid[axis] == kernel->grid[axis] - 1;
+        launch->block[axis] =
+            is_last && kernel->partial[axis] ? kernel->partial[axis] : kernel->block[axis];
+        rest /= kernel->grid[axis];
+    }
+    uint64_t before_last = kernel->grid[0] - 1 - first % kernel->grid[0];
+    return before_last ? before_last : 1;
+}
+
+static void run_blocks(struct task *task, uint64_t first, uint64_t count)
+{
+    const struct kernel_command *kernel = &task->command.kernel;
+    struct executor *executor = executor_get(kernel_stack_size(task->code));
+    if (!executor) {
+        report("no memory for the stack of kernel %s", kernel->function->kernel->name);
+        abort();
+    }
+    struct cpu_launch launch = launch_of(kernel);
+    executor->cooperative = task->command.flags & COMMAND_COOPERATIVE;
+    executor->first_yield_ns = 0;
+    if (executor->cooperative)
+        launch.grid_state = &task->grid_state;
+    while (count > 0) {
+        uint64_t alike =
+            shape_of(kernel) ? count : smaller(count, fit_partial_blocks(kernel, first, &launch));
+        executor_run(executor, kernel->function, task->code, &launch, first, alike);
+        first += alike;
+        count -= alike;
+    }
+}
+
+void task_run_units(struct task *task, uint64_t first, uint64_t count)
+{
+    if (task->command.kind == COMMAND_KERNEL) {
+        run_blocks(task, first, count);
+        return;
+    }
+    size_t start = first * TRANSFER_UNIT;
+    size_t size = smaller(count * TRANSFER_UNIT, transfer_size(&task->command) - start);
+    if (task->command.kind == COMMAND_COPY)
+        cpu_copy_part(&task->command.copy, start, size);
+    else
+        cpu_fill_part(&task->command.fill, start, size);
+}
+
+bool value_command_try(const struct command *command)
+{
+    const struct value_command *value = &command->value;
+    bool wide = value->size == sizeof(uint64_t);
+    if (command->kind == COMMAND_WRITE_VALUE) {
+        if (wide)
+            __atomic_store_n((uint64_t *)value->address, value->value, __ATOMIC_RELEASE);
+        else
+            __atomic_store_n((uint32_t *)value->address, (uint32_t)value->value, __ATOMIC_RELEASE);
+        return true;
+    }
+    uint64_t seen = wide ? __atomic_load_n((uint64_t *)value->address, __ATOMIC_ACQUIRE)
+                         : __atomic_load_n((uint32_t *)value->address, __ATOMIC_ACQUIRE);
+    uint64_t mask = wide ? value->mask : (uint32_t)value->mask;
+    switch (value->condition) {
+    case hipStreamWaitValueGte: return (seen & mask) >= value->value;
+    case hipStreamWaitValueEq: return (seen & mask) == value->value;
+    case hipStreamWaitValueAnd: return (seen & mask & value->value) != 0;
+    default: return (~(seen | value->value) & mask) != 0;
+    }
+}
+
+void task_run_on_host(const struct task *task)
+{
+    enum { FIRST_NAP_NS = 2000, LONGEST_NAP_NS = 1000000 };
+    if (task->command.kind == COMMAND_HOST) {
+        task->command.host.function(task->command.host.data);
+        return;
+    }
+    for (uint64_t nap = FIRST_NAP_NS; !value_command_try(&task->command);
+         nap = smaller(2 * nap, LONGEST_NAP_NS))
+        sleep_ns(nap);
+}

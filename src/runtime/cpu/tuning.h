@@ -1,0 +1,70 @@
+/* The CPU back end's constants, each with its trade-off. */
+#ifndef ROSEHIP_RUNTIME_CPU_TUNING_H
+#define ROSEHIP_RUNTIME_CPU_TUNING_H
+
+enum {
+    /* Work this short runs in the caller, under the scheduler's lock: for a kernel the bound is on
+     * instructions summed over work-items, for a copy or fill on bytes. More would make other
+     * threads wait for the lock. */
+    TINY_INSTRUCTIONS = 1 << 17,
+    TINY_BYTES = 32 << 10,
+
+    /* Work expected to take less than this is finished before its submit returns, since handing it
+     * to a worker costs about as much. */
+    QUICK_NS = 5000,
+    /* A task gets one more thread for each such span of expected work. */
+    THREAD_WORTH_NS = 2500,
+    /* The least work worth claiming at once. */
+    GRAIN_NS = 1000,
+    /* A claim takes this fraction of what is left in a share. Large claims suit the caches; small
+     * ones balance uneven blocks. */
+    CLAIM_DIVISOR = 4,
+
+    /* Guesses for work that has not been timed. */
+    INSTRUCTIONS_PER_NS = 16,
+    BYTES_PER_NS = 16,
+    /* Copies and fills are cut at multiples of this. */
+    TRANSFER_UNIT = 16 << 10,
+
+    /* A thread with nothing to do spins this long before it sleeps: a few times the cost of being
+     * woken. After BUSY_SPIN_NS it offers its core to other processes at every turn. */
+    SPIN_NS = 200000,
+    BUSY_SPIN_NS = 5000,
+
+    /* A block that has been yielding for this long stops counting as a busy core, so that another
+     * thread starts what it may be waiting for. From then on it offers its core at intervals. */
+    STALL_NS = 200000,
+    STALLED_YIELD_NS = 10000,
+
+    /* How long a core is kept for a submitting thread that may come to wait. */
+    RESERVATION_NS = 300000,
+    /* The monitor's periods, with and without a core so kept. */
+    SHORT_TICK_NS = 1000000,
+    LONG_TICK_NS = 4000000,
+    /* Ready work that no thread has touched for this long gets one, though every core is busy. */
+    STARVATION_NS = 10000000,
+    /* The monitor sleeps for good once nothing has been ready for this long. */
+    MONITOR_LINGER_NS = 50000000,
+    /* Idle workers beyond one a core end once there are this many. */
+    SPARE_WORKERS = 32,
+
+    /* A stream holds its producer back at this many tasks. ROCm's queues take 16,384, so no program
+     * that runs there can deadlock here. The producer goes on when QUEUE_RELIEF have finished. */
+    QUEUE_LIMIT = 24576,
+    QUEUE_RELIEF = 4096,
+
+    /* The occupancy reported for each core. Blocks that wait for each other get a thread each. */
+    RESIDENT_BLOCKS = 16,
+    RESIDENT_THREADS = 2048,
+
+    /* A kernel's first block shapes get code of their own. Later ones share slower code until they
+     * have run about as long as a compile takes. */
+    EXACT_SHAPES = 3,
+    PROMOTION_NS = 200000000,
+
+    /* Added to the compiler's estimate of a stack, for recursion and the lane services. */
+    KERNEL_STACK_MARGIN = 32 << 20,
+    WAVE_STACK_MARGIN = 2 << 20,
+};
+
+#endif

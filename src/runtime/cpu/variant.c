@@ -1,0 +1,184 @@
+#include "runtime/cpu/variant.h"
+
+#include "base/cache.h"
+#include "base/file.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_NAME_SIZE = 24 };
+
+/* Threads that race to load the same code each add a record; dlopen counts them. */
+struct loaded_code {
+    char block[BLOCK_NAME_SIZE];
+    void *library;
+    const struct cpu_kernel *code;
+    struct loaded_code *next;
+};
+
+struct search {
+    struct function *function;
+    struct variants *variants;
+    struct text errors;
+};
+
+static const struct cpu_kernel *open_code(struct search *search, const char *block,
+                                          const char *path)
+{
+    struct loaded_code *loaded = calloc(1, sizeof *loaded);
+    if (!loaded)
+        return NULL;
+    loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    loaded->code = loaded->library ? dlsym(loaded->library, CPU_KERNEL_SYMBOL) : NULL;
+    if (!loaded->code) {
+        text_printf(&search->errors, "%s\n", dlerror());
+        if (loaded->library)
+            dlclose(loaded->library);
+        free(loaded);
+        return NULL;
+    }
+    snprintf(loaded->block, sizeof loaded->block, "%s", block);
+    loaded->next = search->variants->loaded;
+    while (!atomic_compare_exchange_weak(&search->variants->loaded, &loaded->next, loaded))
+        continue;
+    return loaded->code;
+}
+
+/* Looks in memory, then in the cache, and then, if allowed, compiles. */
+static const struct cpu_kernel *load(struct search *search, const char *block, enum cache_mode mode)
+{
+    for (struct loaded_code *loaded = search->variants->loaded; loaded; loaded = loaded->next)
+        if (!strcmp(loaded->block, block))
+            return loaded->code;
+
+    struct cache_entry entry;
+    if (!cache_get_cpu_kernel(search->function->module->image, search->function->kernel->name,
+                              block, mode, &entry, &search->errors))
+        return NULL;
+    const struct cpu_kernel *code = entry.path ? open_code(search, block, entry.path) : NULL;
+    if (!code) {
+        /* There is no cache, the entry has just been evicted, or its file system runs no code. */
+        char *folder = NULL;
+        int error = folder_create_temporary(&folder);
+        char *path = error ? NULL : string_format("%s/kernel.so", folder);
+        if (path && !(error = file_write(path, entry.bytes.data, entry.bytes.size)))
+            code = open_code(search, block, path);
+        if (error)
+            text_printf(&search->errors, "cannot write a temporary file: %s\n", strerror(error));
+        if (folder)
+            folder_remove(folder);
+        free(path);
+        free(folder);
+    }
+    cache_entry_free(&entry);
+    return code;
+}
+
+static void name_exact_block(const struct kernel_command *kernel, char name[BLOCK_NAME_SIZE])
+{
+    snprintf(name, BLOCK_NAME_SIZE, "%u,%u,%u", kernel->block[0], kernel->block[1],
+             kernel->block[2]);
+}
+
+/* Sets *out_final unless better code could be had later. */
+static const struct cpu_kernel *choose_code(struct search *search,
+                                            const struct kernel_command *kernel, bool *out_final)
+{
+    bool is_line = kernel->block[1] == 1 && kernel->block[2] == 1;
+    bool has_shape = shape_of(kernel) != 0;
+    bool deserves_exact =
+        has_shape && atomic_fetch_add(&search->variants->exact_count, 1) < EXACT_SHAPES;
+    const struct cpu_kernel *code = NULL;
+    if (has_shape) {
+        char exact[BLOCK_NAME_SIZE];
+        name_exact_block(kernel, exact);
+        code = load(search, exact, deserves_exact ? CACHE_COMPILE : CACHE_LOOK_UP);
+    }
+    *out_final = code || !has_shape || deserves_exact;
+    /* If the exact shape did not compile, the compiler is missing or cannot take the kernel. */
+    if (!code)
+        code =
+            load(search, is_line ? "line" : "any", deserves_exact ? CACHE_LOOK_UP : CACHE_COMPILE);
+    if (!code && is_line)
+        code = load(search, "any", CACHE_LOOK_UP);
+    return code;
+}
+
+static hipError_t add_variant(struct search *search, const struct kernel_command *kernel,
+                              struct variant **out_variant)
+{
+    bool final;
+    const struct cpu_kernel *code = choose_code(search, kernel, &final);
+    if (!code) {
+        while (search->errors.size && search->errors.data[search->errors.size - 1] == '\n')
+            search->errors.data[--search->errors.size] = '\0';
+        report("cannot compile kernel %s for the CPU:\n%s", search->function->kernel->name,
+               text_string(&search->errors));
+        return hipErrorNoBinaryForGpu;
+    }
+    struct variant *variant = malloc(sizeof *variant);
+    if (!variant)
+        return hipErrorOutOfMemory;
+    *variant = (struct variant){
+        .shape = shape_of(kernel), .code = code, .promotion_ns = PROMOTION_NS, .final = final};
+    _Atomic(struct variant *) *bucket = &search->variants->buckets[bucket_of(variant->shape)];
+    variant->next = *bucket;
+    while (!atomic_compare_exchange_weak(bucket, &variant->next, variant))
+        continue;
+    *out_variant = variant;
+    return hipSuccess;
+}
+
+static void promote(struct search *search, const struct kernel_command *kernel,
+                    struct variant *variant)
+{
+    if (atomic_exchange(&variant->final, true))
+        return;
+    char exact[BLOCK_NAME_SIZE];
+    name_exact_block(kernel, exact);
+    const struct cpu_kernel *code = load(search, exact, CACHE_COMPILE);
+    if (code)
+        variant->code = code;
+}
+
+hipError_t variant_prepare(const struct kernel_command *kernel, struct variant **out_variant)
+{
+    struct function *function = kernel->function;
+    if (!function->native) {
+        void *none = NULL, *fresh = calloc(1, sizeof(struct variants));
+        if (!fresh)
+            return hipErrorOutOfMemory;
+        if (!atomic_compare_exchange_strong(&function->native, &none, fresh))
+            free(fresh);
+    }
+    struct search search = {function, function->native, {0}};
+    hipError_t result = hipSuccess;
+    *out_variant = variant_find(function, shape_of(kernel));
+    if (*out_variant)
+        promote(&search, kernel, *out_variant);
+    else
+        result = add_variant(&search, kernel, out_variant);
+    text_free(&search.errors);
+    return result;
+}
+
+void variants_free(struct function *function)
+{
+    struct variants *variants = function->native;
+    if (!variants)
+        return;
+    for (size_t i = 0; i < VARIANT_BUCKETS; i++) {
+        for (struct variant *variant = variants->buckets[i], *next; variant; variant = next) {
+            next = variant->next;
+            free(variant);
+        }
+    }
+    for (struct loaded_code *loaded = variants->loaded, *next; loaded; loaded = next) {
+        next = loaded->next;
+        dlclose(loaded->library);
+        free(loaded);
+    }
+    free(variants);
+}

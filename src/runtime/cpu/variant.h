@@ -1,0 +1,78 @@
+/* The native code of a kernel, for each block shape that it is launched with. */
+#ifndef ROSEHIP_RUNTIME_CPU_VARIANT_H
+#define ROSEHIP_RUNTIME_CPU_VARIANT_H
+
+#include "base/cpu_kernel.h"
+#include "runtime/core/command.h"
+#include "runtime/core/module.h"
+#include "runtime/cpu/tuning.h"
+
+/* Lives as long as its function. */
+struct variant {
+    uint64_t shape;
+    _Atomic(const struct cpu_kernel *) code;
+    /* The time it may still spend in code shared with other shapes. Has no meaning if `final`. */
+    _Atomic int64_t promotion_ns;
+    atomic_bool final;
+    _Atomic float block_ns; /* a block's time in recent launches; 0 until one has been timed */
+    struct variant *next;
+};
+
+enum { VARIANT_BUCKETS = 16 };
+
+/* A function's `native`. Readers take no lock. */
+struct variants {
+    _Atomic(struct variant *) buckets[VARIANT_BUCKETS];
+    atomic_uint exact_count;
+    _Atomic(struct loaded_code *) loaded;
+};
+
+/* A grid with partial blocks has several shapes, and all such grids share one variant. */
+static inline uint64_t shape_of(const struct kernel_command *kernel)
+{
+    if (unlikely(kernel->partial[0] | kernel->partial[1] | kernel->partial[2]))
+        return 0;
+    return kernel->block[0] | (uint64_t)kernel->block[1] << 16 | (uint64_t)kernel->block[2] << 32;
+}
+
+static inline size_t bucket_of(uint64_t shape)
+{
+    return (shape * UINT64_C(0x9e3779b97f4a7c15) >> 56) % VARIANT_BUCKETS;
+}
+
+static inline struct variant *variant_find(const struct function *function, uint64_t shape)
+{
+    struct variants *variants = atomic_load_explicit(&function->native, memory_order_acquire);
+    if (unlikely(!variants))
+        return NULL;
+    struct variant *variant =
+        atomic_load_explicit(&variants->buckets[bucket_of(shape)], memory_order_acquire);
+    while (variant && unlikely(variant->shape != shape))
+        variant = variant->next;
+    return variant;
+}
+
+hipError_t variant_prepare(const struct kernel_command *kernel, struct variant **out_variant);
+
+/* May compile and load code, so the caller holds no lock. */
+static inline hipError_t variant_get(const struct kernel_command *kernel,
+                                     struct variant **out_variant)
+{
+    struct variant *variant = *out_variant = variant_find(kernel->function, shape_of(kernel));
+    if (likely(variant && (atomic_load_explicit(&variant->final, memory_order_relaxed) ||
+                           atomic_load_explicit(&variant->promotion_ns, memory_order_relaxed) > 0)))
+        return hipSuccess;
+    return variant_prepare(kernel, out_variant);
+}
+
+/* The caller holds the scheduler's lock. */
+static inline void variant_spend(struct variant *variant, uint64_t ns)
+{
+    int64_t left = atomic_load_explicit(&variant->promotion_ns, memory_order_relaxed);
+    atomic_store_explicit(&variant->promotion_ns, left - (int64_t)ns, memory_order_relaxed);
+}
+
+/* No launch of the function is in flight. */
+void variants_free(struct function *function);
+
+#endif
