@@ -43,6 +43,11 @@ const char *name_of(LLVMValueRef value)
     return length ? name : "";
 }
 
+LLVMValueRef function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
 LLVMOpcode opcode_of(LLVMValueRef value)
 {
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
@@ -233,6 +238,13 @@ LLVMTypeRef type_like(LLVMTypeRef like, LLVMTypeRef element)
 LLVMTypeRef scalar_type(LLVMTypeRef type)
 {
     return is_vector(type) ? LLVMGetElementType(type) : type;
+}
+
+void mark_invariant(const struct unit *unit, LLVMValueRef load)
+{
+    static const char kind[] = "invariant.load";
+    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(unit->context, kind, sizeof kind - 1),
+                    LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NONE)));
 }
 
 static unsigned attribute_kind(const char *name)

@@ -45,6 +45,7 @@ LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
 
 const char *name_of(LLVMValueRef value);
+LLVMValueRef function_of(LLVMValueRef instruction);
 /* Of an instruction or a constant expression; 0 for any other value. */
 LLVMOpcode opcode_of(LLVMValueRef value);
 /* The function that `value` calls directly, or NULL. */
@@ -93,6 +94,11 @@ LLVMValueRef real_like(LLVMTypeRef type, double value);
 LLVMTypeRef type_like(LLVMTypeRef like, LLVMTypeRef element);
 LLVMTypeRef scalar_type(LLVMTypeRef type);
 
+/* A value of the attribute "memory". */
+enum { INACCESSIBLE_MEMORY_ONLY = 3 << 2 };
+
+/* Promises that what `load` reads does not change while the kernel runs. */
+void mark_invariant(const struct unit *unit, LLVMValueRef load);
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
                    uint64_t value);
 void remove_attribute(LLVMValueRef function, const char *name);

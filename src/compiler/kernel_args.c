@@ -1,6 +1,7 @@
 #include "compiler/kernel_args.h"
 
 #include <llvm-c/Target.h>
+#include <stdlib.h>
 #include <string.h>
 
 static LLVMAttributeRef parameter_attribute(LLVMValueRef kernel, unsigned index, const char *name)
@@ -35,4 +36,16 @@ unsigned kernel_arg_layout(LLVMModuleRef module, LLVMValueRef kernel, struct bun
             *out_align = align;
     }
     return end;
+}
+
+uint32_t kernel_launch_bound(LLVMValueRef kernel)
+{
+    static const char key[] = "amdgpu-flat-work-group-size"; /* "least,most" */
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, key, sizeof key - 1);
+    unsigned length;
+    const char *comma =
+        attribute ? strchr(LLVMGetStringAttributeValue(attribute, &length), ',') : NULL;
+    unsigned long bound = comma ? strtoul(comma + 1, NULL, 10) : 0;
+    return bound && bound < DEFAULT_MAX_THREADS ? (uint32_t)bound : DEFAULT_MAX_THREADS;
 }

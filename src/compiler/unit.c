@@ -68,27 +68,43 @@ static void adopt_target(struct unit *unit)
                                 LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelDefault);
 }
 
-void unit_load(struct unit *unit, const char *path)
+static void load(struct unit *unit, LLVMMemoryBufferRef buffer)
 {
     *unit = (struct unit){.context = LLVMContextCreate()};
     LLVMContextSetDiagnosticHandler(unit->context, on_diagnostic, NULL);
     unit->builder = LLVMCreateBuilderInContext(unit->context);
-
-    LLVMMemoryBufferRef buffer;
-    char *message;
-    if (path ? LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message)
-             : LLVMCreateMemoryBufferWithSTDIN(&buffer, &message))
-        fail_at(NULL, "cannot read %s: %s", path ? path : "standard input", message);
     if (LLVMParseBitcodeInContext2(unit->context, buffer, &unit->module))
         fail_at(NULL, "the input is not LLVM bitcode");
     LLVMDisposeMemoryBuffer(buffer);
     adopt_target(unit);
 }
 
+void unit_load(struct unit *unit, const char *path)
+{
+    LLVMMemoryBufferRef buffer;
+    char *message;
+    if (path ? LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message)
+             : LLVMCreateMemoryBufferWithSTDIN(&buffer, &message))
+        fail_at(NULL, "cannot read %s: %s", path ? path : "standard input", message);
+    load(unit, buffer);
+}
+
+void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size)
+{
+    load(unit, LLVMCreateMemoryBufferWithMemoryRange(bitcode, size, "bitcode", false));
+}
+
 void unit_run_llvm(struct unit *unit, const char *pipeline)
 {
+    unit_run_llvm_on(unit, NULL, pipeline);
+}
+
+void unit_run_llvm_on(struct unit *unit, LLVMValueRef function, const char *pipeline)
+{
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(unit->module, pipeline, unit->machine, options);
+    LLVMErrorRef error = function
+                             ? LLVMRunPassesOnFunction(function, pipeline, unit->machine, options)
+                             : LLVMRunPasses(unit->module, pipeline, unit->machine, options);
     if (error)
         fail_at(NULL, "internal: %s", LLVMGetErrorMessage(error));
     LLVMDisposePassBuilderOptions(options);

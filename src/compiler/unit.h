@@ -32,6 +32,7 @@ struct unit {
 
 /* Reads bitcode from `path`, or from standard input if that is NULL. */
 void unit_load(struct unit *unit, const char *path);
+void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size);
 
 /* Reports an error at the source line of `where` (an instruction, a function or NULL) and exits. */
 _Noreturn void fail_at(LLVMValueRef where, const char *format, ...)
@@ -39,6 +40,8 @@ _Noreturn void fail_at(LLVMValueRef where, const char *format, ...)
 
 /* Runs a pipeline of LLVM's passes, spelled as for opt. */
 void unit_run_llvm(struct unit *unit, const char *pipeline);
+/* The same for function passes and one function. */
+void unit_run_llvm_on(struct unit *unit, LLVMValueRef function, const char *pipeline);
 
 /* Ends a stage: dumps the IR into $ROSEHIP_DUMP if that is set, and verifies it in debug builds
  * or when $ROSEHIP_VERIFY is set. */

@@ -26,7 +26,7 @@ static void saturate(struct unit *unit, LLVMValueRef conversion)
     replace_instruction(conversion, LLVMBuildTruncOrBitCast(unit->builder, result, type, ""));
 }
 
-static bool flushes_denormals(LLVMValueRef function)
+bool front_flushes_denormals(LLVMValueRef function)
 {
     static const char key[] = "denormal-fp-math-f32";
     LLVMAttributeRef mode =
@@ -96,7 +96,7 @@ static void flush_denormals(struct unit *unit, LLVMValueRef instruction)
 void front_define_arithmetic(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module) {
-        bool flush = flushes_denormals(function);
+        bool flush = front_flushes_denormals(function);
         remove_attribute(function, "denormal-fp-math-f32");
         FOR_INSTRUCTIONS (instruction, function) {
             LLVMOpcode opcode = opcode_of(instruction);

@@ -15,6 +15,7 @@ void front_isolate(struct unit *unit, const char *name);
 /* Spells out what the chip does where LLVM leaves the result undefined: shift counts wrap and
  * conversions to integers saturate. Flushes float denormals if the source was built so. */
 void front_define_arithmetic(struct unit *unit);
+bool front_flushes_denormals(LLVMValueRef function);
 
 /* Promotes variables to values and inlines all but recursive and large, much-used functions. */
 void front_inline(struct unit *unit);

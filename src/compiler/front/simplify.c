@@ -66,7 +66,6 @@ static bool any_observes_wave(const struct unit *unit)
 
 static LLVMValueRef declare_marker(struct unit *unit)
 {
-    enum { INACCESSIBLE_MEMORY_ONLY = 3 << 2 };
     LLVMValueRef marker =
         LLVMAddFunction(unit->module, JOIN_MARKER, LLVMFunctionType(void_type(unit), NONE, 0));
     add_attribute(marker, LLVMAttributeFunctionIndex, "convergent", 0);

@@ -8,8 +8,6 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-enum { DEFAULT_MAX_THREADS = 1024 };
-
 /* Shared variables are few and functions many, so the search runs from a variable up to the
  * kernels. A call through a pointer may reach any function whose address is taken. */
 struct search {
@@ -67,24 +65,12 @@ static void count_shared(LLVMModuleRef module, struct bundle_kernel *kernels,
     array_free(&search.indirect_callers);
 }
 
-static uint32_t launch_bound(LLVMValueRef kernel)
-{
-    static const char key[] = "amdgpu-flat-work-group-size"; /* "least,most" */
-    LLVMAttributeRef attribute =
-        LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, key, sizeof key - 1);
-    unsigned length;
-    const char *comma =
-        attribute ? strchr(LLVMGetStringAttributeValue(attribute, &length), ',') : NULL;
-    unsigned long bound = comma ? strtoul(comma + 1, NULL, 10) : 0;
-    return bound && bound < DEFAULT_MAX_THREADS ? (uint32_t)bound : DEFAULT_MAX_THREADS;
-}
-
 static struct bundle_kernel describe(LLVMModuleRef module, LLVMValueRef function)
 {
     struct bundle_kernel kernel = {
         .name = name_of(function),
         .arg_count = LLVMCountParams(function),
-        .max_threads = launch_bound(function),
+        .max_threads = kernel_launch_bound(function),
     };
     struct bundle_arg *args = calloc(kernel.arg_count + 1, sizeof *args);
     require_memory(args);

@@ -4,6 +4,8 @@
 #include "base/array.h"
 #include "base/bundle_format.h"
 #include "base/file.h"
+#include "base/nvidia_kernel.h"
+#include "compiler/nvptx/nvptx.h"
 
 #include <llvm-c/BitWriter.h>
 #include <string.h>
@@ -34,11 +36,20 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
     return image;
 }
 
-static void add_ptx(struct bundle_image *image, const char *const *archs, size_t count)
+/* Wave64 code has no way to run on NVIDIA, so only the other images get PTX. */
+static bool add_ptx(struct bundle_image *image, const char *const *archs, size_t count)
 {
-    (void)image;
-    if (count)
-        fail_at(NULL, "--offload-arch=%s is not supported", archs[0]);
+    if (image->wave_size != NVIDIA_WARP_SIZE)
+        return false;
+    struct bundle_ptx *ptx = ALLOCATE(struct bundle_ptx, count);
+    image->ptx = ptx;
+    for (; image->kernel_count && image->ptx_count < count; image->ptx_count++) {
+        struct unit unit;
+        const char *arch = archs[image->ptx_count];
+        unit_load_bytes(&unit, image->bitcode, image->bitcode_size);
+        ptx[image->ptx_count] = (struct bundle_ptx){arch, nvptx_compile(&unit, arch, NULL)};
+    }
+    return true;
 }
 
 static void write_bundle(const struct bundle *bundle, const char *path)
@@ -75,8 +86,12 @@ int pack_command(int argc, char **argv)
     }
     if (!output || !images.count)
         fail_at(NULL, "pack needs -o and --arch");
-    for (size_t i = 0; i < images.count; i++)
-        add_ptx(&images.items[i], ptx_archs.items, ptx_archs.count);
+    bool has_ptx = false;
+    for (size_t i = 0; ptx_archs.count && i < images.count; i++)
+        has_ptx |= add_ptx(&images.items[i], ptx_archs.items, ptx_archs.count);
+    if (ptx_archs.count && !has_ptx)
+        fail_at(NULL, "%s cannot run wave64 code: add a wave32 arch, such as " ARCH_DEFAULT,
+                ptx_archs.items[0]);
     write_bundle(&(struct bundle){images.items, (uint32_t)images.count, 0}, output);
     array_free(&images);
     array_free(&ptx_archs);

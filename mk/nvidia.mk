@@ -1,0 +1,15 @@
+# nvptx.bc, the part of the device library that is written for NVIDIA's instructions.
+
+NVPTX_LIBRARY := $(BUILD)/lib/rosehip/nvptx.bc
+NVPTX_PARTS := $(patsubst %.c,$(OBJ)/%.bc,$(wildcard src/devlib/nvptx/*.c))
+PRODUCTS += $(NVPTX_LIBRARY)
+
+$(NVPTX_LIBRARY): $(NVPTX_PARTS)
+	@mkdir -p $(@D)
+	$(LLVM_LINK) $^ -o $@
+
+$(NVPTX_PARTS): $(OBJ)/%.bc: %.c
+	@mkdir -p $(@D)
+	$(CLANG) --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx81 -nogpulib -nostdlibinc \
+		-ffreestanding -std=c17 -O2 -Wall -Wextra -Werror -Isrc -ffp-contract=off -fno-ident \
+		-MMD -MP -emit-llvm -c $< -o $@

@@ -1,0 +1,79 @@
+/* The contract between the NVIDIA back end of the runtime and the PTX that rosehip-kc makes.
+ *
+ *   rosehip-kc nvptx --arch=sm_90 [--kernel=NAME] -o FILE [BITCODE]
+ *
+ * reads the bitcode (standard input by default), writes PTX for one kernel or for all, and then
+ * prints "ok". Bundles store such PTX, so the layouts here may only grow at the end. */
+#ifndef ROSEHIP_BASE_NVIDIA_KERNEL_H
+#define ROSEHIP_BASE_NVIDIA_KERNEL_H
+
+#include <stdint.h>
+
+/* An entry has its kernel's name, with this in place of each character that PTX does not allow. */
+#define NVIDIA_NAME_FILLER '$'
+
+static inline void nvidia_make_entry_name(char *name)
+{
+    for (; *name; name++) {
+        char lower = (char)(*name | 0x20);
+        if (!(lower >= 'a' && lower <= 'z') && !(*name >= '0' && *name <= '9') && *name != '_')
+            *name = NVIDIA_NAME_FILLER;
+    }
+}
+
+/* A kernel whose lanes work together has a second entry, for blocks that end in part of a warp. */
+#define NVIDIA_RAGGED_SUFFIX "$ragged"
+
+/* PTX that may write to the mailbox holds this comment. */
+#define NVIDIA_MAILBOX_MARK "// rosehip: mailbox"
+
+enum {
+    NVIDIA_WARP_SIZE = 32,
+    NVIDIA_OLDEST_CHIP = 70, /* sm_70 brought the warp instructions that name their lanes */
+    /* PTX allows 48 KiB of shared variables, and AMD's chips 64. A kernel with more than this much
+     * keeps them after its dynamic shared memory, where the runtime leaves room and some padding.
+     */
+    NVIDIA_STATIC_SHARED_LIMIT = 47 * 1024,
+    NVIDIA_SHARED_PADDING = 1024,
+};
+
+enum nvidia_record_kind {
+    NVIDIA_RECORD_VALUE,     /* `value` is the message's next argument */
+    NVIDIA_RECORD_TEXT,      /* `value` bytes of a string argument, which ends with its NUL */
+    NVIDIA_RECORD_PRINT,     /* the message is a printf call */
+    NVIDIA_RECORD_PRINT_ASK, /* the same, and the lane waits for printf's result in `value` */
+    NVIDIA_RECORD_ASSERT,    /* the message is a struct device_assertion, and the lane waits */
+};
+
+enum { NVIDIA_RECORD_TEXT_SIZE = 96, NVIDIA_MAILBOX_RECORDS = 4096 };
+
+/* The mailbox is a ring of records in pinned host memory. The lane that draws ticket t owns record
+ * t % NVIDIA_MAILBOX_RECORDS, whose `turn` goes from t through t + the steps below. */
+enum {
+    NVIDIA_TURN_WRITTEN = 1,
+    NVIDIA_TURN_ANSWERED = 2,
+    NVIDIA_TURN_FREE = NVIDIA_MAILBOX_RECORDS
+};
+
+struct nvidia_record {
+    uint64_t turn, message, kind, value;
+    char text[NVIDIA_RECORD_TEXT_SIZE];
+};
+
+/* In device memory, since not every bus carries atomic operations. */
+struct nvidia_counters {
+    uint64_t tickets, messages;
+};
+
+/* The last parameter of every entry, after the kernel's own. */
+struct nvidia_launch {
+    void *data;       /* the module's data segment */
+    void *grid_state; /* a struct device_grid for a cooperative launch, else NULL */
+    struct nvidia_record *mailbox;
+    struct nvidia_counters *counters;
+    /* A grid whose last blocks are smaller than the rest is launched in pieces. */
+    uint32_t first_block[3], grid[3];
+    uint32_t dynamic_shared; /* bytes, as the program asked */
+};
+
+#endif

@@ -1,0 +1,113 @@
+/* Finds the branches on which the active lanes of a wave cannot part, so that lockstep costs
+ * nothing there. Everything starts as uniform, and walks of the flow tree mark what is not, until
+ * one marks nothing. A phi varies if an input does, or if lanes that had parted meet at it. */
+#include "compiler/nvptx/stages.h"
+
+#include <string.h>
+
+typedef ARRAY(const struct node *) node_list;
+
+struct analysis {
+    const struct flow *flow;
+    struct agreement *nodes;
+    struct map varying;
+    bool changed;
+};
+
+static bool varies(const struct analysis *analysis, LLVMValueRef value)
+{
+    return map_get(&analysis->varying, value) != NULL;
+}
+
+static bool any_operand_varies(const struct analysis *analysis, LLVMValueRef instruction)
+{
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
+        if (varies(analysis, LLVMGetOperand(instruction, i)))
+            return true;
+    return false;
+}
+
+static bool call_varies(const struct analysis *analysis, LLVMValueRef call)
+{
+    static const char *const uniform[] = {
+        "llvm.amdgcn.ballot",  "llvm.amdgcn.readfirstlane", "llvm.amdgcn.workgroup.id",
+        "__rosehip_block_dim", "__rosehip_grid_dim",        "__rosehip_dynamic_shared_size"};
+    for (size_t i = 0; i < COUNT_OF(uniform); i++)
+        if (calls(call, uniform[i]))
+            return false;
+    if (calls(call, "llvm.amdgcn.readlane"))
+        return varies(analysis, LLVMGetOperand(call, 1));
+    LLVMValueRef callee = callee_of(call);
+    return !callee || !LLVMGetIntrinsicID(callee) || !has_attribute(callee, "speculatable") ||
+           calls(call, "llvm.amdgcn.workitem.id") || any_operand_varies(analysis, call);
+}
+
+/* Lanes that NVIDIA has let drift apart may load different values from one address. */
+static bool instruction_varies(const struct analysis *analysis, LLVMValueRef instruction)
+{
+    if (LLVMIsACallInst(instruction))
+        return call_varies(analysis, instruction);
+    LLVMValueRef address = address_of(instruction);
+    return LLVMIsAAllocaInst(instruction) || LLVMIsAVAArgInst(instruction) ||
+           (address && space_of(address) != SPACE_CONSTANT) ||
+           any_operand_varies(analysis, instruction);
+}
+
+static void mark_block(struct analysis *analysis, const struct node *node, bool meeting)
+{
+    FOR_BLOCK (instruction, node->block) {
+        if (varies(analysis, instruction))
+            continue;
+        if ((meeting && LLVMIsAPHINode(instruction)) || instruction_varies(analysis, instruction)) {
+            MAP_PUT(&analysis->varying, instruction, instruction);
+            analysis->changed = true;
+        }
+    }
+}
+
+static void remove_target(node_list *targets, const struct node *node)
+{
+    for (size_t i = targets->count; i-- > 0;)
+        if (targets->items[i] == node)
+            array_swap_remove(targets, i);
+}
+
+/* Adds the targets of the edges that leave the subtree to `exits`. Returns whether the lanes that
+ * enter the subtree all take the same one of those edges at the same time. */
+static bool walk(struct analysis *analysis, const struct node *node, bool meeting, node_list *exits)
+{
+    mark_block(analysis, node, meeting && !node_is_header(node));
+    bool together = !varies(analysis, LLVMGetBasicBlockTerminator(node->block));
+    node_list targets = {0};
+    for (size_t i = 0; i < node->successors.count; i++)
+        PUSH(&targets, node->successors.items[i]);
+    for (unsigned i = node->index + 1; i < node->end; i = analysis->flow->nodes[i]->end) {
+        const struct node *child = analysis->flow->nodes[i];
+        remove_target(&targets, child);
+        bool arrives = together || !targets.count;
+        analysis->nodes[i].arrives = arrives;
+        together = walk(analysis, child, !together, &targets) && arrives;
+    }
+    analysis->nodes[node->index].leaves = together;
+    remove_target(&targets, node);
+    for (size_t i = 0; i < targets.count; i++)
+        PUSH(exits, targets.items[i]);
+    array_free(&targets);
+    return together;
+}
+
+struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function)
+{
+    struct analysis analysis = {.flow = flow, .nodes = ALLOCATE(struct agreement, flow->count)};
+    for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p))
+        if (!is_kernel(function))
+            MAP_PUT(&analysis.varying, p, p);
+    node_list none = {0};
+    do {
+        analysis.changed = false;
+        walk(&analysis, flow->nodes[0], false, &none);
+    } while (analysis.changed);
+    array_free(&none);
+    map_free(&analysis.varying);
+    return analysis.nodes;
+}

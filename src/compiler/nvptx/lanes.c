@@ -1,0 +1,209 @@
+/* Votes and moves among named lanes. */
+#include "compiler/devlib/library.h"
+#include "compiler/nvptx/stages.h"
+
+/* (lanes, source, value): AMD's ds_bpermute, until nvptx_choose_shuffles replaces it. */
+#define PERMUTE "rosehip.permute"
+
+enum { LAST_LANE = NVIDIA_WARP_SIZE - 1, MAX_DEPTH = 24 };
+
+LLVMValueRef build_vote(struct unit *unit, LLVMValueRef lanes, LLVMValueRef condition)
+{
+    if (condition == const_int(unit, 1, 1))
+        return lanes;
+    return build_intrinsic(unit, "llvm.nvvm.vote.ballot.sync", NONE, VALUES(lanes, condition));
+}
+
+void build_warp_sync(struct unit *unit, LLVMValueRef lanes)
+{
+    build_compiler_fence(unit);
+    build_intrinsic(unit, "llvm.nvvm.bar.warp.sync", NONE, VALUES(lanes));
+    build_compiler_fence(unit);
+}
+
+/* PTX's four shuffles. */
+enum mode { MODE_DOWN, MODE_UP, MODE_BUTTERFLY, MODE_INDEX, MODE_COUNT };
+
+static LLVMValueRef build_shuffle(struct unit *unit, enum mode mode, LLVMValueRef lanes,
+                                  LLVMValueRef value, LLVMValueRef selector, int width)
+{
+    static const char *const names[] = {
+        "llvm.nvvm.shfl.sync.down.i32", "llvm.nvvm.shfl.sync.up.i32",
+        "llvm.nvvm.shfl.sync.bfly.i32", "llvm.nvvm.shfl.sync.idx.i32"};
+    int bounds = (NVIDIA_WARP_SIZE - width) << 8 | (mode == MODE_UP ? 0 : LAST_LANE);
+    return build_intrinsic(unit, names[mode], NONE,
+                           VALUES(lanes, value, selector, const_int(unit, 32, bounds)));
+}
+
+static LLVMValueRef build_read_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef value,
+                                    LLVMValueRef lane)
+{
+    unsigned count = (type_bits(unit, LLVMTypeOf(value)) + 31) / 32;
+    LLVMValueRef words = reinterpret(unit, value, LLVMVectorType(int_type(unit, 32), count));
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef index = const_int(unit, 32, i);
+        LLVMValueRef word = LLVMBuildExtractElement(unit->builder, words, index, "");
+        word = build_shuffle(unit, MODE_INDEX, lanes, word, lane, NVIDIA_WARP_SIZE);
+        words = LLVMBuildInsertElement(unit->builder, words, word, index, "");
+    }
+    return reinterpret(unit, words, LLVMTypeOf(value));
+}
+
+/* The permutes take the byte address of a lane. */
+static LLVMValueRef build_permute(struct unit *unit, const char *name, LLVMValueRef call,
+                                  LLVMValueRef lanes)
+{
+    LLVMValueRef lane =
+        LLVMBuildLShr(unit->builder, LLVMGetOperand(call, 0), const_int(unit, 32, 2), "");
+    lane = LLVMBuildAnd(unit->builder, lane, const_int(unit, 32, LAST_LANE), "");
+    LLVMValueRef moved =
+        build_call(unit, name, LLVMTypeOf(call), VALUES(lanes, lane, LLVMGetOperand(call, 1)));
+    add_attribute(callee_of(moved), LLVMAttributeFunctionIndex, "convergent", 0);
+    add_attribute(callee_of(moved), LLVMAttributeFunctionIndex, "willreturn", 0);
+    add_attribute(callee_of(moved), LLVMAttributeFunctionIndex, "memory", INACCESSIBLE_MEMORY_ONLY);
+    return moved;
+}
+
+bool lower_lane_operation(struct unit *unit, LLVMValueRef instruction, LLVMValueRef lanes)
+{
+    LLVMValueRef result;
+    if (calls(instruction, "llvm.amdgcn.ballot")) {
+        result = build_vote(unit, lanes, LLVMGetOperand(instruction, 0));
+        result = LLVMBuildZExtOrBitCast(unit->builder, result, LLVMTypeOf(instruction), "");
+    } else if (calls(instruction, "llvm.amdgcn.readlane")) {
+        result = build_read_lane(unit, lanes, LLVMGetOperand(instruction, 0),
+                                 LLVMGetOperand(instruction, 1));
+    } else if (calls(instruction, "llvm.amdgcn.readfirstlane")) {
+        LLVMValueRef first = build_intrinsic(unit, "llvm.cttz", TYPES(LLVMTypeOf(lanes)),
+                                             VALUES(lanes, const_int(unit, 1, 1)));
+        result = build_read_lane(unit, lanes, LLVMGetOperand(instruction, 0), first);
+    } else if (calls(instruction, "llvm.amdgcn.ds.bpermute")) {
+        result = build_permute(unit, PERMUTE, instruction, lanes);
+    } else if (calls(instruction, "llvm.amdgcn.ds.permute")) {
+        result = build_permute(unit, "__nvptx_send", instruction, lanes);
+    } else {
+        return false;
+    }
+    replace_instruction(instruction, result);
+    return true;
+}
+
+/* Every shuffle of HIP, DPP too, arrives as arithmetic on the lane number. Working that out for all
+ * 32 lanes shows whether one of PTX's shuffles does the same for nothing. */
+
+static LLVMValueRef evaluate(struct unit *unit, struct map *known, LLVMValueRef value, int depth);
+
+/* The builder folds each of these to a constant. */
+static LLVMValueRef fold(struct unit *unit, LLVMValueRef value, const LLVMValueRef *operands)
+{
+    static const struct {
+        const char *name;
+        LLVMIntPredicate keeps_first;
+    } choices[] = {{"llvm.umin", LLVMIntULT},
+                   {"llvm.umax", LLVMIntUGT},
+                   {"llvm.smin", LLVMIntSLT},
+                   {"llvm.smax", LLVMIntSGT}};
+    LLVMBuilderRef builder = unit->builder;
+    LLVMOpcode opcode = opcode_of(value);
+    if (LLVMIsABinaryOperator(value))
+        return LLVMBuildBinOp(builder, opcode, operands[0], operands[1], "");
+    if (LLVMIsACastInst(value))
+        return LLVMBuildCast(builder, opcode, operands[0],
+                             LLVMVectorType(LLVMTypeOf(value), NVIDIA_WARP_SIZE), "");
+    if (opcode == LLVMICmp)
+        return LLVMBuildICmp(builder, LLVMGetICmpPredicate(value), operands[0], operands[1], "");
+    if (opcode == LLVMSelect)
+        return LLVMBuildSelect(builder, operands[0], operands[1], operands[2], "");
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if (calls(value, choices[i].name))
+            return LLVMBuildSelect(
+                builder,
+                LLVMBuildICmp(builder, choices[i].keeps_first, operands[0], operands[1], ""),
+                operands[0], operands[1], "");
+    return opcode == LLVMFreeze ? operands[0] : NULL;
+}
+
+/* Returns a constant vector of what `value` is in each lane, or NULL if that is not known. */
+static LLVMValueRef evaluate(struct unit *unit, struct map *known, LLVMValueRef value, int depth)
+{
+    LLVMValueRef operands[NVIDIA_WARP_SIZE] = {0}, result = map_get(known, value);
+    if (result || depth > MAX_DEPTH || !is_integer(LLVMTypeOf(value)))
+        return result;
+    if (LLVMIsAConstantInt(value))
+        return const_splat(value, NVIDIA_WARP_SIZE);
+    if (calls(value, "llvm.nvvm.read.ptx.sreg.laneid")) {
+        for (int lane = 0; lane < NVIDIA_WARP_SIZE; lane++)
+            operands[lane] = const_int(unit, 32, lane);
+        return LLVMConstVector(operands, NVIDIA_WARP_SIZE);
+    }
+    if (!LLVMIsAInstruction(value) || LLVMIsAPHINode(value))
+        return NULL;
+    unsigned count = (unsigned)LLVMGetNumOperands(value) - (LLVMIsACallInst(value) != NULL);
+    for (unsigned i = 0; i < count; i++)
+        if (count > 3 ||
+            !(operands[i] = evaluate(unit, known, LLVMGetOperand(value, i), depth + 1)))
+            return NULL;
+    result = fold(unit, value, operands);
+    if (result)
+        MAP_PUT(known, value, result);
+    return result;
+}
+
+/* The lane that PTX's shuffle reads, within segments of `width`. */
+static int source_of(enum mode mode, int selector, int width, int lane)
+{
+    int first = lane & -width, end = first + width;
+    switch (mode) {
+    case MODE_DOWN: return lane + selector < end ? lane + selector : lane;
+    case MODE_UP: return lane - selector >= first ? lane - selector : lane;
+    case MODE_BUTTERFLY: return (lane ^ selector) < end ? lane ^ selector : lane;
+    default: return first | (selector & (width - 1));
+    }
+}
+
+static bool matches(LLVMValueRef sources, enum mode mode, int selector, int width)
+{
+    for (int lane = 0; lane < NVIDIA_WARP_SIZE; lane++) {
+        LLVMValueRef element = LLVMGetAggregateElement(sources, (unsigned)lane);
+        int64_t source;
+        if (!element || !integer_constant(element, &source) ||
+            source != source_of(mode, selector, width, lane))
+            return false;
+    }
+    return true;
+}
+
+static LLVMValueRef build_best_shuffle(struct unit *unit, LLVMValueRef lanes, LLVMValueRef source,
+                                       LLVMValueRef value)
+{
+    struct map known = {0};
+    LLVMValueRef sources = evaluate(unit, &known, source, 0);
+    map_free(&known);
+    for (int width = NVIDIA_WARP_SIZE; sources && width > 1; width /= 2)
+        for (enum mode mode = 0; mode < MODE_COUNT; mode++)
+            for (int selector = 0; selector < NVIDIA_WARP_SIZE; selector++)
+                if (matches(sources, mode, selector, width))
+                    return build_shuffle(unit, mode, lanes, value, const_int(unit, 32, selector),
+                                         width);
+    return build_shuffle(unit, MODE_INDEX, lanes, value, source, NVIDIA_WARP_SIZE);
+}
+
+void nvptx_choose_shuffles(struct unit *unit)
+{
+    LLVMValueRef permute = LLVMGetNamedFunction(unit->module, PERMUTE);
+    for (LLVMUseRef use; permute && (use = LLVMGetFirstUse(permute));) {
+        LLVMValueRef call = LLVMGetUser(use), lanes = LLVMGetOperand(call, 0);
+        LLVMValueRef source = LLVMGetOperand(call, 1), moved = LLVMGetOperand(call, 2);
+        build_before(unit, call);
+        if (!LLVMIsAConstantInt(moved))
+            moved = build_best_shuffle(unit, lanes, source, moved);
+        /* An inactive lane reads as 0 on AMD, and as anything on NVIDIA. */
+        if (lanes != const_int(unit, 32, -1)) {
+            LLVMValueRef active =
+                LLVMBuildTrunc(unit->builder, LLVMBuildLShr(unit->builder, lanes, source, ""),
+                               int_type(unit, 1), "");
+            moved = LLVMBuildSelect(unit->builder, active, moved, const_int(unit, 32, 0), "");
+        }
+        replace_instruction(call, moved);
+    }
+}

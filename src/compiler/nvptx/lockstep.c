@@ -1,0 +1,375 @@
+/* An AMD wave runs each block once, with all the lanes that reach it. NVIDIA's lanes run apart and
+ * meet only at instructions that name them. This pass works out those names.
+ *
+ * A subtree of the flow tree runs under a mask of lanes. Where only some of them may enter a child,
+ * all of them first pass through a station: a block that votes on where each is going, and sends it
+ * on. A loop that lanes may leave at different times has a station on its back edge. Subtrees that
+ * do nothing with the wave keep their branches, and so do whole kernels.
+ *
+ * A barrier counts waves on AMD and threads on NVIDIA. So lanes that would sit one out escort the
+ * others: they go through the subtree's stations, round its loops and into its barriers, and run
+ * none of its blocks. */
+#include "compiler/front/front.h"
+#include "compiler/nvptx/stages.h"
+
+struct edge {
+    LLVMValueRef branch;
+    unsigned successor;
+    const struct node *target;
+};
+typedef ARRAY(struct edge) edge_list;
+
+enum { HOLDS_WAVE = 1, HOLDS_BARRIER = 2 };
+
+struct lockstep {
+    struct unit *unit;
+    const struct map *wave_functions;
+    struct flow flow;
+    struct agreement *agreement;
+    unsigned char *holds; /* of each subtree */
+};
+
+/* Lanes may use such an access or fence to pass values to each other. */
+static bool orders_lanes(LLVMValueRef instruction)
+{
+    LLVMValueRef address = address_of(instruction);
+    if (address)
+        return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+               observes_wave(instruction) && !LLVMIsAAllocaInst(base_object(address));
+    return LLVMIsAFenceInst(instruction) && !LLVMIsAtomicSingleThread(instruction) &&
+           observes_wave(instruction);
+}
+
+static bool needs_lanes(const struct map *wave_functions, LLVMValueRef instruction)
+{
+    if (!LLVMIsACallInst(instruction))
+        return orders_lanes(instruction);
+    return map_get(wave_functions, callee_of(instruction)) ||
+           (observes_wave(instruction) && !calls(instruction, "__rosehip_lane_id") &&
+            !calls(instruction, "llvm.amdgcn.s.sleep"));
+}
+
+static bool may_touch_memory(LLVMValueRef instruction)
+{
+    LLVMValueRef address = address_of(instruction);
+    return address ? !LLVMIsAAllocaInst(address) : LLVMIsACallInst(instruction) != NULL;
+}
+
+static void name_lanes(struct lockstep *pass, LLVMBasicBlockRef block, LLVMValueRef lanes)
+{
+    struct unit *unit = pass->unit;
+    bool in_step = false;
+    for (LLVMValueRef i = LLVMGetFirstInstruction(block), next; i; i = next) {
+        next = LLVMGetNextInstruction(i);
+        bool wave_barrier = calls(i, "llvm.amdgcn.wave.barrier");
+        build_before(unit, i);
+        if (wave_barrier || orders_lanes(i)) {
+            if (!in_step)
+                build_warp_sync(unit, lanes);
+            build_before(unit, next);
+            if (wave_barrier)
+                LLVMInstructionEraseFromParent(i);
+            else if (!LLVMIsAFenceInst(i) || !is_block_scoped(i))
+                build_warp_sync(unit, lanes);
+            in_step = true;
+            continue;
+        }
+        in_step = is_barrier(i) || (in_step && !may_touch_memory(i));
+        if (map_get(pass->wave_functions, callee_of(i)))
+            LLVMSetOperand(i, LLVMGetNumArgOperands(i) - 1, lanes);
+        else
+            lower_lane_operation(unit, i, lanes);
+    }
+}
+
+static LLVMValueRef number_of(const struct lockstep *pass, const struct node *node)
+{
+    return const_int(pass->unit, 32, node->index);
+}
+
+static LLVMBasicBlockRef add_block(struct lockstep *pass, const char *name)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(pass->flow.nodes[0]->block);
+    return LLVMAppendBasicBlockInContext(pass->unit->context, function, name);
+}
+
+/* Adds the edges from `node` to blocks outside `within`; NULL keeps them all. */
+static void add_edges(const struct node *node, const struct node *within, edge_list *edges)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
+    for (unsigned i = 0; i < node->successors.count; i++)
+        if (!within || !subtree_holds(within, node->successors.items[i]))
+            PUSH(edges, (struct edge){branch, i, node->successors.items[i]});
+}
+
+/* Removes the edges to `target`, which stay as they are from now on, and returns them. */
+static edge_list take_edges(edge_list *edges, const struct node *target)
+{
+    edge_list taken = {0};
+    for (size_t i = edges->count; i-- > 0;) {
+        if (edges->items[i].target == target) {
+            PUSH(&taken, edges->items[i]);
+            array_swap_remove(edges, i);
+        }
+    }
+    return taken;
+}
+
+static void drop_edges(edge_list *edges, const struct node *target)
+{
+    edge_list taken = take_edges(edges, target);
+    array_free(&taken);
+}
+
+/* Leads `edges` into a new block, and moves the builder there. Returns each lane's target. */
+static LLVMValueRef gather(struct lockstep *pass, const edge_list *edges)
+{
+    LLVMBuilderRef builder = pass->unit->builder;
+    LLVMBasicBlockRef station = add_block(pass, "station");
+    LLVMPositionBuilderAtEnd(builder, station);
+    LLVMValueRef target = LLVMBuildPhi(builder, int_type(pass->unit, 32), "target");
+    for (size_t i = 0; i < edges->count; i++) {
+        LLVMBasicBlockRef via = add_block(pass, "via");
+        LLVMValueRef number = number_of(pass, edges->items[i].target);
+        LLVMSetSuccessor(edges->items[i].branch, edges->items[i].successor, via);
+        LLVMPositionBuilderAtEnd(builder, via);
+        LLVMBuildBr(builder, station);
+        LLVMAddIncoming(target, &number, &via, 1);
+    }
+    LLVMPositionBuilderAtEnd(builder, station);
+    return target;
+}
+
+/* Ends the builder's block by sending each lane to its target. `edges` gives the possible targets,
+ * and is replaced by the new edges to them. */
+static void scatter(struct lockstep *pass, LLVMValueRef target, edge_list *edges)
+{
+    edge_list sent = {0};
+    LLVMValueRef choice = NULL;
+    if (!edges->count)
+        LLVMBuildUnreachable(pass->unit->builder);
+    while (edges->count) {
+        const struct node *node = edges->items[0].target;
+        if (choice)
+            LLVMAddCase(choice, number_of(pass, node), node->block);
+        else
+            choice = LLVMBuildSwitch(pass->unit->builder, target, node->block, 0);
+        struct edge edge = {choice, (unsigned)sent.count, node};
+        PUSH(&sent, edge);
+        drop_edges(edges, node);
+    }
+    array_free(edges);
+    *edges = sent;
+}
+
+static LLVMValueRef build_heads_for(struct lockstep *pass, LLVMValueRef target,
+                                    const struct node *node)
+{
+    return LLVMBuildICmp(pass->unit->builder, LLVMIntEQ, target, number_of(pass, node), "");
+}
+
+static LLVMValueRef build_any(struct lockstep *pass, LLVMValueRef lanes)
+{
+    return LLVMBuildIsNotNull(pass->unit->builder, lanes, "");
+}
+
+/* Returns the lanes that go to `node`, whose only edge is then the last of `edges`. If `escorting`,
+ * the barrier that may start the node is moved here, for all of `lanes`. */
+static LLVMValueRef add_station(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
+                                edge_list *edges, bool escorting)
+{
+    LLVMBuilderRef builder = pass->unit->builder;
+    LLVMValueRef target = gather(pass, edges), goes = build_heads_for(pass, target, node);
+    LLVMValueRef going = build_vote(pass->unit, lanes, goes);
+    LLVMValueRef barrier = LLVMGetFirstInstruction(node->block);
+    if (escorting && is_barrier(barrier)) {
+        LLVMBasicBlockRef wait = add_block(pass, "wait"), after = add_block(pass, "waited");
+        LLVMBuildCondBr(builder, build_any(pass, going), wait, after);
+        LLVMPositionBuilderAtEnd(builder, wait);
+        LLVMInstructionRemoveFromParent(barrier);
+        LLVMInsertIntoBuilder(builder, barrier);
+        LLVMBuildBr(builder, after);
+        LLVMPositionBuilderAtEnd(builder, after);
+    }
+    LLVMBasicBlockRef others = add_block(pass, "others");
+    LLVMValueRef branch = LLVMBuildCondBr(builder, goes, node->block, others);
+    LLVMPositionBuilderAtEnd(builder, others);
+    drop_edges(edges, node);
+    scatter(pass, target, edges);
+    PUSH(edges, (struct edge){branch, 0, node});
+    return going;
+}
+
+static void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMValueRef branch)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
+    LLVMAddIncoming(phi, &value, &block, 1);
+}
+
+static void visit(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
+                  edge_list *edges, bool escorting);
+
+static void visit_children(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
+                           edge_list *edges, bool escorting)
+{
+    add_edges(node, NULL, edges);
+    for (unsigned i = node->index + 1; i < node->end; i = pass->flow.nodes[i]->end)
+        visit(pass, pass->flow.nodes[i], lanes, edges, escorting);
+}
+
+/* Exactly `lanes` enter the subtree. */
+static void enter(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
+                  edge_list *edges)
+{
+    edge_list entering = take_edges(edges, node), inside = {0};
+    bool shrinks = node_is_header(node) && !pass->agreement[node->index].leaves;
+    if (shrinks) {
+        build_before(pass->unit, LLVMGetFirstInstruction(node->block));
+        LLVMValueRef phi = LLVMBuildPhi(pass->unit->builder, LLVMTypeOf(lanes), "lanes");
+        for (size_t i = 0; i < entering.count; i++)
+            add_incoming(phi, lanes, entering.items[i].branch);
+        lanes = phi;
+    }
+    name_lanes(pass, node->block, lanes);
+    visit_children(pass, node, lanes, &inside, false);
+    if (shrinks) {
+        LLVMValueRef staying = add_station(pass, node, lanes, &inside, false);
+        add_incoming(lanes, staying, inside.items[inside.count - 1].branch);
+    }
+    drop_edges(&inside, node);
+    for (size_t i = 0; i < inside.count; i++)
+        PUSH(edges, inside.items[i]);
+    array_free(&entering);
+    array_free(&inside);
+}
+
+static void add_exits(struct lockstep *pass, const struct node *node, edge_list *edges)
+{
+    for (unsigned i = node->index; i < node->end; i++)
+        add_edges(pass->flow.nodes[i], node, edges);
+}
+
+/* All of `lanes` go through the subtree, wherever they are heading. */
+static void escort(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
+                   edge_list *edges)
+{
+    LLVMBuilderRef builder = pass->unit->builder;
+    LLVMValueRef target = NULL;
+    if (node_is_header(node)) {
+        target = gather(pass, edges);
+        add_exits(pass, node, edges);
+        scatter(pass, target, edges);
+    }
+    name_lanes(pass, node->block, add_station(pass, node, lanes, edges, true));
+    drop_edges(edges, node);
+    visit_children(pass, node, lanes, edges, true);
+    if (target) {
+        LLVMValueRef next = gather(pass, edges);
+        LLVMValueRef staying = build_vote(pass->unit, lanes, build_heads_for(pass, next, node));
+        LLVMBasicBlockRef done = add_block(pass, "done");
+        add_incoming(target, next,
+                     LLVMBuildCondBr(builder, build_any(pass, staying),
+                                     LLVMGetInstructionParent(target), done));
+        LLVMPositionBuilderAtEnd(builder, done);
+        drop_edges(edges, node);
+        scatter(pass, next, edges);
+    }
+}
+
+/* `edges` are those that the lanes of `lanes` may be on. Afterwards none of them enters the
+ * subtree, and those that leave it have been added. */
+static void visit(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
+                  edge_list *edges, bool escorting)
+{
+    struct agreement agreement = pass->agreement[node->index];
+    bool arrives = agreement.arrives && !escorting;
+    bool intact = arrives && (!node_is_header(node) || agreement.leaves);
+    if (!pass->holds[node->index]) {
+        drop_edges(edges, node);
+        add_exits(pass, node, edges);
+    } else if (pass->holds[node->index] & HOLDS_BARRIER && !intact) {
+        escort(pass, node, lanes, edges);
+    } else {
+        enter(pass, node, arrives ? lanes : add_station(pass, node, lanes, edges, false), edges);
+    }
+}
+
+/* Moves all that precedes `instruction` in its block into a new one. */
+static void split_before(struct unit *unit, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(unit->context, block, "head");
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)));) {
+        LLVMValueRef branch = LLVMGetUser(use);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            if (LLVMGetSuccessor(branch, i) == block)
+                LLVMSetSuccessor(branch, i, head);
+    }
+    LLVMPositionBuilderAtEnd(unit->builder, head);
+    for (LLVMValueRef moved; (moved = LLVMGetFirstInstruction(block)) != instruction;) {
+        LLVMInstructionRemoveFromParent(moved);
+        LLVMInsertIntoBuilder(unit->builder, moved);
+    }
+    LLVMBuildBr(unit->builder, block);
+}
+
+static void summarize(struct lockstep *pass)
+{
+    pass->holds = ALLOCATE(unsigned char, pass->flow.count);
+    for (unsigned i = pass->flow.count; i-- > 0;) {
+        const struct node *node = pass->flow.nodes[i];
+        FOR_BLOCK (instruction, node->block)
+            pass->holds[i] |= (needs_lanes(pass->wave_functions, instruction) ? HOLDS_WAVE : 0) |
+                              (is_barrier(instruction) ? HOLDS_BARRIER : 0);
+        if (node->parent)
+            pass->holds[node->parent->index] |= pass->holds[i];
+    }
+}
+
+static void keep_lockstep(struct unit *unit, LLVMValueRef function,
+                          const struct map *wave_functions)
+{
+    struct lockstep pass = {.unit = unit, .wave_functions = wave_functions};
+    unit_run_llvm_on(unit, function,
+                     "unreachableblockelim,lower-switch,fix-irreducible,mergereturn");
+    FOR_INSTRUCTIONS (instruction, function)
+        if (is_barrier(instruction))
+            split_before(unit, instruction);
+    unit_run_llvm_on(unit, function, "loop-simplify,break-crit-edges,lcssa");
+    flow_build(&pass.flow, function);
+    pass.agreement = find_agreement(&pass.flow, function);
+    summarize(&pass);
+    /* With every value in memory, edges can be moved freely. This adds no block. */
+    unit_run_llvm_on(unit, function, "reg2mem");
+    edge_list none = {0};
+    enter(&pass, pass.flow.nodes[0], lanes_parameter(function), &none);
+    array_free(&none);
+    unit_run_llvm_on(unit, function, "mem2reg");
+}
+
+static void add_wave_function(struct map *wave_functions, LLVMValueRef function)
+{
+    if (map_get(wave_functions, function))
+        return;
+    MAP_PUT(wave_functions, function, function);
+    FOR_USERS (call, function)
+        add_wave_function(wave_functions, function_of(call));
+}
+
+void nvptx_keep_lockstep(struct unit *unit)
+{
+    struct map wave_functions = {0};
+    FOR_FUNCTIONS (function, unit->module) {
+        FOR_INSTRUCTIONS (instruction, function) {
+            /* NVIDIA's barrier orders the block's memory itself. */
+            if (LLVMIsAFenceInst(instruction) && !observes_wave(instruction))
+                LLVMInstructionEraseFromParent(instruction);
+            else if (needs_lanes(&wave_functions, instruction))
+                add_wave_function(&wave_functions, function);
+        }
+    }
+    FOR_FUNCTIONS (function, unit->module)
+        if (map_get(&wave_functions, function))
+            keep_lockstep(unit, function, &wave_functions);
+    map_free(&wave_functions);
+}

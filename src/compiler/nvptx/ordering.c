@@ -1,0 +1,124 @@
+/* Fences and atomic instructions. LLVM's NVPTX back end honours the scope and order of all but
+ * atomicrmw, which it always makes relaxed and device-wide. */
+#include "base/text.h"
+#include "compiler/devlib/library.h"
+#include "compiler/nvptx/stages.h"
+
+#include <string.h>
+
+static unsigned scope_id(const struct unit *unit, const char *name)
+{
+    return LLVMGetSyncScopeID(unit->context, name, strlen(name));
+}
+
+void build_compiler_fence(struct unit *unit)
+{
+    LLVMBuildFence(unit->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+}
+
+void lower_scope(struct unit *unit, LLVMValueRef instruction)
+{
+    /* The warp syncs around a fence do all that one of a wave's scope asks. */
+    static const struct {
+        const char *amd, *access, *fence;
+    } scopes[] = {
+        {"singlethread", "block", "singlethread"},
+        {"wavefront", "block", "singlethread"},
+        {"workgroup", "block", "block"},
+        {"cluster", "device", "device"},
+        {"agent", "device", "device"},
+    };
+    unsigned was = LLVMGetAtomicSyncScopeID(instruction);
+    const char *scope = "";
+    for (size_t i = 0; i < COUNT_OF(scopes); i++) {
+        char *one_space = string_format("%s-one-as", scopes[i].amd);
+        require_memory(one_space != NULL);
+        if (was == scope_id(unit, scopes[i].amd) || was == scope_id(unit, one_space))
+            scope = LLVMIsAFenceInst(instruction) ? scopes[i].fence : scopes[i].access;
+        free(one_space);
+    }
+    LLVMSetAtomicSyncScopeID(instruction, scope_id(unit, scope));
+}
+
+/* PTX's name for the operation and its type, or NULL where LLVM makes a loop around cmpxchg. */
+static const char *operation_name(const struct unit *unit, LLVMValueRef atomic)
+{
+    static const struct {
+        LLVMAtomicRMWBinOp operation;
+        const char *narrow, *wide;
+    } operations[] = {
+        {LLVMAtomicRMWBinOpXchg, "exch.b32", "exch.b64"},
+        {LLVMAtomicRMWBinOpAdd, "add.u32", "add.u64"},
+        {LLVMAtomicRMWBinOpSub, "add.u32", "add.u64"},
+        {LLVMAtomicRMWBinOpAnd, "and.b32", "and.b64"},
+        {LLVMAtomicRMWBinOpOr, "or.b32", "or.b64"},
+        {LLVMAtomicRMWBinOpXor, "xor.b32", "xor.b64"},
+        {LLVMAtomicRMWBinOpMax, "max.s32", "max.s64"},
+        {LLVMAtomicRMWBinOpMin, "min.s32", "min.s64"},
+        {LLVMAtomicRMWBinOpUMax, "max.u32", "max.u64"},
+        {LLVMAtomicRMWBinOpUMin, "min.u32", "min.u64"},
+        {LLVMAtomicRMWBinOpFAdd, "add.f32", "add.f64"},
+        {LLVMAtomicRMWBinOpUIncWrap, "inc.u32", NULL},
+        {LLVMAtomicRMWBinOpUDecWrap, "dec.u32", NULL},
+    };
+    unsigned bits = type_bits(unit, LLVMTypeOf(atomic));
+    if (is_composite(LLVMTypeOf(atomic)) || (bits != 32 && bits != 64))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        if (operations[i].operation == LLVMGetAtomicRMWBinOp(atomic))
+            return bits == 32 ? operations[i].narrow : operations[i].wide;
+    return NULL;
+}
+
+static void widen_to_system(struct unit *unit, LLVMValueRef atomic)
+{
+    const char *operation = operation_name(unit, atomic);
+    LLVMValueRef address = LLVMGetOperand(atomic, 0), value = LLVMGetOperand(atomic, 1);
+    if (!operation || space_of(address) > SPACE_GLOBAL)
+        return;
+    build_before(unit, atomic);
+    if (LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpSub)
+        value = LLVMBuildNeg(unit->builder, value, "");
+    LLVMTypeRef word = int_type(unit, type_bits(unit, LLVMTypeOf(value)));
+    LLVMTypeRef type = LLVMFunctionType(word, TYPES(LLVMTypeOf(address), word), false);
+    const char *constraints = word == int_type(unit, 32) ? "=r,l,r,~{memory}" : "=l,l,l,~{memory}";
+    char *text = string_format("atom.relaxed.sys%s.%s $0, [$1], $2;",
+                               space_of(address) == SPACE_GLOBAL ? ".global" : "", operation);
+    require_memory(text != NULL);
+    LLVMValueRef assembly = LLVMGetInlineAsm(type, text, strlen(text), constraints,
+                                             strlen(constraints), true, false, 0, false);
+    free(text);
+    LLVMValueRef result = LLVMBuildCall2(unit->builder, type, assembly,
+                                         VALUES(address, reinterpret(unit, value, word)), "");
+    replace_instruction(atomic, reinterpret(unit, result, LLVMTypeOf(atomic)));
+}
+
+static void order_by_fences(struct unit *unit, LLVMValueRef atomic)
+{
+    LLVMAtomicOrdering order = LLVMGetOrdering(atomic);
+    unsigned scope = LLVMGetAtomicSyncScopeID(atomic);
+    if (order != LLVMAtomicOrderingMonotonic && order != LLVMAtomicOrderingAcquire) {
+        build_before(unit, atomic);
+        LLVMBuildFenceSyncScope(unit->builder, order, scope, "");
+    }
+    if (order != LLVMAtomicOrderingMonotonic && order != LLVMAtomicOrderingRelease) {
+        build_before(unit, LLVMGetNextInstruction(atomic));
+        LLVMBuildFenceSyncScope(unit->builder, LLVMAtomicOrderingAcquire, scope, "");
+    }
+    LLVMSetOrdering(atomic, LLVMAtomicOrderingMonotonic);
+}
+
+void nvptx_finish_ordering(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module) {
+        FOR_INSTRUCTIONS (instruction, function) {
+            if (LLVMIsAFenceInst(instruction) && LLVMIsAtomicSingleThread(instruction)) {
+                LLVMInstructionEraseFromParent(instruction);
+            } else if (LLVMIsAAtomicRMWInst(instruction)) {
+                order_by_fences(unit, instruction);
+                if (LLVMGetAtomicSyncScopeID(instruction) == scope_id(unit, ""))
+                    widen_to_system(unit, instruction);
+            }
+        }
+    }
+}

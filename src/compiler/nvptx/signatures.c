@@ -1,0 +1,233 @@
+/* The hidden parameters of functions, and the entries that the driver launches. */
+#include "base/text.h"
+#include "compiler/kernel_args.h"
+#include "compiler/nvptx/stages.h"
+
+#include <llvm-c/Target.h>
+#include <stddef.h>
+#include <string.h>
+
+enum { HIDDEN_COUNT = 2 };
+
+LLVMValueRef launch_parameter(LLVMValueRef function)
+{
+    return LLVMGetParam(function, LLVMCountParams(function) - HIDDEN_COUNT);
+}
+
+LLVMValueRef lanes_parameter(LLVMValueRef function)
+{
+    return LLVMGetLastParam(function);
+}
+
+LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef type)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(unit->builder));
+    LLVMValueRef address =
+        build_byte_offset(unit, launch_parameter(function), const_int(unit, 64, (int64_t)offset));
+    LLVMValueRef field = LLVMBuildLoad2(unit->builder, type, address, "");
+    mark_invariant(unit, field);
+    return field;
+}
+
+static void add_type_attribute(struct unit *unit, LLVMValueRef function, unsigned index,
+                               const char *name, uint64_t size)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMTypeRef bytes = LLVMArrayType2(int_type(unit, 8), size);
+    LLVMAddAttributeAtIndex(function, index + 1,
+                            LLVMCreateTypeAttribute(unit->context, kind, bytes));
+}
+
+static void copy_attributes(LLVMValueRef to, LLVMValueRef from, LLVMAttributeIndex index)
+{
+    unsigned count = LLVMGetAttributeCountAtIndex(from, index);
+    LLVMAttributeRef attributes[count + 1];
+    LLVMGetAttributesAtIndex(from, index, attributes);
+    for (unsigned i = 0; i < count; i++)
+        LLVMAddAttributeAtIndex(to, index, attributes[i]);
+}
+
+/* A struct argument is described by its size and alignment, which no data layout can change. */
+static void describe_kernel_parameters(struct unit *unit, LLVMValueRef kernel, LLVMValueRef old)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
+    for (unsigned i = 0; i < LLVMCountParams(old); i++) {
+        LLVMTypeRef type = kernel_arg_byref_type(old, i);
+        if (type)
+            add_attribute(kernel, i + 1, "align", LLVMABIAlignmentOfType(layout, type));
+        copy_attributes(kernel, old, i + 1);
+        if (type)
+            add_type_attribute(unit, kernel, i, "byref", LLVMABISizeOfType(layout, type));
+    }
+}
+
+static LLVMValueRef extend(struct unit *unit, LLVMValueRef old)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(old), flat = pointer_type(unit);
+    if (LLVMIsFunctionVarArg(type))
+        fail_at(NULL, "the variadic function '%s' is not supported on NVIDIA", name_of(old));
+    unsigned count = LLVMCountParams(old);
+    LLVMTypeRef types[count + HIDDEN_COUNT];
+    LLVMGetParamTypes(type, types);
+    for (unsigned i = 0; i < count; i++)
+        if (is_kernel(old) && types[i] == LLVMPointerTypeInContext(unit->context, SPACE_CONSTANT))
+            types[i] = flat;
+    types[count] = flat;
+    types[count + 1] = int_type(unit, 32);
+
+    char *name = string_format("%s", name_of(old));
+    require_memory(name != NULL);
+    LLVMSetValueName2(old, "", 0);
+    LLVMValueRef function = LLVMAddFunction(
+        unit->module, name,
+        LLVMFunctionType(LLVMGetReturnType(type), types, count + HIDDEN_COUNT, false));
+    free(name);
+    LLVMSetLinkage(function, LLVMGetLinkage(old));
+    copy_attributes(function, old, LLVMAttributeFunctionIndex);
+    remove_attribute(function, "memory");
+    if (is_kernel(old)) {
+        LLVMSetFunctionCallConv(function, LLVMGetFunctionCallConv(old));
+        describe_kernel_parameters(unit, function, old);
+    }
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(function, block);
+    }
+    build_before(unit, first_instruction(function));
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef was = LLVMGetParam(old, i);
+        LLVMReplaceAllUsesWith(was, LLVMBuildPointerCast(unit->builder, LLVMGetParam(function, i),
+                                                         LLVMTypeOf(was), ""));
+    }
+    return function;
+}
+
+static void redirect_calls(struct unit *unit, LLVMValueRef old, LLVMValueRef function)
+{
+    unsigned count = LLVMCountParams(old);
+    LLVMValueRef arguments[count + HIDDEN_COUNT];
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(old));) {
+        LLVMValueRef call = LLVMGetUser(use);
+        if (callee_of(call) != old || LLVMGetNumArgOperands(call) != count)
+            fail_at(NULL, "'%s' is used as a function of another type", name_of(function));
+        for (unsigned i = 0; i < count; i++)
+            arguments[i] = LLVMGetOperand(call, i);
+        arguments[count] = launch_parameter(function_of(call));
+        arguments[count + 1] = const_int(unit, 32, 0);
+        build_before(unit, call);
+        replace_instruction(call, build_call_to(unit, function, arguments, count + HIDDEN_COUNT));
+    }
+    LLVMDeleteFunction(old);
+}
+
+void nvptx_add_hidden_parameters(struct unit *unit)
+{
+    value_list old = {0}, extended = {0};
+    FOR_FUNCTIONS (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            PUSH(&old, function);
+    for (size_t i = 0; i < old.count; i++)
+        PUSH(&extended, extend(unit, old.items[i]));
+    for (size_t i = 0; i < old.count; i++)
+        redirect_calls(unit, old.items[i], extended.items[i]);
+    unit->kernel = NULL;
+    array_free(&old);
+    array_free(&extended);
+}
+
+/* A constant of the grid may be read through a pointer, with no copy for each thread. */
+static void pass_by_value(struct unit *unit, LLVMValueRef entry, unsigned index, uint64_t size)
+{
+    static const char key[] = "nvvm.grid_constant";
+    add_type_attribute(unit, entry, index, "byval", size);
+    add_attribute(entry, index + 1, "readonly", 0);
+    LLVMAddAttributeAtIndex(entry, index + 1,
+                            LLVMCreateStringAttribute(unit->context, key, sizeof key - 1, "", 0));
+}
+
+static void remove_parameter_attribute(LLVMValueRef function, unsigned index, const char *name)
+{
+    LLVMRemoveEnumAttributeAtIndex(function, index + 1,
+                                   LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+/* The lanes of this thread's warp that the block has threads for. */
+static LLVMValueRef build_present_lanes(struct unit *unit)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef thread = const_int(unit, 32, 0), size = const_int(unit, 32, 1);
+    static const char *const registers[][2] = {
+        {"tid.z", "ntid.z"}, {"tid.y", "ntid.y"}, {"tid.x", "ntid.x"}};
+    for (size_t i = 0; i < COUNT_OF(registers); i++) {
+        LLVMValueRef extent = build_register(unit, registers[i][1]);
+        thread = LLVMBuildAdd(builder, LLVMBuildMul(builder, thread, extent, ""),
+                              build_register(unit, registers[i][0]), "");
+        size = LLVMBuildMul(builder, size, extent, "");
+    }
+    LLVMValueRef end = LLVMBuildAnd(builder, thread, const_int(unit, 32, -NVIDIA_WARP_SIZE), "");
+    end = LLVMBuildAdd(builder, end, const_int(unit, 32, NVIDIA_WARP_SIZE), "");
+    LLVMValueRef missing =
+        build_intrinsic(unit, "llvm.usub.sat", TYPES(int_type(unit, 32)), VALUES(end, size));
+    return LLVMBuildLShr(builder, const_int(unit, 32, -1), missing, "");
+}
+
+static void add_entry(struct unit *unit, LLVMValueRef kernel, const char *name, bool ragged)
+{
+    unsigned count = LLVMCountParams(kernel) - HIDDEN_COUNT;
+    LLVMTypeRef types[count + HIDDEN_COUNT];
+    LLVMGetParamTypes(LLVMGlobalGetValueType(kernel), types);
+    char *entry_name = string_format("%s%s", name, ragged ? NVIDIA_RAGGED_SUFFIX : "");
+    require_memory(entry_name != NULL);
+    nvidia_make_entry_name(entry_name);
+    LLVMValueRef entry = build_function(unit, entry_name, void_type(unit), types, count + 1);
+    free(entry_name);
+    LLVMSetLinkage(entry, LLVMExternalLinkage);
+    LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
+    add_attribute(entry, LLVMAttributeFunctionIndex, "convergent", 0);
+    for (unsigned i = 0; i < count; i++) {
+        copy_attributes(entry, kernel, i + 1);
+        remove_parameter_attribute(entry, i, "byref");
+        LLVMTypeRef bytes = kernel_arg_byref_type(kernel, i);
+        if (bytes)
+            pass_by_value(unit, entry, i, LLVMGetArrayLength2(bytes));
+    }
+    pass_by_value(unit, entry, count, sizeof(struct nvidia_launch));
+    add_attribute(entry, count + 1, "align", _Alignof(struct nvidia_launch));
+
+    /* With no bound the driver spends registers freely, and the runtime reins it in if it must. */
+    uint32_t bound = kernel_launch_bound(kernel);
+    if (bound < DEFAULT_MAX_THREADS) {
+        char *text = string_format("%u", bound);
+        require_memory(text != NULL);
+        LLVMAddTargetDependentFunctionAttr(entry, "nvvm.maxntid", text);
+        free(text);
+    }
+
+    LLVMValueRef arguments[count + HIDDEN_COUNT];
+    LLVMGetParams(entry, arguments);
+    arguments[count + 1] = ragged ? build_present_lanes(unit) : const_int(unit, 32, -1);
+    build_call_to(unit, kernel, arguments, count + HIDDEN_COUNT);
+    LLVMBuildRetVoid(unit->builder);
+}
+
+void nvptx_add_entries(struct unit *unit)
+{
+    FOR_FUNCTIONS (kernel, unit->module) {
+        if (!is_kernel(kernel))
+            continue;
+        char *name = string_format("%s", name_of(kernel));
+        require_memory(name != NULL);
+        LLVMSetValueName2(kernel, "body", strlen("body"));
+        LLVMSetFunctionCallConv(kernel, LLVMCCallConv);
+        LLVMSetLinkage(kernel, LLVMInternalLinkage);
+        add_attribute(kernel, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+        add_entry(unit, kernel, name, false);
+        if (LLVMGetFirstUse(lanes_parameter(kernel)))
+            add_entry(unit, kernel, name, true);
+        free(name);
+        for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+            remove_parameter_attribute(kernel, i, "byref");
+            remove_parameter_attribute(kernel, i, "noalias");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+/* The stages between the front end and LLVM's NVPTX back end, in their order. */
+#ifndef ROSEHIP_COMPILER_NVPTX_STAGES_H
+#define ROSEHIP_COMPILER_NVPTX_STAGES_H
+
+#include "base/nvidia_kernel.h"
+#include "compiler/flow.h"
+
+/* Whether libdevice or our own nvptx.bc has this function of the device library. */
+bool nvptx_provides(const char *name);
+
+/* Gives every function two more parameters: the struct nvidia_launch, and the lanes that make the
+ * call. Calls pass the first on, and leave the second to nvptx_keep_lockstep. */
+void nvptx_add_hidden_parameters(struct unit *unit);
+
+/* Makes each wave operation name the lanes that an AMD chip would have active there. */
+void nvptx_keep_lockstep(struct unit *unit);
+
+/* Moves variables to the data segment, and leaves no pointer to amdgcn's constant space. */
+void nvptx_place_variables(struct unit *unit);
+
+/* Gives the module the triple and the data layout of `machine`. */
+void nvptx_adopt_target(struct unit *unit, LLVMTargetMachineRef machine);
+
+/* Replaces what devlib/primitives.h lists, but for wave operations, with NVIDIA's own. */
+void nvptx_lower_primitives(struct unit *unit);
+
+/* Makes each kernel an inlined function of one or two entries. */
+void nvptx_add_entries(struct unit *unit);
+
+void nvptx_link_libraries(struct unit *unit);
+
+/* These two follow LLVM's optimiser, which would be blind to what they make. */
+void nvptx_choose_shuffles(struct unit *unit);
+void nvptx_finish_ordering(struct unit *unit);
+
+/* What the stages share. */
+
+LLVMValueRef launch_parameter(LLVMValueRef function);
+LLVMValueRef lanes_parameter(LLVMValueRef function);
+/* Reads the field at `offset` of the launch record of the function being built. */
+LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef type);
+/* Reads a 32-bit special register, such as "tid.x". */
+LLVMValueRef build_register(struct unit *unit, const char *name);
+/* Stops LLVM from moving memory accesses past this place, and leaves no instruction. */
+void build_compiler_fence(struct unit *unit);
+
+/* The lanes of `lanes` in which `condition` holds. All of `lanes` must take part. */
+LLVMValueRef build_vote(struct unit *unit, LLVMValueRef lanes, LLVMValueRef condition);
+/* Waits for `lanes`, and orders their memory accesses. */
+void build_warp_sync(struct unit *unit, LLVMValueRef lanes);
+/* If `instruction` is a ballot or moves values between lanes, replaces it and returns true. */
+bool lower_lane_operation(struct unit *unit, LLVMValueRef instruction, LLVMValueRef lanes);
+
+/* Gives a fence or an atomic instruction NVPTX's name for its scope. */
+void lower_scope(struct unit *unit, LLVMValueRef instruction);
+
+/* What is known, of each node of a flow tree, about the lanes that ran its parent together. */
+struct agreement {
+    bool arrives; /* they all come here, or none does */
+    bool leaves;  /* of a header: all that enter its loop leave by the same edge at the same time */
+};
+
+/* Indexed as the nodes. The function must have simplified loops in LCSSA form. */
+struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function);
+
+#endif

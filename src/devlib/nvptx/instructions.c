@@ -1,0 +1,69 @@
+/* What NVIDIA has an instruction for. A function named as one of the device library replaces it. */
+#include <stdbool.h>
+#include <stdint.h>
+
+/* AMD's approximate instructions, which flush float denormals too. */
+float __nvptx_rcp_f32(float x) { return __nvvm_rcp_approx_ftz_f(x); }
+float __nvptx_rsq_f32(float x) { return __nvvm_rsqrt_approx_ftz_f(x); }
+float __nvptx_sqrt_f32(float x) { return __nvvm_sqrt_approx_ftz_f(x); }
+double __nvptx_rcp_f64(double x) { return __nvvm_rcp_rn_d(x); }
+double __nvptx_rsq_f64(double x) { return __nvvm_rsqrt_approx_d(x); }
+double __nvptx_sqrt_f64(double x) { return __nvvm_sqrt_rn_d(x); }
+
+static const float log2_e = 0x1.715476p+0F, log2_10 = 0x1.a934f0p+1F;
+static const float ln_2 = 0x1.62e430p-1F, log10_2 = 0x1.344136p-2F;
+
+float __ocml_native_exp2_f32(float x) { return __nvvm_ex2_approx_ftz_f(x); }
+float __ocml_native_exp_f32(float x) { return __nvvm_ex2_approx_ftz_f(x * log2_e); }
+float __ocml_native_exp10_f32(float x) { return __nvvm_ex2_approx_ftz_f(x * log2_10); }
+float __ocml_native_log2_f32(float x) { return __nvvm_lg2_approx_ftz_f(x); }
+float __ocml_native_log_f32(float x) { return __nvvm_lg2_approx_f(x) * ln_2; }
+float __ocml_native_log10_f32(float x) { return __nvvm_lg2_approx_f(x) * log10_2; }
+float __ocml_native_sin_f32(float x) { return __nvvm_sin_approx_f(x); }
+float __ocml_native_cos_f32(float x) { return __nvvm_cos_approx_f(x); }
+
+#define ROUNDED_IN(mode, ptx, real, bits, letter)                                                  \
+    real __ocml_add_##mode##_f##bits(real a, real b) { return __nvvm_add_##ptx##_##letter(a, b); } \
+    real __ocml_sub_##mode##_f##bits(real a, real b)                                               \
+    {                                                                                              \
+        return __nvvm_add_##ptx##_##letter(a, -b);                                                 \
+    }                                                                                              \
+    real __ocml_mul_##mode##_f##bits(real a, real b) { return __nvvm_mul_##ptx##_##letter(a, b); } \
+    real __ocml_div_##mode##_f##bits(real a, real b) { return __nvvm_div_##ptx##_##letter(a, b); } \
+    real __ocml_sqrt_##mode##_f##bits(real a) { return __nvvm_sqrt_##ptx##_##letter(a); }          \
+    real __ocml_fma_##mode##_f##bits(real a, real b, real c)                                       \
+    {                                                                                              \
+        return __nvvm_fma_##ptx##_##letter(a, b, c);                                               \
+    }
+#define ROUNDED(mode, ptx) ROUNDED_IN(mode, ptx, float, 32, f) ROUNDED_IN(mode, ptx, double, 64, d)
+
+ROUNDED(rtn, rm)
+ROUNDED(rtp, rp)
+ROUNDED(rtz, rz)
+
+uint32_t __amdgcn_sdot4(int32_t a, int32_t b, int32_t start, bool clamp)
+{
+    int32_t sum;
+    __asm__("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(clamp ? 0 : start));
+    return (uint32_t)(clamp ? __builtin_elementwise_add_sat(sum, start) : sum);
+}
+
+uint32_t __amdgcn_udot4(uint32_t a, uint32_t b, uint32_t start, bool clamp)
+{
+    uint32_t sum;
+    __asm__("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(clamp ? 0 : start));
+    return clamp ? __builtin_elementwise_add_sat(sum, start) : sum;
+}
+
+/* AMD's ds_permute: each lane gets the value of the highest lane that sends to it, or 0. */
+uint32_t __nvptx_send(uint32_t lanes, uint32_t target, uint32_t value)
+{
+    uint32_t self = (uint32_t)__nvvm_read_ptx_sreg_laneid(), senders = lanes;
+    for (uint32_t bit = 1; bit < 32; bit *= 2) {
+        uint32_t with_bit = __nvvm_vote_ballot_sync(lanes, target & bit);
+        senders &= self & bit ? with_bit : ~with_bit;
+    }
+    int source = senders ? 31 - __builtin_clz(senders) : (int)self;
+    uint32_t moved = (uint32_t)__nvvm_shfl_sync_idx_i32(lanes, (int)value, source, 31);
+    return senders ? moved : 0;
+}
