@@ -28,6 +28,8 @@
 /* Its macros rename calls, so it follows their declarations and precedes their overloads. */
 #include <hip/api/per_thread.h>
 
+#include <hip/api/launch_config.h>
+
 #ifdef __cplusplus
 #include <hip/api/overloads.h>
 #endif

@@ -260,26 +260,57 @@ template <class = void> hipError_t hipUnbindTexture(const textureReference &ref)
     return hipUnbindTexture(&ref);
 }
 
-/* HIP 7.0's parameter types. They are templates so that a null argument picks the C function. */
-
-template <class = void> hipError_t hipCtxGetApiVersion(hipCtx_t context, unsigned int *version)
+/* HIP 7.0 changed a parameter's type in three functions. Overloading them would break programs that
+ * take their addresses, so macros send calls, and only calls, to forms that accept both types. */
+namespace hip_impl
 {
-    return hipCtxGetApiVersion(context, reinterpret_cast<int *>(version));
+inline int *asVersion63(int *version)
+{
+    return version;
 }
 
-template <class = void>
-hipError_t hipDrvGraphAddMemsetNode(hipGraphNode_t *node, hipGraph_t graph,
-                                    const hipGraphNode_t *dependencies, size_t count,
-                                    const hipMemsetParams *params, hipCtx_t /* context */)
+template <class = void> int *asVersion63(unsigned int *version)
 {
-    return hipGraphAddMemsetNode(node, graph, dependencies, count, params);
+    return reinterpret_cast<int *>(version);
 }
 
-template <class = void>
-hipError_t hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node,
-                                              const hipMemsetParams *params, hipCtx_t /* context */)
+struct MemsetParams {
+    MemsetParams(const HIP_MEMSET_NODE_PARAMS *params)
+        : given(params != nullptr), copy(given ? *params : HIP_MEMSET_NODE_PARAMS())
+    {
+    }
+
+    template <class = void>
+    MemsetParams(const hipMemsetParams *params) : given(params != nullptr), copy()
+    {
+        if (given)
+            copy = {params->dst,         params->pitch, params->value,
+                    params->elementSize, params->width, params->height};
+    }
+
+    const HIP_MEMSET_NODE_PARAMS *get() const { return given ? &copy : nullptr; }
+
+    bool given;
+    HIP_MEMSET_NODE_PARAMS copy;
+};
+
+inline hipError_t addMemsetNode(hipGraphNode_t *node, hipGraph_t graph,
+                                const hipGraphNode_t *dependencies, size_t count,
+                                MemsetParams params, hipCtx_t context)
 {
-    return hipGraphExecMemsetNodeSetParams(exec, node, params);
+    return hipDrvGraphAddMemsetNode(node, graph, dependencies, count, params.get(), context);
 }
+
+inline hipError_t setMemsetNode(hipGraphExec_t exec, hipGraphNode_t node, MemsetParams params,
+                                hipCtx_t context)
+{
+    return hipDrvGraphExecMemsetNodeSetParams(exec, node, params.get(), context);
+}
+} // namespace hip_impl
+
+#define hipCtxGetApiVersion(context, version)                                                      \
+    hipCtxGetApiVersion(context, hip_impl::asVersion63(version))
+#define hipDrvGraphAddMemsetNode(...) hip_impl::addMemsetNode(__VA_ARGS__)
+#define hipDrvGraphExecMemsetNodeSetParams(...) hip_impl::setMemsetNode(__VA_ARGS__)
 
 #endif

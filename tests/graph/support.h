@@ -1,0 +1,88 @@
+/* Shorthands for the graph tests. Each ends the test if a call fails. */
+#ifndef ROSEHIP_TESTS_GRAPH_SUPPORT_H
+#define ROSEHIP_TESTS_GRAPH_SUPPORT_H
+
+#include "check.h"
+
+#include <hip/hip_runtime_api.h>
+
+static inline hipGraph_t new_graph(void)
+{
+    hipGraph_t graph;
+    CHECK_HIP(hipGraphCreate(&graph, 0));
+    return graph;
+}
+
+static inline hipStream_t new_stream(void)
+{
+    hipStream_t stream;
+    CHECK_HIP(hipStreamCreate(&stream));
+    return stream;
+}
+
+static inline hipEvent_t new_event(void)
+{
+    hipEvent_t event;
+    CHECK_HIP(hipEventCreate(&event));
+    return event;
+}
+
+/* Zeroed, and reachable from both sides. */
+static inline int *new_cells(size_t count)
+{
+    void *cells;
+    CHECK_HIP(hipHostMalloc(&cells, count * sizeof(int), 0));
+    return (int *)memset(cells, 0, count * sizeof(int));
+}
+
+/* `after` may be NULL. */
+static inline hipGraphNode_t add_host(hipGraph_t graph, hipGraphNode_t after, hipHostFn_t function,
+                                      void *data)
+{
+    hipGraphNode_t node;
+    const hipHostNodeParams parameters = {function, data};
+    CHECK_HIP(hipGraphAddHostNode(&node, graph, &after, after != NULL, &parameters));
+    return node;
+}
+
+static inline hipGraphExec_t instantiate(hipGraph_t graph)
+{
+    hipGraphExec_t exec;
+    CHECK_HIP(hipGraphInstantiateWithFlags(&exec, graph, 0));
+    return exec;
+}
+
+static inline void run(hipGraphExec_t exec, hipStream_t stream)
+{
+    CHECK_HIP(hipGraphLaunch(exec, stream));
+    CHECK_HIP(hipStreamSynchronize(stream));
+}
+
+static inline void run_and_destroy(hipGraph_t graph, hipStream_t stream)
+{
+    hipGraphExec_t exec = instantiate(graph);
+    CHECK_HIP(hipGraphDestroy(graph));
+    run(exec, stream);
+    CHECK_HIP(hipGraphExecDestroy(exec));
+}
+
+static inline size_t count_nodes(hipGraph_t graph)
+{
+    size_t count;
+    CHECK_HIP(hipGraphGetNodes(graph, NULL, &count));
+    return count;
+}
+
+static inline size_t count_edges(hipGraph_t graph)
+{
+    size_t count;
+    CHECK_HIP(hipGraphGetEdges(graph, NULL, NULL, &count));
+    return count;
+}
+
+static inline void increment(void *cell)
+{
+    __atomic_fetch_add((int *)cell, 1, __ATOMIC_SEQ_CST);
+}
+
+#endif
