@@ -209,7 +209,7 @@ LLVMValueRef const_splat(LLVMValueRef element, unsigned count)
     return LLVMConstVector(elements, count);
 }
 
-static bool is_vector(LLVMTypeRef type)
+bool is_vector(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }

@@ -55,6 +55,7 @@ bool calls(LLVMValueRef value, const char *name);
 bool is_kernel(LLVMValueRef function);
 bool is_integer(LLVMTypeRef type);
 bool is_pointer(LLVMTypeRef type);
+bool is_vector(LLVMTypeRef type);
 /* A vector, struct or array. */
 bool is_composite(LLVMTypeRef type);
 /* The address that a load, store or atomic instruction touches, else NULL. */

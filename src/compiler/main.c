@@ -1,5 +1,6 @@
 /* rosehip-kc: the kernel compiler. hipcc and the runtime start it; users need not. */
 #include "compiler/nvptx/nvptx.h"
+#include "compiler/cpu/plan.h"
 #include "compiler/pack/pack.h"
 #include "compiler/unit.h"
 
@@ -10,6 +11,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"pack", pack_command},
+    {"cpu", cpu_command},
     {"names", names_command},
     {"nvptx", nvptx_command},
     {NULL, NULL},

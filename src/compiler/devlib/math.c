@@ -57,11 +57,6 @@ static const struct math_intrinsic {
     {"amdgcn.tanh.", "tanh", NULL},
 };
 
-static bool is_vector(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-}
-
 static LLVMValueRef convert(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)
 {
     if (!is_integer(type))

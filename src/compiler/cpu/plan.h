@@ -1,0 +1,82 @@
+/* What is decided for a kernel as a whole before it is widened.
+ *
+ * A *gang* is the work-items that run together under one mask. It is a wave wherever a program
+ * could tell, and otherwise whatever size runs best. A gang is made of *parts*, each one machine
+ * vector of `lanes` work-items. */
+#ifndef ROSEHIP_COMPILER_CPU_PLAN_H
+#define ROSEHIP_COMPILER_CPU_PLAN_H
+
+#include "base/bundle.h"
+#include "compiler/ir.h"
+
+enum { MAX_LANES = 16, MAX_PARTS = 8, MAX_THREADS = 1024, MAX_SHARED = 64 * 1024 };
+
+struct target {
+    const char *cpu, *features;
+    unsigned lanes; /* 32-bit lanes of a part */
+    bool avx512, avx2;
+};
+
+struct plan {
+    struct unit *unit;
+    LLVMTargetDataRef layout; /* amdgcn's: memory keeps the layout that Clang gave it */
+    struct target target;
+    unsigned block[3]; /* 0 where it is not known */
+    bool debug, explain;
+    struct bundle_arg *arguments;
+
+    unsigned lanes, parts;
+    bool coroutines; /* each wave is one; otherwise the code loops over the gangs */
+    bool may_wait, has_barriers, recursive;
+    struct map analyses; /* function -> struct analysis */
+    struct map granules; /* interleaved alloca -> bytes from one lane to the next */
+    struct map shared;   /* shared variable -> its offset, as an i64 constant */
+    uint64_t shared_bytes;
+
+    /* Gathered while widening. */
+    struct map widened; /* function -> its widened form */
+    bool uses_services;
+};
+
+static inline unsigned gang_size(const struct plan *plan)
+{
+    return plan->lanes * plan->parts;
+}
+
+/* 0 if the block's shape is not known. */
+static inline unsigned block_threads(const struct plan *plan)
+{
+    return plan->block[0] * plan->block[1] * plan->block[2];
+}
+
+static inline unsigned most_gangs(const struct plan *plan)
+{
+    unsigned threads = block_threads(plan) ? block_threads(plan) : MAX_THREADS;
+    return (threads + gang_size(plan) - 1) / gang_size(plan);
+}
+
+/* target.c */
+void target_choose(struct target *target, const char *cpu);
+/* Turns the module, which holds only widened code by now, into one for the CPU. */
+void target_adopt(struct plan *plan);
+void target_optimize(struct plan *plan);
+void target_write_library(struct plan *plan, const char *path);
+
+/* prepare.c: puts in what is known of the block's shape. */
+void specialize_block(struct plan *plan);
+/* Leaves what the widener takes: two-way branches, natural loops in LCSSA form, few composites. */
+void normalize(struct plan *plan);
+
+/* private.c */
+void expand_memory_calls(struct plan *plan);
+void interleave_private_arrays(struct plan *plan);
+
+/* plan.c: analyses every function and fills in the rest of the plan. */
+void plan_kernel(struct plan *plan);
+
+/* entry.c: widens the kernel, adds the struct cpu_kernel and removes the scalar code. */
+void widen_kernel(struct plan *plan);
+
+int cpu_command(int argc, char **argv);
+
+#endif

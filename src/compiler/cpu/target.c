@@ -1,0 +1,148 @@
+/* The CPU side of LLVM: which vectors the CPU has, the passes after widening, and linking. */
+#include "compiler/cpu/plan.h"
+
+#include "base/file.h"
+#include "base/prefix.h"
+#include "base/process.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static LLVMTargetMachineRef create_machine(const struct target *target, LLVMCodeGenOptLevel level)
+{
+    char *triple = LLVMGetDefaultTargetTriple(), *message;
+    LLVMTargetRef family;
+    if (LLVMInitializeNativeTarget() || LLVMInitializeNativeAsmPrinter() ||
+        LLVMGetTargetFromTriple(triple, &family, &message))
+        fail_at(NULL, "this LLVM cannot make code for %s", triple);
+    return LLVMCreateTargetMachine(family, triple, target->cpu, target->features, level,
+                                   LLVMRelocPIC, LLVMCodeModelDefault);
+}
+
+/* LLVM's C API does not say what a named CPU can do. */
+static const struct {
+    const char *names;
+    bool avx512, avx2;
+} x86_cpus[] = {
+    {" x86-64-v4 skylake-avx512 cascadelake cooperlake cannonlake icelake-client icelake-server "
+     "rocketlake tigerlake sapphirerapids emeraldrapids graniterapids graniterapids-d "
+     "diamondrapids znver4 znver5 ",
+     true, true},
+    {" x86-64-v3 haswell broadwell skylake alderlake raptorlake meteorlake arrowlake lunarlake "
+     "pantherlake sierraforest grandridge clearwaterforest znver1 znver2 znver3 ",
+     false, true},
+    {" x86-64 x86-64-v2 core2 penryn nehalem westmere sandybridge ivybridge silvermont goldmont "
+     "tremont btver2 bdver1 bdver2 ",
+     false, false},
+};
+
+static void choose_named(struct target *target)
+{
+    char *triple = LLVMGetDefaultTargetTriple(), *word = string_format(" %s ", target->cpu);
+    require_memory(word != NULL);
+    bool known = !string_after(triple, "x86_64");
+    for (size_t i = 0; !known && i < COUNT_OF(x86_cpus); i++) {
+        known = strstr(x86_cpus[i].names, word) != NULL;
+        target->avx512 = x86_cpus[i].avx512;
+        target->avx2 = x86_cpus[i].avx2;
+    }
+    if (!known)
+        fail_at(NULL, "unknown CPU '%s': try native, x86-64-v2, x86-64-v3 or x86-64-v4",
+                target->cpu);
+    free(word);
+    LLVMDisposeMessage(triple);
+}
+
+void target_choose(struct target *target, const char *cpu)
+{
+    *target = (struct target){.cpu = cpu, .features = ""};
+    if (strcmp(cpu, "native") != 0) {
+        choose_named(target);
+    } else {
+        target->cpu = LLVMGetHostCPUName();
+        target->features = LLVMGetHostCPUFeatures();
+        target->avx2 = strstr(target->features, "+avx2") != NULL;
+        target->avx512 =
+            strstr(target->features, "+avx512vl") && strstr(target->features, "+avx512bw");
+    }
+    target->lanes = target->avx512 ? 16 : 8;
+}
+
+void target_adopt(struct plan *plan)
+{
+    struct unit *unit = plan->unit;
+    unit->machine =
+        create_machine(&plan->target, plan->debug ? LLVMCodeGenLevelLess : LLVMCodeGenLevelDefault);
+    LLVMSetTarget(unit->module, LLVMGetTargetMachineTriple(unit->machine));
+    LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(unit->machine));
+}
+
+static void set_string_attribute(LLVMValueRef function, const char *key, const char *value)
+{
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(LLVMGetTypeContext(LLVMTypeOf(function)), key,
+                                                      (unsigned)strlen(key), value,
+                                                      (unsigned)strlen(value)));
+}
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+void target_optimize(struct plan *plan)
+{
+    enum { ASYNCHRONOUS_TABLES = 2 };
+    struct unit *unit = plan->unit;
+    if (!plan->debug)
+        LLVMStripModuleDebugInfo(unit->module);
+    FOR_FUNCTIONS (function, unit->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        set_string_attribute(function, "prefer-vector-width", "512");
+        set_string_attribute(function, "min-legal-vector-width", "512");
+        add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", ASYNCHRONOUS_TABLES);
+    }
+    const char *passes =
+        "function(sroa,early-cse,adce),always-inline,globaldce,"
+        "function(sroa,early-cse<memssa>,simplifycfg," COMBINE ",jump-threading,simplifycfg,"
+        "loop-mssa(licm),loop(indvars,loop-deletion,loop-unroll-full),"
+        "sroa,early-cse<memssa>,simplifycfg," COMBINE ",dse,loop-mssa(licm),adce,simplifycfg,sink)";
+    unit_run_llvm(unit, getenv("PASSES") ? getenv("PASSES") : passes);
+}
+
+/* Where the loader would find a system library, or NULL. */
+static const char *system_library(const char *name)
+{
+    void *handle = dlopen(name, RTLD_LAZY);
+    struct link_map *map;
+    return handle && !dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) ? map->l_name : NULL;
+}
+
+void target_write_library(struct plan *plan, const char *path)
+{
+    LLVMMemoryBufferRef object;
+    char *message;
+    if (LLVMTargetMachineEmitToMemoryBuffer(plan->unit->machine, plan->unit->module, LLVMObjectFile,
+                                            &message, &object))
+        fail_at(NULL, "%s", message);
+
+    /* Old CPUs and odd types need libm's fma and libgcc's conversions. */
+    static const char *const libraries[] = {"libm.so.6", "libgcc_s.so.1", "libc.so.6"};
+    const char *argv[12] = {SYSTEM_LINKER, "-shared",    "--threads=1", "--eh-frame-hdr",
+                            "--as-needed", "/dev/stdin", "-o",          path};
+    size_t count = 8;
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        if ((argv[count] = system_library(libraries[i])))
+            count++;
+    struct process linker = {
+        .argv = argv, .input = LLVMGetBufferStart(object), .input_size = LLVMGetBufferSize(object)};
+    struct process_result result = process_run(&linker);
+    if (!process_succeeded(result)) {
+        struct text reason = {0};
+        process_describe(result, &reason);
+        fail_at(NULL, "%s %s", SYSTEM_LINKER, text_string(&reason));
+    }
+}
