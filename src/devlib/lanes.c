@@ -11,10 +11,11 @@ INLINE uint32_t read_from(uint32_t lane, uint32_t value)
     return (uint32_t)__builtin_amdgcn_ds_bpermute((int)(lane * 4), (int)value);
 }
 
-/* `otherwise` for a lane that is out of range or inactive. */
+/* `otherwise` for a lane that is out of range or inactive. A constant would not do as the sign of
+ * life: LLVM takes every lane to hold it. */
 INLINE uint32_t read_or(uint32_t lane, uint32_t value, uint32_t otherwise)
 {
-    uint32_t moved = read_from(lane, value), active = read_from(lane, 1);
+    uint32_t moved = read_from(lane, value), active = read_from(lane, __rosehip_lane_id() + 1);
     return lane < __builtin_amdgcn_wavefrontsize() && active ? moved : otherwise;
 }
 

@@ -61,10 +61,10 @@
     -0x1.558eaep+1F, -0x1.e752bcp+1F, -0x1.376dd2p+0F, -0x1.e4dd00p-5F, 0x1.aaad8ep-7F, \
     -0x1.b3052cp-10F
 
-#define ERFCX /* error 2^-28.0 */ \
-    0x1.03148cp-2F, -0x1.15c07ep-3F, -0x1.85a128p-5F, 0x1.0982bep-3F, -0x1.e88cd6p-4F, \
-    0x1.17d478p-4F, -0x1.855bf4p-6F, 0x1.472546p-9F, 0x1.ebddb0p-10F, -0x1.7b16eep-11F, \
-    -0x1.865914p-14F, 0x1.3ece52p-14F
+#define ERFCX /* error 2^-27.8 */ \
+    0x1.03148cp-1F, -0x1.8df4cap+0F, 0x1.5d40a6p+1F, -0x1.b0fe9ap+1F, 0x1.79704cp+1F, \
+    -0x1.866cf6p+0F, 0x1.11ec2ep-7F, 0x1.3e6798p-1F, -0x1.220a2ap-2F, -0x1.6117c8p-3F, \
+    0x1.3c6630p-3F
 
 #define ERFINV_CENTRE /* error 2^-27.5 */ \
     0x1.a755e8p+0F, 0x1.ebd80cp-3F, -0x1.8b6d30p-8F, -0x1.84556cp-11F, 0x1.87bf46p-13F, \

@@ -71,15 +71,15 @@
     -0x1.5c16e18bfb00ap-23, 0x1.d7848e5f91d91p-27, -0x1.acdff80960239p-31
 
 #define ERFCX /* error 2^-57.3 */ \
-    0x1.03148b5f9261dp-2, -0x1.15c084bb9e8f4p-3, -0x1.85a15c58aa501p-5, \
-    0x1.098366a5b4731p-3, -0x1.e88b803a4a755p-4, 0x1.17ca2877ef422p-4, \
-    -0x1.8574c40b6f3f3p-6, 0x1.4b884e4792ed3p-9, 0x1.ef1bdd11ad23bp-10, \
-    -0x1.98db51903ef6fp-11, -0x1.b91264c949537p-14, 0x1.065a42abc2ac2p-13, \
-    0x1.4c22d0ae34bacp-18, -0x1.513cc86f18dd2p-16, -0x1.8861459319301p-21, \
-    0x1.d229bd9a41e4fp-19, 0x1.7e0eb05a32fb3p-22, -0x1.4bad96d505340p-21, \
-    -0x1.2dcd077fe9035p-23, 0x1.ba6f522646e68p-24, 0x1.6114e5956d5a6p-25, \
-    -0x1.e2d391fa15d35p-27, -0x1.1ae1212f78d84p-27, 0x1.58f8c10957790p-30, \
-    0x1.ced9d166e54cbp-31, -0x1.7a2a9888b5009p-35
+    0x1.03148b5f9261dp-1, -0x1.8df4cdbd61a97p+0, 0x1.5d40a2324c5f7p+1, \
+    -0x1.b0fdddbee44c7p+1, 0x1.79703b437e1abp+1, -0x1.86984b2e3abc3p+0, \
+    0x1.238722ce4561ap-7, 0x1.426c1530cfe48p-1, -0x1.2b789aa37be50p-2, \
+    -0x1.b58adb873808fp-3, 0x1.b20352f31b33cp-3, 0x1.6ac4c244adab7p-4, \
+    -0x1.17bc187fd210fp-3, -0x1.cc04b527c0337p-5, 0x1.69ed34a406d9ep-4, \
+    0x1.a0ead062a421ep-5, -0x1.c3d1d5f382897p-5, -0x1.a6e4e23a56f00p-5, \
+    0x1.e4bf43c4733d4p-6, 0x1.8f60c79d6e2b1p-5, -0x1.74745bfba4c53p-7, \
+    -0x1.269f98cbf8a67p-5, 0x1.85185c9b86ef9p-9, 0x1.e34c624e9d7cbp-7, \
+    -0x1.59a8ff1c2a194p-10
 
 #define ERFINV_CENTRE /* error 2^-58.2 */ \
     0x1.a755e7c99ae86p+0, 0x1.ebd80d9b13dfap-3, -0x1.8b6c33114ead5p-8, \

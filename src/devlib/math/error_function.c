@@ -5,8 +5,8 @@
  */
 INLINE real times_erfcx(real factor, real a)
 {
-    real q = (a - 3) / (a + 3);
-    return mad(POLYNOMIAL(q, ERFCX), factor, factor) / mad(a, 2, 1);
+    real t = a / (a + 3);
+    return mad(t * POLYNOMIAL(t - R(0.5), ERFCX), factor, factor) / mad(a, 2, 1);
 }
 
 #define ERFC_VANISHES PICK(11, 28)
@@ -70,5 +70,5 @@ INLINE real inverse(real x, real complement)
 }
 
 real OCML(erfinv)(real x) { return inverse(x, fma(-x, x, 1)); }
-real OCML(erfcinv)(real y) { return inverse(1 - y, fma(-y, y, 2 * y)); }
+real OCML(erfcinv)(real y) { return inverse(1 - y, y * (2 - y)); }
 real OCML(ncdfinv)(real p) { return 0 - 2 * SQRT_HALF * OCML(erfcinv)(2 * p); }

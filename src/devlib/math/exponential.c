@@ -66,7 +66,7 @@ real OCML(log)(real x)
 #if REAL_BITS == 32
     return mad(parts.exponent, LN2, mad(parts.f * parts.f, POLYNOMIAL(parts.f, LOG), parts.f));
 #else
-    return fma(parts.exponent, LN2, parts.f) + mad(parts.exponent, LN2_LO, log_rest(parts.f));
+    return fma(parts.exponent, LN2, parts.f + mad(parts.exponent, LN2_LO, log_rest(parts.f)));
 #endif
 }
 
@@ -89,7 +89,8 @@ real OCML(log1p)(real x)
     struct pair sum = exact_sum(1, x);
     struct log_parts parts = log_parts(sum.hi);
     real rest = mad(parts.exponent, LN2_LO, sum.lo / sum.hi) + log_rest(parts.f);
-    real result = fma(parts.exponent, LN2, parts.f) + rest;
+    real head = fma(parts.exponent, LN2, parts.f);
+    real result = head + ((fma(parts.exponent, LN2, -head) + parts.f) + rest);
     return fabs(parts.exponent) < INF ? copy_sign(result, x) : parts.exponent;
 }
 

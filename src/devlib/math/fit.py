@@ -47,9 +47,9 @@ def erfcx(x: Real) -> Real:
     return mp.erfc(x) * mp.exp(x * x)
 
 
-def erfcx_tail(q: Real) -> Real:
-    x = 3 * (1 + q) / (1 - q)
-    return (1 + 2 * x) * erfcx(x) - 1
+def erfcx_tail(t: Real) -> Real:
+    x = 3 * t / (1 - t)
+    return ((1 + 2 * x) * erfcx(x) - 1) / t
 
 
 def erfinv_ratio(w: Real) -> Real:
@@ -130,7 +130,7 @@ FITS = [
     Fit("RCBRT", (5, 5), (1, 8), lambda x: 1 / mp.cbrt(x)),
     Fit("ERF_NEAR", (6, 11), (0, 1), lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z) - 1, lambda _: 1),
     Fit("ERF_FAR", (5, 0), (1, 4), lambda x: mp.log(mp.erfc(x), 2), mp.erfc, 1),
-    Fit("ERFCX", (11, 25), (-1, 1), erfcx_tail, lambda _: 1),
+    Fit("ERFCX", (10, 24), (0, 1), erfcx_tail, lambda t: t, 0.5),
     Fit("ERFINV_CENTRE", (10, 24), (0, 6.25), erfinv_ratio, None, 3.125),
     erfinv_tail("ERFINV_TAIL1", (8, 19), 2.5, 4),
     erfinv_tail("ERFINV_TAIL2", (10, 28), 4, 10.5),

@@ -77,7 +77,9 @@ INLINE struct angle reduce(real a)
     const real last = PICK(0x1.ee59dap-50, 0x1.f1976b7ed8fbcp-110);
     real rounded = mad(a, 2 / PI, ROUNDER), n = rounded - ROUNDER;
     real exact = fma(n, -PI / 2, a), hi = fma(n, last, fma(n, -PI_LO / 2, exact));
-    struct angle angle = {{hi, fma(n, last, fma(n, -PI_LO / 2, exact - hi))}, to_bits(rounded)};
+    struct pair second = exact_product(n, -PI_LO / 2), sum = exact_sum(exact, second.hi);
+    real lo = mad(n, last, (sum.hi - hi) + (sum.lo + second.lo));
+    struct angle angle = {{hi, lo}, to_bits(rounded)};
     if (RARELY(a >= PICK(0x1p17, 0x1p30))) {
         huge_angle huge = __devlib_reduce_huge(a);
         angle = (struct angle){{(real)huge.x, (real)(huge.x - (real)huge.x + huge.y)},
