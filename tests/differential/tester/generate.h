@@ -1,0 +1,30 @@
+/* Makes random kernels that are free of races and undefined behaviour, and always end. */
+#ifndef ROSEHIP_TESTS_DIFFERENTIAL_GENERATE_H
+#define ROSEHIP_TESTS_DIFFERENTIAL_GENERATE_H
+
+#include "program.h"
+
+#define FEATURES(X)                                                                                \
+    X(barriers)                                                                                    \
+    X(waves)           /* votes and shuffles */                                                    \
+    X(divergent_waves) /* those under divergence, too */                                           \
+    X(atomics)                                                                                     \
+    X(calls)                                                                                       \
+    X(recursion)                                                                                   \
+    X(indirect_calls)                                                                              \
+    X(gotos)                                                                                       \
+    X(returns)                                                                                     \
+    X(private_arrays)                                                                              \
+    X(pointers)                                                                                    \
+    X(int128)
+
+struct features {
+#define FIELD(name) bool name;
+    FEATURES(FIELD)
+#undef FIELD
+};
+
+/* Each kernel takes a random part of the features that are not `excluded`. */
+void generate(struct program *program, uint64_t seed, struct features excluded);
+
+#endif

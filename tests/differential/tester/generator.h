@@ -1,0 +1,62 @@
+/* What the generator's two halves, expressions and statements, share.
+ *
+ * C leaves open the order in which arguments are evaluated. So that a seed means the same kernel
+ * under every compiler, kids are made inside braces, which GCC and Clang evaluate in order. */
+#ifndef ROSEHIP_TESTS_DIFFERENTIAL_GENERATOR_H
+#define ROSEHIP_TESTS_DIFFERENTIAL_GENERATOR_H
+
+#include "generate.h"
+
+enum role {
+    READ_ONLY,
+    OWNED,    /* each thread keeps to its own slots */
+    COMMUNAL, /* written only inside a PHASE, and read freely outside it */
+    COUNTERS, /* only ever changed by one kind of atomic operation */
+    TICKETS,
+    MARKS, /* only ever set to 1 */
+};
+
+struct variable {
+    bool assignable;
+    bool uniform;   /* the same throughout the block */
+    unsigned bound; /* it stays below this, if that is not 0 */
+};
+
+struct generator {
+    struct program *program;
+    uint64_t random;
+    struct features with;
+    enum role roles[MAX_ARRAYS];
+    unsigned function;
+    struct variable variables[MAX_VARIABLES];
+    unsigned phase_array; /* the array that the current PHASE writes, or 0 */
+};
+
+unsigned below(struct generator *g, unsigned limit);
+bool chance(struct generator *g, unsigned percent);
+
+#define PICK(g, ...)                                                                               \
+    ((const unsigned[]){                                                                           \
+        __VA_ARGS__}[below(g, sizeof((unsigned[]){__VA_ARGS__}) / sizeof(unsigned))])
+
+ref add_node(struct generator *g, struct node node);
+#define NODE(g, ...) add_node(g, (struct node){.kind = __VA_ARGS__})
+#define OPERATE(g, operator, in_type, left, right)                                                 \
+    NODE(g, BINARY, .type = (in_type), .op = (operator), .kids = {left, right})
+
+ref constant(struct generator *g, enum type type, uint64_t value);
+ref builtin(struct generator *g, enum builtin which);
+ref variable(struct generator *g, unsigned which);
+enum type random_type(struct generator *g);
+
+/* A random array of that role, or 0 if there is none. */
+unsigned find_array(struct generator *g, enum role role);
+ref own_element(struct generator *g, unsigned array);
+ref any_element(struct generator *g, unsigned array, bool uniform);
+
+/* With `uniform`, the value is the same throughout the block. */
+ref expression(struct generator *g, unsigned depth, bool uniform);
+ref condition(struct generator *g, bool uniform);
+ref index_below(struct generator *g, unsigned limit, bool uniform);
+
+#endif

@@ -1,0 +1,200 @@
+/* The differential tester. docs/testing.md describes it. */
+#include "base/file.h"
+#include "generate.h"
+#include "shrink.h"
+#include "trial.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH = 20 }; /* each first launch reads its whole code object, so more gains nothing */
+
+static const char usage[] =
+    "usage: differential [OPTION...]\n"
+    "  --seed=N --count=N  try the kernels of these seeds (default: 100 from 0)\n"
+    "  --arch=gfx...       default: gfx1030 and gfx90a, 20 seeds each in turn\n"
+    "  --flags='...'       more flags for hipcc\n"
+    "  --without=A,B       leave these features out:"
+#define LIST(name) " " #name
+    FEATURES(LIST)
+#undef LIST
+        "\n"
+        "  --shrink=N          shrink the first N failures (default: 1)\n"
+        "  --reports=FOLDER    write each failure there as a program (default: .)\n"
+        "  --stop=N            stop after N failures\n"
+        "  --time-limit=N      seconds for one kernel (default: 60)\n"
+        "  --print             print the kernels and run nothing\n"
+        "  --save=FOLDER       only build, for --load with the same options on another machine\n"
+        "  --load=FOLDER       only run\n";
+
+static const char *const outcome_names[] = {
+    "agreed",  "wrong result", "launch refused",
+    "crashed", "timed out",    "undefined behaviour in the generated kernel"};
+
+struct options {
+    uint64_t seed, count, shrinks, stop;
+    const char *reports;
+    bool print, save;
+    struct features excluded;
+    struct trial trial;
+};
+
+static uint64_t parse_number(const char *text)
+{
+    char *end;
+    uint64_t value = strtoull(text, &end, 10);
+    if (*end || *text < '0' || *text > '9')
+        errx(2, "'%s' is not a number", text);
+    return value;
+}
+
+static void exclude(struct features *excluded, char *names)
+{
+    for (const char *word = strtok(names, ","); word; word = strtok(NULL, ",")) {
+        bool known = false;
+#define MATCH(name)                                                                                \
+    if (!strcmp(word, #name))                                                                      \
+        known = excluded->name = true;
+        FEATURES(MATCH)
+#undef MATCH
+        if (!known)
+            errx(2, "there is no feature '%s'", word);
+    }
+}
+
+static struct options parse_options(int argc, char **argv)
+{
+    static const struct option known[] = {{"seed", 1, NULL, 's'},
+                                          {"count", 1, NULL, 'c'},
+                                          {"arch", 1, NULL, 'a'},
+                                          {"flags", 1, NULL, 'f'},
+                                          {"without", 1, NULL, 'w'},
+                                          {"shrink", 1, NULL, 'k'},
+                                          {"reports", 1, NULL, 'r'},
+                                          {"stop", 1, NULL, 'x'},
+                                          {"time-limit", 1, NULL, 't'},
+                                          {"print", 0, NULL, 'p'},
+                                          {"save", 1, NULL, 'o'},
+                                          {"load", 1, NULL, 'i'},
+                                          {0}};
+    struct options o = {.count = 100,
+                        .shrinks = 1,
+                        .stop = UINT64_MAX,
+                        .reports = ".",
+                        .trial = {.flags = "", .time_limit = 60}};
+    for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;)
+        switch (letter) {
+        case 's': o.seed = parse_number(optarg); break;
+        case 'c': o.count = parse_number(optarg); break;
+        case 'a': o.trial.arch = optarg; break;
+        case 'f': o.trial.flags = optarg; break;
+        case 'w': exclude(&o.excluded, optarg); break;
+        case 'k': o.shrinks = parse_number(optarg); break;
+        case 'r': o.reports = optarg; break;
+        case 'x': o.stop = parse_number(optarg); break;
+        case 't': o.trial.time_limit = (unsigned)parse_number(optarg); break;
+        case 'p': o.print = true; break;
+        case 'o':
+        case 'i':
+            o.trial.folder = optarg;
+            o.save = letter == 'o';
+            o.trial.prebuilt = letter == 'i';
+            break;
+        default: fputs(usage, stderr); exit(2);
+        }
+    if (optind < argc)
+        errx(2, "unexpected argument '%s'", argv[optind]);
+    return o;
+}
+
+struct failure {
+    struct trial trial;
+    struct verdict verdict;
+};
+
+static bool fails_alike(const struct program *program, void *context)
+{
+    struct failure *failure = context;
+    struct verdict verdict = {0};
+    if (trial_is_defined(&failure->trial, program))
+        trial_run(&failure->trial, program, 1, &verdict);
+    if (verdict.outcome != failure->verdict.outcome)
+        return false;
+    failure->verdict = verdict;
+    return true;
+}
+
+static void report(struct program *program, struct failure failure, bool shrinks,
+                   const char *folder)
+{
+    const char *outcome = outcome_names[failure.verdict.outcome], *cpu = getenv("ROSEHIP_CPU");
+    printf("seed %" PRIu64 " on %s: %s\n", program->seed, failure.trial.arch, outcome);
+    failure.trial.quiet = true;
+    if (shrinks && !failure.trial.prebuilt)
+        shrink(program, fails_alike, &failure);
+    char *path = string_format("%s/differential-%" PRIu64 ".hip", folder, program->seed);
+    FILE *out = fopen(path, "w");
+    if (!out)
+        err(2, "cannot write %s", path);
+    fprintf(out, "// %s: hipcc -w --offload-arch=%s %s%s%s\n", outcome, failure.trial.arch,
+            failure.trial.flags, cpu ? " and ROSEHIP_CPU=" : "", cpu ? cpu : "");
+    print_prelude(out);
+    print_program(out, program);
+    print_main(out, program, &failure.verdict.mismatch);
+    fclose(out);
+    printf("  see %s\n", path);
+    free(path);
+}
+
+/* Returns the number of failures so far. */
+static uint64_t try_batch(const struct options *o, uint64_t first, unsigned count,
+                          uint64_t failures)
+{
+    static struct program programs[BATCH];
+    struct verdict verdicts[BATCH] = {0};
+    struct trial trial = o->trial;
+    if (!trial.arch)
+        trial.arch = first / BATCH % 2 ? "gfx90a" : "gfx1030";
+    for (unsigned i = 0; i < count; i++) {
+        generate(&programs[i], first + i, o->excluded);
+        if (o->print)
+            print_program(stdout, &programs[i]);
+    }
+    if (o->save)
+        free(trial_build(&trial, programs, count));
+    else if (!o->print)
+        trial_run(&trial, programs, count, verdicts);
+    for (unsigned i = 0; i < count; i++)
+        if (verdicts[i].outcome != AGREED)
+            report(&programs[i], (struct failure){trial, verdicts[i]}, failures++ < o->shrinks,
+                   o->reports);
+    return failures;
+}
+
+int main(int argc, char **argv)
+{
+    struct options o = parse_options(argc, argv);
+    char *scratch;
+    if (folder_create_temporary(&scratch) || (o.save && folder_create(o.trial.folder, 0777)))
+        err(2, "cannot make a folder");
+    setenv("ROSEHIP_CACHE_DIR", scratch, 1);
+    if (!o.trial.folder)
+        o.trial.folder = scratch;
+    if (o.print)
+        print_prelude(stdout);
+
+    uint64_t tried = 0, failures = 0;
+    while (tried < o.count && failures < o.stop) {
+        uint64_t room = BATCH - (o.seed + tried) % BATCH, left = o.count - tried;
+        unsigned count = (unsigned)(left < room ? left : room);
+        failures = try_batch(&o, o.seed + tried, count, failures);
+        tried += count;
+    }
+    folder_remove(scratch);
+    if (!o.print && !o.save)
+        printf("%" PRIu64 " kernels, %" PRIu64 " failed\n", tried, failures);
+    return failures != 0;
+}

@@ -1,0 +1,409 @@
+#include "print.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+static const char prelude[] =
+    "#include <hip/hip_runtime.h>\n"
+    "typedef unsigned char u8; typedef signed char s8; typedef unsigned short u16; typedef short "
+    "s16;\n"
+    "typedef unsigned u32; typedef int s32; typedef unsigned long long u64; typedef long long "
+    "s64;\n"
+    "typedef unsigned __int128 u128; typedef __int128 s128;\n"
+    "#define PARAMETERS const u8 *__restrict__ input, u8 *memory, u32 large, u32 small, u64 wide, "
+    "bool yes\n"
+    "#define ARGUMENTS input, memory, large, small, wide, yes\n"
+    "#define HELPER static __device__ __forceinline__ __attribute__((unused))\n"
+    "template <class T> HELPER T least(T a, T b) { return a < b ? a : b; }\n"
+    "template <class T> HELPER T greatest(T a, T b) { return a < b ? b : a; }\n"
+    "HELPER u32 in_float(u32 a, u32 b) { return (s32)((s16)a * 0.25f + (s8)b); }\n"
+    "HELPER u32 in_double(u32 a, u32 b) { return (s64)(a * 0.5 - (s32)b); }\n"
+    "HELPER u32 shared_bits(u32 a, u32 b) { return __popc(a & b); }\n"
+    "HELPER u32 rotate(u32 a, u32 b) { return __builtin_rotateleft32(a, b); }\n"
+    "HELPER u64 ballot(u32 x) { u64 votes = __ballot(x != 0); return votes ^ votes >> 29; }\n"
+    "HELPER u32 first_lane(u32 x) { return __builtin_amdgcn_readfirstlane(x); }\n"
+    "// The sum of new * new - old * old is the same in any order.\n"
+    "template <class T> HELPER void ticket(T *p, int sums, T n) { atomicAdd(p + sums, (2 * "
+    "atomicAdd(p, n) + n) * n); }\n"
+    "// What comes from an inactive lane is undefined, and is dropped.\n"
+    "#define SHUFFLE(name, from) template <class T> HELPER T name(T x, u32 n, u32 width) { \\\n"
+    "  u32 lane = __lane_id(), first = lane & -width, place = lane - first; (void)place; \\\n"
+    "  T moved = __##name(x, n, width); return __ballot(1) >> (from) & 1 ? moved : 0; }\n"
+    "SHUFFLE(shfl, first + n % width)\n"
+    "SHUFFLE(shfl_up, n <= place ? lane - n : lane)\n"
+    "SHUFFLE(shfl_down, place + n < width ? lane + n : lane)\n"
+    "SHUFFLE(shfl_xor, (lane ^ n) < first + width ? lane ^ n : lane)\n";
+
+static const char *const type_names[] = {"u8",  "s8",  "u16", "s16",  "u32",
+                                         "s32", "u64", "s64", "u128", "s128"};
+static const char *const builtin_names[] = {"(u32)threadIdx.x",
+                                            "(u32)threadIdx.y",
+                                            "(u32)threadIdx.z",
+                                            "thread",
+                                            "__lane_id()",
+                                            "(thread / warpSize)",
+                                            "block",
+                                            "(u32)blockDim.x",
+                                            "(u32)blockDim.y",
+                                            "threads",
+                                            "large",
+                                            "small",
+                                            "wide"};
+static const char *const operator_names[] = {
+    "+",     "-",        "*",        "/",         "%",           "&",     "|",  "^",
+    "<<",    ">>",       "<",        "<=",        "==",          "!=",    "&&", "||",
+    "least", "greatest", "in_float", "in_double", "shared_bits", "rotate"};
+static const char *const atomic_names[] = {"Add", "Max", "Min", "Or", "And", "Xor", "Exch"};
+static const char *const wave_names[] = {"ballot", "__any",   "__all",     "first_lane",
+                                         "shfl",   "shfl_up", "shfl_down", "shfl_xor"};
+
+struct printer {
+    FILE *out;
+    const struct program *program;
+    unsigned function, indent;
+    ref breaks, continues; /* what a plain break or continue would reach */
+    bool used_arrays[MAX_ARRAYS], used_functions[MAX_FUNCTIONS], labelled[MAX_NODES][2];
+};
+
+static void print_expression(struct printer *p, ref expression);
+
+static const struct node *at(const struct printer *p, ref node)
+{
+    return &p->program->nodes[node];
+}
+
+/* %s and %u are as in printf. %t is a type, %e an expression, %c a type and an expression to
+ * convert to it, and %> the indentation. */
+static void say(struct printer *p, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *c = format; *c; c++) {
+        if (*c != '%') {
+            fputc(*c, p->out);
+        } else if (*++c == '>') {
+            fprintf(p->out, "%*s", 2 * (int)p->indent, "");
+        } else if (*c == 's') {
+            fputs(va_arg(arguments, const char *), p->out);
+        } else {
+            unsigned word = va_arg(arguments, unsigned),
+                     expression = *c == 'c' ? va_arg(arguments, unsigned) : word;
+            if (*c == 'u')
+                fprintf(p->out, "%u", word);
+            else if (*c == 't')
+                fputs(type_names[word], p->out);
+            else if (*c == 'c' && at(p, (ref)expression)->type != word)
+                fprintf(p->out, "(%s)", type_names[word]);
+            if (*c == 'c' || *c == 'e')
+                print_expression(p, (ref)expression);
+        }
+    }
+    va_end(arguments);
+}
+
+static void print_constant(struct printer *p, const struct node *node)
+{
+    if (node->value < 1000 && (node->type == S32 || node->type == U32))
+        fprintf(p->out, "%" PRIu64 "%s", node->value, node->type == U32 ? "u" : "");
+    else
+        fprintf(p->out, "(%s)%#" PRIx64 "ull", type_names[node->type], node->value);
+}
+
+static void print_element(struct printer *p, const struct node *node)
+{
+    const struct array *array = &p->program->arrays[node->op];
+    if (array->space == INPUT)
+        say(p, "((const %t *)input)[", array->type);
+    else if (array->space >= SHARED)
+        say(p, "a%u[", node->op);
+    else if (array->space == GRID_WIDE)
+        say(p, "((%t *)(memory + %u))[", array->type, array->offset);
+    else
+        say(p, "((%t *)(memory + %u) + block * %u)[", array->type, array->offset, array->length);
+    if (node->value && array->owner)
+        say(p, "%e + %u * ", array->owner, array->stride);
+    say(p, "%e]", node->kids[0]);
+}
+
+static void print_expression(struct printer *p, ref expression)
+{
+    const struct node *node = at(p, expression);
+    const ref *kids = node->kids;
+    enum type type = node->type;
+    switch (node->kind) {
+    case CONSTANT: print_constant(p, node); break;
+    case BUILTIN: say(p, "%s", builtin_names[node->op]); break;
+    case VARIABLE: say(p, "v%u", node->op); break;
+    case ELEMENT: print_element(p, node); break;
+    case POINTEE: say(p, "(*pointer)"); break;
+    case CAST: say(p, "(%t)%e", type, kids[0]); break;
+    case CHOICE: say(p, "(%e ? %c : %c)", kids[0], type, kids[1], type, kids[2]); break;
+    default:
+        if (node->op >= LEAST) {
+            say(p, "%s(%c, %c)", operator_names[node->op], type, kids[0], type, kids[1]);
+            break;
+        }
+        if (type < U32 || node->op >= LESS)
+            say(p, "(%t)", type);
+        /* Two u16 would be multiplied as int, which can overflow. */
+        say(p, "(%s%c %s %c)", type == U16 && node->op == MULTIPLY ? "1u * " : "", type, kids[0],
+            operator_names[node->op], type, kids[1]);
+    }
+}
+
+static void print_list(struct printer *p, ref list);
+
+static void print_body(struct printer *p, ref list)
+{
+    p->indent++;
+    print_list(p, list);
+    p->indent--;
+}
+
+static void print_label(struct printer *p, ref target, bool continues)
+{
+    if (p->labelled[target][continues])
+        say(p, "%>%s%u:;\n", continues ? "next" : "after", target);
+}
+
+static void print_loop(struct printer *p, ref loop)
+{
+    const struct node *node = at(p, loop);
+    ref breaks = p->breaks, continues = p->continues;
+    p->breaks = p->continues = loop;
+    say(p, "%>v%u = %e;\n", node->op, node->kids[0]);
+    if (node->kids[3])
+        say(p, "%>if (%e) goto middle%u;\n", node->kids[3], loop);
+    say(p, "%>for (; v%u < %c; v%u += %u) {\n", node->op,
+        p->program->functions[p->function].variables[node->op], node->kids[1], node->op,
+        (unsigned)node->value);
+    print_body(p, node->kids[2]);
+    if (node->kids[3])
+        say(p, "%>middle%u:;\n", loop);
+    print_body(p, node->kids[4]);
+    print_label(p, loop, true);
+    say(p, "%>}\n");
+    print_label(p, loop, false);
+    p->breaks = breaks;
+    p->continues = continues;
+}
+
+/* If a jump were provably always taken, the code before it would leave the loop, and a vote there
+ * would have no defined set of lanes. `yes` keeps that from the compiler. */
+static void print_jump(struct printer *p, const struct node *node)
+{
+    say(p, "%>if (%e%s) {\n", node->kids[0], p->program->uses_waves ? " && yes" : "");
+    print_body(p, node->kids[1]);
+    if (!node->op) {
+        say(p, "%>  return%s;\n", p->function == KERNEL ? "" : " v0");
+    } else if (node->op == (node->value ? p->continues : p->breaks)) {
+        say(p, "%>  %s;\n", node->value ? "continue" : "break");
+    } else {
+        say(p, "%>  goto %s%u;\n", node->value ? "next" : "after", node->op);
+        p->labelled[node->op][node->value] = true;
+    }
+    say(p, "%>}\n");
+}
+
+static void print_switch(struct printer *p, const struct node *node)
+{
+    ref breaks = p->breaks;
+    p->breaks = 0;
+    say(p, "%>switch (%c) {\n", U32, node->kids[0]);
+    for (ref one = node->kids[1]; one; one = at(p, one)->next) {
+        say(p, at(p, one)->next ? "%>case %u:;\n" : "%>default:;\n", (unsigned)at(p, one)->value);
+        print_body(p, at(p, one)->kids[0]);
+        if (!at(p, one)->op)
+            say(p, "%>  break;\n");
+    }
+    say(p, "%>}\n");
+    p->breaks = breaks;
+}
+
+static void print_simple(struct printer *p, const struct node *node)
+{
+    const ref *kids = node->kids;
+    enum type type = at(p, kids[0])->type;
+    switch (node->kind) {
+    case ASSIGN: say(p, "%e = %e", kids[0], kids[1]); break;
+    case POINT: say(p, "pointer = %e ? &%e : &%e", kids[0], kids[1], kids[2]); break;
+    case TICKET:
+        say(p, "ticket(&%e, %u, %c)", kids[0], p->program->arrays[at(p, kids[0])->op].length, type,
+            kids[1]);
+        break;
+    case ATOMIC:
+        say(p, kids[2] ? "%e = " : "", kids[2]);
+        say(p, "atomic%s(&%e, %c)", atomic_names[node->op], kids[0], type, kids[1]);
+        break;
+    case WAVE:
+        say(p, "%e = %s(%c", kids[0], wave_names[node->op], node->type, kids[1]);
+        say(p,
+            !kids[2]      ? ")"
+            : node->value ? ", %e, %u)"
+                          : ", %e, warpSize)",
+            kids[2], (unsigned)node->value);
+        break;
+    case CALL:
+        if (kids[3])
+            say(p, "%e = (%e ? f%u : f%u)", kids[0], kids[3], node->op, (unsigned)node->value);
+        else
+            say(p, "%e = f%u", kids[0], node->op);
+        say(p, "(ARGUMENTS, pointer, %e, %e)", kids[1], kids[2]);
+        break;
+    default:
+        say(p, kids[0] ? "%e = __syncthreads_count(%e != 0)" : "__syncthreads()", kids[0], kids[1]);
+    }
+}
+
+static void print_list(struct printer *p, ref list)
+{
+    for (; list; list = at(p, list)->next) {
+        const struct node *node = at(p, list);
+        const ref *kids = node->kids;
+        switch (node->kind) {
+        case LOOP: print_loop(p, list); break;
+        case JUMP: print_jump(p, node); break;
+        case SWITCH: print_switch(p, node); break;
+        case SCOPE:
+            print_list(p, kids[0]);
+            print_label(p, list, false);
+            break;
+        case IF:
+            say(p, "%>if (%e) {\n", kids[0]);
+            print_body(p, kids[1]);
+            say(p, kids[2] ? "%>} else {\n" : "");
+            print_body(p, kids[2]);
+            say(p, "%>}\n");
+            break;
+        case PHASE:
+            say(p,
+                kids[1] ? "%>__syncthreads();\n%>if (thread == %c) {\n"
+                        : "%>__syncthreads();\n%>{\n",
+                U32, kids[1]);
+            print_body(p, kids[0]);
+            say(p, "%>}\n%>__syncthreads();\n");
+            break;
+        default:
+            say(p, "%>");
+            print_simple(p, node);
+            say(p, ";\n");
+        }
+    }
+}
+
+static void mark_function(struct printer *p, unsigned function);
+
+static void mark_used(struct printer *p, ref list)
+{
+    for (; list; list = at(p, list)->next) {
+        const struct node *node = at(p, list);
+        if (node->kind == ELEMENT)
+            p->used_arrays[node->op] = true;
+        if (node->kind == CALL) {
+            mark_function(p, node->op);
+            mark_function(p, node->kids[3] ? (unsigned)node->value : node->op);
+        }
+        for (unsigned i = 0; i < MAX_KIDS; i++)
+            mark_used(p, node->kids[i]);
+    }
+}
+
+static void mark_function(struct printer *p, unsigned function)
+{
+    if (!p->used_functions[function]) {
+        p->used_functions[function] = true;
+        mark_used(p, p->program->functions[function].body);
+    }
+}
+
+static void print_initial_arrays(struct printer *p)
+{
+    for (unsigned i = 0; i < p->program->array_count; i++) {
+        const struct array *a = &p->program->arrays[i];
+        if (!p->used_arrays[i])
+            continue;
+        if (a->space == PRIVATE)
+            say(p, "  %t a%u[%u] = {};\n", a->type, i, a->length);
+        else if (a->space == SHARED && p->function == KERNEL && a->communal)
+            say(p, "  for (u32 i = thread; i < %u; i += threads) a%u[i] = i;\n  __syncthreads();\n",
+                a->length, i);
+        else if (a->space == SHARED && p->function == KERNEL)
+            say(p, "  for (int i = 0; i < %u; i++) a%u[%e + %u * i] = 0;\n", a->slots, i, a->owner,
+                a->stride);
+    }
+}
+
+static void print_function(struct printer *p, unsigned which)
+{
+    static const char *const inlinings[] = {"", "__attribute__((noinline)) ", "__forceinline__ "};
+    const struct function *function = &p->program->functions[which];
+    const struct array *home = &p->program->arrays[HOME_ARRAY];
+    p->function = which;
+    if (which == KERNEL)
+        fprintf(p->out, "extern \"C\" __global__ void k%" PRIu64 "(PARAMETERS) {\n",
+                p->program->seed);
+    else
+        say(p, "static __device__ %su32 f%u(PARAMETERS, u32 *pointer, u32 v1, u32 v2) {\n",
+            inlinings[function->inlining], which);
+    say(p, p->program->one_dimensional
+               ? "  const u32 thread = threadIdx.x, threads = blockDim.x;\n"
+               : "  const u32 thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + "
+                 "threadIdx.x;\n"
+                 "  const u32 threads = blockDim.x * blockDim.y * blockDim.z;\n");
+    say(p, "  const u32 block = blockIdx.y * gridDim.x + blockIdx.x;\n ");
+    for (unsigned i = 0; i < function->variable_count; i++)
+        if (which == KERNEL || (i != ARGUMENT && i != DEPTH))
+            say(p, " %t v%u = 0;", function->variables[i], i);
+    say(p, "\n");
+    if (which == KERNEL)
+        say(p, "  u32 *pointer = (u32 *)(memory + %u) + block * %u + %e;\n", home->offset,
+            home->length, home->owner);
+    print_initial_arrays(p);
+    print_body(p, function->body);
+    say(p, which == KERNEL ? "}\n" : "  return v0;\n}\n");
+}
+
+void print_prelude(FILE *out)
+{
+    fputs(prelude, out);
+}
+
+void print_program(FILE *out, const struct program *program)
+{
+    struct printer p = {.out = out, .program = program};
+    mark_function(&p, KERNEL);
+    fprintf(out, "\nnamespace n%" PRIu64 " {\n", program->seed);
+    for (unsigned i = 0; i < program->array_count; i++)
+        if (p.used_arrays[i] && program->arrays[i].space == SHARED)
+            say(&p, "__shared__ %t a%u[%u];\n", program->arrays[i].type, i,
+                program->arrays[i].length);
+    for (unsigned which = program->function_count; which--;)
+        if (p.used_functions[which])
+            print_function(&p, which);
+    say(&p, "}\n");
+}
+
+void print_main(FILE *out, const struct program *program, const struct mismatch *mismatch)
+{
+    const struct launch *l = &program->launches[mismatch->launch];
+    fprintf(out,
+            "\nstatic u8 *filled(u32 size) {\n"
+            "  u8 *bytes;\n"
+            "  if (hipMallocManaged(&bytes, size)) exit(2);\n"
+            "  for (u32 i = 0, m; i < size; i++) m = i * 0x9e3779b1u, bytes[i] = (m ^ m >> 15) * "
+            "0x85ebca6bu >> 24;\n"
+            "  return bytes;\n"
+            "}\n\n"
+            "int main() {\n"
+            "  u8 *memory = filled(%u);\n"
+            "  n%" PRIu64 "::k%" PRIu64
+            "<<<dim3(%u, %u), dim3(%u, %u, %u)>>>(filled(%u), memory, %#x, %u, %#" PRIx64
+            ", true);\n"
+            "  int failed = hipGetLastError() || hipDeviceSynchronize();\n",
+            program->memory_bytes, program->seed, program->seed, l->grid[0], l->grid[1],
+            l->block[0], l->block[1], l->block[2], INPUT_BYTES, l->large, l->small, l->wide);
+    for (unsigned i = 0; i < mismatch->count; i++)
+        fprintf(out, "  failed |= memory[%u] != %#x; // was %#x\n", mismatch->bytes[i].offset,
+                mismatch->bytes[i].wanted, mismatch->bytes[i].got);
+    fputs("  puts(failed ? \"FAIL\" : \"PASS\");\n  return failed;\n}\n", out);
+}

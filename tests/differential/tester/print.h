@@ -1,0 +1,26 @@
+/* Spells programs in HIP. */
+#ifndef ROSEHIP_TESTS_DIFFERENTIAL_PRINT_H
+#define ROSEHIP_TESTS_DIFFERENTIAL_PRINT_H
+
+#include "program.h"
+
+/* What a file needs once, before its programs. */
+void print_prelude(FILE *out);
+
+/* Defines the kernel kSEED(const u8 *input, u8 *memory, u32 large, u32 small, u64 wide, bool yes),
+ * which must be passed true for `yes`. */
+void print_program(FILE *out, const struct program *program);
+
+/* The first bytes of memory that a launch got wrong. */
+struct mismatch {
+    unsigned launch, count;
+    struct wrong_byte {
+        unsigned offset;
+        uint8_t got, wanted;
+    } bytes[8];
+};
+
+/* A main function that repeats the launch and checks those bytes. */
+void print_main(FILE *out, const struct program *program, const struct mismatch *mismatch);
+
+#endif

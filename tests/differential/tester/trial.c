@@ -1,0 +1,204 @@
+#include "trial.h"
+
+#include "base/file.h"
+#include "base/prefix.h"
+#include "base/process.h"
+#include "oracle.h"
+
+#include <err.h>
+#include <hip/hip_runtime_api.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_FLAGS = 64 };
+
+/* Shared with the child, which may die at any moment. */
+struct progress {
+    unsigned done;
+    struct verdict verdicts[];
+};
+
+static uint64_t digest(uint64_t sum, const char *text)
+{
+    for (; *text; text++)
+        sum = (sum ^ (uint8_t)*text) * 0x100000001b3;
+    return sum;
+}
+
+/* With __HIPCC_RTC__ the headers leave out the C++ library, which would take most of the time. */
+static void compile(const struct trial *trial, const char *source, const char *object)
+{
+    char *path = string_format("%s.hip", object), *flags = strdup(trial->flags),
+         *hipcc = prefix_file(PREFIX_HIPCC);
+    char *arch = string_format("--offload-arch=%s", trial->arch);
+    if (!path || !flags || !hipcc || !arch || file_write(path, source, strlen(source)))
+        err(2, "cannot write %s.hip", object);
+    const char *argv[MAX_FLAGS] = {hipcc, "--genco", arch,  "-w", "-D__HIPCC_RTC__",
+                                   path,  "-o",      object};
+    size_t count = 8;
+    for (char *flag = strtok(flags, " "); flag && count + 1 < MAX_FLAGS; flag = strtok(NULL, " "))
+        argv[count++] = flag;
+    if (!process_succeeded(process_run(&(struct process){.argv = argv})))
+        errx(2, "hipcc failed on %s", path);
+    unlink(path);
+    free(path);
+    free(flags);
+    free(hipcc);
+    free(arch);
+}
+
+char *trial_build(const struct trial *trial, const struct program *programs, unsigned count)
+{
+    char *source;
+    size_t size;
+    FILE *out = open_memstream(&source, &size);
+    if (!out)
+        err(2, "open_memstream");
+    print_prelude(out);
+    for (unsigned i = 0; i < count; i++)
+        print_program(out, &programs[i]);
+    fclose(out);
+    char *object = string_format("%s/%s-%016" PRIx64 ".co", trial->folder, trial->arch,
+                                 digest(digest(0, trial->flags), source));
+    if (!file_exists(object) && trial->prebuilt)
+        errx(2, "%s is missing: give the options that it was saved with", object);
+    if (!file_exists(object))
+        compile(trial, source, object);
+    free(source);
+    return object;
+}
+
+static uint8_t *initial_memory(size_t size)
+{
+    uint8_t *bytes = malloc(size);
+    if (!bytes)
+        err(2, "malloc");
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = initial_byte(i);
+    return bytes;
+}
+
+/* NULL if the launch is undefined. */
+static uint8_t *expected_memory(const struct trial *trial, const struct program *program,
+                                unsigned launch)
+{
+    uint8_t *memory = initial_memory(program->memory_bytes);
+    if (oracle_run(program, &program->launches[launch], string_after(trial->arch, "gfx9") ? 64 : 32,
+                   memory))
+        return memory;
+    free(memory);
+    return NULL;
+}
+
+bool trial_is_defined(const struct trial *trial, const struct program *program)
+{
+    bool defined = true;
+    for (unsigned i = 0; defined && i < program->launch_count; i++) {
+        uint8_t *memory = expected_memory(trial, program, i);
+        defined = memory;
+        free(memory);
+    }
+    return defined;
+}
+
+static void *to_device(const uint8_t *bytes, size_t size)
+{
+    void *copy;
+    if (hipMalloc(&copy, size) || hipMemcpy(copy, bytes, size, hipMemcpyHostToDevice))
+        errx(2, "cannot use the device: %s", hipGetErrorString(hipGetLastError()));
+    return copy;
+}
+
+static enum outcome launch_kernel(hipModule_t module, const struct program *program,
+                                  struct launch l, void *input, uint8_t *memory)
+{
+    char name[32];
+    snprintf(name, sizeof name, "k%" PRIu64, program->seed);
+    void *copy = to_device(memory, program->memory_bytes);
+    void *arguments[] = {(void *)&input, (void *)&copy, &l.large, &l.small, &l.wide, &(bool){true}};
+    hipFunction_t kernel;
+    if (hipModuleGetFunction(&kernel, module, name) ||
+        hipModuleLaunchKernel(kernel, l.grid[0], l.grid[1], 1, l.block[0], l.block[1], l.block[2],
+                              0, NULL, arguments, NULL))
+        return REFUSED;
+    if (hipMemcpy(memory, copy, program->memory_bytes, hipMemcpyDeviceToHost) || hipFree(copy))
+        return CRASHED;
+    return AGREED;
+}
+
+static void judge(const struct trial *trial, hipModule_t module, const struct program *program,
+                  void *input, struct verdict *verdict)
+{
+    struct mismatch *mismatch = &verdict->mismatch;
+    for (unsigned i = 0; i < program->launch_count && verdict->outcome == AGREED; i++) {
+        mismatch->launch = i;
+        uint8_t *wanted = expected_memory(trial, program, i),
+                *got = initial_memory(program->memory_bytes);
+        verdict->outcome =
+            wanted ? launch_kernel(module, program, program->launches[i], input, got) : UNDEFINED;
+        bool ran = verdict->outcome == AGREED;
+        for (unsigned at = 0; ran && at < program->memory_bytes; at++)
+            if (got[at] != wanted[at] &&
+                mismatch->count < sizeof mismatch->bytes / sizeof *mismatch->bytes) {
+                mismatch->bytes[mismatch->count++] = (struct wrong_byte){at, got[at], wanted[at]};
+                verdict->outcome = WRONG;
+            }
+        free(wanted);
+        free(got);
+    }
+}
+
+/* Stops after a failure, which may have left the device unusable. */
+static _Noreturn void run_child(const struct trial *trial, const char *object,
+                                const struct program *programs, unsigned count,
+                                struct progress *progress)
+{
+    if (trial->quiet && !freopen("/dev/null", "w", stderr))
+        _exit(2);
+    setenv("ROSEHIP_ARCH", trial->arch, 1);
+    hipModule_t module;
+    if (hipModuleLoad(&module, object))
+        errx(2, "cannot load %s: %s", object, hipGetErrorString(hipGetLastError()));
+    void *input = to_device(initial_memory(INPUT_BYTES), INPUT_BYTES);
+    while (progress->done < count) {
+        struct verdict *verdict = &progress->verdicts[progress->done];
+        alarm(trial->time_limit);
+        judge(trial, module, &programs[progress->done], input, verdict);
+        progress->done++;
+        if (verdict->outcome != AGREED)
+            break;
+    }
+    _exit(0);
+}
+
+void trial_run(const struct trial *trial, const struct program *programs, unsigned count,
+               struct verdict *verdicts)
+{
+    char *object = trial_build(trial, programs, count);
+    size_t size = sizeof(struct progress) + count * sizeof *verdicts;
+    struct progress *progress =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (progress == MAP_FAILED)
+        err(2, "mmap");
+    while (progress->done < count) {
+        fflush(NULL);
+        pid_t child = fork();
+        if (!child)
+            run_child(trial, object, programs, count, progress);
+        int status;
+        if (child < 0 || waitpid(child, &status, 0) < 0)
+            err(2, "cannot run a child process");
+        if (WIFSIGNALED(status))
+            progress->verdicts[progress->done++].outcome =
+                WTERMSIG(status) == SIGALRM ? TIMED_OUT : CRASHED;
+        else if (WEXITSTATUS(status))
+            exit(2);
+    }
+    memcpy(verdicts, progress->verdicts, count * sizeof *verdicts);
+    munmap(progress, size);
+    free(object);
+}
