@@ -26,13 +26,12 @@ template <class T> inline hipChannelFormatDesc hipCreateChannelDesc()
 #define __HIP_CHANNELS(Type, count, kind)                                                          \
     template <> inline hipChannelFormatDesc hipCreateChannelDesc<Type>()                           \
     {                                                                                              \
-        return hip_impl::channels(count, CHAR_BIT * sizeof(Type) / (count),                        \
-                                  hipChannelFormatKind##kind);                                     \
+        return hip_impl::channels(count, 8 * sizeof(Type) / (count), hipChannelFormatKind##kind);  \
     }
 #define __HIP_CHANNEL_FAMILY(Scalar, vector, kind)                                                 \
     __HIP_CHANNELS(Scalar, 1, kind)                                                                \
-    __HIP_CHANNELS(vector##1, 1, kind) __HIP_CHANNELS(vector##2, 2, kind)                          \
-        __HIP_CHANNELS(vector##4, 4, kind)
+    __HIP_CHANNELS(vector##1, 1, kind)                                                             \
+    __HIP_CHANNELS(vector##2, 2, kind) __HIP_CHANNELS(vector##4, 4, kind)
 
 __HIP_CHANNELS(char, 1, Signed)
 __HIP_CHANNEL_FAMILY(signed char, char, Signed)

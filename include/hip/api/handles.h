@@ -3,6 +3,9 @@
 #define ROSEHIP_API_HANDLES_H
 
 #include <hip/api/errors.h>
+#ifdef __HIPCC_RTC__
+#include <hip/device/rtc_types.h>
+#endif
 
 __HIP_BEGIN_API
 
@@ -27,9 +30,10 @@ typedef void (*hipHostFn_t)(void *userData);
 
 /* The size of a grid or a block. In C++, an axis that is left out is 1. */
 typedef struct dim3 {
-    uint32_t x, y, z;
+    unsigned int x, y, z;
 #ifdef __cplusplus
-    constexpr __host__ __device__ dim3(uint32_t nx = 1, uint32_t ny = 1, uint32_t nz = 1)
+    constexpr __host__ __device__ dim3(unsigned int nx = 1, unsigned int ny = 1,
+                                       unsigned int nz = 1)
         : x(nx), y(ny), z(nz)
     {
     }

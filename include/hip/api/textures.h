@@ -282,7 +282,7 @@ hipError_t hipDestroySurfaceObject(hipSurfaceObject_t object);
 hipError_t hipGetTextureReference(const textureReference **ref, const void *symbol);
 hipError_t hipModuleGetTexRef(textureReference **ref, hipModule_t module, const char *name);
 hipError_t hipBindTexture(size_t *offset, const textureReference *ref, const void *ptr,
-                          const hipChannelFormatDesc *format, size_t size __dparm(UINT_MAX));
+                          const hipChannelFormatDesc *format, size_t size __dparm(~0U));
 hipError_t hipBindTexture2D(size_t *offset, const textureReference *ref, const void *ptr,
                             const hipChannelFormatDesc *format, size_t width, size_t height,
                             size_t pitch);

@@ -5,7 +5,8 @@
 #include <hip/device/traits.h>
 
 #ifdef __HIPCC_RTC__
-#include <hip/device/rtc_types.h>
+#include <hip/library_types.h>
+#include <hip/texture_types.h>
 #else
 #include <hip/hip_runtime_api.h>
 #endif

@@ -1,4 +1,4 @@
-/* What a hiprtc program gets in place of the C library's headers and the host API. */
+/* What a hiprtc program gets in place of the C library's headers. */
 #ifndef ROSEHIP_DEVICE_RTC_TYPES_H
 #define ROSEHIP_DEVICE_RTC_TYPES_H
 
@@ -30,13 +30,5 @@ using ::uint64_t;
 #ifndef NULL
 #define NULL __null
 #endif
-
-struct dim3 {
-    unsigned x, y, z;
-    __ROSEHIP_HOST_DEVICE constexpr dim3(unsigned a = 1, unsigned b = 1, unsigned c = 1)
-        : x(a), y(b), z(c)
-    {
-    }
-};
 
 #endif

@@ -4,11 +4,6 @@
 
 #include <hip/device/base.h>
 
-#ifdef __HIPCC_RTC__
-typedef struct __hip_surface *hipSurfaceObject_t;
-enum hipSurfaceBoundaryMode { hipBoundaryModeZero, hipBoundaryModeTrap, hipBoundaryModeClamp };
-#endif
-
 /* src/devlib/texture.c defines this. It gives null for an access that is to be dropped. */
 extern "C" __device__ __attribute__((noconvergent)) void *
 __rosehip_surface_address(hipSurfaceObject_t surface, unsigned size, int x, int y, int slice,

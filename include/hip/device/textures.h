@@ -6,10 +6,6 @@
 #include <hip/device/base.h>
 #include <hip/hip_vector_types.h>
 
-#ifdef __HIPCC_RTC__
-typedef struct __hip_texture *hipTextureObject_t;
-#endif
-
 typedef unsigned __rosehip_texel __attribute__((ext_vector_type(4)));
 typedef float __rosehip_float4 __attribute__((ext_vector_type(4)));
 
@@ -76,7 +72,6 @@ __ROSEHIP_DEVICE T sample_by_gradient(hipTextureObject_t texture, unsigned shape
     return sample<T>(texture, shape, x, y, z, layer, level);
 }
 
-#ifndef __HIPCC_RTC__
 /* What reading a texture reference gives. */
 template <class T, hipTextureReadMode Mode> struct read_as {
     typedef T type;
@@ -84,15 +79,11 @@ template <class T, hipTextureReadMode Mode> struct read_as {
 template <class T> struct read_as<T, hipReadModeNormalizedFloat> {
     typedef typename texel<T>::normalized type;
 };
-#endif
 
 } // namespace __rosehip
 
 #define __ROSEHIP_LIST(...) __VA_ARGS__
 
-#ifdef __HIPCC_RTC__
-#define __ROSEHIP_OF_REFERENCE(name, parameters, arguments)
-#else
 #define __ROSEHIP_OF_REFERENCE(name, parameters, arguments)                                        \
     template <class T, int Type, hipTextureReadMode Mode,                                          \
               class Result = typename __rosehip::read_as<T, Mode>::type>                           \
@@ -100,7 +91,6 @@ template <class T> struct read_as<T, hipReadModeNormalizedFloat> {
     {                                                                                              \
         return name<Result>(t.textureObject, __ROSEHIP_LIST arguments);                            \
     }
-#endif
 
 /* Each function has a form that returns the texel, one that stores it, and one for references. */
 #define __ROSEHIP_OF_OBJECT(name, parameters, arguments, ...)                                      \
@@ -151,7 +141,6 @@ __ROSEHIP_OF_OBJECT(tex2Dgather, (float x, float y, int channel = 0), (x, y, cha
                     texel<T>::from(__rosehip_texture_gather(t, x, y, channel)))
 // clang-format on
 
-#ifndef __HIPCC_RTC__
 template <
     class T, int Type, hipTextureReadMode Mode,
     class Result = typename __rosehip::texel<typename __rosehip::read_as<T, Mode>::type>::gathered>
@@ -160,7 +149,6 @@ __ROSEHIP_DEVICE Result tex2Dgather(const texture<T, Type, Mode> &t, float x, fl
 {
     return tex2Dgather<Result>(t.textureObject, x, y, channel);
 }
-#endif
 
 #undef __ROSEHIP_X
 #undef __ROSEHIP_XY

@@ -8,11 +8,12 @@ enum {
     ALL_FLAGS = PLAIN_FLAGS | hipGraphInstantiateFlagUpload | hipGraphInstantiateFlagDeviceLaunch,
 };
 
+/* ROCm takes one flag at a time. */
 static hipError_t instantiate(hipGraphExec_t *out_exec, hipGraph_t handle, unsigned long long flags,
                               unsigned long long allowed)
 {
     struct graph *graph = graph_find(handle);
-    if (!out_exec || !graph || (flags & ~allowed))
+    if (!out_exec || !graph || (flags & ~allowed) || (flags & (flags - 1)))
         return hipErrorInvalidValue;
     struct exec *exec;
     TRY(exec_create(graph, flags, &exec));
@@ -69,7 +70,7 @@ static hipError_t instantiate_with(hipGraphExec_t *out_exec, hipGraph_t graph,
     parameters->result_out = hipGraphInstantiateError;
     /* Instantiating does all that an upload would. */
     struct stream *stream;
-    if (parameters->flags & hipGraphInstantiateFlagUpload)
+    if (parameters->flags == hipGraphInstantiateFlagUpload)
         TRY(stream_find(parameters->uploadStream, &stream));
     TRY(WITH_GRAPH_LOCK(instantiate(out_exec, graph, parameters->flags, ALL_FLAGS)));
     parameters->result_out = hipGraphInstantiateSuccess;

@@ -67,10 +67,11 @@ static hipError_t patch(hipGraphExec_t exec, hipGraphNode_t node, struct descrip
     return release_and_unlock(made, patch_locked(exec, node, made));
 }
 
-/* ROCm gives one code for every fault in a copy that is patched in. */
+/* ROCm gives one code for most faults in a copy that is patched in. */
 static struct description with_plain_error(struct description made)
 {
-    if (made.error != hipSuccess && made.error != hipErrorOutOfMemory)
+    if (made.error != hipSuccess && made.error != hipErrorOutOfMemory &&
+        made.error != hipErrorInvalidSymbol)
         made.error = hipErrorInvalidValue;
     return made;
 }
@@ -241,8 +242,9 @@ hipError_t hipGraphExecMemcpyNodeSetParamsToSymbol(hipGraphExec_t exec, hipGraph
                                                    const void *symbol, const void *src, size_t size,
                                                    size_t offset, hipMemcpyKind kind)
 {
-    return API(patch(exec, node, action_of_copy_to_symbol(symbol, src, size, offset, kind)), exec,
-               node, symbol, src, size, offset, kind);
+    return API(patch(exec, node,
+                     with_plain_error(action_of_copy_to_symbol(symbol, src, size, offset, kind))),
+               exec, node, symbol, src, size, offset, kind);
 }
 
 hipError_t hipGraphAddMemcpyNodeFromSymbol(hipGraphNode_t *node, hipGraph_t graph,
@@ -266,8 +268,9 @@ hipError_t hipGraphExecMemcpyNodeSetParamsFromSymbol(hipGraphExec_t exec, hipGra
                                                      void *dst, const void *symbol, size_t size,
                                                      size_t offset, hipMemcpyKind kind)
 {
-    return API(patch(exec, node, action_of_copy_from_symbol(dst, symbol, size, offset, kind)), exec,
-               node, dst, symbol, size, offset, kind);
+    return API(patch(exec, node,
+                     with_plain_error(action_of_copy_from_symbol(dst, symbol, size, offset, kind))),
+               exec, node, dst, symbol, size, offset, kind);
 }
 
 hipError_t hipDrvGraphAddMemcpyNode(hipGraphNode_t *node, hipGraph_t graph,

@@ -53,6 +53,7 @@ static hipPitchedPtr pitched(const struct copy_side *side, size_t width)
 static void keep_copy(struct action *action, const struct copy_command *copy)
 {
     action->type = hipGraphNodeTypeMemcpy;
+    action->parameters.copy.is_captured = true;
     action->parameters.copy.runtime = (hipMemcpy3DParms){
         .srcPtr = pitched(&copy->from, copy->width),
         .dstPtr = pitched(&copy->to, copy->width),
@@ -160,6 +161,8 @@ static struct description action_of_transfer(const struct transfer *transfer)
     struct description made = action_of_command(&transfer->command);
     if (made.action && transfer->empty)
         made.action->command_count = 0;
+    if (made.action && made.action->type == hipGraphNodeTypeMemcpy)
+        made.action->parameters.copy.is_captured = false;
     return made;
 }
 
@@ -333,10 +336,10 @@ bool action_may_replace(const struct action *old, const struct action *fresh)
 {
     if (old->type != hipGraphNodeTypeMemcpy)
         return true;
-    hipMemcpyKind was = old->parameters.copy.runtime.kind, is = fresh->parameters.copy.runtime.kind;
-    /* A captured copy has the kind that its pointers imply, whichever the program named. */
-    return was == is || (old->commands[0].copy.direction == fresh->commands[0].copy.direction &&
-                         was == old->commands[0].copy.direction && is == hipMemcpyDefault);
+    const struct copy_parameters *was = &old->parameters.copy, *is = &fresh->parameters.copy;
+    if (was->is_captured || is->is_captured)
+        return old->commands[0].copy.direction == fresh->commands[0].copy.direction;
+    return was->runtime.kind == is->runtime.kind;
 }
 
 bool action_may_patch(const struct action *old, const struct action *fresh)

@@ -11,7 +11,8 @@ struct graph_memory;
 struct copy_parameters {
     hipMemcpy3DParms runtime; /* of a copy given in another form, its equivalent */
     HIP_MEMCPY3D driver;
-    bool is_driver; /* else `driver` is unset */
+    bool is_captured; /* then the kind is what the pointers imply, not what the program named */
+    bool is_driver;   /* else `driver` is unset */
 };
 
 static inline size_t copy_side_rows(const struct copy_side *side)

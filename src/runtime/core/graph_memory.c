@@ -110,13 +110,7 @@ static hipError_t set_up_allocation(struct action *action, hipMemAllocNodeParams
         parameters.accessDescCount > (size_t)device_count ||
         (parameters.accessDescCount && !parameters.accessDescs))
         return hipErrorInvalidValue;
-    if (parameters.accessDescCount) {
-        size_t size = parameters.accessDescCount * sizeof *parameters.accessDescs;
-        action->data = malloc(size);
-        if (!action->data)
-            return hipErrorOutOfMemory;
-        parameters.accessDescs = memcpy(action->data, parameters.accessDescs, size);
-    }
+    /* As on ROCm, the descriptors are only read back, as the pointer that was given. */
     TRY(allocate(device, parameters.bytesize, &action->memory));
     parameters.dptr = action->memory->allocation->range.base;
     action->parameters.allocation = parameters;

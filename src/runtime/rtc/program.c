@@ -167,7 +167,7 @@ static const char *compile_to_bitcode(struct rtc_work *work, struct program *pro
         "-disable-llvm-passes",
         "-D__HIPCC_RTC__",
         "-include",
-        "hip/hip_runtime.h",
+        "hip/device/rtc_prelude.h",
         "-Wno-pragma-once-outside-header",
         "-I",
         HEADER_FOLDER,
