@@ -276,14 +276,51 @@ static bool compile(const struct cache_request *request, struct text *out, struc
     return ok;
 }
 
+static int open_ledger(const char *folder)
+{
+    char *path = string_format("%s/" LEDGER, folder);
+    int ledger =
+        path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR) : -1;
+    free(path);
+    return ledger;
+}
+
+static char *entry_path(const char *folder, struct hash key, const char *extension)
+{
+    char name[HASH_HEX_SIZE];
+    hash_hex(key, name);
+    return folder ? string_format("%s/%s%s", folder, name, extension) : NULL;
+}
+
+bool cache_load(struct hash key, const char *extension, struct cache_entry *out_entry)
+{
+    char *folder = usable_folder(CACHE_LOOK_UP);
+    *out_entry = (struct cache_entry){.path = entry_path(folder, key, extension)};
+    bool found = out_entry->path && read_entry(out_entry->path, key, &out_entry->bytes);
+    if (!found)
+        cache_entry_free(out_entry);
+    free(folder);
+    return found;
+}
+
+bool cache_store(struct hash key, const char *extension, const struct text *bytes)
+{
+    char *folder = usable_folder(CACHE_COMPILE), *path = entry_path(folder, key, extension);
+    int ledger = path ? open_ledger(folder) : -1;
+    bool stored = ledger >= 0 && make_room(folder, ledger, bytes->size + sizeof key) &&
+                  write_entry(path, key, bytes);
+    if (ledger >= 0)
+        close(ledger);
+    free(path);
+    free(folder);
+    return stored;
+}
+
 /* Of the processes that want an entry at once, one compiles it and the others then read it. */
 static bool fill(const struct cache_request *request, const char *folder, struct hash key,
                  struct cache_entry *entry, struct text *errors)
 {
-    char *ledger_path = string_format("%s/" LEDGER, folder);
-    int ledger = ledger_path ? open(ledger_path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
-                                    S_IRUSR | S_IWUSR)
-                             : -1;
+    int ledger = open_ledger(folder);
     off_t own_lock = TOTAL_LOCK + 1 + (off_t)(key.low >> 34);
     lock_byte(ledger, own_lock, F_WRLCK);
     bool stored = read_entry(entry->path, key, &entry->bytes);
@@ -294,7 +331,6 @@ static bool fill(const struct cache_request *request, const char *folder, struct
     lock_byte(ledger, own_lock, F_UNLCK); /* closing would not do: a fork may share the file */
     if (ledger >= 0)
         close(ledger);
-    free(ledger_path);
     if (!stored) {
         free(entry->path);
         entry->path = NULL;
@@ -311,12 +347,9 @@ bool cache_get(const struct cache_request *request, enum cache_mode mode,
     hash_add_string(&key, request->context);
     for (const char *const *argument = request->arguments; *argument; argument++)
         hash_add_string(&key, *argument);
-    char name[HASH_HEX_SIZE];
-    hash_hex(key, name);
 
     char *folder = usable_folder(mode);
-    *out_entry = (struct cache_entry){
-        .path = folder ? string_format("%s/%s%s", folder, name, request->extension) : NULL};
+    *out_entry = (struct cache_entry){.path = entry_path(folder, key, request->extension)};
     bool ok = out_entry->path && read_entry(out_entry->path, key, &out_entry->bytes);
     if (!ok && mode == CACHE_COMPILE)
         ok = out_entry->path ? fill(request, folder, key, out_entry, errors)

@@ -5,6 +5,7 @@
 #define ROSEHIP_BASE_CACHE_H
 
 #include "base/bundle.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 enum cache_mode { CACHE_LOOK_UP, CACHE_COMPILE };
@@ -30,6 +31,10 @@ bool cache_get(const struct cache_request *request, enum cache_mode mode,
 /* A shared object as cpu_kernel.h describes, for the CPU that ROSEHIP_CPU names or for this one. */
 bool cache_get_cpu_kernel(const struct bundle_image *image, const char *kernel, const char *block,
                           enum cache_mode mode, struct cache_entry *out_entry, struct text *errors);
+
+/* Entries that the caller makes, such as hipcc's precompiled headers. They may not be empty. */
+bool cache_load(struct hash key, const char *extension, struct cache_entry *out_entry);
+bool cache_store(struct hash key, const char *extension, const struct text *bytes);
 
 void cache_entry_free(struct cache_entry *entry);
 

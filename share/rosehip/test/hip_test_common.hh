@@ -7,6 +7,7 @@
 
 #include <catch2/catch.hpp>
 
+#include <iostream>
 #include <mutex>
 #include <string>
 #include <vector>

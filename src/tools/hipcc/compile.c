@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/prefix.h"
 #include "tools/common/scratch.h"
+#include "tools/hipcc/precompiled.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -91,6 +92,8 @@ static void add_user_flags(const struct job *job, struct strings *command, enum 
 static struct strings start_command(const struct job *job)
 {
     struct strings command = clang_command(job->options);
+    if (isatty(STDERR_FILENO))
+        strings_add(&command, "-fcolor-diagnostics");
     /* Before the user's folders of this kind, which may hold ROCm's headers. */
     STRINGS_ADD(&command, "-isystem", installed("include"));
     return command;
@@ -115,18 +118,17 @@ static struct strings start_hip_command(const struct job *job, const char *arch)
     bool forced_wave64 = strings_contain(&job->options->compile_flags, "-mwavefrontsize64");
     unsigned wave_size = forced_wave64 ? 64 : arch_find(arch)->wave_size;
     STRINGS_ADD(&command, formatted("--offload-arch=%s", arch), "-nogpulib",
-                "--no-offload-new-driver", unit_id_flag(job),
-                formatted("-D__AMDGCN_WAVEFRONT_SIZE=%u", wave_size),
+                "--no-offload-new-driver", formatted("-D__AMDGCN_WAVEFRONT_SIZE=%u", wave_size),
                 formatted("-D__AMDGCN_WAVEFRONT_SIZE__=%u", wave_size));
     if (job->options->relocatable)
         strings_add(&command, "-fgpu-rdc");
-    if (isatty(STDERR_FILENO))
-        strings_add(&command, "-fcolor-diagnostics");
     return command;
 }
 
 static void run_clang(struct job *job, struct strings *command, const char *output)
 {
+    if (equal(job->input->language, "hip"))
+        strings_add(command, unit_id_flag(job));
     if (output)
         STRINGS_ADD(command, "-o", output);
     STRINGS_ADD(command, "-x", job->input->language, job->input->path);
@@ -136,11 +138,37 @@ static void run_clang(struct job *job, struct strings *command, const char *outp
     run_step(job->options, command, streams);
 }
 
-static struct strings device_command(const struct job *job, const char *arch)
+static struct strings side_command(const struct job *job, enum sides side, const char *arch)
 {
     struct strings command = start_hip_command(job, arch);
-    STRINGS_ADD(&command, "--offload-device-only", "--no-gpu-bundle-output");
-    add_user_flags(job, &command, SIDES_DEVICE);
+    if (side == SIDES_DEVICE)
+        STRINGS_ADD(&command, "--offload-device-only", "--no-gpu-bundle-output");
+    else
+        strings_add(&command, "--offload-host-only");
+    add_user_flags(job, &command, side);
+    return command;
+}
+
+static const char *find_precompiled_header(const struct job *job, enum sides side, const char *arch)
+{
+    struct header_flags flags;
+    struct options options = *job->options;
+    if (options.stage == STAGE_PREPROCESS || options.dry_run ||
+        !precompiled_sort_flags(&options.compile_flags, &flags))
+        return NULL;
+    options.compile_flags = flags.shaping;
+    struct strings command =
+        side_command(&(struct job){.options = &options, .input = job->input}, side, arch);
+    return precompiled_header(&command, &flags);
+}
+
+/* The start of the command for one pass over a HIP source. */
+static struct strings pass_command(const struct job *job, enum sides side, const char *arch)
+{
+    struct strings command = side_command(job, side, arch);
+    const char *header = find_precompiled_header(job, side, arch);
+    if (header)
+        STRINGS_ADD(&command, "-Xclang", "-include-pch", "-Xclang", header);
     return command;
 }
 
@@ -172,7 +200,7 @@ static bool has_debug_info(const struct options *options)
 static const char *compile_device_code(struct job *job, const char *arch)
 {
     const char *bitcode = intermediate(job, formatted("-%s.bc", arch));
-    struct strings command = device_command(job, arch);
+    struct strings command = pass_command(job, SIDES_DEVICE, arch);
     STRINGS_ADD(&command, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
     if (!has_debug_info(job->options))
         strings_add(&command, "-gline-tables-only");
@@ -237,17 +265,9 @@ static void finish(struct job *job, struct strings *command)
     run_clang(job, command, job->output);
 }
 
-static struct strings host_command(const struct job *job)
-{
-    struct strings command = start_hip_command(job, job->archs.items[0]);
-    strings_add(&command, "--offload-host-only");
-    add_user_flags(job, &command, SIDES_HOST);
-    return command;
-}
-
 static void write_dependencies_only(struct job *job)
 {
-    struct strings command = host_command(job);
+    struct strings command = side_command(job, SIDES_HOST, job->archs.items[0]);
     strings_add(&command, "-E");
     add_dependency_flags(job, &command);
     run_clang(job, &command, "/dev/null");
@@ -264,7 +284,7 @@ static void compile_device_only(struct job *job)
     if (job->archs.count > 1 && job->output)
         die("this kind of device-only output holds one arch, but %zu are given", job->archs.count);
     for (size_t i = 0; i < job->archs.count; i++) {
-        struct strings command = device_command(job, job->archs.items[i]);
+        struct strings command = pass_command(job, SIDES_DEVICE, job->archs.items[i]);
         finish(job, &command);
     }
 }
@@ -272,19 +292,21 @@ static void compile_device_only(struct job *job)
 static void compile_host_and_device(struct job *job)
 {
     const struct options *options = job->options;
-    struct strings command = host_command(job);
+    struct strings embedding = {0};
     if (options->sides == SIDES_BOTH && options->stage == STAGE_SYNTAX) {
         compile_device_only(job);
     } else if (options->sides == SIDES_BOTH && options->stage != STAGE_PREPROCESS) {
         const char *bundle = intermediate(job, ".hipfb");
         if (options->relocatable) {
             make_unlinked_bundle(job, bundle);
-            STRINGS_ADD(&command, "-Xclang", formatted("-fembed-offload-object=%s", bundle));
+            STRINGS_ADD(&embedding, "-Xclang", formatted("-fembed-offload-object=%s", bundle));
         } else {
             make_bundle(job, bundle);
-            STRINGS_ADD(&command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", bundle);
+            STRINGS_ADD(&embedding, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", bundle);
         }
     }
+    struct strings command = pass_command(job, SIDES_HOST, job->archs.items[0]);
+    strings_add_all(&command, &embedding);
     finish(job, &command);
 }
 

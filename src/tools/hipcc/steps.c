@@ -16,7 +16,8 @@ struct strings clang_command(const struct options *options)
     struct strings command = {0};
     /* Each run gets nearly all of the user's flags, and needs only some. */
     STRINGS_ADD(&command, SYSTEM_CLANG, "-Qunused-arguments",
-                formatted("--rocm-path=%s", installed("")));
+                formatted("--rocm-path=%s", installed("")),
+                formatted("--hip-path=%s", installed("")));
     if (!options->as_clang || strstr(program_invocation_short_name, "++"))
         strings_add(&command, "--driver-mode=g++");
     return command;

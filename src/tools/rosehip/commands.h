@@ -2,6 +2,11 @@
 #ifndef ROSEHIP_TOOLS_COMMANDS_H
 #define ROSEHIP_TOOLS_COMMANDS_H
 
+int cache_command(int argc, char **argv);
+int info_command(int argc, char **argv);
 int test_command(int argc, char **argv);
+
+/* "FOLDER: N entries, M of L MiB", for `cache` and `info`. */
+const char *cache_summary(void);
 
 #endif

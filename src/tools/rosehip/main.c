@@ -12,6 +12,8 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"test", test_command, "Build and run GPU tests"},
+    {"info", info_command, "Show the device that programs will get"},
+    {"cache", cache_command, "Show, clear or fill the kernel cache"},
 };
 
 static void print_usage(FILE *stream)

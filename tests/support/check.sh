@@ -1,0 +1,29 @@
+# Checks for shell tests, which start with: . "$SOURCE_ROOT/tests/support/check.sh"
+set -euo pipefail
+
+fail() {
+    echo "line ${BASH_LINENO[-2]}: $*" >&2
+    exit 1
+}
+
+# prints TEXT COMMAND...: the command succeeds and its output is exactly TEXT
+prints() {
+    local got
+    got=$("${@:2}") || fail "${*:2} ended with status $?: $got"
+    [[ $got == "$1" ]] || fail "${*:2} printed '$got', not '$1'"
+}
+
+# says PATTERN COMMAND...: the command succeeds and its output, kept in $said, matches
+says() {
+    said=$("${@:2}" 2>&1) || fail "${*:2} ended with status $?: $said"
+    grep -Eq -- "$1" <<< "$said" || fail "${*:2} did not say '$1', but: $said"
+}
+
+# refuses PATTERN COMMAND...: the command fails and its output, kept in $said, matches
+refuses() {
+    ! said=$("${@:2}" 2>&1) || fail "${*:2} succeeded: $said"
+    grep -Eq -- "$1" <<< "$said" || fail "${*:2} did not say '$1', but: $said"
+}
+
+absent() { [[ ! -e $1 ]] || fail "$1 exists"; }
+empty() { [[ -z $(ls -A "$1") ]] || fail "$1 holds $(ls -A "$1")"; }

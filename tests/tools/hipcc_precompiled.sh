@@ -1,0 +1,25 @@
+# The precompiled wrapper header is used when it can be, and never changes a result.
+# shellcheck source=tests/support/check.sh
+. "$SOURCE_ROOT/tests/support/check.sh"
+export ROSEHIP_CACHE_DIR=$PWD/cache HIPCC_VERBOSE=1
+
+build() { "$HIPCC" --offload-host-only -Werror -c "$@" source.hip; }
+plainly() {
+    says . build "$@"
+    [[ $said != *-include-pch* ]] || fail "the precompiled header was used with $*"
+}
+
+echo 'static_assert(sizeof(std::complex<float>) == 8);' > source.hip
+plainly
+says -include-pch build -Wall -DSIZE=4 -I.
+plainly -DM_E=3
+plainly -D_GLIBCXX_ASSERTIONS
+
+mkdir own
+printf '#include_next <stdlib.h>\n#define OWN_STDLIB\n' > own/stdlib.h
+plainly -Iown
+
+entry=$(echo cache/*.pch)
+printf damage | dd of="$entry" bs=1 seek=100000 conv=notrunc status=none
+says -include-pch build
+! grep -q damage "$entry" || fail "the damaged entry is still there"

@@ -1,0 +1,128 @@
+#include <hip/hip_runtime_api.h>
+#include <hip/hiprtc.h>
+
+#include "check.h"
+
+#include <signal.h>
+
+static hiprtcProgram create(const char *source)
+{
+    const char *headers[] = {"#pragma once\n#include \"sub/two.h\"\n#define TEN (5 * TWO)\n",
+                             "#define TWO 2\n"};
+    const char *names[] = {"ten.h", "sub/two.h"};
+    hiprtcProgram program;
+    CHECK_HIP(hiprtcCreateProgram(&program, source, "a \"name\".hip", 2, headers, names));
+    return program;
+}
+
+/* Runs one thread of the kernel, and returns what it wrote. */
+static int run(const void *code, const char *name, const char *variable)
+{
+    hipModule_t module;
+    hipFunction_t kernel;
+    int *out;
+    size_t size;
+    hipDeviceptr_t address;
+    CHECK_HIP(hipModuleLoadData(&module, code));
+    CHECK_HIP(hipModuleGetFunction(&kernel, module, name));
+    if (variable)
+        CHECK_HIP(hipModuleGetGlobal(&address, &size, module, variable));
+    CHECK_HIP(hipMallocManaged((void **)&out, sizeof *out, hipMemAttachGlobal));
+    CHECK_HIP(hipModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, (void *[]){&out}, NULL));
+    CHECK_HIP(hipDeviceSynchronize());
+    int result = *out;
+    CHECK_HIP(hipFree(out));
+    CHECK_HIP(hipModuleUnload(module));
+    return result;
+}
+
+static void names_and_headers(void)
+{
+    hiprtcProgram program = create(
+        "\xef\xbb\xbf#include <ten.h>\r\n#include \"ten.h\"\r\n"
+        "namespace n { static __constant__ int unused;\n"
+        "template <int I> __global__ void k(int *out) { *out = I * TEN + ADD + warpSize; } }");
+    const char *kernel, *variable;
+    CHECK_HIP(hiprtcAddNameExpression(program, "n::k<1 + 2>"));
+    CHECK_HIP(hiprtcAddNameExpression(program, "&n::unused"));
+    CHECK_ERROR(hiprtcGetLoweredName(program, "n::k<1 + 2>", &kernel),
+                HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
+    CHECK_HIP(hiprtcCompileProgram(
+        program, 2, (const char *[]){"-DADD=100", "--gpu-architecture=gfx90a:xnack-"}));
+    CHECK_ERROR(hiprtcAddNameExpression(program, "n::k<4>"),
+                HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION);
+    CHECK_ERROR(hiprtcGetLoweredName(program, "n::k<4>", &kernel),
+                HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
+    CHECK_HIP(hiprtcGetLoweredName(program, "n::k<1+2>", &kernel));
+    CHECK_HIP(hiprtcGetLoweredName(program, "&n::unused", &variable));
+    CHECK_STR(kernel, "_ZN1n1kILi3EEEvPi");
+
+    size_t size;
+    CHECK_HIP(hiprtcGetCodeSize(program, &size));
+    char *code = malloc(size);
+    CHECK_HIP(hiprtcGetCode(program, code));
+    CHECK_EQ(run(code, kernel, variable), 194);
+    free(code);
+    CHECK_HIP(hiprtcDestroyProgram(&program));
+    CHECK_ERROR(hiprtcDestroyProgram(&program), HIPRTC_ERROR_INVALID_PROGRAM);
+}
+
+static void errors_are_logged(void)
+{
+    char log[4096] = "";
+    size_t size;
+    hiprtcProgram program = create("\n__global__ void k() { undeclared(); }");
+    CHECK_ERROR(hiprtcCompileProgram(program, 0, NULL), HIPRTC_ERROR_COMPILATION);
+    CHECK_HIP(hiprtcGetProgramLogSize(program, &size));
+    REQUIRE(size <= sizeof log);
+    CHECK_HIP(hiprtcGetProgramLog(program, log));
+    CHECK_CONTAINS(log, "a \"name\".hip:2:");
+    CHECK_EQ(strlen(log) + 1, size);
+    CHECK_HIP(hiprtcDestroyProgram(&program));
+}
+
+static void add_source(hiprtcLinkState link, const char *source)
+{
+    size_t size;
+    hiprtcProgram program = create(source);
+    CHECK_HIP(hiprtcCompileProgram(program, 1, (const char *[]){"-fgpu-rdc"}));
+    CHECK_HIP(hiprtcGetBitcodeSize(program, &size));
+    char *bitcode = malloc(size);
+    CHECK_HIP(hiprtcGetBitcode(program, bitcode));
+    CHECK_HIP(
+        hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, bitcode, size, NULL, 0, NULL, NULL));
+    free(bitcode);
+    CHECK_HIP(hiprtcDestroyProgram(&program));
+}
+
+static void linking(void)
+{
+    char log[256];
+    hiprtcJIT_option options[] = {HIPRTC_JIT_ERROR_LOG_BUFFER,
+                                  HIPRTC_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    hiprtcLinkState link;
+    void *code;
+    size_t size;
+    CHECK_HIP(hiprtcLinkCreate(2, options, (void *[]){log, (void *)sizeof log}, &link));
+    add_source(
+        link,
+        "__device__ int seven(); extern \"C\" __global__ void k(int *out) { *out = seven(); }");
+    CHECK_ERROR(hiprtcLinkComplete(link, &code, &size), HIPRTC_ERROR_LINKING);
+    CHECK_CONTAINS(log, "seven");
+    add_source(link, "__device__ int seven() { return 7; }");
+    CHECK_HIP(hiprtcLinkComplete(link, &code, &size));
+    CHECK_EQ(run(code, "k", NULL), 7);
+    CHECK_ERROR(hiprtcLinkAddFile(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, "absent", 0, NULL, NULL),
+                HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
+    CHECK_HIP(hiprtcLinkDestroy(link));
+    CHECK_ERROR(hiprtcLinkDestroy(link), HIPRTC_ERROR_INVALID_INPUT);
+}
+
+int main(void)
+{
+    names_and_headers();
+    signal(SIGCHLD, SIG_IGN); /* the compilers' exit statuses are lost from here on */
+    errors_are_logged();
+    linking();
+    return check_status();
+}
