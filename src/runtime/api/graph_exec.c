@@ -202,9 +202,7 @@ hipError_t hipDeviceGetGraphMemAttribute(int device, hipGraphMemAttributeType at
 static hipError_t set_usage(const struct device *device, hipGraphMemAttributeType attribute,
                             const uint64_t *bytes)
 {
-    if (!device)
-        return hipErrorInvalidDevice;
-    return bytes ? graph_memory_set(device, attribute, *bytes) : hipErrorInvalidValue;
+    return device ? graph_memory_set(device, attribute, bytes) : hipErrorInvalidDevice;
 }
 
 hipError_t hipDeviceSetGraphMemAttribute(int device, hipGraphMemAttributeType attribute,

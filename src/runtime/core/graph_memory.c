@@ -188,11 +188,11 @@ hipError_t graph_memory_get(const struct device *device, hipGraphMemAttributeTyp
 }
 
 hipError_t graph_memory_set(const struct device *device, hipGraphMemAttributeType attribute,
-                            uint64_t bytes)
+                            const uint64_t *bytes)
 {
     struct usage *usage = &usages[device->ordinal];
-    if (bytes != 0 ||
-        (attribute != hipGraphMemAttrUsedMemHigh && attribute != hipGraphMemAttrReservedMemHigh))
+    if ((attribute != hipGraphMemAttrUsedMemHigh && attribute != hipGraphMemAttrReservedMemHigh) ||
+        !bytes || *bytes != 0)
         return hipErrorInvalidValue;
     *(attribute == hipGraphMemAttrUsedMemHigh ? &usage->used_peak : &usage->reserved_peak) =
         usage->current;

@@ -21,6 +21,6 @@ hipError_t graph_memory_launch(struct action *const *actions, size_t count, bool
 hipError_t graph_memory_get(const struct device *device, hipGraphMemAttributeType attribute,
                             uint64_t *out_bytes);
 hipError_t graph_memory_set(const struct device *device, hipGraphMemAttributeType attribute,
-                            uint64_t bytes);
+                            const uint64_t *bytes);
 
 #endif
