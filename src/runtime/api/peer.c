@@ -9,7 +9,8 @@ static hipError_t can_access(int *out_can, int ordinal, int peer)
         return hipErrorInvalidValue;
     if (!device_find(ordinal) || !device_find(peer))
         return hipErrorInvalidDevice;
-    *out_can = ordinal != peer;
+    *out_can = ordinal != peer && (!backend->device_reaches ||
+                                   backend->device_reaches(&devices[ordinal], &devices[peer]));
     return hipSuccess;
 }
 

@@ -4,8 +4,10 @@
 #ifndef ROSEHIP_RUNTIME_CORE_BACKEND_H
 #define ROSEHIP_RUNTIME_CORE_BACKEND_H
 
+#include "base/text.h"
 #include "runtime/core/command.h"
 
+struct arch;
 struct device;
 struct memory_backend;
 struct module;
@@ -18,8 +20,8 @@ struct backend {
     const char *name;
     const struct memory_backend *memory;
 
-    /* Called once. Fails if the back end cannot be used in this process. */
-    hipError_t (*start)(int *out_device_count);
+    /* Called once. Fails if the back end cannot be used in this process, and may say why. */
+    hipError_t (*start)(int *out_device_count, struct text *reason);
     /* Called once a device. device->properties holds the values of the chip being imitated, and the
      * back end overwrites those that it knows better. */
     hipError_t (*device_open)(struct device *device);
@@ -29,6 +31,8 @@ struct backend {
     hipError_t (*device_set_limit)(struct device *device, enum hipLimit_t limit, size_t value);
     /* Optional: the device is idle, and drops what its kernels allocated. */
     void (*device_reset)(const struct device *device);
+    /* Optional: whether `device` can be given the memory of `peer`. Without it, all can. */
+    bool (*device_reaches)(const struct device *device, const struct device *peer);
     /* Optional: lets `device` reach the memory of `peer`, or no longer. */
     hipError_t (*device_set_peer)(struct device *device, struct device *peer, bool enabled);
     /* Optional, as a pair. The child's calls fail unless after_fork returns true there. */
@@ -64,6 +68,9 @@ struct backend {
 /* Set by runtime_start. */
 extern const struct backend *backend;
 
-extern const struct backend cpu_backend;
+extern const struct backend cpu_backend, nvidia_backend;
+
+/* Sets and starts `backend`, as ROSEHIP_DEVICE asks, for a program that behaves as `arch`. */
+hipError_t backend_choose(const struct arch *arch, int *out_device_count);
 
 #endif

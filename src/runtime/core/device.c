@@ -101,7 +101,7 @@ static const hipDeviceProp_t common_properties = {
 static const struct device_limits default_limits = {
     .stack_size = KIB, .printf_fifo_size = MIB, .malloc_heap_size = (size_t)8 * MIB};
 
-static const struct arch *choose_arch(void)
+const struct arch *device_choose_arch(void)
 {
     const char *name = getenv("ROSEHIP_ARCH");
     if (name && *name) {
@@ -137,11 +137,8 @@ static hipError_t device_open(struct device *device, int ordinal, const struct a
     return null_stream_open(device);
 }
 
-hipError_t devices_open(int count)
+hipError_t devices_open(const struct arch *arch, int count)
 {
-    const struct arch *arch = choose_arch();
-    if (!arch)
-        return hipErrorNoDevice;
     devices = calloc((size_t)count, sizeof *devices);
     if (!devices)
         return hipErrorOutOfMemory;

@@ -35,8 +35,11 @@ static inline struct device *device_find(int ordinal)
     return ordinal >= 0 && ordinal < device_count ? &devices[ordinal] : NULL;
 }
 
-/* Opens the back end's devices; part of runtime_start. */
-hipError_t devices_open(int count);
+/* Parts of runtime_start: the chip to behave as (NULL after an error), and the back end's devices.
+ */
+struct arch;
+const struct arch *device_choose_arch(void);
+hipError_t devices_open(const struct arch *arch, int count);
 
 /* NULL if `context` is no context. */
 struct device *device_of_context(hipCtx_t context);

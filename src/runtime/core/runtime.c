@@ -14,7 +14,6 @@
 #include <time.h>
 
 FAST_THREAD_LOCAL struct thread_state this_thread;
-const struct backend *backend;
 void (*api_observer)(const struct api_call *call);
 atomic_bool api_unobserved;
 
@@ -119,23 +118,13 @@ __attribute__((constructor)) static void watch_forks(void)
 
 /* ---- Starting ---- */
 
-static hipError_t choose_backend(int *out_device_count)
-{
-    const char *choice = getenv("ROSEHIP_DEVICE");
-    if (choice && *choice && strcmp(choice, "auto") != 0 && strcmp(choice, "cpu") != 0) {
-        report("ROSEHIP_DEVICE is '%s', but this build has only auto and cpu", choice);
-        return hipErrorNoDevice;
-    }
-    backend = &cpu_backend;
-    return backend->start(out_device_count);
-}
-
 static void start(void)
 {
     int count;
-    start_result = choose_backend(&count);
+    const struct arch *arch = device_choose_arch();
+    start_result = arch ? backend_choose(arch, &count) : hipErrorNoDevice;
     if (start_result == hipSuccess)
-        start_result = devices_open(count);
+        start_result = devices_open(arch, count);
     started = start_result == hipSuccess;
     api_unobserved = started && !api_observer;
 }

@@ -9,8 +9,9 @@
 
 static struct queue_set queue_sets[MAX_DEVICES];
 
-static hipError_t start(int *out_device_count)
+static hipError_t start(int *out_device_count, struct text *reason)
 {
+    (void)reason;
     long count = 1;
     TRY(setting_number("ROSEHIP_CPU_DEVICES", MAX_DEVICES, &count));
     *out_device_count = (int)count;

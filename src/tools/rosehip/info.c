@@ -1,6 +1,7 @@
 /* `rosehip info` asks the runtime, so it shows what a program would get in this environment. */
 #include "tools/rosehip/commands.h"
 
+#include "base/device_choice.h"
 #include "base/prefix.h"
 #include "tools/common/tool.h"
 #include "tools/common/version.h"
@@ -51,6 +52,7 @@ int info_command(int argc, char **argv)
     hipError_t error = hipGetDeviceCount(&count);
     if (error != hipSuccess)
         die("there is no usable device: %s", hipGetErrorString(error));
+    printf("Back end:     %s\n", rosehip_device_choice());
     for (int i = 0; i < count; i++)
         print_device(i);
     return 0;

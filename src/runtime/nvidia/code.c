@@ -1,0 +1,247 @@
+/* From a module's image to functions that the driver can launch. */
+#include "base/cache.h"
+#include "runtime/nvidia/gpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Loading code may wait for running kernels, and they may be waiting for the kernel being loaded.
+ * So a module of up to this many kernels is compiled and loaded whole, at its first launch. */
+enum { EAGER_KERNELS = 64, LOG_SIZE = 2048 };
+
+/* An AMD chip can launch any kernel with 1,024 threads. Here a kernel first gets all the registers
+ * that it wants, and is compiled again with fewer only for a block that would not fit. */
+static const struct tier {
+    uint32_t threads, registers;
+} tiers[] = {{256, 0}, {512, 128}, {1024, 64}};
+enum { TIER_COUNT = LENGTH_OF(tiers) };
+
+struct program {
+    const char *ptx;
+    struct cache_entry compiled; /* holds the PTX, unless the image does */
+    void *modules[TIER_COUNT];   /* the driver's */
+};
+
+/* The `native` of a function. */
+struct kernel_code {
+    struct entry entries[TIER_COUNT][2]; /* for whole warps, and for a ragged block */
+    struct program alone;                /* used if the module has no PTX for all its kernels */
+};
+
+/* The `native` of a module. The lock guards all but the entries that have been published. */
+struct module_code {
+    pthread_mutex_t lock;
+    struct program whole;
+    bool whole_sought;
+    struct kernel_code kernels[];
+};
+
+hipError_t code_open(struct module *module)
+{
+    const struct bundle_image *image = module->image;
+    if (image->wave_size != NVIDIA_WARP_SIZE && image->kernel_count) {
+        report("code for %s is wave64, which an NVIDIA GPU cannot run: build it for a wave32 chip, "
+               "or set ROSEHIP_DEVICE=cpu",
+               image->arch);
+        return hipErrorNoBinaryForGpu;
+    }
+    struct module_code *code =
+        calloc(1, sizeof *code + image->kernel_count * sizeof *code->kernels);
+    if (!code)
+        return hipErrorOutOfMemory;
+    pthread_mutex_init(&code->lock, NULL);
+    for (uint32_t i = 0; i < image->kernel_count; i++)
+        module->functions[i].native = &code->kernels[i];
+    module->native = code;
+    return hipSuccess;
+}
+
+static void free_program(struct device *device, struct program *program)
+{
+    for (size_t tier = 0; tier < TIER_COUNT; tier++)
+        gpu_dispose(device, driver.cuModuleUnload, program->modules[tier]);
+    cache_entry_free(&program->compiled);
+}
+
+void code_close(struct module *module)
+{
+    struct module_code *code = module->native;
+    free_program(module->device, &code->whole);
+    for (uint32_t i = 0; i < module->image->kernel_count; i++)
+        free_program(module->device, &code->kernels[i].alone);
+    pthread_mutex_destroy(&code->lock);
+    free(code);
+}
+
+/* PTX for one chip runs on every later one. */
+static const char *embedded_ptx(const struct bundle_image *image, int chip)
+{
+    const char *text = NULL;
+    long best = 0;
+    for (uint32_t i = 0; i < image->ptx_count; i++) {
+        const char *digits = string_after(image->ptx[i].arch, "sm_");
+        long made_for = digits ? strtol(digits, NULL, 10) : 0;
+        if (made_for <= chip && made_for > best) {
+            best = made_for;
+            text = image->ptx[i].text;
+        }
+    }
+    return text;
+}
+
+/* Later chips than sm_90 have no instruction that we use. */
+static void compile(const struct module *module, const char *kernel, struct program *program,
+                    struct text *errors)
+{
+    int chip = gpu_of(module->device)->chip;
+    const char *arch = chip >= 90 ? "--arch=sm_90" : chip >= 80 ? "--arch=sm_80" : "--arch=sm_70";
+    const char *libdevice = getenv("ROSEHIP_LIBDEVICE");
+    char *choice = kernel ? string_format("--kernel=%s", kernel) : NULL;
+    struct cache_request request = {module->image, (const char *[]){"nvptx", arch, choice, NULL},
+                                    libdevice ? libdevice : "any libdevice", ".ptx"};
+    if ((choice || !kernel) && cache_get(&request, CACHE_COMPILE, &program->compiled, errors))
+        program->ptx = text_string(&program->compiled.bytes);
+    free(choice);
+}
+
+/* If one kernel keeps the whole module from compiling, the others still work alone. */
+static hipError_t find_program(struct function *function, struct program **out_program)
+{
+    struct module *module = function->module;
+    struct module_code *code = module->native;
+    struct text errors = {0};
+    if (!code->whole_sought) {
+        code->whole_sought = true;
+        code->whole.ptx = embedded_ptx(module->image, gpu_of(module->device)->chip);
+        if (!code->whole.ptx && module->image->kernel_count <= EAGER_KERNELS)
+            compile(module, NULL, &code->whole, &errors);
+        text_free(&errors);
+    }
+    struct program *program =
+        code->whole.ptx ? &code->whole : &((struct kernel_code *)function->native)->alone;
+    if (!program->ptx)
+        compile(module, function->kernel->name, program, &errors);
+    if (!program->ptx)
+        report("cannot compile kernel %s for the NVIDIA GPU:\n%.*s", function->kernel->name,
+               (int)errors.size - string_ends_with(text_string(&errors), "\n"),
+               text_string(&errors));
+    text_free(&errors);
+    *out_program = program;
+    return program->ptx ? hipSuccess : hipErrorNoBinaryForGpu;
+}
+
+static hipError_t load_program(struct device *device, struct program *program, size_t tier)
+{
+    if (strstr(program->ptx, NVIDIA_MAILBOX_MARK))
+        TRY(mailbox_open(device));
+    char log[LOG_SIZE] = "";
+    int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                     CU_JIT_MAX_REGISTERS};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes every option as a pointer.
+    void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)tiers[tier].registers};
+    void *loaded = NULL;
+    int result = driver.cuModuleLoadDataEx(&loaded, program->ptx, LENGTH_OF(options) - (tier == 0),
+                                           options, values);
+    if (result == CUDA_SUCCESS)
+        program->modules[tier] = loaded;
+    else if (log[0] || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+        report("the NVIDIA driver cannot compile a module: %s\n%s", driver_error_text(result), log);
+    return driver_error(result);
+}
+
+static hipError_t get_function(void *module, const char *kernel, bool ragged, void **out_function)
+{
+    char *name = string_format("%s%s", kernel, ragged ? NVIDIA_RAGGED_SUFFIX : "");
+    if (!name)
+        return hipErrorOutOfMemory;
+    nvidia_make_entry_name(name);
+    hipError_t result = DRIVER(cuModuleGetFunction, out_function, module, name);
+    free(name);
+    return ragged && result == hipErrorNotFound ? get_function(module, kernel, false, out_function)
+                                                : result;
+}
+
+static hipError_t publish(struct function *function, void *module, size_t tier, bool ragged)
+{
+    struct entry *entry = &((struct kernel_code *)function->native)->entries[tier][ragged];
+    void *loaded;
+    int threads, shared;
+    if (entry->function)
+        return hipSuccess;
+    TRY(get_function(module, function->kernel->name, ragged, &loaded));
+    TRY(DRIVER(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, loaded));
+    TRY(DRIVER(cuFuncGetAttribute, &shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, loaded));
+    TRY(DRIVER(cuFuncSetAttribute, loaded, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+               gpu_of(function->module->device)->shared_limit - shared));
+    uint32_t variables = function->kernel->static_shared;
+    if (variables > NVIDIA_STATIC_SHARED_LIMIT && variables > (uint32_t)shared)
+        entry->reserved_shared = variables - (uint32_t)shared + NVIDIA_SHARED_PADDING;
+    entry->max_threads = (uint32_t)threads;
+    entry->function = loaded;
+    return hipSuccess;
+}
+
+static hipError_t load_entry(struct function *function, size_t tier, bool ragged)
+{
+    struct module *module = function->module;
+    struct program *program;
+    TRY(find_program(function, &program));
+    if (!program->modules[tier]) {
+        TRY(load_program(module->device, program, tier));
+        uint32_t count = module->image->kernel_count;
+        bool eager = program == &((struct module_code *)module->native)->whole && tier == 0 &&
+                     count <= EAGER_KERNELS;
+        for (uint32_t i = 0; eager && i < 2 * count; i++)
+            publish(&module->functions[i / 2], program->modules[tier], tier, i % 2);
+    }
+    return publish(function, program->modules[tier], tier, ragged);
+}
+
+static hipError_t find_entry(struct function *function, size_t tier, bool ragged,
+                             const struct entry **out_entry)
+{
+    *out_entry = &((struct kernel_code *)function->native)->entries[tier][ragged];
+    if (likely(atomic_load_explicit(&(*out_entry)->function, memory_order_acquire)))
+        return hipSuccess;
+    struct module_code *code = function->module->native;
+    pthread_mutex_lock(&code->lock);
+    hipError_t result = load_entry(function, tier, ragged);
+    pthread_mutex_unlock(&code->lock);
+    return result;
+}
+
+hipError_t code_find(struct function *function, uint32_t block_size, const struct entry **out_entry)
+{
+    bool ragged = block_size % NVIDIA_WARP_SIZE != 0;
+    TRY(find_entry(function, 0, ragged, out_entry));
+    if (likely(block_size <= (*out_entry)->max_threads) ||
+        block_size > function->kernel->max_threads)
+        return hipSuccess;
+    size_t tier = 1;
+    while (tier + 1 < TIER_COUNT && block_size > tiers[tier].threads)
+        tier++;
+    return find_entry(function, tier, ragged, out_entry);
+}
+
+hipError_t code_describe(struct function *function, hipFuncAttributes *attributes)
+{
+    const struct entry *entry;
+    int local;
+    TRY(gpu_enter(function->module->device));
+    TRY(code_find(function, NVIDIA_WARP_SIZE, &entry));
+    TRY(DRIVER(cuFuncGetAttribute, &local, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, entry->function));
+    attributes->localSizeBytes = (size_t)local;
+    return DRIVER(cuFuncGetAttribute, &attributes->numRegs, CU_FUNC_ATTRIBUTE_NUM_REGS,
+                  entry->function);
+}
+
+hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t dynamic_shared,
+                          int *out_blocks)
+{
+    const struct entry *entry;
+    TRY(gpu_enter(function->module->device));
+    TRY(code_find(function, block_size, &entry));
+    return DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, out_blocks, entry->function,
+                  (int)block_size, dynamic_shared + entry->reserved_shared);
+}

@@ -1,0 +1,89 @@
+/* What the files of the NVIDIA back end share. */
+#ifndef ROSEHIP_RUNTIME_NVIDIA_GPU_H
+#define ROSEHIP_RUNTIME_NVIDIA_GPU_H
+
+#include "base/nvidia_kernel.h"
+#include "runtime/core/memory.h"
+#include "runtime/core/module.h"
+#include "runtime/nvidia/driver.h"
+
+struct mailbox;
+
+/* The `native` of a device. */
+struct gpu {
+    int id;                  /* the driver's */
+    int chip;                /* 90 for sm_90 */
+    int shared_limit;        /* bytes that a block may have */
+    _Atomic(void *) context; /* the primary one, which CUDA libraries share; made at first use */
+    _Atomic(struct mailbox *) mailbox;
+    _Atomic uint64_t epoch; /* changes whenever work that keeps its order is submitted */
+    _Atomic size_t managed_bytes;
+};
+
+static inline struct gpu *gpu_of(const struct device *device)
+{
+    return device->native;
+}
+
+/* gpu.c */
+
+/* Makes the device's context current. The driver forbids that within a host function. */
+hipError_t gpu_enter(struct device *device);
+/* Passes `handle`, unless it is NULL, to a function of the driver that destroys it: now, or within
+ * a host function at the next gpu_collect, which may wait for the devices and changes the current
+ * context. */
+void gpu_dispose(struct device *device, int (*destroy)(void *handle), void *handle);
+void gpu_collect(void);
+hipError_t gpu_add_host_function(void *stream, struct host_command command);
+/* Ends a wait that gave `result`: what the finished kernels printed comes out. */
+hipError_t gpu_after_wait(struct device *device, hipError_t result);
+
+/* mailbox.c */
+
+/* Gives the GPU a mailbox and a thread that reads it, unless it has them. Its context is current.
+ */
+hipError_t mailbox_open(struct device *device);
+void mailbox_address(const struct mailbox *mailbox, struct nvidia_launch *launch);
+/* Serves the records written so far. Returns a wait's `result`, or hipErrorAssert if that is why.
+ */
+hipError_t mailbox_drain(struct mailbox *mailbox, hipError_t result);
+
+/* code.c */
+
+/* A kernel, as the driver has compiled it. */
+struct entry {
+    _Atomic(void *) function; /* set last */
+    uint32_t max_threads;
+    uint32_t reserved_shared; /* for its shared variables, beyond the dynamic size asked for */
+};
+
+hipError_t code_open(struct module *module);
+void code_close(struct module *module);
+/* Loads or compiles what a block of `block_size` threads needs. The context is current. */
+hipError_t code_find(struct function *function, uint32_t block_size,
+                     const struct entry **out_entry);
+hipError_t code_describe(struct function *function, hipFuncAttributes *attributes);
+hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t dynamic_shared,
+                          int *out_blocks);
+
+/* launch.c and transfer.c. The context is current, and `stream` is the driver's. */
+
+hipError_t launch_kernel(const struct command *command, void *stream);
+hipError_t submit_copy(const struct copy_command *copy, void *stream);
+hipError_t submit_fill(const struct fill_command *fill, void *stream);
+hipError_t submit_value(const struct command *command, void *stream);
+
+/* queue.c */
+
+hipError_t gpu_queue_open(struct stream *stream);
+void gpu_queue_close(struct stream *stream);
+hipError_t gpu_queue_submit(struct stream *stream, const struct command *command);
+hipError_t gpu_queue_wait(struct stream *stream, enum wait_mode mode);
+/* The driver's stream. */
+void *gpu_queue_handle(const struct stream *stream);
+
+/* memory.c */
+
+extern const struct memory_backend nvidia_memory;
+
+#endif

@@ -1,0 +1,129 @@
+/* Streams. HIP's null stream is the driver's legacy one, which has the same rules. */
+#include "runtime/nvidia/gpu.h"
+
+#include <stdlib.h>
+
+/* The driver has no flag that lets kernels of one stream overlap. So a run of such kernels takes
+ * turns on this many side streams, which wait for what came before the run, and the stream itself
+ * waits for each kernel. */
+enum { SIDE_STREAMS = 4 };
+
+struct gpu_queue {
+    void *handle;
+    pthread_mutex_t lock; /* guards the rest */
+    void *sides[SIDE_STREAMS];
+    void *run_start, *kernel_end; /* events */
+    uint64_t run_epoch, run_length;
+};
+
+void *gpu_queue_handle(const struct stream *stream)
+{
+    return ((const struct gpu_queue *)stream->native)->handle;
+}
+
+/* NVIDIA has no priority below the usual one. */
+static hipError_t create_stream(const struct stream *stream, unsigned flags, void **out_handle)
+{
+    return DRIVER(cuStreamCreateWithPriority, out_handle, flags, stream->priority < 0 ? -1 : 0);
+}
+
+hipError_t gpu_queue_open(struct stream *stream)
+{
+    void *handle = NULL;
+    if (!stream->is_null) {
+        TRY(gpu_enter(stream->device));
+        TRY(create_stream(stream, stream->flags & hipStreamNonBlocking ? CU_STREAM_NON_BLOCKING : 0,
+                          &handle));
+    }
+    struct gpu_queue *queue = stream->native = malloc(sizeof *queue);
+    if (queue)
+        *queue = (struct gpu_queue){.handle = handle, .lock = PTHREAD_MUTEX_INITIALIZER};
+    else if (handle)
+        driver.cuStreamDestroy(handle);
+    return queue ? hipSuccess : hipErrorOutOfMemory;
+}
+
+void gpu_queue_close(struct stream *stream)
+{
+    struct gpu_queue *queue = stream->native;
+    gpu_dispose(stream->device, driver.cuStreamDestroy, queue->handle);
+    for (size_t i = 0; i < SIDE_STREAMS; i++)
+        gpu_dispose(stream->device, driver.cuStreamDestroy, queue->sides[i]);
+    gpu_dispose(stream->device, driver.cuEventDestroy, queue->run_start);
+    gpu_dispose(stream->device, driver.cuEventDestroy, queue->kernel_end);
+    free(queue);
+}
+
+static hipError_t record(void **event, void *stream)
+{
+    if (!*event)
+        TRY(DRIVER(cuEventCreate, event, CU_EVENT_DISABLE_TIMING));
+    return DRIVER(cuEventRecord, *event, stream);
+}
+
+static hipError_t launch_aside(struct stream *stream, const struct command *command)
+{
+    struct gpu_queue *queue = stream->native;
+    uint64_t epoch = gpu_of(stream->device)->epoch;
+    if (!queue->run_length || queue->run_epoch != epoch) {
+        TRY(record(&queue->run_start, queue->handle));
+        queue->run_epoch = epoch;
+        queue->run_length = 0;
+    }
+    /* All are made at once: making a stream may wait for the kernels that are running. */
+    for (size_t i = 0; i < SIDE_STREAMS; i++)
+        if (!queue->sides[i])
+            TRY(create_stream(stream, CU_STREAM_NON_BLOCKING, &queue->sides[i]));
+    void *side = queue->sides[queue->run_length++ % SIDE_STREAMS];
+    TRY(DRIVER(cuStreamWaitEvent, side, queue->run_start, 0));
+    TRY(launch_kernel(command, side));
+    TRY(record(&queue->kernel_end, side));
+    return DRIVER(cuStreamWaitEvent, queue->handle, queue->kernel_end, 0);
+}
+
+static hipError_t launch_in_any_order(struct stream *stream, const struct command *command)
+{
+    struct gpu_queue *queue = stream->native;
+    pthread_mutex_lock(&queue->lock);
+    hipError_t result = launch_aside(stream, command);
+    pthread_mutex_unlock(&queue->lock);
+    return result;
+}
+
+static hipError_t enqueue(const struct command *command, void *handle)
+{
+    switch (command->kind) {
+    case COMMAND_KERNEL: return launch_kernel(command, handle);
+    case COMMAND_COPY: return submit_copy(&command->copy, handle);
+    case COMMAND_FILL: return submit_fill(&command->fill, handle);
+    case COMMAND_HOST: return gpu_add_host_function(handle, command->host);
+    case COMMAND_EVENT_RECORD: return DRIVER(cuEventRecord, command->event->native, handle);
+    case COMMAND_EVENT_WAIT: return DRIVER(cuStreamWaitEvent, handle, command->event->native, 0);
+    case COMMAND_WAIT_VALUE:
+    case COMMAND_WRITE_VALUE: return submit_value(command, handle);
+    }
+    return hipErrorNotSupported;
+}
+
+hipError_t gpu_queue_submit(struct stream *stream, const struct command *command)
+{
+    TRY(gpu_enter(stream->device));
+    if (unlikely(command->flags & COMMAND_ANY_ORDER) && command->kind == COMMAND_KERNEL) {
+        TRY(launch_in_any_order(stream, command));
+    } else {
+        hipError_t result = enqueue(command, gpu_queue_handle(stream));
+        if (unlikely(result != hipSuccess))
+            return gpu_after_wait(stream->device, result);
+        if (command->kind != COMMAND_EVENT_RECORD)
+            atomic_fetch_add_explicit(&gpu_of(stream->device)->epoch, 1, memory_order_relaxed);
+    }
+    return command->flags & COMMAND_BLOCKING ? gpu_queue_wait(stream, WAIT_BLOCK) : hipSuccess;
+}
+
+hipError_t gpu_queue_wait(struct stream *stream, enum wait_mode mode)
+{
+    TRY(gpu_enter(stream->device));
+    void *handle = gpu_queue_handle(stream);
+    return gpu_after_wait(stream->device, mode == WAIT_BLOCK ? DRIVER(cuStreamSynchronize, handle)
+                                                             : DRIVER(cuStreamQuery, handle));
+}
