@@ -46,7 +46,8 @@ __global__ void kernel(float3 *v, half2 *h)
     h[0] = __hmax2(h[1], h[2]);
 }
 END
-"$HIPCC" -std=c++11 "${strict[@]}" own.hip
+# Programs name their sizes with single letters. ROCm's headers take T and U for themselves.
+"$HIPCC" -std=c++11 "${strict[@]}" -D{{A..G},{I..S},{V..Z}}=1 own.hip
 "$HIPCC" -std=c++20 "${strict[@]}" --offload-arch=gfx90a own.hip
 
 cat > wrong.hip << 'END'

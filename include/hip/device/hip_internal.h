@@ -43,11 +43,11 @@ template <class T> struct is_arithmetic : bool_constant<__is_arithmetic(T)> {
 template <class T> struct is_signed : bool_constant<__is_signed(T)> {
 };
 
-template <bool Condition, class T, class F> struct conditional {
+template <bool Condition, class T, class Otherwise> struct conditional {
     typedef T type;
 };
-template <class T, class F> struct conditional<false, T, F> {
-    typedef F type;
+template <class T, class Otherwise> struct conditional<false, T, Otherwise> {
+    typedef Otherwise type;
 };
 
 } // namespace __hip_internal

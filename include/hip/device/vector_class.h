@@ -8,7 +8,7 @@ extern "C++" {
 
 #include <hip/device/traits.h>
 
-template <class T, unsigned N> struct HIP_vector_type;
+template <class T, unsigned Rank> struct HIP_vector_type;
 
 /* `data` is the components as the compiler's own vector, which AMD's builtins take. */
 #ifdef __clang__
@@ -37,8 +37,8 @@ template <class T> struct HIP_vector_type<T, 1> {
 template <class T> struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
     __ROSEHIP_NATIVE_VECTOR(2);
     __ROSEHIP_VECTOR_MEMBERS(x, y) : x(T(all)), y(T(all)) {}
-    template <class X, class Y>
-    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(X a, Y b) noexcept : x(T(a)), y(T(b))
+    template <class First, class Second>
+    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(First a, Second b) noexcept : x(T(a)), y(T(b))
     {
     }
 };
@@ -46,8 +46,8 @@ template <class T> struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
 template <class T> struct HIP_vector_type<T, 3> {
     typedef T Native_vec_[3]; /* the compiler's vector of three is padded to four */
     __ROSEHIP_VECTOR_MEMBERS(x, y, z) : x(T(all)), y(T(all)), z(T(all)) {}
-    template <class X, class Y, class Z>
-    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(X a, Y b, Z c) noexcept
+    template <class First, class Second, class Third>
+    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(First a, Second b, Third c) noexcept
         : x(T(a)), y(T(b)), z(T(c))
     {
     }
@@ -56,8 +56,8 @@ template <class T> struct HIP_vector_type<T, 3> {
 template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
     __ROSEHIP_NATIVE_VECTOR(4);
     __ROSEHIP_VECTOR_MEMBERS(x, y, z, w) : x(T(all)), y(T(all)), z(T(all)), w(T(all)) {}
-    template <class X, class Y, class Z, class W>
-    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(X a, Y b, Z c, W d) noexcept
+    template <class First, class Second, class Third, class Fourth>
+    __ROSEHIP_HOST_DEVICE constexpr HIP_vector_type(First a, Second b, Third c, Fourth d) noexcept
         : x(T(a)), y(T(b)), z(T(c)), w(T(d))
     {
     }
@@ -69,7 +69,7 @@ template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
 namespace __rosehip
 {
 
-template <class T, unsigned N> using vector = HIP_vector_type<T, N>;
+template <class T, unsigned Rank> using vector = HIP_vector_type<T, Rank>;
 
 /* Applies Op::apply to each pair of components. */
 template <class Op, class T>
@@ -118,7 +118,7 @@ template <class T> using if_number = int;
 
 } // namespace __rosehip
 
-#define __ROSEHIP_V HIP_vector_type<T, N>
+#define __ROSEHIP_V HIP_vector_type<T, Rank>
 
 #define __ROSEHIP_COMPONENT_OPERATION(name, expression)                                            \
     namespace __rosehip                                                                            \
@@ -134,29 +134,29 @@ template <class T> using if_number = int;
 /* Defines `op` between two vectors and, with a scalar on either side, between that vector and one
  * filled with the scalar. `result` is an expression in the vectors a and b. */
 #define __ROSEHIP_VECTOR_BINARY(op, condition, Result, result)                                     \
-    template <class T, unsigned N, __rosehip::condition<T> = 0>                                    \
+    template <class T, unsigned Rank, __rosehip::condition<T> = 0>                                 \
     __ROSEHIP_HOST_DEVICE constexpr Result operator op(const __ROSEHIP_V &a,                       \
                                                        const __ROSEHIP_V &b) noexcept              \
     {                                                                                              \
         return result;                                                                             \
     }                                                                                              \
-    template <class T, unsigned N, class U, __rosehip::condition<T> = 0,                           \
+    template <class T, unsigned Rank, class U, __rosehip::condition<T> = 0,                        \
               __rosehip::if_convertible<U, T> = 0>                                                 \
     __ROSEHIP_HOST_DEVICE constexpr Result operator op(const __ROSEHIP_V &a, U b) noexcept         \
     {                                                                                              \
-        return operator op<T, N>(a, __ROSEHIP_V(b));                                               \
+        return operator op<T, Rank>(a, __ROSEHIP_V(b));                                            \
     }                                                                                              \
-    template <class T, unsigned N, class U, __rosehip::condition<T> = 0,                           \
+    template <class T, unsigned Rank, class U, __rosehip::condition<T> = 0,                        \
               __rosehip::if_convertible<U, T> = 0>                                                 \
     __ROSEHIP_HOST_DEVICE constexpr Result operator op(U a, const __ROSEHIP_V &b) noexcept         \
     {                                                                                              \
-        return operator op<T, N>(__ROSEHIP_V(a), b);                                               \
+        return operator op<T, Rank>(__ROSEHIP_V(a), b);                                            \
     }
 
 #define __ROSEHIP_VECTOR_ARITHMETIC(op, name, condition)                                           \
     __ROSEHIP_COMPONENT_OPERATION(name, a op b)                                                    \
     __ROSEHIP_VECTOR_BINARY(op, condition, __ROSEHIP_V, __rosehip::zip<__rosehip::name>(a, b))     \
-    template <class T, unsigned N, __rosehip::condition<T> = 0>                                    \
+    template <class T, unsigned Rank, __rosehip::condition<T> = 0>                                 \
     __ROSEHIP_HOST_DEVICE __ROSEHIP_V &operator op## =                                             \
         (__ROSEHIP_V & a, const __ROSEHIP_V &b) noexcept                                           \
     {                                                                                              \
@@ -166,7 +166,7 @@ template <class T> using if_number = int;
 /* As on ROCm, only the four basic operators have an assigning form that takes a scalar. */
 #define __ROSEHIP_VECTOR_BASIC(op, name)                                                           \
     __ROSEHIP_VECTOR_ARITHMETIC(op, name, if_number)                                               \
-    template <class T, unsigned N, class U, __rosehip::if_convertible<U, T> = 0>                   \
+    template <class T, unsigned Rank, class U, __rosehip::if_convertible<U, T> = 0>                \
     __ROSEHIP_HOST_DEVICE __ROSEHIP_V &operator op## = (__ROSEHIP_V & a, U b) noexcept             \
     {                                                                                              \
         return a = __rosehip::zip<__rosehip::name>(a, __ROSEHIP_V(b));                             \
@@ -174,19 +174,19 @@ template <class T> using if_number = int;
 
 #define __ROSEHIP_VECTOR_UNARY(op, name, condition)                                                \
     __ROSEHIP_COMPONENT_OPERATION(name, op a)                                                      \
-    template <class T, unsigned N, __rosehip::condition<T> = 0>                                    \
+    template <class T, unsigned Rank, __rosehip::condition<T> = 0>                                 \
     __ROSEHIP_HOST_DEVICE constexpr __ROSEHIP_V operator op(const __ROSEHIP_V &a) noexcept         \
     {                                                                                              \
         return __rosehip::zip<__rosehip::name>(a, a);                                              \
     }
 
 #define __ROSEHIP_VECTOR_STEP(op, step)                                                            \
-    template <class T, unsigned N>                                                                 \
+    template <class T, unsigned Rank>                                                              \
     __ROSEHIP_HOST_DEVICE __ROSEHIP_V &operator op(__ROSEHIP_V &a) noexcept                        \
     {                                                                                              \
         return a step 1;                                                                           \
     }                                                                                              \
-    template <class T, unsigned N>                                                                 \
+    template <class T, unsigned Rank>                                                              \
     __ROSEHIP_HOST_DEVICE __ROSEHIP_V operator op(__ROSEHIP_V &a, int) noexcept                    \
     {                                                                                              \
         __ROSEHIP_V before = a;                                                                    \
