@@ -38,19 +38,19 @@ template <class T> struct texel {
     }
 };
 
-template <class T, unsigned N> struct texel<HIP_vector_type<T, N>> {
-    static_assert(N != 3, "a texel has 1, 2 or 4 channels");
-    static constexpr unsigned channels = N;
-    typedef HIP_vector_type<float, N> normalized;
+template <class T, unsigned Rank> struct texel<HIP_vector_type<T, Rank>> {
+    static_assert(Rank != 3, "a texel has 1, 2 or 4 channels");
+    static constexpr unsigned channels = Rank;
+    typedef HIP_vector_type<float, Rank> normalized;
     typedef HIP_vector_type<T, 4> gathered;
-    static __ROSEHIP_DEVICE HIP_vector_type<T, N> from(__rosehip_texel bits)
+    static __ROSEHIP_DEVICE HIP_vector_type<T, Rank> from(__rosehip_texel bits)
     {
-        HIP_vector_type<T, N> value;
+        HIP_vector_type<T, Rank> value;
         value.x = texel<T>::from(bits);
-        value.data[N > 1 ? 1 : 0] = texel<T>::from(N > 1 ? bits.yyyy : bits);
-        if (N > 2) {
-            value.data[N > 2 ? 2 : 0] = texel<T>::from(bits.zzzz);
-            value.data[N > 2 ? 3 : 0] = texel<T>::from(bits.wwww);
+        value.data[Rank > 1 ? 1 : 0] = texel<T>::from(Rank > 1 ? bits.yyyy : bits);
+        if (Rank > 2) {
+            value.data[Rank > 2 ? 2 : 0] = texel<T>::from(bits.zzzz);
+            value.data[Rank > 2 ? 3 : 0] = texel<T>::from(bits.wwww);
         }
         return value;
     }
