@@ -17,7 +17,7 @@ inline hipChannelFormatDesc channels(int count, int bits, hipChannelFormatKind k
 }
 } // namespace hip_impl
 
-/* As in ROCm, three channels, long long and double have no format. */
+/* As in ROCm, three channels, long, long long and double have no format. */
 template <class T> inline hipChannelFormatDesc hipCreateChannelDesc()
 {
     return hip_impl::channels(0, 0, hipChannelFormatKindNone);
@@ -40,8 +40,6 @@ __HIP_CHANNEL_FAMILY(short, short, Signed)
 __HIP_CHANNEL_FAMILY(unsigned short, ushort, Unsigned)
 __HIP_CHANNEL_FAMILY(int, int, Signed)
 __HIP_CHANNEL_FAMILY(unsigned int, uint, Unsigned)
-__HIP_CHANNEL_FAMILY(long, long, Signed)
-__HIP_CHANNEL_FAMILY(unsigned long, ulong, Unsigned)
 __HIP_CHANNEL_FAMILY(float, float, Float)
 
 #undef __HIP_CHANNEL_FAMILY

@@ -56,6 +56,33 @@ static void a_busy_block_goes_only_to_its_own_stream(void)
     CHECK_HIP(hipFreeAsync(other, second));
 }
 
+static void an_event_passes_on_earlier_frees_only(void)
+{
+    hipMemPool_t pool = make_pool(2 * MIB, UINT64_MAX);
+    hipEvent_t event;
+    int gate;
+    CHECK_HIP(hipEventCreate(&event));
+    void *early = take(pool, MIB, first);
+    void *late = take(pool, MIB, first);
+    close_gate(&gate, first);
+    CHECK_HIP(hipFreeAsync(early, first));
+    CHECK_HIP(hipEventRecord(event, first));
+    CHECK_HIP(hipMemsetD32Async(late, 1, MIB / 4, first));
+    CHECK_HIP(hipFreeAsync(late, first));
+    CHECK_HIP(hipStreamWaitEvent(second, event, 0));
+    CHECK_EQ(take(pool, MIB, second), early);
+    /* The pool is full, so the other block comes with a wait for its stream. */
+    CHECK_EQ(take(pool, MIB, second), late);
+    CHECK_HIP(hipMemsetD32Async(late, 2, 1, second));
+    open_gate(&gate);
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK_EQ(read_word(late), 2);
+    CHECK_HIP(hipFree(early));
+    CHECK_HIP(hipFree(late));
+    CHECK_HIP(hipEventDestroy(event));
+    CHECK_HIP(hipMemPoolDestroy(pool));
+}
+
 static void waiting_shrinks_a_pool_to_its_threshold(void)
 {
     hipMemPool_t pool = make_pool(0, 2 * MIB);
@@ -109,6 +136,7 @@ int main(void)
     CHECK_HIP(hipStreamCreateWithFlags(&first, hipStreamNonBlocking));
     CHECK_HIP(hipStreamCreateWithFlags(&second, hipStreamNonBlocking));
     a_busy_block_goes_only_to_its_own_stream();
+    an_event_passes_on_earlier_frees_only();
     waiting_shrinks_a_pool_to_its_threshold();
     spare_blocks_make_way_under_a_limit();
     the_current_pool_falls_back_to_the_default();

@@ -87,6 +87,7 @@ static hipError_t record(hipEvent_t handle, hipStream_t stream_handle)
     TRY(event ? stream_find(stream_handle, &stream) : hipErrorInvalidHandle);
     if (event->device != stream->device && !stream->capture)
         return hipErrorInvalidHandle;
+    pools_note_record(event, stream);
     return event_record(event, stream);
 }
 
@@ -106,7 +107,10 @@ static hipError_t hold_stream(hipStream_t stream_handle, hipEvent_t handle, unsi
     struct stream *stream;
     if (!event || stream_find(stream_handle, &stream) != hipSuccess)
         return hipErrorInvalidHandle;
-    return flags == 0 ? stream_wait_event(stream, event) : hipErrorInvalidValue;
+    if (flags != 0)
+        return hipErrorInvalidValue;
+    pools_note_wait(stream, event);
+    return stream_wait_event(stream, event);
 }
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags)

@@ -221,8 +221,9 @@ static hipError_t query(void **out_values, const size_t *sizes,
     TRY(find_range(address, size, &allocation));
     struct pages_request request = {.address = address, .size = size};
     TRY(memory_visit(address, summarise, &request, hipErrorInvalidValue));
+    bool answers = allocation.kind == MEMORY_MANAGED || allocation.kind == MEMORY_REGISTERED;
     for (size_t i = 0; i < count; i++) {
-        if (!takes_advice(&allocation) && attributes[i] != hipMemRangeAttributeCoherencyMode)
+        if (!answers && attributes[i] != hipMemRangeAttributeCoherencyMode)
             return hipErrorInvalidValue;
         TRY(answer(&request, attributes[i], out_values[i], sizes[i]));
     }

@@ -196,10 +196,10 @@ hipError_t mipmapped_array_destroy(hipMipmappedArray_t handle)
 {
     struct mipmapped_array *mipmapped = mipmapped_array_find(handle);
     if (!mipmapped)
-        return hipErrorInvalidValue;
+        return handle ? hipErrorContextIsDestroyed : hipErrorInvalidValue;
     TRY(memory_wait_until_unused(mipmapped->levels[0]->storage));
     if (!set_remove(&mipmapped_arrays, mipmapped))
-        return hipErrorInvalidValue;
+        return hipErrorContextIsDestroyed;
     mipmapped_free_storage(mipmapped);
     return hipSuccess;
 }

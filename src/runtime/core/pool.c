@@ -18,6 +18,7 @@ struct block {
     size_t capacity;
     struct event *freed; /* NULL if no work can be using the block */
     uint64_t stream_id;  /* where `freed` was recorded */
+    uint64_t free_number;
     LIST_ENTRY(block) in_bucket;
     TAILQ_ENTRY(block) by_age;
 };
@@ -40,6 +41,7 @@ static LIST_HEAD(, pool) pools;
 static struct pool *default_pools[MAX_DEVICES], *current_pools[MAX_DEVICES];
 /* Some pool may hold more than its threshold. Read without the lock. */
 static atomic_bool trim_wanted;
+static _Atomic uint64_t free_count;
 
 __attribute__((constructor)) static void register_lock(void)
 {
@@ -274,6 +276,7 @@ static hipError_t note_free(struct block *block, struct stream *stream)
     if (!block->freed)
         TRY(event_create(stream->device, hipEventDisableTiming, &block->freed));
     block->stream_id = stream->id;
+    block->free_number = ++free_count;
     return event_record(block->freed, stream);
 }
 
@@ -293,15 +296,40 @@ static hipError_t take_back(struct allocation *allocation, struct stream *stream
 
 static const struct allocation_owner owned_by_pool = {.take_back = take_back};
 
+static void move_point(struct free_point *point, uint64_t stream_id, uint64_t frees)
+{
+    atomic_store_explicit(&point->stream_id, stream_id, memory_order_relaxed);
+    atomic_store_explicit(&point->frees, frees, memory_order_relaxed);
+}
+
+void pools_note_record(struct event *event, const struct stream *stream)
+{
+    move_point(&event->position, stream->id, free_count);
+}
+
+void pools_note_wait(struct stream *stream, const struct event *event)
+{
+    move_point(&stream->followed, event->position.stream_id, event->position.frees);
+}
+
+/* Whether the stream can have the block without being held up. */
+static bool is_ready_for(const struct block *block, const struct stream *stream)
+{
+    const struct pool_settings *settings = &block->pool->settings;
+    return !block->freed || block->stream_id == stream->id ||
+           (settings->follow_event_dependencies && block->stream_id == stream->followed.stream_id &&
+            block->free_number <= stream->followed.frees) ||
+           (settings->allow_opportunistic && is_finished(block));
+}
+
+/* With no stream, any block that fits will do. */
 static struct block *find_spare(struct pool *pool, const struct stream *stream, size_t size)
 {
     for (size_t bucket = bucket_of(size), i = 0; i < 2 && bucket < BUCKETS; bucket++, i++) {
         size_t patience = PATIENCE;
         for (struct block *block = LIST_FIRST(&pool->buckets[bucket]); block && patience--;
              block = LIST_NEXT(block, in_bucket)) {
-            if (block->capacity >= size &&
-                (!block->freed || block->stream_id == stream->id ||
-                 (pool->settings.allow_opportunistic && is_finished(block))))
+            if (block->capacity >= size && (!stream || is_ready_for(block, stream)))
                 return block;
         }
     }
@@ -340,19 +368,28 @@ static uint64_t greater(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-static hipError_t allocate(struct pool *pool, const struct stream *stream, size_t size,
-                           void **out_address)
+static hipError_t choose_block(struct pool *pool, const struct stream *stream, size_t size,
+                               struct block **out_block)
 {
-    struct block *block = find_spare(pool, stream, size);
-    if (!block && grow(pool, size, &block) != hipSuccess) {
-        trim(pool, 0, SIZE_MAX);
-        TRY(grow(pool, size, &block));
-    }
-    block->allocation->range.size = size;
-    block->allocation->sync_memory_operations = false;
-    TRY(allocation_list(block->allocation));
-    remove_spare(block);
-    *out_address = block->allocation->range.base;
+    *out_block = find_spare(pool, stream, size);
+    if (*out_block || grow(pool, size, out_block) == hipSuccess)
+        return hipSuccess;
+    trim(pool, 0, SIZE_MAX);
+    hipError_t result = grow(pool, size, out_block);
+    if (result != hipSuccess && pool->settings.allow_internal_dependencies)
+        *out_block = find_spare(pool, NULL, size);
+    return *out_block ? hipSuccess : result;
+}
+
+static hipError_t take_block(struct pool *pool, const struct stream *stream, size_t size,
+                             struct block **out_block)
+{
+    TRY(choose_block(pool, stream, size, out_block));
+    struct allocation *allocation = (*out_block)->allocation;
+    allocation->range.size = size;
+    allocation->sync_memory_operations = false;
+    TRY(allocation_list(allocation));
+    remove_spare(*out_block);
     pool->used += size;
     pool->used_high = greater(pool->used_high, pool->used);
     pool->reserved_high = greater(pool->reserved_high, pool->reserved);
@@ -365,9 +402,18 @@ hipError_t pool_allocate(struct pool *pool, struct stream *stream, size_t size, 
 {
     if (stream->device != pool->device)
         memory_note_use_across_devices();
+    struct block *block;
     pthread_mutex_lock(&lock);
-    hipError_t result = allocate(pool, stream, size, out_address);
+    hipError_t result = take_block(pool, stream, size, &block);
     pthread_mutex_unlock(&lock);
+    TRY(result);
+    void *address = block->allocation->range.base;
+    if (block->freed && block->stream_id != stream->id && !is_finished(block))
+        result = stream_wait_event(stream, block->freed);
+    if (result == hipSuccess)
+        *out_address = address;
+    else
+        (void)memory_free(address, NULL);
     return result;
 }
 

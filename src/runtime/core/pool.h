@@ -1,5 +1,6 @@
 /* Stream-ordered allocation. A pool keeps freed blocks, each with an event that says when its
- * stream has finished with it: that stream may have the block again at once, any other only then.
+ * stream has finished with it: that stream may have the block again at once, any other when it
+ * has finished, or by waiting for the event.
  */
 #ifndef ROSEHIP_RUNTIME_CORE_POOL_H
 #define ROSEHIP_RUNTIME_CORE_POOL_H
@@ -41,6 +42,11 @@ void pool_set_access(struct pool *pool, struct device *device, hipMemAccessFlags
 
 /* Releases unused blocks until no more than `bytes` of them are left. */
 void pool_trim(struct pool *pool, size_t bytes);
+
+/* The program records an event, or makes a stream wait for one. That stream may then have the
+ * blocks that were freed before the record. */
+void pools_note_record(struct event *event, const struct stream *stream);
+void pools_note_wait(struct stream *stream, const struct event *event);
 
 /* The program has waited for a stream, event or device: pools shrink to their thresholds. */
 void pools_trim_after_wait(void);

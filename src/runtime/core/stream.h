@@ -9,6 +9,12 @@ struct capture;
 struct captured_event;
 struct shared_event;
 
+/* A place in a stream, counted in the process's calls of hipFreeAsync. Pools use it as a hint, so
+ * its two halves need not change together. */
+struct free_point {
+    _Atomic uint64_t stream_id, frees;
+};
+
 struct stream {
     struct device *device;
     void *native;
@@ -18,6 +24,7 @@ struct stream {
     int priority;
     bool is_null;
     uint64_t id;                    /* never reused */
+    struct free_point followed;     /* the record that it last waited for */
     uint32_t *cu_mask;              /* NULL unless the program gave one */
     struct stream *previous, *next; /* among the streams that have a handle */
 };
@@ -63,6 +70,7 @@ struct event {
     hipEvent_t handle; /* NULL for the runtime's own; stale once the program has destroyed it */
     unsigned flags;    /* hipEventDisableTiming and its kin */
     struct shared_event *shared; /* of an interprocess event */
+    struct free_point position;  /* of its latest record */
     atomic_bool recorded;
     atomic_uint references;
 };

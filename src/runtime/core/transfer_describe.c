@@ -154,6 +154,15 @@ hipError_t copy_types_of_kind(hipMemcpyKind kind, hipMemoryType *out_to, hipMemo
     return hipSuccess;
 }
 
+/* The host need not wait for such a copy, unless the program has asked it to. */
+static bool stays_on_one_device(const struct transfer *transfer)
+{
+    const struct transfer_end *to = &transfer->to;
+    const struct transfer_end *from = &transfer->from;
+    return to->place == PLACE_DEVICE && from->place == PLACE_DEVICE && to->device == from->device &&
+           !to->sync_memory_operations && !from->sync_memory_operations;
+}
+
 hipError_t copy_describe_linear(void *to, const void *from, size_t size, hipMemcpyKind kind,
                                 struct transfer *out_transfer)
 {
@@ -166,14 +175,10 @@ hipError_t copy_describe_linear(void *to, const void *from, size_t size, hipMemc
     TRY(copy_describe(&(struct copy_operand){.type = hipMemoryTypeUnified, .pointer = to},
                       &(struct copy_operand){.type = hipMemoryTypeUnified, .pointer = from},
                       (hipExtent){size, 1, 1}, out_transfer));
-    const struct transfer_end *target = &out_transfer->to;
-    const struct transfer_end *source = &out_transfer->from;
-    if (target->place == PLACE_PAGEABLE && source->place == PLACE_PAGEABLE &&
+    if (out_transfer->to.place == PLACE_PAGEABLE && out_transfer->from.place == PLACE_PAGEABLE &&
         (to_type == hipMemoryTypeDevice || from_type == hipMemoryTypeDevice))
         return hipErrorInvalidValue;
-    out_transfer->host_waits = target->place != PLACE_DEVICE || source->place != PLACE_DEVICE ||
-                               target->device != source->device || target->sync_memory_operations ||
-                               source->sync_memory_operations;
+    out_transfer->host_waits = !stays_on_one_device(out_transfer);
     return hipSuccess;
 }
 
@@ -224,7 +229,9 @@ hipError_t copy_describe_3d(const hipMemcpy3DParms *parameters, struct transfer 
                      : !keeps_to_layout(&to, extent) || !keeps_to_layout(&from, extent))
         return hipErrorInvalidValue;
     TRY(direction);
-    return copy_describe(&to, &from, extent, out_transfer);
+    TRY(copy_describe(&to, &from, extent, out_transfer));
+    out_transfer->host_waits = !stays_on_one_device(out_transfer);
+    return hipSuccess;
 }
 
 static const void *driver_pointer(hipMemoryType type, const void *host, hipDeviceptr_t device,
