@@ -384,3 +384,16 @@ LLVMValueRef build_loop_end(struct unit *unit, struct counted_loop loop, LLVMVal
     LLVMPositionBuilderAtEnd(builder, after);
     return branch;
 }
+
+void keep_rolled(struct unit *unit, LLVMValueRef branch)
+{
+    static const char hint[] = "llvm.loop.unroll.disable";
+    LLVMContextRef context = unit->context;
+    LLVMMetadataRef text = LLVMMDStringInContext2(context, hint, sizeof hint - 1);
+    LLVMMetadataRef self = LLVMTemporaryMDNode(context, NULL, 0);
+    LLVMMetadataRef operands[] = {self, LLVMMDNodeInContext2(context, &text, 1)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(context, operands, 2);
+    LLVMMetadataReplaceAllUsesWith(self, loop);
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", 9),
+                    LLVMMetadataAsValue(context, loop));
+}

@@ -131,5 +131,7 @@ struct counted_loop {
 struct counted_loop build_loop(struct unit *unit, LLVMValueRef first);
 /* Returns the branch that closes the loop. */
 LLVMValueRef build_loop_end(struct unit *unit, struct counted_loop loop, LLVMValueRef end);
+/* Stops LLVM from unrolling the loop that `branch` closes. */
+void keep_rolled(struct unit *unit, LLVMValueRef branch);
 
 #endif

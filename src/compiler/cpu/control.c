@@ -171,20 +171,18 @@ static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from)
     return LLVMGetIncomingValue(phi, i);
 }
 
-/* Unless lanes mix at the phi, the last edge to be passed on the way is the one that was taken. */
-static void send_phis(struct walk *walk, const struct node *from, const struct node *to,
-                      const struct mask *lanes)
+/* Lanes that do not take the edge write too: if they come at all, it is by a later edge. */
+static void send_phis(struct walk *walk, const struct node *from, const struct node *to)
 {
     struct widener *w = walk->w;
-    bool mixed = course_of(walk, to)->join == LEVEL_LANE && !lanes->full;
+    bool mixed = course_of(walk, to)->join == LEVEL_LANE;
     struct slot **slot = walk->arrivals[to->index].phis;
     FOR_PHIS (phi, to->block) {
         LLVMValueRef value = incoming_value(phi, from->block);
         for (unsigned item = 0; item < (*slot)->count && !LLVMIsPoison(value); item++) {
             LLVMValueRef next = get_item(w, value, shape(w, phi).level, item);
             if (mixed)
-                next = LLVMBuildSelect(w->builder, lanes->part[item % w->plan->parts], next,
-                                       slot_load(w, *slot, item), "");
+                next = blend(w, item % w->plan->parts, next, slot_load(w, *slot, item));
             slot_store(w, *slot, item, next);
         }
         slot++;
@@ -213,7 +211,7 @@ static void send_edge(struct walk *walk, const struct node *from, unsigned succe
             taken = successor == 0 ? taken : LLVMBuildNot(w->builder, taken, "");
         }
     }
-    send_phis(walk, from, to, &lanes);
+    send_phis(walk, from, to);
     if (arrival->flag)
         add_to_slot(w, arrival->flag, 0, taken);
     else if (arrival->mask)

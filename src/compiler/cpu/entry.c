@@ -123,6 +123,7 @@ static LLVMValueRef widen_kernel_body(struct plan *plan)
                   TYPES(pointer_type(unit), int_type(unit, 32)));
     w.loops_over_gangs = !plan->coroutines;
     w.gang = LLVMGetParam(w.function, 1);
+
     widen_body(&w, NULL);
     LLVMBuildRetVoid(w.builder);
     if (w.loops_over_gangs && !plan->debug)
@@ -216,10 +217,14 @@ static void run_blocks(const struct runner *runner, LLVMValueRef first, LLVMValu
                                         VALUES(width, LLVMBuildSub(builder, end, row_start, "")));
     LLVMValueRef y = LLVMBuildTrunc(builder, LLVMBuildURem(builder, row, height, ""), word, "");
     LLVMValueRef z = LLVMBuildTrunc(builder, LLVMBuildUDiv(builder, row, height, ""), word, "");
-    struct counted_loop blocks = build_loop(
-        unit, LLVMBuildTrunc(builder, LLVMBuildSub(builder, rows.index, row_start, ""), word, ""));
-    run_block(runner, (LLVMValueRef[]){blocks.index, y, z});
-    build_loop_end(unit, blocks, LLVMBuildTrunc(builder, stop, word, ""));
+    LLVMValueRef start =
+        LLVMBuildTrunc(builder, LLVMBuildSub(builder, rows.index, row_start, ""), word, "");
+    LLVMValueRef length = LLVMBuildSub(builder, LLVMBuildTrunc(builder, stop, word, ""), start, "");
+    struct counted_loop blocks = build_loop(unit, const_int(unit, 32, 0));
+    LLVMValueRef x =
+        LLVMBuildAdd(builder, start, interleave_blocks(runner->plan, blocks.index, length), "");
+    run_block(runner, (LLVMValueRef[]){x, y, z});
+    build_loop_end(unit, blocks, length);
 
     LLVMValueRef next = LLVMBuildAdd(builder, row_start, stop, "");
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder), done = build_block(unit, "done");
@@ -251,6 +256,8 @@ static LLVMValueRef build_run(struct runner *runner)
     for (unsigned field = 0; field < COUNT_OF(fields); field++)
         LLVMBuildStore(builder, fields[field], environment_field(unit, runner->environment, field));
     run_blocks(runner, LLVMGetParam(run, 2), LLVMGetParam(run, 3));
+    if (runner->plan->bypasses_cache)
+        build_intrinsic(unit, "llvm.x86.sse.sfence", NONE, NONE);
     LLVMBuildRetVoid(builder);
     return run;
 }

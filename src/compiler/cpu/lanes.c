@@ -102,31 +102,33 @@ static void collect_result(struct widener *w, LLVMValueRef instruction, const st
     set_items(w, instruction, items);
 }
 
-struct lane_loop lane_loop_begin(struct widener *w)
+/* The loop's index counts rounds under a full mask, and is otherwise the lanes still to do. */
+static LLVMValueRef current_lane(struct widener *w, struct counted_loop loop, unsigned unrolled,
+                                 unsigned copy)
 {
-    LLVMValueRef first = w->mask.full ? const_int(w->unit, 64, 0) : mask_bits(w, &w->mask);
-    struct lane_loop loop = {.loop = build_loop(w->unit, first)};
-    loop.lane = loop.loop.index;
     if (!w->mask.full)
-        loop.lane = build_intrinsic(w->unit, "llvm.cttz", TYPES(LLVMTypeOf(first)),
-                                    VALUES(loop.loop.index, const_int(w->unit, 1, 1)));
-    return loop;
+        return build_intrinsic(w->unit, "llvm.cttz", TYPES(LLVMTypeOf(loop.index)),
+                               VALUES(loop.index, const_int(w->unit, 1, 1)));
+    LLVMValueRef first =
+        LLVMBuildNUWMul(w->builder, loop.index, const_int(w->unit, 64, unrolled), "");
+    return LLVMBuildNUWAdd(w->builder, first, const_int(w->unit, 64, copy), "");
 }
 
-void lane_loop_end(struct widener *w, struct lane_loop loop)
+static void end_lane_loop(struct widener *w, struct counted_loop loop, unsigned unrolled)
 {
     LLVMBuilderRef builder = w->builder;
     if (w->mask.full) {
-        build_loop_end(w->unit, loop.loop, const_int(w->unit, 64, gang_size(w->plan)));
+        keep_rolled(w->unit, build_loop_end(w->unit, loop,
+                                            const_int(w->unit, 64, gang_size(w->plan) / unrolled)));
         return;
     }
-    LLVMValueRef bits = loop.loop.index;
+    LLVMValueRef bits = loop.index;
     LLVMValueRef rest =
         LLVMBuildAnd(builder, bits, LLVMBuildSub(builder, bits, const_int(w->unit, 64, 1), ""), "");
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder),
                       after = build_block(w->unit, "lanes.end");
     LLVMAddIncoming(bits, &rest, &latch, 1);
-    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop.loop.head, after);
+    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop.head, after);
     LLVMPositionBuilderAtEnd(builder, after);
 }
 
@@ -143,15 +145,23 @@ void each_lane(struct widener *w, LLVMValueRef instruction, lane_function *body,
             result.arrays[leaf] = lane_array(w, stored_type(w, leaf_type(result.type, leaf)));
     }
 
-    struct lane_loop loop = lane_loop_begin(w);
-    LLVMValueRef scalars[count + 1];
-    for (unsigned i = 0; i < count; i++)
-        scalars[i] = read_operand(w, &operands[i], loop.lane);
-    w->lane = loop.lane;
-    LLVMValueRef value = body(w, instruction, scalars, context);
-    if (wanted)
-        write_result(w, &result, loop.lane, value);
-    lane_loop_end(w, loop);
+    /* An atomic in shared memory takes less than the loop around it. */
+    unsigned unrolled = w->mask.full && LLVMIsAAtomicRMWInst(instruction) &&
+                                is_block_memory(address_of(instruction))
+                            ? 8
+                            : 1;
+    struct counted_loop loop =
+        build_loop(w->unit, w->mask.full ? const_int(w->unit, 64, 0) : mask_bits(w, &w->mask));
+    for (unsigned copy = 0; copy < unrolled; copy++) {
+        w->lane = current_lane(w, loop, unrolled, copy);
+        LLVMValueRef scalars[count + 1];
+        for (unsigned i = 0; i < count; i++)
+            scalars[i] = read_operand(w, &operands[i], w->lane);
+        LLVMValueRef value = body(w, instruction, scalars, context);
+        if (wanted)
+            write_result(w, &result, w->lane, value);
+    }
+    end_lane_loop(w, loop, unrolled);
     if (wanted)
         collect_result(w, instruction, &result);
 }

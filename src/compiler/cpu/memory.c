@@ -174,16 +174,48 @@ static bool is_cheap(const struct access *access, const int64_t *offsets)
     return all_zero(access->w, offsets) || find_span(access, offsets, &span);
 }
 
+static void access_spans(const struct access *access, const struct place *place,
+                         const struct span *span, LLVMValueRef *results)
+{
+    struct widener *w = access->w;
+    int64_t bytes = span->length * access->size;
+    LLVMValueRef distance = prefetch_distance(w, access->instruction, bytes);
+    /* The next block goes on where this one ends, rather than in other rows. */
+    bool onwards = distance && LLVMIsConstant(distance);
+    /* Parts of one row are aligned alike. One branch for them keeps their code interleaved. */
+    unsigned together = parts_in_row(w->plan);
+    for (unsigned first = 0; first < w->plan->parts; first += together) {
+        LLVMValueRef bypass =
+            access->stored && span->contiguous && onwards
+                ? should_bypass_cache(w, access->instruction, place->base, first, together)
+                : NULL;
+        struct choice choice = {0};
+        if (bypass) {
+            choice = choice_begin(w, bypass);
+            for (unsigned p = first; p < first + together; p++)
+                build_bypassing_store(w, place->base[p], get_vector(w, access->stored, p));
+            choice_else(w, &choice);
+        }
+        for (unsigned p = first; p < first + together; p++) {
+            prefetch_part(w, place->base[p], distance, bytes, p);
+            results[p] = access_span(access, place->base[p], span, p);
+        }
+        if (bypass)
+            choice_end(w, &choice, NULL, NULL, 0);
+    }
+}
+
 static void access_place(const struct access *access, const struct place *place,
                          LLVMValueRef *results)
 {
     struct widener *w = access->w;
     struct span span;
-    bool spread = !all_zero(w, place->offsets) && find_span(access, place->offsets, &span);
+    if (!all_zero(w, place->offsets) && find_span(access, place->offsets, &span)) {
+        access_spans(access, place, &span, results);
+        return;
+    }
     FOR_PARTS (p, w) {
-        if (spread)
-            results[p] = access_span(access, place->base[p], &span, p);
-        else if (access->stored)
+        if (access->stored)
             store_for_part(access, place->base[p], p);
         else
             results[p] = splat(w, load_for_part(w, access->instruction, place->base[p], p));

@@ -84,4 +84,5 @@ void plan_kernel(struct plan *plan)
             observes |= observes_wave(instruction);
     }
     plan->parts = choose_parts(plan, observes);
+    plan_streaming(plan);
 }

@@ -17,6 +17,13 @@ struct target {
     bool avx512, avx2;
 };
 
+struct streaming {
+    uint64_t thread_bytes; /* in arrays that the threads walk through side by side */
+    struct map read;       /* the objects that the kernel reads */
+    unsigned ways;         /* how many stretches of blocks take turns */
+    bool bypass;           /* stores may bypass the cache */
+};
+
 struct plan {
     struct unit *unit;
     LLVMTargetDataRef layout; /* amdgcn's: memory keeps the layout that Clang gave it */
@@ -32,10 +39,11 @@ struct plan {
     struct map granules; /* interleaved alloca -> bytes from one lane to the next */
     struct map shared;   /* shared variable -> its offset, as an i64 constant */
     uint64_t shared_bytes;
+    struct streaming streaming;
 
     /* Gathered while widening. */
     struct map widened; /* function -> its widened form */
-    bool uses_services;
+    bool uses_services, bypasses_cache;
 };
 
 static inline unsigned gang_size(const struct plan *plan)
@@ -47,6 +55,16 @@ static inline unsigned gang_size(const struct plan *plan)
 static inline unsigned block_threads(const struct plan *plan)
 {
     return plan->block[0] * plan->block[1] * plan->block[2];
+}
+
+/* How many neighbouring parts always lie in the same row of the block. */
+static inline unsigned parts_in_row(const struct plan *plan)
+{
+    unsigned parts = plan->parts;
+    while (parts > 1 && plan->block[1] * plan->block[2] != 1 &&
+           (!plan->block[0] || plan->block[0] % (parts * plan->lanes)))
+        parts /= 2;
+    return parts;
 }
 
 static inline unsigned most_gangs(const struct plan *plan)
@@ -73,6 +91,12 @@ void interleave_private_arrays(struct plan *plan);
 
 /* plan.c: analyses every function and fills in the rest of the plan. */
 void plan_kernel(struct plan *plan);
+
+/* streaming.c */
+void plan_streaming(struct plan *plan);
+
+/* prefetch.c: parts that read the same row ask for the same line. */
+void remove_repeated_prefetches(struct plan *plan);
 
 /* entry.c: widens the kernel, adds the struct cpu_kernel and removes the scalar code. */
 void widen_kernel(struct plan *plan);

@@ -16,6 +16,11 @@ LLVMValueRef block_dimension(struct widener *w, unsigned axis)
     return launch_word(w, offsetof(struct cpu_launch, block), axis);
 }
 
+LLVMValueRef grid_dimension(struct widener *w, unsigned axis)
+{
+    return launch_word(w, offsetof(struct cpu_launch, grid), axis);
+}
+
 /* `number` is below 1024 and `divisor` at most that, so floats are exact enough. */
 static LLVMValueRef divide_small(struct widener *w, LLVMValueRef number, LLVMValueRef divisor)
 {
@@ -76,7 +81,7 @@ static LLVMValueRef uniform_primitive(struct widener *w, LLVMValueRef call)
     if (calls(call, "__rosehip_block_dim"))
         return block_dimension(w, (unsigned)constant_axis(call));
     if (calls(call, "__rosehip_grid_dim"))
-        return launch_word(w, offsetof(struct cpu_launch, grid), constant_axis(call));
+        return grid_dimension(w, (unsigned)constant_axis(call));
     if (calls(call, "__rosehip_dynamic_shared_size"))
         return launch_word(w, offsetof(struct cpu_launch, dynamic_shared), 0);
     if (calls(call, "__rosehip_grid_state"))

@@ -111,6 +111,7 @@ void target_optimize(struct plan *plan)
         "loop-mssa(licm),loop(indvars,loop-deletion,loop-unroll-full),"
         "sroa,early-cse<memssa>,simplifycfg," COMBINE ",dse,loop-mssa(licm),adce,simplifycfg,sink)";
     unit_run_llvm(unit, getenv("PASSES") ? getenv("PASSES") : passes);
+    remove_repeated_prefetches(plan);
 }
 
 /* Where the loader would find a system library, or NULL. */

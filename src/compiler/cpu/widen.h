@@ -58,6 +58,7 @@ struct widener {
     LLVMValueRef lane; /* the one that a lane_function is working on */
     struct piece piece;
     struct map values, storage; /* of scalar values; of allocas */
+    struct map dependents;      /* prefetch.c: variable -> the set of values that change with it */
     struct slot *result;
     const struct widener *caller; /* whose call led to this function being widened */
 };
@@ -177,12 +178,6 @@ LLVMValueRef insert_member(struct widener *w, LLVMValueRef whole, unsigned membe
 bool widen_composite(struct widener *w, LLVMValueRef instruction);
 
 /* lanes.c */
-struct lane_loop {
-    struct counted_loop loop;
-    LLVMValueRef lane; /* i64 */
-};
-struct lane_loop lane_loop_begin(struct widener *w);
-void lane_loop_end(struct widener *w, struct lane_loop loop);
 typedef LLVMValueRef lane_function(struct widener *w, LLVMValueRef instruction,
                                    LLVMValueRef *operands, void *context);
 /* Emits `body` for each active lane in turn, and gathers its results as the instruction's. */
@@ -201,6 +196,21 @@ LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LL
 /* Whether no other CPU thread can see what `pointer` points to. */
 bool is_block_memory(LLVMValueRef pointer);
 
+/* prefetch.c */
+/* How many bytes ahead to fetch for an access whose parts each touch a stretch of `part_bytes`; an
+ * i64, or NULL for not at all. */
+LLVMValueRef prefetch_distance(struct widener *w, LLVMValueRef access, int64_t part_bytes);
+void prefetch_part(struct widener *w, LLVMValueRef base, LLVMValueRef distance, int64_t part_bytes,
+                   unsigned part);
+
+/* streaming.c */
+/* For `count` parts from `first` on that store contiguous vectors: an i1, or NULL for never. */
+LLVMValueRef should_bypass_cache(struct widener *w, LLVMValueRef store,
+                                 const LLVMValueRef *pointers, unsigned first, unsigned count);
+void build_bypassing_store(struct widener *w, LLVMValueRef pointer, LLVMValueRef vector);
+/* Which of `count` neighbouring blocks to run as number `index`. */
+LLVMValueRef interleave_blocks(const struct plan *plan, LLVMValueRef index, LLVMValueRef count);
+
 /* atomics.c */
 void widen_atomic(struct widener *w, LLVMValueRef instruction);
 void widen_fence(struct widener *w, LLVMValueRef fence);
@@ -213,6 +223,7 @@ bool widen_wave_operation(struct widener *w, LLVMValueRef call);
 /* primitives.c: returns false if `call` is none. */
 bool widen_primitive(struct widener *w, LLVMValueRef call);
 LLVMValueRef block_dimension(struct widener *w, unsigned axis);
+LLVMValueRef grid_dimension(struct widener *w, unsigned axis);
 
 /* calls.c */
 void widen_call(struct widener *w, LLVMValueRef call);
