@@ -11,6 +11,9 @@ $(OBJ)/src/base/cache_identity.o: $(COMPILER_SOURCES)
 $(OBJ)/src/base/cache_identity.o: PART_CFLAGS = \
 	-DCOMPILER_IDENTITY='"$(LLVM_VERSION) $(firstword $(shell cat $(COMPILER_SOURCES) | sha256sum))"'
 
+# On the launch path, packing neighbouring fields into vectors stalls store forwarding.
+$(RUNTIME_OBJECTS): PART_CFLAGS += -fno-tree-slp-vectorize
+
 # nodelete: the workers and exit handlers must outlive the dlclose of a plug-in that brought them.
 $(RUNTIME): $(RUNTIME_OBJECTS) $(BASE)
 	@mkdir -p $(@D)

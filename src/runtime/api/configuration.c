@@ -9,7 +9,7 @@
 enum { MAX_ARGS_SIZE = 1 << 20 };
 
 struct configuration {
-    dim3 grid, block;
+    _Alignas(16) dim3 grid, block; /* apart, or their stores merge and stall the loads */
     size_t shared;
     hipStream_t stream;
     char *args; /* from hipSetupArgument */

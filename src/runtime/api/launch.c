@@ -71,19 +71,6 @@ static hipError_t launch(const struct request *request)
     return submit_between_events(request, stream, &command);
 }
 
-/* What `launch` does for the plainest request, with nothing else in the way. */
-static inline hipError_t launch_stub(const void *stub, dim3 grid, dim3 block, void **params,
-                                     size_t shared, hipStream_t handle, uint32_t flags)
-{
-    struct stream *stream;
-    struct function *function;
-    struct command command;
-    TRY(stream_find(handle, &stream));
-    TRY(function_of_stub(stub, stream->device, &function));
-    TRY(launch_describe(function, grid, block, shared, flags, &command));
-    return launch_submit(stream, &command, params, NULL);
-}
-
 static uint32_t order_flag(unsigned flags)
 {
     return flags & hipExtAnyOrderLaunch ? COMMAND_ANY_ORDER : 0;

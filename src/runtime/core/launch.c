@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static hipError_t check_residency(struct function *function, uint64_t blocks, uint32_t block_size,
-                                  size_t dynamic_shared)
+static __attribute__((noinline)) hipError_t check_residency(struct function *function,
+                                                            uint64_t blocks, uint32_t block_size,
+                                                            size_t dynamic_shared)
 {
     int per_multiprocessor;
     TRY(backend->occupancy(function, block_size, dynamic_shared, &per_multiprocessor));
@@ -47,7 +48,7 @@ hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, siz
     return hipSuccess;
 }
 
-/* ROCm ignores the stated size, and programs give wrong ones, in both directions. */
+/* The stated size is ignored, as on ROCm: programs give wrong ones, in both directions. */
 static hipError_t unpack_extra(const struct bundle_kernel *kernel, void *const *extra,
                                void *out_args)
 {
@@ -111,4 +112,17 @@ hipError_t launch_submit(struct stream *stream, struct command *command, void *c
     if (unlikely(args != usual))
         free(args);
     return result;
+}
+
+__attribute__((flatten)) hipError_t launch_stub(const void *stub, dim3 grid, dim3 block,
+                                                void *const *params, size_t dynamic_shared,
+                                                hipStream_t stream_handle, uint32_t flags)
+{
+    struct stream *stream;
+    struct function *function;
+    struct command command;
+    TRY(stream_find(stream_handle, &stream));
+    TRY(function_of_stub(stub, stream->device, &function));
+    TRY(launch_describe(function, grid, block, dynamic_shared, flags, &command));
+    return launch_submit(stream, &command, params, NULL);
 }

@@ -61,7 +61,7 @@ static struct table_slot *probe(struct table *in, const void *address)
     }
 }
 
-static struct symbol *find_symbol(const void *address)
+static inline struct symbol *find_symbol(const void *address)
 {
     struct table *current = atomic_load_explicit(&table, memory_order_acquire);
     struct symbol *symbol =

@@ -135,7 +135,8 @@ hipError_t stream_find_named(hipStream_t handle, struct stream **out_stream)
     return *out_stream ? hipSuccess : hipErrorContextIsDestroyed;
 }
 
-static hipError_t submit_record(struct stream *stream, const struct command *command)
+static __attribute__((noinline)) hipError_t submit_record(struct stream *stream,
+                                                          const struct command *command)
 {
     if (command->event->capture)
         capture_forget_event(command->event);

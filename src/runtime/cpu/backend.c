@@ -95,8 +95,9 @@ static void stream_close(struct stream *stream)
 }
 
 /* Called with the lock held, and releases it. */
-static hipError_t enqueue(struct queue *queue, const struct command *command,
-                          struct variant *variant)
+static __attribute__((noinline)) hipError_t enqueue(struct queue *queue,
+                                                    const struct command *command,
+                                                    struct variant *variant)
 {
     while (queue->length >= QUEUE_LIMIT && !scheduler_owns_thread()) {
         struct task *task = queue->head;
@@ -163,16 +164,20 @@ static bool run_if_tiny(const struct command *command)
     return true;
 }
 
-static hipError_t submit(struct stream *stream, const struct command *command)
+static __attribute__((noinline)) hipError_t submit_other(struct queue *queue,
+                                                         const struct command *command)
 {
-    struct queue *queue = stream->native;
-    if (command->kind == COMMAND_KERNEL)
-        return submit_kernel(queue, command);
     lock();
     if (!queue_is_clear(queue) || !run_if_tiny(command))
         return enqueue(queue, command, NULL);
     unlock();
     return hipSuccess;
+}
+
+static hipError_t submit(struct stream *stream, const struct command *command)
+{
+    return command->kind == COMMAND_KERNEL ? submit_kernel(stream->native, command)
+                                           : submit_other(stream->native, command);
 }
 
 /* Called with the lock held, and releases it. */
