@@ -1,4 +1,4 @@
-/* Texture sampling and surface addressing in software; hip/detail/texture_functions.h calls these.
+/* Texture sampling and surface addressing in software; textures.h and surfaces.h call these.
  * Stored bitcode holds their names and signatures.
  *
  * A wave nearly always samples one texture, so every test of the descriptor is a uniform branch.

@@ -27,12 +27,12 @@ static void *churn(void *first_mark)
     char *bases[SLOTS] = {0};
     size_t sizes[SLOTS] = {0};
     for (size_t round = 0; round < ROUNDS + SLOTS; round++) {
-        size_t slot = round < ROUNDS ? random_below(SLOTS) : round - ROUNDS;
+        size_t slot = round < ROUNDS ? pick(SLOTS) : round - ROUNDS;
         int mark = ((int)slot + *(int *)first_mark) & 0xff;
         char *base = bases[slot];
         if (base) {
             unsigned char ends[2];
-            check_range(base + random_below(sizes[slot]), base, sizes[slot]);
+            check_range(base + pick(sizes[slot]), base, sizes[slot]);
             CHECK_EQ(attributes_of(base + sizes[slot]).type, hipMemoryTypeUnregistered);
             CHECK_HIP(hipMemcpy(&ends[0], base, 1, hipMemcpyDeviceToHost));
             CHECK_HIP(hipMemcpy(&ends[1], base + sizes[slot] - 1, 1, hipMemcpyDeviceToHost));
@@ -40,7 +40,7 @@ static void *churn(void *first_mark)
             CHECK_HIP(hipFree(base));
             bases[slot] = NULL;
         } else if (round < ROUNDS) {
-            sizes[slot] = 1 + random_below((size_t)1 << random_below(23));
+            sizes[slot] = 1 + pick((size_t)1 << pick(23));
             bases[slot] = base = device_bytes(sizes[slot]);
             CHECK_EQ((uintptr_t)base % 256, 0);
             CHECK_HIP(hipMemset(base, mark, 1));

@@ -3,6 +3,7 @@
 #define ROSEHIP_TESTS_MEMORY_SUPPORT_H
 
 #include "check.h"
+#include "random.h"
 
 #include <hip/hip_runtime_api.h>
 #include <sched.h>
@@ -11,11 +12,10 @@
 #define MIB ((size_t)1 << 20)
 
 /* A seeded number below `limit`. */
-static inline size_t random_below(size_t limit)
+static inline size_t pick(size_t limit)
 {
     static __thread uint64_t state = 1;
-    state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (size_t)(state >> 33) % limit;
+    return random_below(&state, limit);
 }
 
 static inline void *device_bytes(size_t size)

@@ -115,17 +115,16 @@ void check_modes(hipResourceDesc resource, const std::vector<double> &second_cha
         sampling.normalizedCoords = round & 1;
         sampling.filterMode = round & 2 ? hipFilterModeLinear : hipFilterModePoint;
         for (hipTextureAddressMode &mode : sampling.addressMode)
-            mode = hipTextureAddressMode(random_below(4));
+            mode = hipTextureAddressMode(pick(4));
         std::vector<float4> places;
         std::vector<double> wanted;
         for (int i = 0; i < kSamples; i++) {
             // Odd sixteenths never lie on a texel's edge, where rounding could pick either side.
             const int counts[3] = {kWidth, kHeight, kDepth};
-            double at[3] = {0, 0, how == Read::layer ? double(random_below(kDepth)) : 0};
+            double at[3] = {0, 0, how == Read::layer ? double(pick(kDepth)) : 0};
             float4 place = {0, 0, float(at[2]), 0};
             for (int axis = 0; axis < axes; axis++) {
-                at[axis] =
-                    (double(random_below(size_t(40) * counts[axis])) + 0.5) / 8 - 2 * counts[axis];
+                at[axis] = (double(pick(size_t(40) * counts[axis])) + 0.5) / 8 - 2 * counts[axis];
                 place.data[axis] =
                     float(sampling.normalizedCoords ? at[axis] / counts[axis] : at[axis]);
             }
@@ -144,8 +143,7 @@ template <class T> void check_format(double lowest, double highest, double scale
     std::vector<HIP_vector_type<T, 2>> texels;
     std::vector<double> values;
     for (int i = 0; i < kWidth * kHeight * kDepth; i++) {
-        T value =
-            T(i == 0 ? lowest : lowest + (highest - lowest) * double(random_below(101)) / 100);
+        T value = T(i == 0 ? lowest : lowest + (highest - lowest) * double(pick(101)) / 100);
         texels.emplace_back(T(1), value);
         values.push_back(std::max(-1.0, double(value) / scale));
     }

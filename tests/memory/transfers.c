@@ -25,8 +25,8 @@ static hipError_t copy_box(const struct volume *to, hipPos to_at, const struct v
 
 static hipPos random_corner(hipExtent box)
 {
-    return (hipPos){random_below(PITCH - box.width + 1), random_below(ROWS - box.height + 1),
-                    random_below(SLICES - box.depth + 1)};
+    return (hipPos){pick(PITCH - box.width + 1), pick(ROWS - box.height + 1),
+                    pick(SLICES - box.depth + 1)};
 }
 
 static size_t offset_of(hipPos corner, hipExtent box, size_t row)
@@ -48,7 +48,7 @@ static void make_volumes(struct volume *volumes)
     CHECK_HIP(hipMalloc3DArray(&volumes[ARRAY].array, &byte_format, whole, 0));
     for (int i = 0; i < VOLUMES; i++) {
         for (size_t j = 0; j < BYTES; j++)
-            volumes[i].model[j] = (unsigned char)random_below(256);
+            volumes[i].model[j] = (unsigned char)pick(256);
         CHECK_HIP(copy_box(&volumes[i], (hipPos){0}, &(struct volume){.memory = volumes[i].model},
                            (hipPos){0}, whole, NULL));
     }
@@ -56,11 +56,11 @@ static void make_volumes(struct volume *volumes)
 
 static void random_step(struct volume *volumes, hipStream_t stream)
 {
-    hipExtent box = {1 + random_below(PITCH), 1 + random_below(ROWS), 1 + random_below(SLICES)};
-    if (random_below(4) == 0)
+    hipExtent box = {1 + pick(PITCH), 1 + pick(ROWS), 1 + pick(SLICES)};
+    if (pick(4) == 0)
         box.width = PITCH;
-    struct volume *to = &volumes[random_below(VOLUMES)];
-    const struct volume *from = &volumes[random_below(VOLUMES)];
+    struct volume *to = &volumes[pick(VOLUMES)];
+    const struct volume *from = &volumes[pick(VOLUMES)];
     hipPos to_at = random_corner(box);
     hipPos from_at = random_corner(box);
     if (to != from) {
@@ -69,7 +69,7 @@ static void random_step(struct volume *volumes, hipStream_t stream)
             memcpy(to->model + offset_of(to_at, box, row),
                    from->model + offset_of(from_at, box, row), box.width);
     } else if (to != &volumes[PAGEABLE] && to != &volumes[ARRAY]) {
-        int value = (int)random_below(256);
+        int value = (int)pick(256);
         hipPitchedPtr corner = {to->memory + offset_of(to_at, box, 0), PITCH, PITCH, ROWS};
         CHECK_HIP(hipMemset3DAsync(corner, value, box, stream));
         for (size_t row = 0; row < box.height * box.depth; row++)
@@ -86,7 +86,7 @@ static void boxes_match_the_model(void)
     make_volumes(volumes);
     for (int round = 0; round < 100; round++) {
         for (int step = 0; step < 20; step++)
-            random_step(volumes, random_below(3) ? stream : NULL);
+            random_step(volumes, pick(3) ? stream : NULL);
         for (int i = 0; i < VOLUMES; i++) {
             CHECK_HIP(copy_box(&(struct volume){.memory = got}, (hipPos){0}, &volumes[i],
                                (hipPos){0}, whole, NULL));

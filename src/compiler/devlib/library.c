@@ -90,12 +90,20 @@ LLVMValueRef library_declare(struct library *library, const char *format, ...)
     return declared ? declared : LLVMAddFunction(module, name, LLVMGlobalGetValueType(definition));
 }
 
+/* Tells a back end's primitives by name, so that a kernel which calls nothing else does not pay for
+ * reading the library. */
+static bool is_primitive(const char *name)
+{
+    return has_prefix(name, "__rosehip_") && !has_prefix(name, "__rosehip_texture_") &&
+           !has_prefix(name, "__rosehip_surface_");
+}
+
 static bool is_wanted(struct library *library, LLVMValueRef function)
 {
     const char *name = name_of(function);
     return LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-           !LLVMGetIntrinsicID(function) && !has_prefix(name, "__rosehip_") &&
-           !library->provided(name) && find_definition(library, name);
+           !LLVMGetIntrinsicID(function) && !is_primitive(name) && !library->provided(name) &&
+           find_definition(library, name);
 }
 
 /* The linker takes a linkonce function only if something calls it, and reads no other's body. */
