@@ -122,7 +122,7 @@ static void arrange_tree(struct flow *flow)
     flow->nodes = preorder;
 }
 
-void flow_build(struct flow *flow, LLVMValueRef function)
+static void order_nodes(struct flow *flow, LLVMValueRef function)
 {
     *flow = (struct flow){.nodes = ALLOCATE(struct node *, LLVMCountBasicBlocks(function))};
     discover(flow, LLVMGetEntryBasicBlock(function));
@@ -134,6 +134,34 @@ void flow_build(struct flow *flow, LLVMValueRef function)
     for (unsigned i = 0; i < flow->count; i++)
         flow->nodes[i]->index = i;
     find_dominators(flow);
+}
+
+/* Every edge that runs backwards must go to a dominator. */
+static bool is_reducible(LLVMValueRef function)
+{
+    struct flow flow;
+    order_nodes(&flow, function);
+    for (unsigned i = 0; i < flow.count; i++) {
+        const struct node *node = flow.nodes[i];
+        for (size_t s = 0; s < node->successors.count; s++)
+            if (node->successors.items[s]->index <= i &&
+                !node_dominates(node->successors.items[s], node))
+                return false;
+    }
+    return true;
+}
+
+/* LLVM's pass loses phi values where one branch has two edges into a cycle and it redirects only
+ * one of them, so each edge first gets a block of its own. */
+void make_reducible(struct unit *unit, LLVMValueRef function)
+{
+    if (!is_reducible(function))
+        unit_run_llvm_on(unit, function, "break-crit-edges,fix-irreducible");
+}
+
+void flow_build(struct flow *flow, LLVMValueRef function)
+{
+    order_nodes(flow, function);
     find_loops(flow);
     arrange_tree(flow);
 }

@@ -24,6 +24,8 @@ struct flow {
     struct map by_block;
 };
 
+/* Needs a function with no switch and no unreachable block. */
+void make_reducible(struct unit *unit, LLVMValueRef function);
 void flow_build(struct flow *flow, LLVMValueRef function);
 struct node *flow_node(const struct flow *flow, LLVMBasicBlockRef block);
 bool node_dominates(const struct node *above, const struct node *below);

@@ -61,6 +61,9 @@ void normalize(struct plan *plan)
                                                      : NULL);
     expand_memory_calls(plan);
     unit_run_llvm(unit, "function(lower-constant-intrinsics,expand-reductions,"
-                        "scalarizer<load-store>,early-cse,adce,lower-switch,unreachableblockelim,"
-                        "fix-irreducible,loop-simplify,lcssa),globaldce");
+                        "scalarizer<load-store>,early-cse,adce,lower-switch,unreachableblockelim)");
+    FOR_FUNCTIONS (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            make_reducible(unit, function);
+    unit_run_llvm(unit, "function(loop-simplify,lcssa),globaldce");
 }

@@ -7,20 +7,27 @@
 
 enum { MOST_UNROLLED = 32 };
 
+/* Members of mixed sizes rule interleaving out, and the widest makes the fewest gathers. */
+static unsigned widest_member(const struct plan *plan, LLVMTypeRef type)
+{
+    if (!is_composite(type)) {
+        uint64_t size = LLVMABISizeOfType(plan->layout, type);
+        return size > 8 ? 8 : (unsigned)size;
+    }
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return widest_member(plan, LLVMGetElementType(type));
+    unsigned widest = 1;
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
+        unsigned size = widest_member(plan, LLVMStructGetTypeAtIndex(type, i));
+        widest = size > widest ? size : widest;
+    }
+    return widest;
+}
+
 static unsigned element_size(const struct plan *plan, LLVMValueRef pointer)
 {
     LLVMValueRef object = base_object(pointer);
-    if (!LLVMIsAAllocaInst(object))
-        return 0;
-    LLVMTypeRef type = LLVMGetAllocatedType(object);
-    while (is_composite(type)) {
-        bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
-        if (is_struct && !LLVMCountStructElementTypes(type))
-            return 1;
-        type = is_struct ? LLVMStructGetTypeAtIndex(type, 0) : LLVMGetElementType(type);
-    }
-    uint64_t size = LLVMABISizeOfType(plan->layout, type);
-    return size > 8 ? 8 : (unsigned)size;
+    return LLVMIsAAllocaInst(object) ? widest_member(plan, LLVMGetAllocatedType(object)) : 0;
 }
 
 /* A memset, memcpy or memmove as `count` elements. */

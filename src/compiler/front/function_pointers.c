@@ -79,6 +79,9 @@ static void call_dispatcher(struct unit *unit, LLVMValueRef call, LLVMValueRef d
     for (unsigned i = 0; i < count; i++)
         arguments[i] = LLVMGetOperand(call, i);
     build_before(unit, call);
+    /* A vtable holds global pointers. */
+    arguments[count - 1] =
+        LLVMBuildPointerCast(unit->builder, arguments[count - 1], pointer_type(unit), "");
     replace_instruction(call, build_call_to(unit, dispatcher, arguments, count));
 }
 

@@ -330,8 +330,8 @@ static void keep_lockstep(struct unit *unit, LLVMValueRef function,
                           const struct map *wave_functions)
 {
     struct lockstep pass = {.unit = unit, .wave_functions = wave_functions};
-    unit_run_llvm_on(unit, function,
-                     "unreachableblockelim,lower-switch,fix-irreducible,mergereturn");
+    unit_run_llvm_on(unit, function, "unreachableblockelim,lower-switch,mergereturn");
+    make_reducible(unit, function);
     FOR_INSTRUCTIONS (instruction, function)
         if (is_barrier(instruction))
             split_before(unit, instruction);
