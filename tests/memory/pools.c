@@ -108,7 +108,13 @@ static void spare_blocks_make_way_under_a_limit(void)
     void *block = take(pool, MIB, first);
     CHECK_ERROR(hipMallocFromPoolAsync(&refused, 4 * MIB, pool, first), hipErrorOutOfMemory);
     CHECK_HIP(hipFree(block));
-    CHECK_HIP(hipFree(take(pool, 4 * MIB, first)));
+    int gate;
+    close_gate(&gate, first);
+    block = take(pool, 4 * MIB, first);
+    CHECK_HIP(hipFreeAsync(block, first));
+    CHECK_EQ(take(pool, 100, first), block);
+    open_gate(&gate);
+    CHECK_HIP(hipFree(block));
     CHECK_HIP(hipMemPoolDestroy(pool));
 }
 

@@ -322,10 +322,11 @@ static bool is_ready_for(const struct block *block, const struct stream *stream)
            (settings->allow_opportunistic && is_finished(block));
 }
 
-/* With no stream, any block that fits will do. */
-static struct block *find_spare(struct pool *pool, const struct stream *stream, size_t size)
+/* Looks in `buckets` buckets from that of `size` up. With no stream, a busy block will do. */
+static struct block *find_spare(struct pool *pool, const struct stream *stream, size_t size,
+                                size_t buckets)
 {
-    for (size_t bucket = bucket_of(size), i = 0; i < 2 && bucket < BUCKETS; bucket++, i++) {
+    for (size_t bucket = bucket_of(size); buckets && bucket < BUCKETS; bucket++, buckets--) {
         size_t patience = PATIENCE;
         for (struct block *block = LIST_FIRST(&pool->buckets[bucket]); block && patience--;
              block = LIST_NEXT(block, in_bucket)) {
@@ -371,13 +372,16 @@ static uint64_t greater(uint64_t a, uint64_t b)
 static hipError_t choose_block(struct pool *pool, const struct stream *stream, size_t size,
                                struct block **out_block)
 {
-    *out_block = find_spare(pool, stream, size);
+    *out_block = find_spare(pool, stream, size, 2);
     if (*out_block || grow(pool, size, out_block) == hipSuccess)
         return hipSuccess;
     trim(pool, 0, SIZE_MAX);
     hipError_t result = grow(pool, size, out_block);
-    if (result != hipSuccess && pool->settings.allow_internal_dependencies)
-        *out_block = find_spare(pool, NULL, size);
+    /* Short of memory, a block that is far too large or still busy is better than none. */
+    if (!*out_block)
+        *out_block = find_spare(pool, stream, size, BUCKETS);
+    if (!*out_block && pool->settings.allow_internal_dependencies)
+        *out_block = find_spare(pool, NULL, size, BUCKETS);
     return *out_block ? hipSuccess : result;
 }
 
