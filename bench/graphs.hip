@@ -2,27 +2,13 @@
 //
 //   build/bin/hipcc bench/graphs.hip -o graphs && ./graphs
 #include "../tests/support/check.h"
+#include "timing.h"
 
 #include <hip/hip_runtime.h>
 
-#include <chrono>
 #include <vector>
 
 __global__ void nothing() {}
-
-// The least time of a few runs, in nanoseconds.
-template <class Work> static double best_time(Work work)
-{
-    double best = INFINITY;
-    for (int run = 0; run < 5; run++) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        best = fmin(
-            best, std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
-                      .count());
-    }
-    return best;
-}
 
 // Each node depends on up to `fan_in` nodes of the layer before it.
 struct Shape {
