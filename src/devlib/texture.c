@@ -285,6 +285,12 @@ INLINE texel __rosehip_texture_fetch(const struct texture_descriptor *texture, u
     const struct texture_level *level = &texture->levels[0];
     if ((uint32_t)x >= (uint32_t)level->extent[0])
         return 0;
+    /* With the stride a constant, neighbouring lanes share one load. */
+    if (texture->channel_bytes == 4 && texture->channels == channels) {
+        const uint32_t *at = (const uint32_t *)level->data + (int64_t)x * channels;
+        return (texel){at[0], channels > 1 ? at[1] : 0, channels > 2 ? at[2] : 0,
+                       channels > 3 ? at[3] : 0};
+    }
     return read_texel(texture, texel_address(texture, level, (int4){x, 0, 0, 0}), channels);
 }
 
