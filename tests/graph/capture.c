@@ -60,12 +60,14 @@ static void test_fork_join_and_memory(void)
     hipGraph_t graph = end();
     CHECK(runs == 0 && count_nodes(graph) == 6 && count_edges(graph) == 6);
 
-    /* A graph reads pageable memory when it runs, not when it is captured. */
+    /* A graph reads pageable memory when it runs, not when it is captured, and has written it when
+     * the launch returns. */
     hipGraphExec_t exec = instantiate(graph);
     for (source = 5; source < 8; source++) {
-        run(exec, side);
+        CHECK_HIP(hipGraphLaunch(exec, side));
         CHECK_EQ(result, source);
     }
+    CHECK_HIP(hipStreamSynchronize(side));
     CHECK_EQ(runs, 6);
     CHECK_HIP(hipGraphExecDestroy(exec));
     CHECK_HIP(hipGraphDestroy(graph));

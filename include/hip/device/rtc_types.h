@@ -5,7 +5,11 @@
 #include <hip/amd_detail/host_defines.h>
 
 typedef __SIZE_TYPE__ size_t;
+#if __HIPRTC_PTRDIFF_T_IS_LONG_LONG__
+typedef long long ptrdiff_t;
+#else
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
+#endif
 typedef long clock_t;
 typedef unsigned int uint;
 typedef unsigned long ulong;

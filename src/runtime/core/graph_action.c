@@ -2,6 +2,7 @@
 
 #include "runtime/core/graph_memory.h"
 #include "runtime/core/launch.h"
+#include "runtime/core/memory.h"
 #include "runtime/core/transfer.h"
 #include "runtime/core/value.h"
 
@@ -54,6 +55,10 @@ static void keep_copy(struct action *action, const struct copy_command *copy)
 {
     action->type = hipGraphNodeTypeMemcpy;
     action->parameters.copy.is_captured = true;
+    struct allocation unused;
+    action->writes_pageable = copy->direction != hipMemcpyHostToDevice &&
+                              copy->direction != hipMemcpyDeviceToDevice &&
+                              !memory_find(copy->to.address, &unused);
     action->parameters.copy.runtime = (hipMemcpy3DParms){
         .srcPtr = pitched(&copy->from, copy->width),
         .dstPtr = pitched(&copy->to, copy->width),

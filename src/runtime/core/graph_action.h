@@ -23,7 +23,8 @@ static inline size_t copy_side_rows(const struct copy_side *side)
 struct action {
     size_t references; /* under the graph lock */
     hipGraphNodeType type;
-    struct device *device;        /* where it must run, or NULL for anywhere */
+    bool writes_pageable;  /* as on ROCm, a launch returns only when such a copy has finished */
+    struct device *device; /* where it must run, or NULL for anywhere */
     struct device *memory_device; /* that of a fill's or a symbol copy's memory, if any */
     struct graph_memory *memory;  /* retained, in an allocation or a free */
     struct graph *child;          /* borrowed until a node has copied it */

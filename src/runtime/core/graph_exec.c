@@ -205,7 +205,7 @@ void exec_set_enabled(struct exec *exec, struct node *node, bool enabled)
 struct launch {
     struct stream *stream;
     struct plan *plan;   /* retained */
-    struct lanes *lanes; /* borrowed; NULL if the plan has one lane */
+    struct lanes *lanes; /* borrowed; NULL if the plan has no events */
 };
 
 /* Makes the streams and events that the plan needs and the set lacks. */
@@ -245,7 +245,7 @@ static hipError_t begin_launch(hipGraphExec_t handle, struct launch *launch)
         return hipErrorInvalidValue;
     TRY(exec_prepare(exec, launch->stream->device));
     struct plan *plan = exec->plan;
-    if (plan->lane_count > 1) {
+    if (plan->event_count > 0) {
         if (!exec->idle_lanes)
             exec->idle_lanes = calloc(1, sizeof *exec->idle_lanes);
         if (!exec->idle_lanes)
@@ -254,7 +254,7 @@ static hipError_t begin_launch(hipGraphExec_t handle, struct launch *launch)
     }
     TRY(graph_memory_launch(plan->memory_actions.items, plan->memory_actions.count,
                             exec->flags & hipGraphInstantiateFlagAutoFreeOnLaunch));
-    if (plan->lane_count > 1) {
+    if (plan->event_count > 0) {
         launch->lanes = exec->idle_lanes;
         exec->idle_lanes = launch->lanes->next_idle;
     }
@@ -280,6 +280,16 @@ static hipError_t submit_steps(const struct launch *launch)
             TRY(event_record(lanes->events.items[step->signalled - 1], stream));
     }
     return error;
+}
+
+static hipError_t wait_for_pageable_copies(const struct launch *launch)
+{
+    for (uint32_t lane = 0; launch->lanes && lane < launch->plan->lane_count; lane++) {
+        uint32_t event = launch->plan->awaited_by_caller[lane];
+        if (event)
+            TRY(event_wait(launch->lanes->events.items[event - 1], WAIT_BLOCK));
+    }
+    return hipSuccess;
 }
 
 static void release_plan_in_stream(void *plan)
@@ -328,6 +338,8 @@ hipError_t exec_launch(hipGraphExec_t handle, struct stream *stream)
     struct launch launch = {.stream = stream};
     TRY(WITH_GRAPH_LOCK(begin_launch(handle, &launch)));
     hipError_t error = submit_steps(&launch);
+    if (error == hipSuccess)
+        error = wait_for_pageable_copies(&launch);
     bool handed_over = hand_plan_to_stream(&launch);
 
     graph_lock();

@@ -11,6 +11,7 @@ struct clock {
 struct planner {
     struct plan *plan;
     struct clock lanes[MAX_LANES]; /* as of the end of each lane */
+    struct clock pageable_copies;
 };
 
 static void merge(struct clock *into, const struct clock *other)
@@ -57,16 +58,22 @@ static hipError_t add_step(struct plan *plan, struct step step)
                                                                             : hipErrorOutOfMemory;
 }
 
+static uint32_t event_after(struct plan *plan, uint32_t step_number)
+{
+    struct step *step = &plan->steps.items[step_number - 1];
+    if (!step->signalled)
+        step->signalled = ++plan->event_count;
+    return step->signalled;
+}
+
 static hipError_t wait_for(struct planner *planner, uint32_t lane, const struct clock *needed)
 {
     struct plan *plan = planner->plan;
     for (uint32_t other = 0; other < plan->lane_count; other++) {
         if (needed->step[other] <= planner->lanes[lane].step[other])
             continue;
-        struct step *awaited = &plan->steps.items[needed->step[other] - 1];
-        if (!awaited->signalled)
-            awaited->signalled = ++plan->event_count;
-        TRY(add_step(plan, (struct step){.lane = lane, .awaited = awaited->signalled}));
+        uint32_t event = event_after(plan, needed->step[other]);
+        TRY(add_step(plan, (struct step){.lane = lane, .awaited = event}));
     }
     merge(&planner->lanes[lane], needed);
     return hipSuccess;
@@ -98,6 +105,8 @@ static hipError_t place_node(struct planner *planner, const struct node *node, s
     TRY(add_step(plan, step));
     action_retain(action);
     clock->step[step.lane] = planner->lanes[step.lane].step[step.lane] = plan->steps.count;
+    if (action->writes_pageable)
+        planner->pageable_copies.step[step.lane] = plan->steps.count;
     return hipSuccess;
 }
 
@@ -136,6 +145,9 @@ static hipError_t lay_out(struct plan *plan, struct graph *graph)
     struct planner planner = {.plan = plan, .lanes = {clock}};
     TRY(add_step(plan, (struct step){0}));
     TRY(place_graph(&planner, graph, &clock));
+    for (uint32_t lane = 0; lane < plan->lane_count; lane++)
+        if (planner.pageable_copies.step[lane])
+            plan->awaited_by_caller[lane] = event_after(plan, planner.pageable_copies.step[lane]);
     return wait_for(&planner, 0, &clock);
 }
 

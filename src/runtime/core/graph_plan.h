@@ -27,6 +27,8 @@ struct plan {
     ARRAY(struct step) steps; /* in an order in which they can be submitted */
     struct device *lane_devices[MAX_LANES];
     uint32_t lane_count, event_count;
+    uint32_t
+        awaited_by_caller[MAX_LANES]; /* the event, if any, that ends a lane's pageable copies */
     ARRAY(struct action *) memory_actions; /* allocations and frees, in order; owned by the steps */
     user_references user_objects;
 };
