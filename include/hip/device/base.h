@@ -11,6 +11,13 @@
 #include <hip/hip_runtime_api.h>
 #endif
 
+/* ROCm's headers define these, and programs use them. */
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef unsigned long ulong;
+typedef unsigned long long ullong;
+
 /* hipcc defines these. The device pass of a bare Clang can tell them from the arch. */
 #ifndef __AMDGCN_WAVEFRONT_SIZE
 #if defined(__GFX8__) || defined(__GFX9__)

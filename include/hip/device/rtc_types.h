@@ -11,8 +11,6 @@ typedef long long ptrdiff_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 #endif
 typedef long clock_t;
-typedef unsigned int uint;
-typedef unsigned long ulong;
 
 #if !__HIP_NO_STD_DEFS__
 typedef int int32_t;

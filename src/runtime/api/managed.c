@@ -14,13 +14,13 @@ struct page_advice {
     uint8_t preferred, last_prefetch;
 };
 
-/* Not one of HIP's values. */
-#define ADVICE_PREFETCHED ((hipMemoryAdvise)0)
+/* Not a value of hipMemoryAdvise. */
+enum { ADVICE_PREFETCHED };
 
 struct pages_request {
     const char *address;
     size_t size;
-    hipMemoryAdvise advice;    /* to record */
+    int advice;                /* to record: a hipMemoryAdvise, or ADVICE_PREFETCHED */
     int location;              /* of the advice */
     struct page_advice common; /* the answer of a query: what holds for every page */
     bool mixed_grain;
@@ -31,11 +31,11 @@ static size_t page_of(const struct allocation *allocation, const char *address)
     return (uintptr_t)address / ADVICE_PAGE - (uintptr_t)allocation->range.base / ADVICE_PAGE;
 }
 
-static bool apply(struct page_advice *page, hipMemoryAdvise advice, int location)
+static bool apply(struct page_advice *page, int advice, int location)
 {
     uint8_t stored = (uint8_t)(location - hipInvalidDeviceId);
     uint64_t device = location >= 0 && location < MAX_DEVICES ? UINT64_C(1) << location : 0;
-    switch ((int)advice) {
+    switch (advice) {
     case hipMemAdviseSetReadMostly:
     case hipMemAdviseUnsetReadMostly:
         page->read_mostly = advice == hipMemAdviseSetReadMostly;
@@ -103,7 +103,7 @@ static hipError_t advise(const void *address, size_t size, hipMemoryAdvise advic
         return hipErrorInvalidDevice;
     struct allocation allocation;
     TRY(find_range(address, size, &allocation));
-    if (!takes_advice(&allocation) || advice == ADVICE_PREFETCHED)
+    if (!takes_advice(&allocation) || (int)advice == ADVICE_PREFETCHED)
         return hipErrorInvalidValue;
     struct pages_request request = {address, size, .advice = advice, .location = location};
     TRY(memory_visit(address, record, &request, hipErrorInvalidValue));

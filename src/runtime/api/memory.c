@@ -169,8 +169,7 @@ hipError_t hipFreeHost(void *ptr)
 static hipError_t register_pages(void *address, size_t size, unsigned flags)
 {
     const unsigned known = hipHostRegisterPortable | hipHostRegisterMapped |
-                           hipHostRegisterIoMemory | hipHostRegisterReadOnly |
-                           hipExtHostRegisterCoarseGrained;
+                           hipHostRegisterIoMemory | hipHostRegisterReadOnly;
     if (!address || size == 0 || flags & ~known)
         return hipErrorInvalidValue;
     void *registered;

@@ -31,7 +31,7 @@
 #define STAGGER_PERIOD (128 * KIB)
 #define STAGGER_STEP (197 * (size_t)256)
 
-enum { CLASSES = 4 * 64 };
+enum { CLASSES = 4 * 64, FRESH_PAGES = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
 
 struct free_span {
     char *base;
@@ -77,10 +77,9 @@ static unsigned size_class(size_t *size)
 
 void *heap_map_aligned(void *hint, size_t size, size_t alignment, int protection)
 {
-    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     if (size > SIZE_MAX - alignment)
         return NULL;
-    char *mapping = mmap(hint, size + alignment, protection, flags, -1, 0);
+    char *mapping = mmap(hint, size + alignment, protection, FRESH_PAGES, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
     size_t head = -(uintptr_t)mapping & (alignment - 1);
@@ -88,6 +87,11 @@ void *heap_map_aligned(void *hint, size_t size, size_t alignment, int protection
         munmap(mapping, head);
     munmap(mapping + head + size, alignment - head);
     return mapping + head;
+}
+
+bool heap_map_over(void *base, size_t size, int protection)
+{
+    return mmap(base, size, protection, FRESH_PAGES | MAP_FIXED, -1, 0) != MAP_FAILED;
 }
 
 static char *map_huge(size_t size, size_t start_in_small_pages)
@@ -206,9 +210,7 @@ static void free_large(struct heap_span span, free_list *list, bool remapped)
 
 static void free_small(struct heap_span span, free_list *list, bool remapped)
 {
-    if (remapped &&
-        mmap(span.base, span.size, PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == MAP_FAILED)
+    if (remapped && !heap_map_over(span.base, span.size, PROT_READ | PROT_WRITE))
         return; /* another process may still see the span, so it is never used again */
     pthread_mutex_lock(&heap.lock);
     bool resident = heap.kept[0] + span.size <= SMALL_KEPT;

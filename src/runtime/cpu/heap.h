@@ -23,5 +23,7 @@ void heap_free(struct heap_span span, bool remapped);
 
 /* Maps zeroed, private memory at a multiple of `alignment`, at `hint` if that is free. */
 void *heap_map_aligned(void *hint, size_t size, size_t alignment, int protection);
+/* Puts such memory in place of whatever is mapped there. */
+bool heap_map_over(void *base, size_t size, int protection);
 
 #endif

@@ -97,8 +97,8 @@ static void release(struct allocation *allocation)
     switch (allocation->kind) {
     case MEMORY_REGISTERED: break;
     case MEMORY_MAPPED: /* back to reserved address space */
-        (void)mmap(allocation->range.base, allocation->range.size, PROT_NONE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+        if (!heap_map_over(allocation->range.base, allocation->range.size, PROT_NONE))
+            mprotect(allocation->range.base, allocation->range.size, PROT_NONE);
         break;
     case MEMORY_IMPORTED: munmap(pages->span.base, pages->span.size); break;
     default:
