@@ -102,34 +102,34 @@ static void collect_result(struct widener *w, LLVMValueRef instruction, const st
     set_items(w, instruction, items);
 }
 
-/* The loop's index counts rounds under a full mask, and is otherwise the lanes still to do. */
+LLVMValueRef lowest_bit(struct widener *w, LLVMValueRef bits)
+{
+    return build_intrinsic(w->unit, "llvm.cttz", TYPES(LLVMTypeOf(bits)),
+                           VALUES(bits, const_int(w->unit, 1, 1)));
+}
+
+void end_bit_loop(struct widener *w, struct counted_loop loop)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef below = LLVMBuildSub(builder, loop.index, int_like(LLVMTypeOf(loop.index), 1), "");
+    LLVMValueRef rest = LLVMBuildAnd(builder, loop.index, below, "");
+    LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder),
+                      after = build_block(w->unit, "lanes.end");
+    LLVMAddIncoming(loop.index, &rest, &latch, 1);
+    keep_rolled(w->unit,
+                LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop.head, after));
+    LLVMPositionBuilderAtEnd(builder, after);
+}
+
+/* Under a full mask the loop's index counts rounds of `unrolled` lanes. */
 static LLVMValueRef current_lane(struct widener *w, struct counted_loop loop, unsigned unrolled,
                                  unsigned copy)
 {
     if (!w->mask.full)
-        return build_intrinsic(w->unit, "llvm.cttz", TYPES(LLVMTypeOf(loop.index)),
-                               VALUES(loop.index, const_int(w->unit, 1, 1)));
+        return lowest_bit(w, loop.index);
     LLVMValueRef first =
         LLVMBuildNUWMul(w->builder, loop.index, const_int(w->unit, 64, unrolled), "");
     return LLVMBuildNUWAdd(w->builder, first, const_int(w->unit, 64, copy), "");
-}
-
-static void end_lane_loop(struct widener *w, struct counted_loop loop, unsigned unrolled)
-{
-    LLVMBuilderRef builder = w->builder;
-    if (w->mask.full) {
-        keep_rolled(w->unit, build_loop_end(w->unit, loop,
-                                            const_int(w->unit, 64, gang_size(w->plan) / unrolled)));
-        return;
-    }
-    LLVMValueRef bits = loop.index;
-    LLVMValueRef rest =
-        LLVMBuildAnd(builder, bits, LLVMBuildSub(builder, bits, const_int(w->unit, 64, 1), ""), "");
-    LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder),
-                      after = build_block(w->unit, "lanes.end");
-    LLVMAddIncoming(bits, &rest, &latch, 1);
-    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop.head, after);
-    LLVMPositionBuilderAtEnd(builder, after);
 }
 
 void each_lane(struct widener *w, LLVMValueRef instruction, lane_function *body, void *context)
@@ -161,7 +161,11 @@ void each_lane(struct widener *w, LLVMValueRef instruction, lane_function *body,
         if (wanted)
             write_result(w, &result, w->lane, value);
     }
-    end_lane_loop(w, loop, unrolled);
+    if (w->mask.full)
+        keep_rolled(w->unit, build_loop_end(w->unit, loop,
+                                            const_int(w->unit, 64, gang_size(w->plan) / unrolled)));
+    else
+        end_bit_loop(w, loop);
     if (wanted)
         collect_result(w, instruction, &result);
 }

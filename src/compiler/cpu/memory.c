@@ -108,6 +108,17 @@ static LLVMValueRef shuffle(struct widener *w, LLVMValueRef vector, const int64_
                                   LLVMConstVector(numbers, count), "");
 }
 
+static LLVMValueRef access_pointers(const struct access *access, LLVMValueRef pointers,
+                                    unsigned part)
+{
+    struct widener *w = access->w;
+    if (!access->stored)
+        return build_gather(w, vector_type(w, access->element), pointers, w->mask.part[part],
+                            LLVMGetAlignment(access->instruction) >= access->size);
+    build_scatter(w, get_vector(w, access->stored, part), pointers, w->mask.part[part]);
+    return NULL;
+}
+
 static LLVMValueRef access_span(const struct access *access, LLVMValueRef base,
                                 const struct span *span, unsigned part)
 {
@@ -125,6 +136,9 @@ static LLVMValueRef access_span(const struct access *access, LLVMValueRef base,
         result = value ? LLVMBuildStore(w->builder, value, base)
                        : LLVMBuildLoad2(w->builder, type, base, "");
         LLVMSetAlignment(result, 1);
+    } else if (!has_masked_form(access)) {
+        LLVMValueRef steps = const_lane_numbers(w, int_type(w->unit, 64), access->size);
+        result = access_pointers(access, build_byte_offset(w->unit, base, steps), part);
     } else if (value) {
         result = build_intrinsic(w->unit, "llvm.masked.store", TYPES(type, pointer),
                                  VALUES(value, base, mask));
@@ -225,18 +239,8 @@ static void access_place(const struct access *access, const struct place *place,
 static void access_scattered(const struct access *access, const struct address *address,
                              LLVMValueRef *results)
 {
-    struct widener *w = access->w;
-    LLVMTypeRef type = vector_type(w, access->element);
-    FOR_PARTS (p, w) {
-        LLVMValueRef pointers = address_pointers(w, address, p);
-        if (access->stored)
-            build_intrinsic(w->unit, "llvm.masked.scatter", TYPES(type, LLVMTypeOf(pointers)),
-                            VALUES(get_vector(w, access->stored, p), pointers, w->mask.part[p]));
-        else
-            results[p] =
-                build_intrinsic(w->unit, "llvm.masked.gather", TYPES(type, LLVMTypeOf(pointers)),
-                                VALUES(pointers, w->mask.part[p], LLVMConstNull(type)));
-    }
+    FOR_PARTS (p, access->w)
+        results[p] = access_pointers(access, address_pointers(access->w, address, p), p);
 }
 
 static void access_vectors(const struct access *access)

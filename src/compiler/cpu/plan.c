@@ -3,6 +3,7 @@
 #include "compiler/front/front.h"
 
 #include <llvm-c/Target.h>
+#include <stdio.h>
 
 static uint64_t align_up(uint64_t size, uint64_t align)
 {
@@ -46,15 +47,70 @@ bool has_loop(const struct analysis *analysis)
     return false;
 }
 
+/* Addresses and masks mostly need none. */
+static unsigned registers_for(const struct analysis *analysis, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (shape_of(analysis, value).level != LEVEL_LANE || is_pointer(type))
+        return 0;
+    return (unsigned)(LLVMSizeOfTypeInBits(analysis->plan->layout, type) + 24) / 32;
+}
+
+/* How many vectors of one part are live at once, at most, taking the nodes in their order. */
+static unsigned register_pressure(const struct analysis *analysis)
+{
+    struct map live = {0};
+    unsigned now = 0, most = 0;
+    for (unsigned i = analysis->flow.count; i-- > 0;) {
+        LLVMBasicBlockRef block = analysis->flow.nodes[i]->block;
+        for (LLVMValueRef user = LLVMGetLastInstruction(block); user;
+             user = LLVMGetPreviousInstruction(user)) {
+            if (map_remove(&live, user))
+                now -= registers_for(analysis, user);
+            for (unsigned o = 0; !LLVMIsAPHINode(user) && o < (unsigned)LLVMGetNumOperands(user);
+                 o++) {
+                LLVMValueRef operand = LLVMGetOperand(user, o);
+                if (LLVMIsAInstruction(operand) && !map_get(&live, operand)) {
+                    MAP_PUT(&live, operand, operand);
+                    now += registers_for(analysis, operand);
+                }
+            }
+            most = now > most ? now : most;
+        }
+    }
+    map_free(&live);
+    return most;
+}
+
+/* More parts hide latency and share scalar work. They also spill sooner, take longer to compile,
+ * and wait for the slowest of more lanes in a loop. */
+static unsigned preferred_parts(const struct analysis *analysis)
+{
+    enum { LONG_KERNEL = 600, HUGE_KERNEL = 2500 };
+    unsigned registers = analysis->plan->target.avx512 ? 32 : 16,
+             pressure = register_pressure(analysis), size = 0;
+    bool uneven = false;
+    for (unsigned i = 0; i < analysis->flow.count; i++) {
+        const struct node *node = analysis->flow.nodes[i];
+        uneven |= node_is_header(node) && analysis->courses[i].guard == LEVEL_LANE;
+        FOR_BLOCK (instruction, node->block)
+            size++;
+    }
+    if (getenv("SHOW"))
+        fprintf(stderr, "pressure %u size %u uneven %d\n", pressure, size, uneven);
+    if (getenv("PARTS"))
+        return (unsigned)atoi(getenv("PARTS"));
+    if (pressure >= registers || size > HUGE_KERNEL)
+        return 1;
+    return uneven || size > LONG_KERNEL || 4 * pressure > registers + registers / 4 ? 2 : 4;
+}
+
 static unsigned choose_parts(const struct plan *plan, bool observes)
 {
     unsigned wave = plan->unit->wave_size / plan->lanes;
     if (observes || plan->coroutines)
         return wave;
-    const struct analysis *kernel = map_get(&plan->analyses, plan->unit->kernel);
-    unsigned parts = has_loop(kernel) && plan->target.avx512 ? 4 : 2;
-    if (getenv("PARTS"))
-        parts = (unsigned)atoi(getenv("PARTS"));
+    unsigned parts = preferred_parts(map_get(&plan->analyses, plan->unit->kernel));
     /* Lanes that share memory may count on lockstep without saying so. */
     if (plan->shared_bytes && parts < wave)
         parts = wave;

@@ -92,6 +92,9 @@ void interleave_private_arrays(struct plan *plan);
 /* plan.c: analyses every function and fills in the rest of the plan. */
 void plan_kernel(struct plan *plan);
 
+/* wide_masks.c */
+void widen_masks(struct plan *plan);
+
 /* streaming.c */
 void plan_streaming(struct plan *plan);
 

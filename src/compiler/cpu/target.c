@@ -112,6 +112,8 @@ void target_optimize(struct plan *plan)
         "sroa,early-cse<memssa>,simplifycfg," COMBINE ",dse,loop-mssa(licm),adce,simplifycfg,sink)";
     unit_run_llvm(unit, getenv("PASSES") ? getenv("PASSES") : passes);
     remove_repeated_prefetches(plan);
+    if (!plan->target.avx512)
+        widen_masks(plan);
 }
 
 /* Where the loader would find a system library, or NULL. */

@@ -22,8 +22,7 @@ static void widen_read_lane(struct widener *w, LLVMValueRef call, LLVMValueRef l
     LLVMValueRef value = LLVMGetOperand(call, 0), vectors[MAX_PARTS] = {0}, result;
     if (is_composite(LLVMTypeOf(value)))
         fail_at(call, "reading another lane's vector is not supported");
-    LLVMValueRef index = build_intrinsic(w->unit, "llvm.cttz", TYPES(int_type(w->unit, 64)),
-                                         VALUES(mask_bits(w, &w->mask), const_int(w->unit, 1, 1)));
+    LLVMValueRef index = lowest_bit(w, mask_bits(w, &w->mask));
     if (lane && is_uniform(shape(w, lane))) {
         index = get_scalar(w, lane, 0);
     } else if (lane) {
@@ -104,9 +103,7 @@ static void widen_push(struct widener *w, LLVMValueRef call)
             LLVMBuildAnd(w->builder, lane_of_address(w, get_vector(w, LLVMGetOperand(call, 0), p)),
                          int_like(type, gang_size(w->plan) - 1), "");
         LLVMValueRef pointers = LLVMBuildGEP2(w->builder, LLVMTypeOf(call), table, &lanes, 1, "");
-        build_intrinsic(
-            w->unit, "llvm.masked.scatter", TYPES(type, LLVMTypeOf(pointers)),
-            VALUES(get_vector(w, LLVMGetOperand(call, 1), p), pointers, w->mask.part[p]));
+        build_scatter(w, get_vector(w, LLVMGetOperand(call, 1), p), pointers, w->mask.part[p]);
     }
     FOR_PARTS (p, w)
         vectors[p] = LLVMBuildLoad2(

@@ -178,6 +178,9 @@ LLVMValueRef insert_member(struct widener *w, LLVMValueRef whole, unsigned membe
 bool widen_composite(struct widener *w, LLVMValueRef instruction);
 
 /* lanes.c */
+LLVMValueRef lowest_bit(struct widener *w, LLVMValueRef bits);
+/* Closes a loop whose index is the set of lanes still to do. */
+void end_bit_loop(struct widener *w, struct counted_loop loop);
 typedef LLVMValueRef lane_function(struct widener *w, LLVMValueRef instruction,
                                    LLVMValueRef *operands, void *context);
 /* Emits `body` for each active lane in turn, and gathers its results as the instruction's. */
@@ -195,6 +198,12 @@ LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LL
                                  LLVMValueRef value);
 /* Whether no other CPU thread can see what `pointer` points to. */
 bool is_block_memory(LLVMValueRef pointer);
+
+/* gather.c: `aligned` says that each element is at a multiple of its size. */
+LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
+                          LLVMValueRef mask, bool aligned);
+void build_scatter(struct widener *w, LLVMValueRef vector, LLVMValueRef pointers,
+                   LLVMValueRef mask);
 
 /* prefetch.c */
 /* How many bytes ahead to fetch for an access whose parts each touch a stretch of `part_bytes`; an
