@@ -11,10 +11,23 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool avx512_provides(const char *name)
+{
+    return !strcmp(name, DEVLIB_SCALE);
+}
+
+static void link_library(struct plan *plan)
+{
+    if (plan->target.avx512)
+        devlib_link_except(plan->unit, avx512_provides);
+    else
+        devlib_link(plan->unit);
+}
+
 static void lower(struct plan *plan)
 {
     front_define_arithmetic(plan->unit);
-    devlib_link(plan->unit);
+    link_library(plan);
 }
 
 static void inline_calls(struct plan *plan)
@@ -26,7 +39,7 @@ static void inline_calls(struct plan *plan)
 static void simplify(struct plan *plan)
 {
     front_simplify(plan->unit);
-    devlib_link(plan->unit);
+    link_library(plan);
     front_inline(plan->unit);
 }
 

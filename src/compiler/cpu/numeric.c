@@ -180,3 +180,19 @@ LLVMValueRef build_reciprocal_root(struct widener *w, LLVMValueRef x)
     return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealORD, error, error, ""), better,
                            guess, "");
 }
+
+/* x * 2^n, which AVX-512 has as one instruction. */
+LLVMValueRef build_scale(struct widener *w, LLVMValueRef x, LLVMValueRef n)
+{
+    enum { CURRENT_ROUNDING = 4 };
+    struct unit *unit = w->unit;
+    if (!is_vector(LLVMTypeOf(x)))
+        return LLVMBuildExtractElement(w->builder, build_scale(w, splat(w, x), splat(w, n)),
+                                       const_int(unit, 32, 0), "");
+    unsigned lanes = w->plan->lanes;
+    LLVMValueRef operands[] = {x, n, LLVMConstNull(LLVMTypeOf(x)), const_int(unit, lanes, -1),
+                               const_int(unit, 32, CURRENT_ROUNDING)};
+    if (lanes == 16)
+        return build_intrinsic(unit, "llvm.x86.avx512.mask.scalef.ps.512", NONE, operands, 5);
+    return build_intrinsic(unit, "llvm.x86.avx512.mask.scalef.ps.256", NONE, operands, 4);
+}

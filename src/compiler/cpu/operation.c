@@ -1,5 +1,6 @@
 /* Operations without effects. The same code builds them for scalars and for vectors. */
 #include "compiler/cpu/widen.h"
+#include "compiler/devlib/devlib.h"
 
 #include "base/text.h"
 
@@ -61,6 +62,8 @@ static LLVMValueRef build_pure_call(struct widener *w, LLVMValueRef call, LLVMVa
         return build_intrinsic(w->unit, "llvm.sqrt", TYPES(type), operands, 1);
     if (calls(call, "llvm.amdgcn.rsq"))
         return build_reciprocal_root(w, operands[0]);
+    if (calls(call, DEVLIB_SCALE))
+        return build_scale(w, operands[0], operands[1]);
     if (string_after(name_of(callee_of(call)), "llvm.amdgcn."))
         fail_at(call, "%s is not supported", name_of(callee_of(call)));
     if (!is_widened(call, type))

@@ -4,6 +4,7 @@
  * for the first lane's operands, plus the offsets, in wrapping arithmetic. The widener can then
  * run the scalar instruction once for each part. */
 #include "compiler/cpu/analysis.h"
+#include "compiler/devlib/devlib.h"
 
 #include "base/text.h"
 #include "compiler/front/front.h"
@@ -374,7 +375,7 @@ bool is_pure(LLVMValueRef instruction)
         return false;
     if (calls(instruction, "__rosehip_lane_id") || calls(instruction, "__rosehip_block_dim") ||
         calls(instruction, "__rosehip_grid_dim") || calls(instruction, "__rosehip_grid_state") ||
-        calls(instruction, "__rosehip_dynamic_shared_size"))
+        calls(instruction, "__rosehip_dynamic_shared_size") || calls(instruction, DEVLIB_SCALE))
         return true;
     return LLVMGetIntrinsicID(callee) && has_attribute(callee, "speculatable") &&
            !has_attribute(callee, "convergent");

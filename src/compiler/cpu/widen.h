@@ -166,6 +166,7 @@ LLVMValueRef build_division(struct widener *w, LLVMValueRef division, LLVMValueR
 LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, LLVMTypeRef type,
                                          bool is_signed);
 LLVMValueRef build_reciprocal_root(struct widener *w, LLVMValueRef x);
+LLVMValueRef build_scale(struct widener *w, LLVMValueRef x, LLVMValueRef n);
 
 /* composite.c */
 unsigned leaf_count(LLVMTypeRef type);

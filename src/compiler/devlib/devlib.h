@@ -15,4 +15,7 @@ void devlib_link(struct unit *unit);
  * accepts that of an intrinsic ("llvm.ldexp.f32.i32"), the intrinsic stays. */
 void devlib_link_except(struct unit *unit, bool (*provided)(const char *name));
 
+/* float (float x, float n, i32): x * 2^n for a whole n, the last step of expf and its kin. */
+#define DEVLIB_SCALE "__devlib_scale"
+
 #endif

@@ -94,6 +94,10 @@ real OCML(ldexp)(real x, int n)
     return x * power_of_two(n);
 }
 
+#if REAL_BITS == 32
+real __devlib_scale(real x, real n, word biased) { return (void)n, scale_biased(x, biased); }
+#endif
+
 real OCML(scalbn)(real x, int n) { return OCML(ldexp)(x, n); }
 
 real OCML(scalb)(real x, real n)

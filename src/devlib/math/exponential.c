@@ -9,26 +9,23 @@
 #define ONE_SIDED PICK(10, 20)
 #define HUGE_ROOT PICK(0x1p13, 0x1p28)
 
-/* Returns e^x / 2^n, with n in `biased`. */
-INLINE real exp_unscaled(real x, word *biased)
+/* e^x / 2^n */
+INLINE real exp_unscaled(struct exp_parts parts)
 {
-    real rounded = mad(x, LOG2E, EXPONENT_ROUNDER), n = rounded - EXPONENT_ROUNDER;
-    *biased = to_bits(rounded);
-    return POLYNOMIAL(mad(n, -LN2_LO, fma(n, -LN2, x)), 1, 1, EXP);
+    return POLYNOMIAL(mad(parts.rounded - EXPONENT_ROUNDER, -LN2_LO, parts.head), 1, 1, EXP);
 }
 
 real OCML(exp)(real x)
 {
-    word biased;
-    real unscaled = exp_unscaled(clamp_exponent(x, EXP_VANISHES, EXP_LIMIT), &biased);
-    return scale_biased(unscaled, biased);
+    struct exp_parts parts = exp_parts(at_most(x, EXP_OVERFLOWS));
+    return scale_unless(x < EXP_VANISHES, exp_unscaled(parts), parts.rounded);
 }
 
 real OCML(exp2)(real x)
 {
-    x = clamp_exponent(x, -(BIAS + FRACTION_BITS + 1), 2 * BIAS);
-    real rounded = x + EXPONENT_ROUNDER;
-    return scale_biased(POLYNOMIAL(x - (rounded - EXPONENT_ROUNDER), 1, EXP2), to_bits(rounded));
+    real bounded = at_most(x, BIAS + 2), rounded = bounded + EXPONENT_ROUNDER;
+    real unscaled = POLYNOMIAL(bounded - (rounded - EXPONENT_ROUNDER), 1, EXP2);
+    return scale_unless(x < -(BIAS + FRACTION_BITS + 1), unscaled, rounded);
 }
 
 real OCML(exp10)(real x) { return exp_of_pair(pair_times((struct pair){LN10, LN10_LO}, x), 0); }
@@ -37,7 +34,7 @@ real OCML(exp10)(real x) { return exp_of_pair(pair_times((struct pair){LN10, LN1
 INLINE real expm1_moderate(real x)
 {
     struct exp_parts parts = exp_parts(x);
-    real scale = from_bits((parts.biased - BIAS) << FRACTION_BITS);
+    real scale = normal_scale(parts.rounded);
     struct pair start = exact_sum(scale, -1), sum = ordered_sum(start.hi, scale * parts.head);
     return sum.hi + mad(scale, exp_rest(parts), sum.lo + start.lo);
 }
@@ -159,9 +156,8 @@ real OCML(sinh)(real x)
 real OCML(tanh)(real x)
 {
     real a = at_most(fabs(x), ONE_SIDED), z = a * a;
-    word biased;
-    real unscaled = exp_unscaled(a + a, &biased);
-    real far = 1 - 2 / mad(unscaled, from_bits((biased - BIAS) << FRACTION_BITS), 1);
+    struct exp_parts parts = exp_parts(a + a);
+    real far = 1 - 2 / mad(exp_unscaled(parts), normal_scale(parts.rounded), 1);
     real near = mad(a, z * POLYNOMIAL(z, TANH), a);
     return copy_sign(a < R(0.7) ? near : far, x);
 }

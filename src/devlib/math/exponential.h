@@ -7,25 +7,37 @@
 /* Adding this leaves an exponent in the form that scale_biased takes. */
 #define EXPONENT_ROUNDER (ROUNDER + 2 * BIAS)
 #define EXP_VANISHES PICK(-104, -746)
-#define EXP_LIMIT (2 * BIAS * LN2)
+#define EXP_OVERFLOWS PICK(89, 710)
 
-/* Keeps x within `limit` of 0. Below `vanishes` the scale factors become 0 outright, which spares
- * the processor its slow path for underflow. */
-INLINE real clamp_exponent(real x, real vanishes, real limit)
+/* x * 2^n, where `rounded` is n + EXPONENT_ROUNDER. A result that `vanishes` is not computed, which
+ * spares the processor its slow path for underflow. */
+INLINE real scale_unless(bool vanishes, real x, real rounded)
 {
-    return x < vanishes ? -limit : at_most(x, limit);
+    word biased = vanishes ? 0 : to_bits(rounded);
+#if REAL_BITS == 32
+    real scaled = __devlib_scale(x, rounded - EXPONENT_ROUNDER, biased);
+#else
+    real scaled = scale_biased(x, biased);
+#endif
+    return vanishes ? 0 : scaled;
+}
+
+/* 2^n for an n in the normal range. */
+INLINE real normal_scale(real rounded)
+{
+    return from_bits((to_bits(rounded) - BIAS) << FRACTION_BITS);
 }
 
 /* x = n ln 2 + head + tail, where head is exact and at most ln 2 / 2. */
 struct exp_parts {
     real head, tail;
-    word biased; /* n, for scale_biased */
+    real rounded; /* n + EXPONENT_ROUNDER */
 };
 
 INLINE struct exp_parts exp_parts(real x)
 {
     real rounded = mad(x, LOG2E, EXPONENT_ROUNDER), n = rounded - EXPONENT_ROUNDER;
-    return (struct exp_parts){fma(n, -LN2, x), n * -LN2_LO, to_bits(rounded)};
+    return (struct exp_parts){fma(n, -LN2, x), n * -LN2_LO, rounded};
 }
 
 /* e^(head + tail) - 1 - head */
@@ -38,10 +50,12 @@ INLINE real exp_rest(struct exp_parts parts)
 /* e^x * 2^shift, for a shift of up to BIAS / 2 either way. */
 INLINE real exp_of_pair(struct pair x, int shift)
 {
-    real clamped = clamp_exponent(x.hi, EXP_VANISHES - R(shift) * LN2, R(1.45) * BIAS * LN2);
-    struct exp_parts parts = exp_parts(clamped);
-    parts.tail += clamped == x.hi ? x.lo : 0;
-    return scale_biased(1 + (parts.head + exp_rest(parts)), parts.biased + (word)shift);
+    real limit = EXP_OVERFLOWS - R(shift) * LN2;
+    struct exp_parts parts = exp_parts(at_most(x.hi, limit));
+    parts.tail += limit < x.hi ? 0 : x.lo;
+    real rounded = shift ? parts.rounded + R(shift) : parts.rounded;
+    return scale_unless(x.hi < EXP_VANISHES - R(shift) * LN2, 1 + (parts.head + exp_rest(parts)),
+                        rounded);
 }
 
 /* x = 2^exponent * (1 + f), with 1 + f within a factor of the root of 2 from 1. The logarithm of

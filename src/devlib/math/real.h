@@ -151,6 +151,11 @@ INLINE real scale_biased(real x, word n)
 }
 
 /* What one file of the library takes from another. */
+#if REAL_BITS == 32
+/* scale_biased, with n given also as a float: a back end whose machine can scale by that provides
+ * this function itself. */
+PURE real __devlib_scale(real x, real n, word biased);
+#endif
 real OCML(ldexp)(real x, int n);
 real OCML(exp)(real x);
 real OCML(log)(real x);
