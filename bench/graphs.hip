@@ -60,7 +60,7 @@ static double launch_per_node(const Shape &shape, size_t count, hipStream_t stre
 
 int main()
 {
-    const size_t small = 10000, large = 100000, launched = 2000;
+    const size_t launched = 2000;
     hipStream_t stream;
     CHECK_HIP(hipStreamCreate(&stream));
     const double plain = best_time([&] {
@@ -70,15 +70,14 @@ int main()
                          }) /
                          (double)launched;
     printf("a plain launch takes %.0f ns; below, ns a node\n", plain);
-    printf("%-12s instantiate %zu  instantiate %zu  ratio  launch  to plain\n", "shape", small,
-           large);
+    printf("%-12s  instantiate 10,000  100,000  400,000  launch  to plain\n", "shape");
     for (const Shape &shape :
          {Shape{"chain", 1, 1}, Shape{"independent", SIZE_MAX, 0}, Shape{"layers of 8", 8, 4}}) {
-        const double few = instantiation_per_node(shape, small),
-                     many = instantiation_per_node(shape, large);
+        printf("%-24s", shape.name);
+        for (size_t count : {10000, 100000, 400000})
+            printf("%8.0f ", instantiation_per_node(shape, count));
         const double launch = launch_per_node(shape, launched, stream);
-        printf("%-12s %17.0f %19.0f %6.2f %7.0f %9.2f\n", shape.name, few, many, many / few, launch,
-               launch / plain);
+        printf("%7.0f %9.2f\n", launch, launch / plain);
     }
     return 0;
 }

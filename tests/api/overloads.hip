@@ -17,7 +17,7 @@ static void test_launches(long *cell)
     CHECK_HIP(hipDeviceSynchronize());
     CHECK_EQ(*cell, 6);
 
-    hipLaunchAttribute attribute = {};
+    hipLaunchAttribute attribute;
     attribute.id = hipLaunchAttributeCooperative;
     hipLaunchConfig_t config = {dim3(1), dim3(1), 0, nullptr, &attribute, 1};
     for (int cooperative = 0; cooperative < 2; cooperative++) {

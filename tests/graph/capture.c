@@ -73,6 +73,29 @@ static void test_fork_join_and_memory(void)
     CHECK_HIP(hipGraphDestroy(graph));
 }
 
+static void test_a_captured_loop_reuses_its_memory(void)
+{
+    int *results = new_cells(3);
+    void *blocks[3], *beside;
+    begin(hipStreamCaptureModeGlobal);
+    order(origin, side);
+    for (int i = 0; i < 3; i++) {
+        CHECK_HIP(hipMallocAsync(&blocks[i], 64, origin));
+        CHECK_HIP(hipMemsetD32Async(blocks[i], i + 1, 1, origin));
+        CHECK_HIP(
+            hipMemcpyAsync(results + i, blocks[i], sizeof *results, hipMemcpyDefault, origin));
+        CHECK_HIP(hipFreeAsync(blocks[i], origin));
+    }
+    CHECK_ERROR(hipFreeAsync(blocks[2], origin), hipErrorInvalidValue);
+    CHECK_HIP(hipMallocAsync(&beside, 64, side));
+    CHECK_HIP(hipFreeAsync(beside, side));
+    order(side, origin);
+    CHECK(blocks[1] == blocks[0] && blocks[2] == blocks[0] && beside != blocks[0]);
+    run_and_destroy(end(), origin);
+    CHECK(results[0] == 1 && results[1] == 2 && results[2] == 3);
+    CHECK_HIP(hipHostFree(results));
+}
+
 static void test_editing_a_capture(void)
 {
     hipGraph_t inner = new_graph(), graph;
@@ -208,6 +231,7 @@ int main(void)
     side = new_stream();
     event = new_event();
     test_fork_join_and_memory();
+    test_a_captured_loop_reuses_its_memory();
     test_editing_a_capture();
     test_misuse_invalidates(try_malloc, hipErrorStreamCaptureUnsupported);
     test_misuse_invalidates(try_stream_wait, hipErrorStreamCaptureUnsupported);

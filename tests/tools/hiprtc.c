@@ -67,6 +67,25 @@ static void names_and_headers(void)
     CHECK_ERROR(hiprtcDestroyProgram(&program), HIPRTC_ERROR_INVALID_PROGRAM);
 }
 
+static void built_in_names_need_no_include(void)
+{
+    char code[1 << 17];
+    size_t size;
+    hiprtcProgram program =
+        create("extern \"C\" __global__ void k(int *out) {\n"
+               "    __half *volatile half = (__half *)malloc(2);\n"
+               "    *half = __float2half(hipCrealf(make_hipFloatComplex(HIP_PI_F, 0)));\n"
+               "    *out = (int)*half + (int)hip_bfloat16(10.0f) + hipAddressModeClamp;\n"
+               "    free(half);\n"
+               "}");
+    CHECK_HIP(hiprtcCompileProgram(program, 0, NULL));
+    CHECK_HIP(hiprtcGetCodeSize(program, &size));
+    REQUIRE(size <= sizeof code);
+    CHECK_HIP(hiprtcGetCode(program, code));
+    CHECK_EQ(run(code, "k", NULL), 14);
+    CHECK_HIP(hiprtcDestroyProgram(&program));
+}
+
 static void errors_are_logged(void)
 {
     char log[4096] = "";
@@ -121,6 +140,7 @@ static void linking(void)
 int main(void)
 {
     names_and_headers();
+    built_in_names_need_no_include();
     signal(SIGCHLD, SIG_IGN); /* the compilers' exit statuses are lost from here on */
     errors_are_logged();
     linking();

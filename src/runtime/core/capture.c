@@ -23,6 +23,7 @@ struct session {
 struct capture {
     struct session *session;
     frontier latest; /* what its next node will depend on */
+    frontier frees;  /* its free nodes, which all that it captures later will follow */
 };
 
 struct captured_event {
@@ -98,6 +99,7 @@ static void leave(struct stream *stream)
 {
     struct capture *capture = atomic_exchange(&stream->capture, NULL);
     array_free(&capture->latest);
+    array_free(&capture->frees);
     free(capture);
 }
 
@@ -253,6 +255,8 @@ static hipError_t append(struct stream *stream, struct description description)
                        latest->count, &node));
     if (node->action->type == hipGraphNodeTypeKernel)
         node->attributes.cooperative = (node->action->commands[0].flags & COMMAND_COOPERATIVE) != 0;
+    if (node->action->type == hipGraphNodeTypeMemFree)
+        (void)array_push(&capture->frees, node->handle); /* a failure only forgoes reuse */
     latest->items[0] = node->handle;
     latest->count = 1;
     return hipSuccess;
@@ -263,6 +267,23 @@ hipError_t capture_action(struct stream *stream, struct description description)
     hipError_t error = append(stream, description);
     action_release(description.action);
     return error;
+}
+
+struct graph_memory *capture_take_freed(struct stream *stream, int device, size_t size)
+{
+    enum { MOST_SEARCHED = 256 };
+    struct capture *capture = stream->capture;
+    frontier *frees = capture ? &capture->frees : NULL;
+    for (size_t back = 1; frees && back <= frees->count && back <= MOST_SEARCHED; back++) {
+        size_t i = frees->count - back;
+        const struct node *node = node_find(frees->items[i]);
+        const hipMemAllocNodeParams *freed = node ? &node->action->parameters.allocation : NULL;
+        if (freed && freed->bytesize == size && freed->poolProps.location.id == device) {
+            array_swap_remove(frees, i);
+            return node->action->memory;
+        }
+    }
+    return NULL;
 }
 
 static hipError_t record_event(struct stream *stream, struct event *event)
@@ -351,7 +372,7 @@ hipError_t capture_set_dependencies(struct stream *stream, const hipGraphNode_t 
     TRY(find_active(stream, &capture));
     TRY(check_nodes(graph_find(capture->session->graph), nodes, count));
     if (replace) {
-        capture->latest.count = 0;
+        capture->latest.count = capture->frees.count = 0;
         capture->session->dependencies_replaced = true;
     }
     return frontier_add(&capture->latest, nodes, count);

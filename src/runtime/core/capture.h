@@ -13,6 +13,9 @@ hipError_t capture_end(struct stream *stream, hipGraph_t *out_graph);
 /* Adds a node after the stream's latest ones. Consumes the description. */
 hipError_t capture_action(struct stream *stream, struct description description);
 
+/* Memory of this device and size that the stream's next node may use again, or NULL. */
+struct graph_memory *capture_take_freed(struct stream *stream, int device, size_t size);
+
 struct capture_info {
     hipStreamCaptureStatus status;
     /* The rest is set if the capture is active. */

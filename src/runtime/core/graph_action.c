@@ -51,14 +51,24 @@ static hipPitchedPtr pitched(const struct copy_side *side, size_t width)
     return (hipPitchedPtr){side->address, side->pitch, width, copy_side_rows(side)};
 }
 
+/* Returns whether the runtime knows the memory. */
+static bool note_memory(struct action *action, const struct copy_side *side)
+{
+    struct allocation allocation;
+    if (!memory_find(side->address, &allocation))
+        return false;
+    action->devices_touched |= UINT64_C(1) << allocation.device->ordinal;
+    return true;
+}
+
 static void keep_copy(struct action *action, const struct copy_command *copy)
 {
     action->type = hipGraphNodeTypeMemcpy;
     action->parameters.copy.is_captured = true;
-    struct allocation unused;
-    action->writes_pageable = copy->direction != hipMemcpyHostToDevice &&
-                              copy->direction != hipMemcpyDeviceToDevice &&
-                              !memory_find(copy->to.address, &unused);
+    note_memory(action, &copy->from);
+    action->writes_pageable = !note_memory(action, &copy->to) &&
+                              copy->direction != hipMemcpyHostToDevice &&
+                              copy->direction != hipMemcpyDeviceToDevice;
     action->parameters.copy.runtime = (hipMemcpy3DParms){
         .srcPtr = pitched(&copy->from, copy->width),
         .dstPtr = pitched(&copy->to, copy->width),
@@ -70,6 +80,7 @@ static void keep_copy(struct action *action, const struct copy_command *copy)
 static void keep_fill(struct action *action, const struct fill_command *fill)
 {
     action->type = hipGraphNodeTypeMemset;
+    note_memory(action, &fill->to);
     action->parameters.fill = (hipMemsetParams){
         .dst = fill->to.address,
         .elementSize = fill->element_size,
@@ -364,6 +375,8 @@ hipError_t action_submit(const struct action *action, uint32_t flags, struct str
     /* Waiting would draw the stream into the event's capture. */
     if (action->type == hipGraphNodeTypeWaitEvent && event_of(action)->capture)
         return hipErrorCapturedEvent;
+    if (action->devices_touched & ~(UINT64_C(1) << stream->device->ordinal))
+        memory_note_use_across_devices();
     for (size_t i = 0; i < action->command_count; i++) {
         struct command command = action->commands[i];
         command.flags |= flags;

@@ -26,6 +26,7 @@ struct action {
     bool writes_pageable;  /* as on ROCm, a launch returns only when such a copy has finished */
     struct device *device; /* where it must run, or NULL for anywhere */
     struct device *memory_device; /* that of a fill's or a symbol copy's memory, if any */
+    uint64_t devices_touched;     /* a bit for each device whose memory a copy or fill uses */
     struct graph_memory *memory;  /* retained, in an allocation or a free */
     struct graph *child;          /* borrowed until a node has copied it */
     hipFunction_t function;       /* tells whether a kernel's module is still loaded */

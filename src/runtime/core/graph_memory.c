@@ -138,7 +138,10 @@ static hipError_t set_up_free(struct action *action, void *address)
     memory->has_free_node = true;
     memory->references++;
     action->memory = memory;
-    action->parameters.allocation.dptr = address;
+    action->parameters.allocation =
+        (hipMemAllocNodeParams){.poolProps.location.id = found.device->ordinal,
+                                .bytesize = found.range.size,
+                                .dptr = address};
     return hipSuccess;
 }
 
@@ -199,15 +202,38 @@ hipError_t graph_memory_set(const struct device *device, hipGraphMemAttributeTyp
     return hipSuccess;
 }
 
+/* Without this, a captured loop would take new memory in each of its rounds. Gives hipErrorNotFound
+ * if the stream has freed nothing that suits. */
+static hipError_t allocate_again(struct stream *stream, hipMemAllocNodeParams *parameters)
+{
+    struct graph_memory *memory =
+        capture_take_freed(stream, parameters->poolProps.location.id, parameters->bytesize);
+    if (!memory)
+        return hipErrorNotFound;
+    parameters->dptr = memory->allocation->range.base;
+    struct description made = action_of_type(hipGraphNodeTypeMemAlloc, 0);
+    if (made.action) {
+        made.action->parameters.allocation = *parameters;
+        made.action->memory = memory;
+        memory->references++;
+        memory->has_free_node = false;
+    }
+    return capture_action(stream, made);
+}
+
 hipError_t capture_allocate(struct stream *stream, const hipMemPoolProps *pool, size_t size,
                             void **out_address)
 {
-    struct description made =
-        action_of_allocation(&(hipMemAllocNodeParams){.poolProps = *pool, .bytesize = size});
-    void *address = made.action ? made.action->parameters.allocation.dptr : NULL;
-    TRY(WITH_GRAPH_LOCK(capture_action(stream, made)));
-    *out_address = address;
-    return hipSuccess;
+    hipMemAllocNodeParams parameters = {.poolProps = *pool, .bytesize = size};
+    hipError_t error = WITH_GRAPH_LOCK(allocate_again(stream, &parameters));
+    if (error == hipErrorNotFound) {
+        struct description made = action_of_allocation(&parameters);
+        parameters.dptr = made.action ? made.action->parameters.allocation.dptr : NULL;
+        error = WITH_GRAPH_LOCK(capture_action(stream, made));
+    }
+    if (error == hipSuccess)
+        *out_address = parameters.dptr;
+    return error;
 }
 
 hipError_t capture_free(struct stream *stream, void *address)

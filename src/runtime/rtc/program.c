@@ -5,6 +5,7 @@
 #include "runtime/core/handle.h"
 
 #include <ctype.h>
+#include <hip/hip_version.h>
 #include <string.h>
 
 /* Clang is told that the program's headers lie here. A temporary folder's name would end up in the
@@ -174,6 +175,9 @@ static const char *compile_to_bitcode(struct rtc_work *work, struct program *pro
     };
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         rtc_argument(work, "%s", flags[i]);
+    /* Without the version, Clang's wrapper header makes a kernel's malloc trap. */
+    rtc_argument(work, "-DHIP_VERSION_MAJOR=%d", HIP_VERSION_MAJOR);
+    rtc_argument(work, "-DHIP_VERSION_MINOR=%d", HIP_VERSION_MINOR);
     for (size_t i = 0; i < program->headers.count && !work->failed; i++) {
         rtc_write(work, i, &program->headers.items[i].contents);
         rtc_argument(work, "-Xclang=-remap-file");
