@@ -30,6 +30,7 @@ struct course {
     enum level join;   /* of the choice among its phis' inputs */
     enum level guard;  /* of whether its parent's lanes reach it; in a header, go round again */
     bool barrier, barrier_below; /* in the node; anywhere in its subtree */
+    bool barrier_ahead;          /* on some path from its start */
     bool waits;                  /* a header whose loop may be waiting for someone else */
 };
 

@@ -70,27 +70,32 @@ static void visit(struct spread *spread, const struct node *node)
         send(spread, node, node->successors.items[s], spread->labels[node->index]);
 }
 
-static bool reaches_barrier(const struct analysis *analysis, const struct node *node, bool *seen)
+static bool touches_memory(const struct node *node)
 {
-    if (seen[node->index])
-        return false;
-    seen[node->index] = true;
-    bool found = analysis->courses[node->index].barrier;
-    for (size_t s = 0; !found && s < node->successors.count; s++)
-        found = reaches_barrier(analysis, node->successors.items[s], seen);
-    return found;
+    FOR_BLOCK (instruction, node->block)
+        if (!is_pure(instruction) && !LLVMIsAPHINode(instruction))
+            return true;
+    return false;
 }
 
-/* Whether the lanes that go one of the ways never come to a barrier again. */
+/* Whether the lanes that go the first way meet no barrier, and have nothing left to do once the
+ * others come to one. */
 static bool is_early_exit(const struct analysis *analysis, const struct node *branch)
 {
-    bool found = false;
-    for (size_t s = 0; s < branch->successors.count; s++) {
-        bool *seen = ALLOCATE(bool, analysis->flow.count);
-        found |= !reaches_barrier(analysis, branch->successors.items[s], seen);
-        free(seen);
+    const struct node *exit = branch->successors.items[0];
+    if (analysis->courses[exit->index].barrier_ahead)
+        return false;
+    bool *reached = ALLOCATE(bool, analysis->flow.count), passed = false, clean = true;
+    reached[exit->index] = true;
+    for (unsigned i = branch->index + 1; clean && i < analysis->flow.count; i++) {
+        const struct node *node = analysis->flow.nodes[i];
+        passed |= analysis->courses[i].barrier;
+        clean = !(reached[i] && passed && touches_memory(node));
+        for (size_t s = 0; reached[i] && s < node->successors.count; s++)
+            reached[node->successors.items[s]->index] = true;
     }
-    return found;
+    free(reached);
+    return clean;
 }
 
 static void spread_branch(struct analysis *analysis, const struct node *branch, enum level level)
@@ -142,26 +147,63 @@ static bool update_shape(struct analysis *analysis, LLVMValueRef instruction)
     return !same_shape(analysis->plan, before, *shape);
 }
 
+static void mark_barrier_ahead(struct analysis *analysis, const struct node *node)
+{
+    if (analysis->courses[node->index].barrier_ahead)
+        return;
+    analysis->courses[node->index].barrier_ahead = true;
+    for (size_t p = 0; p < node->predecessors.count; p++)
+        mark_barrier_ahead(analysis, node->predecessors.items[p]);
+}
+
 static void find_barriers(struct analysis *analysis)
 {
+    flow_build(&analysis->flow, analysis->function);
+    analysis->courses = ALLOCATE(struct course, analysis->flow.count);
     for (unsigned i = analysis->flow.count; i-- > 0;) {
         const struct node *node = analysis->flow.nodes[i];
         struct course *course = &analysis->courses[i];
         FOR_BLOCK (instruction, node->block)
             course->barrier |= is_barrier(instruction);
+        if (course->barrier)
+            mark_barrier_ahead(analysis, node);
         course->barrier_below |= course->barrier;
         if (node->parent)
             analysis->courses[node->parent->index].barrier_below |= course->barrier_below;
     }
 }
 
+/* A barrier waits for the threads that leave, so their way must come first. Returns whether any
+ * branch was turned round. */
+static bool put_exits_first(struct analysis *analysis)
+{
+    struct unit *unit = analysis->plan->unit;
+    bool any = false;
+    for (unsigned i = 0; i < analysis->flow.count; i++) {
+        const struct node *node = analysis->flow.nodes[i];
+        if (node->successors.count != 2)
+            continue;
+        const struct node *first = node->successors.items[0], *second = node->successors.items[1];
+        if (!analysis->courses[first->index].barrier_ahead ||
+            analysis->courses[second->index].barrier_ahead)
+            continue;
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
+        build_before(unit, branch);
+        LLVMSetCondition(branch, LLVMBuildNot(unit->builder, LLVMGetCondition(branch), ""));
+        LLVMSetSuccessor(branch, 0, second->block);
+        LLVMSetSuccessor(branch, 1, first->block);
+        any = true;
+    }
+    return any;
+}
+
 struct analysis *analyze(const struct plan *plan, LLVMValueRef function)
 {
     struct analysis *analysis = ALLOCATE(struct analysis, 1);
     *analysis = (struct analysis){.plan = plan, .function = function};
-    flow_build(&analysis->flow, function);
-    analysis->courses = ALLOCATE(struct course, analysis->flow.count);
     find_barriers(analysis);
+    if (put_exits_first(analysis))
+        find_barriers(analysis);
     for (bool changed = true; changed;) {
         changed = false;
         for (unsigned i = 0; i < analysis->flow.count; i++) {

@@ -1,11 +1,11 @@
 /* Fetches now what an access will touch a few blocks later, since a thread runs neighbouring blocks
- * one after another; or, in a loop that the block goes round together, one round later. The CPU
- * cannot do that itself: a tile's rows, or the rounds of a grid-stride loop, are more streams than
- * it follows. How far the address will move is its derivative by blockIdx.x or by the round. A
+ * one after another; or some rounds later, in a loop that takes long strides or has a barrier. The
+ * CPU cannot do that itself: a tile's rows, or the rounds of a grid-stride loop, are more streams
+ * than it follows. How far the address will move is its derivative by blockIdx.x or by the round. A
  * wrong answer only wastes the prefetch. */
 #include "compiler/cpu/widen.h"
 
-enum { LINE = 64, BYTES_AHEAD = 4096, MOST_BLOCKS_AHEAD = 8, MOST_STEPS = 48 };
+enum { LINE = 64, BYTES_AHEAD = 4096, MOST_BLOCKS_AHEAD = 8, ROUNDS_AHEAD = 8, MOST_STEPS = 48 };
 
 struct derivation {
     struct widener *w;
@@ -158,15 +158,20 @@ LLVMValueRef prefetch_distance(struct widener *w, LLVMValueRef access, int64_t p
     if (is_block_memory(pointer) || w->plan->may_wait || !is_first_of_its_line(w, access))
         return NULL;
     const struct node *loop = node_of(w, access)->loop;
-    bool together = loop && w->analysis->courses[loop->index].barrier_below;
-    struct derivation by = {w, together ? loop : NULL, MOST_STEPS};
-    LLVMValueRef step = derivative(&by, pointer);
+    struct derivation by_round = {w, loop, MOST_STEPS}, by_block = {w, NULL, MOST_STEPS};
+    LLVMValueRef step = loop ? derivative(&by_round, pointer) : NULL;
+    int64_t bytes, block_bytes = part_bytes * w->plan->parts * most_gangs(w->plan);
+    if (step && w->analysis->courses[loop->index].barrier_below)
+        return LLVMIsNull(step) ? NULL : step;
+    /* Many rounds of the next block would not fit in the cache, unless each is short. */
+    if (step && block_bytes >= BYTES_AHEAD / 4 &&
+        (!integer_constant(step, &bytes) || llabs(bytes) >= BYTES_AHEAD))
+        return LLVMBuildMul(w->builder, step, const_int(w->unit, 64, ROUNDS_AHEAD), "");
+
+    step = derivative(&by_block, pointer);
     if (!step || LLVMIsNull(step))
         return NULL;
-    int64_t blocks =
-        BYTES_AHEAD / (part_bytes * w->plan->parts * most_gangs(w->plan) * w->plan->streaming.ways);
-    if (getenv("AHEAD"))
-        blocks = atoi(getenv("AHEAD"));
+    int64_t blocks = BYTES_AHEAD / (block_bytes * w->plan->streaming.ways);
     blocks = loop || blocks < 1 ? 1 : blocks > MOST_BLOCKS_AHEAD ? MOST_BLOCKS_AHEAD : blocks;
     return LLVMBuildMul(w->builder, step, const_int(w->unit, 64, blocks), "");
 }

@@ -52,8 +52,7 @@ void plan_streaming(struct plan *plan)
     if (!synchronized && arrays.count && plan->block[1] * plan->block[2] == 1)
         while (streaming->ways < MOST_WAYS && 2 * arrays.count * streaming->ways <= MOST_STREAMS)
             streaming->ways *= 2;
-    if (getenv("WAYS"))
-        streaming->ways = (unsigned)atoi(getenv("WAYS"));
+
     map_free(&arrays);
 }
 
