@@ -45,6 +45,13 @@ BOTH double sample(unsigned i, unsigned salt)
     return __builtin_bit_cast(double, (n >> 63 << 63 | exponent << 52 | fraction) + n % 3 - 1);
 }
 
+/* Not a rounded double: under contraction, Clang may merge that rounding with the next. */
+BOTH float float_sample(unsigned i)
+{
+    const unsigned bits = __builtin_bit_cast(unsigned, float(sample(i, 3)));
+    return __builtin_bit_cast(float, bits + unsigned(i % 5 == 0));
+}
+
 /* Checks `function` on the device, and on the host as well. */
 template <class F, class Reference>
 void compare_both(const char *what, F function, Reference wanted)
@@ -65,7 +72,7 @@ template <class H, class H2> void test_arithmetic(const char *what, Format forma
             --pair;
             return all_of(bits_of(float(a)), bits_of(float(a + b)), bits_of(float(a / b)),
                           bits_of(float(pair.x)), bits_of(__high2float(-pair)), a < b, __hgeu(a, b),
-                          bits_of(float(__hmax(a, b))), bits_of(float(__hadd_sat(a, b))),
+                          bits_of(float(__hmax(a, b)) + 0.0), bits_of(float(__hadd_sat(a, b))),
                           __hisnan(a));
         },
         [=] __host__(unsigned i) {
@@ -74,7 +81,7 @@ template <class H, class H2> void test_arithmetic(const char *what, Format forma
             const double clamped = a + b > 0 ? std::min(r(a + b), 1.0) : 0;
             return all_of(bits_of(a), bits_of(r(a + b)), bits_of(r(a / b)),
                           bits_of(r(r(a * b) - 1)), bits_of(-r(r(b * b) - 1)), a < b, !(a < b),
-                          bits_of(fmax(a, b)), bits_of(clamped), std::isnan(a));
+                          bits_of(fmax(a, b) + 0.0), bits_of(clamped), std::isnan(a));
         });
 }
 
@@ -85,15 +92,15 @@ void test_roundings()
     compare_both(
         "named roundings",
         [](unsigned i) {
-            const __half halves[] = EACH_MODE(__float2half, float(sample(i, 3)));
+            const __half halves[] = EACH_MODE(__float2half, float_sample(i));
             const __hip_bfloat16 brains[] = EACH_MODE(__ll2bfloat16, int64_t(edgy(i)));
             const short wholes[] = EACH_MODE(__half2short, halves[0]);
             return all_of(bits_of(halves[i % 4]), bits_of(float(brains[i % 4])), wholes[i % 4],
-                          bits_of(hip_bfloat16(float(sample(i, 3)), hip_bfloat16::truncate)));
+                          bits_of(hip_bfloat16(float_sample(i), hip_bfloat16::truncate)));
         },
         [] __host__(unsigned i) {
             const Mode mode = Mode(i % 4);
-            const float x = float(sample(i, 3));
+            const float x = float_sample(i);
             const double whole = rounded(rounded(x, half_format), {30, 29, INFINITY}, mode);
             return all_of(bits_of(rounded(x, half_format, mode)),
                           bits_of(rounded(int64_t(edgy(i)), brain_format, mode)),
