@@ -13,3 +13,15 @@ $(NVPTX_PARTS): $(OBJ)/%.bc: %.c
 	$(CLANG) --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx81 -nogpulib -nostdlibinc \
 		-ffreestanding -std=c17 -O2 -Wall -Wextra -Werror -Isrc -ffp-contract=off -fno-ident \
 		-MMD -MP -emit-llvm -c $< -o $@
+
+# `make gpu-tests` only builds, into a folder that can be taken to the machine with the GPU.
+GPU_TESTS ?= $(BUILD)/gpu-tests
+.PHONY: gpu-tests test-gpu
+
+gpu-tests:
+	@$(call prepare,test) differential
+	@rm -rf $(GPU_TESTS)/programs
+	@BUILD=$(BUILD) tests/run-gpu --export $(GPU_TESTS)
+
+test-gpu: gpu-tests
+	@$(GPU_TESTS)/run

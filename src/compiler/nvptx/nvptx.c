@@ -45,8 +45,12 @@ static LLVMTargetMachineRef create_machine(const struct chip *chip)
         LLVMInitializeNVPTXTarget();
         LLVMInitializeNVPTXTargetMC();
         LLVMInitializeNVPTXAsmPrinter();
-        /* Shared and private pointers stay 32 bits wide, as on amdgcn. */
-        LLVMParseCommandLineOptions(2, (const char *[]){"rosehip-kc", "-nvptx-short-ptr"}, "");
+        static const char *const options[] = {
+            "rosehip-kc",
+            "-nvptx-short-ptr", /* shared and private pointers stay 32 bits wide, as on amdgcn */
+            "-expand-fp-convert-bits=64", /* there is no library to convert 128-bit integers */
+        };
+        LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
         initialized = true;
     }
     return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), "nvptx64-nvidia-cuda",
@@ -67,10 +71,11 @@ static bool take_flush_mode(struct unit *unit)
     return all;
 }
 
+/* LLVM inlines a library function only where these agree. */
 static void unify_attributes(struct unit *unit, bool flush)
 {
-    static const char *const unwanted[] = {"target-cpu", "target-features", "denormal-fp-math",
-                                           FLUSH_ATTRIBUTE, "frame-pointer"};
+    static const char *const unwanted[] = {"target-cpu",    "target-features", "denormal-fp-math",
+                                           FLUSH_ATTRIBUTE, "frame-pointer",   "no-builtins"};
     FOR_FUNCTIONS (function, unit->module) {
         for (size_t i = 0; i < COUNT_OF(unwanted); i++)
             remove_attribute(function, unwanted[i]);

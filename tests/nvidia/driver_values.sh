@@ -1,0 +1,32 @@
+# Our declarations of the driver agree with NVIDIA's header, where a CUDA toolkit is installed.
+set -eu
+headers=${CUDA_PATH:-/usr/local/cuda}/include
+[[ -e $headers/cuda.h ]] || exit 77
+
+"${CC:-cc}" -fsyntax-only -isystem "$headers" -I"$SOURCE_ROOT/src" -x c - << 'END'
+#include <cuda.h>
+#include "runtime/nvidia/driver_values.h"
+#define SAME(name, value, use) _Static_assert(name == value, #name);
+DRIVER_VALUES(SAME)
+END
+
+# The two cannot share a file, so each prints its own layouts.
+layouts() {
+    "${CC:-cc}" -D__HIP_PLATFORM_AMD__ -isystem "$headers" -I"$SOURCE_ROOT/src" -I"$HIP_PATH/include" \
+        -include "$1" -include stdio.h -include stddef.h -x c - -o layouts <<< \
+        "int main(void) { size_t all[] = {$2};
+             for (size_t i = 0; i < sizeof all / sizeof *all; i++) printf(\"%zu \", all[i]); }"
+    ./layouts
+}
+theirs=$(layouts cuda.h 'sizeof(CUDA_MEMCPY3D), offsetof(CUDA_MEMCPY3D, srcMemoryType),
+    offsetof(CUDA_MEMCPY3D, srcDevice), offsetof(CUDA_MEMCPY3D, dstPitch),
+    offsetof(CUDA_MEMCPY3D, dstHeight), offsetof(CUDA_MEMCPY3D, WidthInBytes),
+    sizeof(CUmemAllocationProp), offsetof(CUmemAllocationProp, location.id),
+    sizeof(CUmemAccessDesc), offsetof(CUmemAccessDesc, flags), sizeof(CUipcMemHandle)')
+ours=$(layouts runtime/nvidia/driver.h 'sizeof(struct driver_copy),
+    offsetof(struct driver_copy, from.memory_type), offsetof(struct driver_copy, from.address),
+    offsetof(struct driver_copy, to.pitch), offsetof(struct driver_copy, to.rows),
+    offsetof(struct driver_copy, width), sizeof(struct driver_physical),
+    offsetof(struct driver_physical, device), sizeof(struct driver_access),
+    offsetof(struct driver_access, flags), sizeof(struct driver_export)')
+[[ $ours == "$theirs" ]] || { echo "our layouts are $ours, and NVIDIA's $theirs"; exit 1; }

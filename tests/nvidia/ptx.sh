@@ -1,0 +1,64 @@
+# The PTX has the instructions that speed and lockstep depend on, and NVIDIA's assembler accepts it.
+. "$SOURCE_ROOT/tests/support/check.sh"
+export ROSEHIP_VERIFY=1
+cuda=${CUDA_PATH:-/usr/local/cuda}
+ptxas=$(PATH=$PATH:$cuda/bin command -v ptxas || true)
+
+# compile NAME SOURCE FLAG...: leaves NAME.ptx, cut out of the code object
+compile() {
+    "$HIPCC" --genco --offload-arch=sm_90 -I"$SOURCE_ROOT/tests/support" -w "${@:2}" -o "$1.co"
+    tr '\0' '\1' < "$1.co" | LC_ALL=C sed -n '/^\.version /,/\x01/{s/\x01.*//;p}' > "$1.ptx"
+    grep -q '^\.target sm_90' "$1.ptx" || fail "$1 has no PTX"
+    [[ -z $ptxas ]] || "$ptxas" -arch=sm_90 -O0 "$1.ptx" -o "$1.cubin"
+}
+
+# entry FILE NAME: the entry that `has` and `lacks` read
+entry() { body=$(sed -n "/\.entry $2(/,/^}/p" "$1.ptx") && [[ -n $body ]] || fail "no entry $2"; }
+has() { grep -Eq -- "$1" <<< "$body" || fail "no '$1' in: $body"; }
+lacks() { ! grep -Eq -- "$1" <<< "$body" || fail "'$1' in: $body"; }
+
+ROSEHIP_LIBDEVICE='' compile own "$HERE/inputs/shapes.hip"
+entry own plain
+has 'ld\.global\.nc'
+has 'st\.shared'
+has 'bar\.sync'
+has 'cvt\.rzi\.s32\.f32'
+lacks 'vote|bar\.warp|fence|membar|\.local|cvta|setp\.nan|\.sys'
+! grep -q 'plain.ragged' own.ptx || fail 'a kernel with no wave operation has two entries'
+
+entry own uniform_shuffles
+has 'shfl\.sync\.down\.b32.*, 4, 31, -1;'
+has 'shfl\.sync\.up\.b32.*, 3, 6144, -1;'
+has 'shfl\.sync\.bfly\.b32.*, 16, 31, -1;'
+has 'shfl\.sync\.idx\.b32.*, 5, 31, -1;'
+lacks 'vote|selp|laneid'
+entry own 'uniform_shuffles.ragged'
+lacks 'shfl.*, -1;'
+
+entry own divergent_shuffle
+has 'vote\.sync\.ballot'
+has 'shfl\.sync\.down\.b32.*, 1, 31, %r'
+entry own lockstep
+[[ $(grep -Eo 'st\.volatile|ld\.volatile|bar\.warp' <<< "$body" | xargs) == *'st.volatile bar.warp ld.volatile'* ]] ||
+    fail "lanes may read before others have written: $body"
+entry own scopes
+has 'atom\.relaxed\.sys\.global\.add'
+has 'fence\.[a-z_]*\.gpu'
+entry own wait_on_clock
+has 'fence\.acq_rel\.gpu'
+entry own math
+has '\.maxntid 128'
+lacks 'call|fma\.rn\.ftz'
+
+compile flushed "$HERE/inputs/shapes.hip" -fgpu-flush-denormals-to-zero -O0 -g
+entry flushed math
+has 'fma\.rn\.ftz\.f32'
+[[ ! -e $cuda/nvvm/libdevice/libdevice.10.bc ]] || has 'ex2\.approx'
+
+compile kernels "$HERE/kernels.hip"
+compile builtins "$SOURCE_ROOT/tests/devlib/builtins.hip"
+
+refuses "unknown NVIDIA arch 'sm_35'" "$HIPCC" --genco --offload-arch=sm_35 "$HERE/inputs/shapes.hip"
+refuses 'sm_90 cannot run wave64' "$HIPCC" --genco --offload-arch={gfx90a,sm_90} "$HERE/inputs/shapes.hip"
+refuses 'cannot read missing.bc' env ROSEHIP_LIBDEVICE=missing.bc "$HIPCC" --genco --offload-arch=sm_90 \
+    "$HERE/inputs/shapes.hip"

@@ -1,0 +1,69 @@
+# The choice of a back end, and what the NVIDIA one asks of a mock driver.
+. "$SOURCE_ROOT/tests/support/check.sh"
+
+mock() {
+    mkdir "$1"
+    "${CC:-cc}" -D_GNU_SOURCE -D__HIP_PLATFORM_AMD__ -I"$SOURCE_ROOT/src" -I"$HIP_PATH/include" \
+        -shared -fPIC "${@:2}" -o "$1/libcuda.so.1"
+}
+mock whole "$HERE"/inputs/mock_{driver,rest}.c
+mock partial "$HERE/inputs/mock_driver.c"
+mkdir damaged
+echo 'not a library' > damaged/libcuda.so.1
+"$HIPCC" --offload-arch=gfx1030 --offload-arch=gfx90a --offload-arch=sm_80 "$HERE/inputs/client.hip" -o client
+export LD_LIBRARY_PATH=$PWD/whole ROSEHIP_DEVICE=auto
+
+# unusable ERROR REASON SETTING...: `nvidia` fails with one line, and `auto` takes the CPU in silence.
+unusable() {
+    prints "$1" env "${@:3}" ROSEHIP_DEVICE=nvidia ./client 2> errors
+    if ! grep -Eq "$2" errors || [[ $(wc -l < errors) != 1 ]]; then fail "${*:3}: $(< errors)"; fi
+    says '^42 hipSuccess$' env "${@:3}" ./client
+    [[ $said == '42 hipSuccess' ]] || fail "${*:3}: $said"
+    says "Back end: +cpu, because .*$2" env "${@:3}" "$HIP_PATH/bin/rosehip" info
+}
+unusable hipErrorNoDevice 'driver cannot be loaded.*libcuda' LD_LIBRARY_PATH="$PWD/damaged"
+unusable hipErrorInsufficientDriver 'libcuda.* lacks cu' LD_LIBRARY_PATH="$PWD/partial"
+unusable hipErrorInsufficientDriver 'libcuda.*CUDA 11.4, and 12.1' MOCK_VERSION=11040
+unusable hipErrorInsufficientDriver 'libcuda.*does not start' MOCK_INIT=803
+unusable hipErrorNoDevice 'libcuda.*does not start' MOCK_INIT=100
+unusable hipErrorNoDevice 'libcuda.*shows no GPU' MOCK_COUNT=0
+unusable hipErrorNoDevice 'shows no GPU of sm_70' MOCK_CHIP=61
+unusable hipErrorNoBinaryForGpu 'gfx90a is a wave64 chip' ROSEHIP_ARCH=gfx90a
+refuses 'must be auto, cpu or nvidia' env ROSEHIP_DEVICE=amd "$HIP_PATH/bin/rosehip" info
+says 'cpu, because ROSEHIP_CHECK' env ROSEHIP_CHECK=all "$HIP_PATH/bin/rosehip" info
+prints '42 hipSuccess' env ROSEHIP_DEVICE=cpu ./client
+
+says 'Back end: +nvidia, because' env MOCK_COUNT=3 MOCK_CHIP=61 "$HIP_PATH/bin/rosehip" info
+[[ $(grep -o 'Mock GPU .' <<< "$said" | xargs) == 'Mock GPU 1 Mock GPU 2' ]] || fail "$said"
+
+# Embedded PTX serves its own chip and later ones. An earlier chip gets its own, from the cache.
+launch='launch plain 1,1,1 of 1,1,1 from 0,0 shared 0'
+prints "load sm_80"$'\n'"$launch"$'\n0 hipSuccess' env ROSEHIP_CACHE_DIR="$PWD/cache" ./client
+absent cache
+prints "load sm_70"$'\n'"$launch"$'\n0 hipSuccess' env ROSEHIP_CACHE_DIR="$PWD/cache" MOCK_CHIP=75 ./client
+mkdir lib
+cp "$HIP_PATH/lib/librosehip.so" lib/
+bare=(env LD_PRELOAD="$PWD/lib/librosehip.so" MOCK_CHIP=75)
+says '^load sm_70' "${bare[@]}" ROSEHIP_CACHE_DIR="$PWD/cache" ./client
+says 'cannot compile kernel plain for the NVIDIA GPU' "${bare[@]}" ROSEHIP_CACHE_DIR="$PWD/none" ./client
+
+prints "load sm_80
+launch vote 1,1,1 of 64,1,1 from 0,0 shared 0
+launch vote\$ragged 1,1,1 of 40,1,1 from 0,0 shared 0
+launch plain 2,65535,1 of 40,1,1 from 0,0 shared 12
+launch plain 2,1,1 of 40,1,1 from 0,65535 shared 12
+load sm_80 lean
+launch plain 1,1,1 of 1024,1,1 from 0,0 shared 0
+hipSuccess" ./client shapes
+
+# The mock has 16 MiB free, and is never asked for more than that in all.
+prints 'hipErrorOutOfMemory
+managed 10 MiB
+hipSuccess
+hipErrorOutOfMemory
+hipErrorOutOfMemory' ./client managed
+
+says '^hipErrorNotSupported' ./client callback
+says '0 hipErrorIllegalAddress' env MOCK_FAULT=700 ./client
+says 'a kernel faulted on the NVIDIA GPU' env MOCK_FAULT=716 ./client
+says '0 hipErrorUnknown' env MOCK_FAULT=12345 ./client
