@@ -6,6 +6,8 @@ static void rewrite_instruction(struct library *library, LLVMValueRef instructio
     void (*rewrite)(struct library *, LLVMValueRef) = NULL;
     if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
         rewrite = rewrite_remainder;
+    else if (calls(instruction, "__ocml_pow_f32") && LLVMIsDeclaration(callee_of(instruction)))
+        rewrite = rewrite_power;
     else if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
         rewrite = rewrite_assembly;
     if (rewrite) {

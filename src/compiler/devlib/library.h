@@ -34,6 +34,7 @@ _Noreturn void fail_unsupported(LLVMValueRef instruction, const char *kind, cons
 
 /* Each builds at the unit's builder, which stands before the instruction, and then replaces it. */
 void rewrite_intrinsic(struct library *library, LLVMValueRef call);
+void rewrite_power(struct library *library, LLVMValueRef call); /* of __ocml_pow_f32 */
 void rewrite_remainder(struct library *library, LLVMValueRef frem);
 void rewrite_assembly(struct library *library, LLVMValueRef call);
 bool rewrite_math(struct library *library, LLVMValueRef call); /* false: not a math intrinsic */

@@ -66,6 +66,12 @@ static LLVMValueRef convert(LLVMBuilderRef builder, LLVMValueRef value, LLVMType
     return LLVMBuildFPToSI(builder, value, type, "");
 }
 
+static bool may_approximate(LLVMValueRef instruction)
+{
+    return LLVMCanValueUseFastMathFlags(instruction) &&
+           LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc;
+}
+
 /* Under `afn` the chip uses its own instructions, which the native_ functions stand for. */
 static LLVMValueRef choose_function(struct library *library, LLVMValueRef instruction,
                                     const char *name)
@@ -73,8 +79,7 @@ static LLVMValueRef choose_function(struct library *library, LLVMValueRef instru
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
     unsigned bits = type_bits(library->unit, scalar_type(type));
     LLVMValueRef function = NULL;
-    if (bits == 32 && LLVMCanValueUseFastMathFlags(instruction) &&
-        LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc)
+    if (bits == 32 && may_approximate(instruction))
         function = library_declare(library, "__ocml_native_%s_f32", name);
     if (!function)
         function = library_declare(library, "__ocml_%s_f%u", name, bits < 32 ? 32 : bits);
@@ -140,6 +145,12 @@ bool rewrite_math(struct library *library, LLVMValueRef call)
         }
     }
     return false;
+}
+
+void rewrite_power(struct library *library, LLVMValueRef call)
+{
+    if (may_approximate(call))
+        replace_instruction(call, apply(library, call, "pow", LLVMTypeOf(call)));
 }
 
 void rewrite_remainder(struct library *library, LLVMValueRef frem)

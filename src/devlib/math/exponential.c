@@ -57,9 +57,8 @@ INLINE real log_rest(real f)
 #endif
 }
 
-real OCML(log)(real x)
+INLINE real natural_log(struct log_parts parts)
 {
-    struct log_parts parts = log_parts(x);
 #if REAL_BITS == 32
     return mad(parts.exponent, LN2, mad(parts.f * parts.f, POLYNOMIAL(parts.f, LOG), parts.f));
 #else
@@ -67,12 +66,22 @@ real OCML(log)(real x)
 #endif
 }
 
-real OCML(log2)(real x)
+INLINE real binary_log(struct log_parts parts)
 {
-    struct log_parts parts = log_parts(x);
     real rest = mad(log_rest(parts.f), LOG2E, parts.f * LOG2E_LO);
     return parts.exponent + fma(parts.f, LOG2E, rest);
 }
+
+INLINE real logarithm(real x, real (*of_parts)(struct log_parts))
+{
+    real result = of_parts(log_parts_of_bits(to_bits(x)));
+    if (RARELY(!is_positive_normal(x)))
+        result = of_parts(log_parts_of_abnormal(x));
+    return result;
+}
+
+real OCML(log)(real x) { return logarithm(x, natural_log); }
+real OCML(log2)(real x) { return logarithm(x, binary_log); }
 
 real OCML(log10)(real x)
 {
@@ -109,11 +118,9 @@ INLINE struct pair log_of_magnitude(real x)
     return log_as_pair(log_parts_of_bits(bits));
 }
 
-real OCML(pow)(real x, real y)
+/* x^y from `result`, which is |x|^y if x is finite and not 0, and y is finite. */
+INLINE real finish_power(real x, real y, real result)
 {
-    if (y == 2) /* common, and usually a constant */
-        return x * x;
-    real result = exp_of_pair(pair_times(log_of_magnitude(x), y), 0);
     if (RARELY(!((x > 0) & (x < INF) & (fabs(y) < INF)))) {
         if (!is_finite_nonzero(x) || !(fabs(y) < INF))
             result = extreme_power(fabs(x), y);
@@ -122,6 +129,12 @@ real OCML(pow)(real x, real y)
         return x < 0 && x > -INF ? NOT_A_NUMBER : result;
     }
     return result;
+}
+
+/* A square is common, and its exponent is usually a constant. */
+real OCML(pow)(real x, real y)
+{
+    return y == 2 ? x * x : finish_power(x, y, exp_of_pair(pair_times(log_of_magnitude(x), y), 0));
 }
 
 #if REAL_BITS == 32
@@ -195,10 +208,16 @@ real OCML(native_exp2)(real x)
            from_bits(to_bits(n + (ROUNDER + BIAS)) << FRACTION_BITS);
 }
 
-real OCML(native_log2)(real x)
+INLINE real quick_binary_log(struct log_parts parts)
 {
-    struct log_parts parts = log_parts(x);
     return mad(parts.f, POLYNOMIAL(parts.f, LOG2_NATIVE), parts.exponent);
+}
+
+real OCML(native_log2)(real x) { return logarithm(x, quick_binary_log); }
+
+real OCML(native_pow)(real x, real y)
+{
+    return y == 2 ? x * x : finish_power(x, y, OCML(exp2)(y * OCML(native_log2)(fabs(x))));
 }
 
 real OCML(native_exp)(real x) { return OCML(native_exp2)(x * LOG2E); }

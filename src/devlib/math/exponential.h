@@ -71,14 +71,24 @@ INLINE struct log_parts log_parts_of_bits(word bits)
                               from_bits((offset & FRACTION_MASK) + to_bits(SQRT_HALF)) - 1};
 }
 
+INLINE bool is_positive_normal(real x)
+{
+    return to_bits(x) - to_bits(LEAST_NORMAL) < to_bits(INF) - to_bits(LEAST_NORMAL);
+}
+
+INLINE struct log_parts log_parts_of_abnormal(real x)
+{
+    struct log_parts parts = log_parts_of_bits(to_bits(x * INTEGERS_FROM));
+    real beyond = x == 0 ? -INF : x < 0 ? NOT_A_NUMBER : x;
+    parts.exponent = x > 0 && x < INF ? parts.exponent - FRACTION_BITS : beyond;
+    return parts;
+}
+
 INLINE struct log_parts log_parts(real x)
 {
     struct log_parts parts = log_parts_of_bits(to_bits(x));
-    if (RARELY(to_bits(x) - to_bits(LEAST_NORMAL) >= to_bits(INF) - to_bits(LEAST_NORMAL))) {
-        parts = log_parts_of_bits(to_bits(x * INTEGERS_FROM));
-        real beyond = x == 0 ? -INF : x < 0 ? NOT_A_NUMBER : x;
-        parts.exponent = x > 0 && x < INF ? parts.exponent - FRACTION_BITS : beyond;
-    }
+    if (RARELY(!is_positive_normal(x)))
+        parts = log_parts_of_abnormal(x);
     return parts;
 }
 

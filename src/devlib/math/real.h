@@ -2,7 +2,9 @@
  *
  * Its functions are inlined into kernels and widened, so the usual path of each is straight-line
  * code: selects and polynomials, no tables. A branch is for what few lanes need, and costs little
- * when none takes it. Nothing is contracted or reassociated: mad and fma say where to fuse. */
+ * when none takes it. It comes last where it can, so that LLVM may share the usual path between
+ * calls and hoist it out of loops. Nothing is contracted or reassociated: mad and fma say where to
+ * fuse. */
 #ifndef ROSEHIP_DEVLIB_MATH_REAL_H
 #define ROSEHIP_DEVLIB_MATH_REAL_H
 

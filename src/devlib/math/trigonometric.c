@@ -71,7 +71,9 @@ OUT_OF_LINE huge_angle __devlib_reduce_huge(double x)
 }
 #endif
 
-/* For a >= 0. Callers that ignore rest.lo do not pay for it. */
+#define HUGE_ANGLE PICK(0x1p17, 0x1p30)
+
+/* For 0 <= a < HUGE_ANGLE. Callers that ignore rest.lo do not pay for it. */
 INLINE struct angle reduce(real a)
 {
     const real last = PICK(0x1.ee59dap-50, 0x1.f1976b7ed8fbcp-110);
@@ -79,13 +81,14 @@ INLINE struct angle reduce(real a)
     real exact = fma(n, -PI / 2, a), hi = fma(n, last, fma(n, -PI_LO / 2, exact));
     struct pair second = exact_product(n, -PI_LO / 2), sum = exact_sum(exact, second.hi);
     real lo = mad(n, last, (sum.hi - hi) + (sum.lo + second.lo));
-    struct angle angle = {{hi, lo}, to_bits(rounded)};
-    if (RARELY(a >= PICK(0x1p17, 0x1p30))) {
-        huge_angle huge = __devlib_reduce_huge(a);
-        angle = (struct angle){{(real)huge.x, (real)(huge.x - (real)huge.x + huge.y)},
-                               (word)(int)huge.z};
-    }
-    return angle;
+    return (struct angle){{hi, lo}, to_bits(rounded)};
+}
+
+INLINE struct angle reduce_huge(real a)
+{
+    huge_angle huge = __devlib_reduce_huge(a);
+    return (struct angle){{(real)huge.x, (real)(huge.x - (real)huge.x + huge.y)},
+                          (word)(int)huge.z};
 }
 
 INLINE struct angle reduce_half_turns(real a)
@@ -104,14 +107,21 @@ INLINE real sine(struct angle angle, word more)
                                                                     << (REAL_BITS - 2));
 }
 
-real OCML(sin)(real x) { return flip_sign(sine(reduce(fabs(x)), 0), to_bits(x)); }
-real OCML(cos)(real x) { return sine(reduce(fabs(x)), 1); }
+INLINE real sine_of_magnitude(real x, word more)
+{
+    real result = sine(reduce(fabs(x)), more);
+    if (RARELY(fabs(x) >= HUGE_ANGLE))
+        result = sine(reduce_huge(fabs(x)), more);
+    return result;
+}
+
+real OCML(sin)(real x) { return flip_sign(sine_of_magnitude(x, 0), to_bits(x)); }
+real OCML(cos)(real x) { return sine_of_magnitude(x, 1); }
 
 real OCML(sincos)(real x, PRIVATE real *cosine)
 {
-    struct angle angle = reduce(fabs(x));
-    *cosine = sine(angle, 1);
-    return flip_sign(sine(angle, 0), to_bits(x));
+    *cosine = OCML(cos)(x);
+    return OCML(sin)(x);
 }
 
 /* Adding 0 gives the zeros of these the signs that IEEE 754 asks for. */
@@ -127,6 +137,8 @@ real OCML(sincospi)(real x, PRIVATE real *cosine)
 real OCML(tan)(real x)
 {
     struct angle angle = reduce(fabs(x));
+    if (RARELY(fabs(x) >= HUGE_ANGLE))
+        angle = reduce_huge(fabs(x));
     real r = angle.rest.hi, z = r * r;
     struct pair t =
         ordered_sum(r, mad(z, mad(r, POLYNOMIAL(z, TAN), angle.rest.lo), angle.rest.lo));

@@ -515,7 +515,9 @@ void generate(struct program *program, uint64_t seed, struct features excluded)
     program->function_count = g.with.calls ? 2 + below(&g, 2) : 1;
     for (unsigned which = program->function_count; which--;)
         make_function(&b, which);
-    program->launch_count = 1 + chance(&g, 25);
+    /* The runtime compiles the first few shapes one by one, and serves the rest with general code.
+     */
+    program->launch_count = chance(&g, 4) ? MAX_LAUNCHES : 1 + chance(&g, 12);
     for (unsigned i = 0; i < program->launch_count; i++)
         program->launches[i] = make_launch(&g);
 }

@@ -17,7 +17,7 @@ enum {
     MAX_ARRAYS = 16,
     MAX_VARIABLES = 32,
     MAX_FUNCTIONS = 4,
-    MAX_LAUNCHES = 2,
+    MAX_LAUNCHES = 8,
     MAX_KIDS = 5,
     INPUT_BYTES = 1 << 14,
 };
