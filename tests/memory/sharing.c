@@ -20,6 +20,12 @@ static hipIpcMemHandle_t hear(void)
     return handle;
 }
 
+/* NVIDIA's handles have no room for an offset. */
+static size_t export_offset(void)
+{
+    return on_nvidia() ? 0 : 1;
+}
+
 static void exporter(size_t size)
 {
     hipIpcMemHandle_t handle;
@@ -28,13 +34,13 @@ static void exporter(size_t size)
     int *neighbour = device_bytes(size);
     CHECK_HIP(hipMemsetD32(memory, 1, size / 4));
     CHECK_HIP(hipMemsetD32(neighbour, 2, size / 4));
-    CHECK_HIP(hipIpcGetMemHandle(&handle, memory + 1));
+    CHECK_HIP(hipIpcGetMemHandle(&handle, memory + export_offset()));
     CHECK_ERROR(hipIpcOpenMemHandle(&opened, handle, hipIpcMemLazyEnablePeerAccess),
                 hipErrorInvalidContext);
     CHECK_ERROR(hipIpcCloseMemHandle(memory), hipErrorInvalidValue);
     tell(&handle);
     (void)hear();
-    CHECK_EQ(read_word(memory), 1);
+    CHECK_EQ(read_word(memory), export_offset() ? 1 : 3);
     CHECK_EQ(read_word(memory + size / 4 - 1), 3);
     CHECK_EQ(read_word(neighbour), 2);
     CHECK_HIP(hipFree(memory));
@@ -58,8 +64,8 @@ static void importer(size_t size)
     CHECK_EQ(again, memory);
     CHECK_HIP(hipIpcCloseMemHandle(again));
     CHECK_EQ(read_word(memory), 1);
-    CHECK_ERROR(hipMemsetD32(memory, 3, size / 4), hipErrorInvalidValue);
-    CHECK_HIP(hipMemsetD32(memory, 3, size / 4 - 1));
+    CHECK_ERROR(hipMemsetD32(memory, 3, size / 4 - export_offset() + 1), hipErrorInvalidValue);
+    CHECK_HIP(hipMemsetD32(memory, 3, size / 4 - export_offset()));
     CHECK_ERROR(hipFree(memory), hipErrorInvalidValue);
     CHECK_HIP(hipIpcCloseMemHandle(memory));
     CHECK_ERROR(hipIpcCloseMemHandle(memory), hipErrorInvalidValue);

@@ -1,4 +1,5 @@
 /* What devices report and keep, contexts, peers and errors. */
+// devices: cpu
 // env: ROSEHIP_CPU_DEVICES=2 ROSEHIP_THREADS=35 ROSEHIP_ARCH=gfx90a
 #include "gate.h"
 

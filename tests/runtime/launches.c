@@ -1,5 +1,6 @@
 /* Modules, and launches of every form: what runs, in which order, and that waiting blocks get on.
  */
+// devices: cpu
 // env: ROSEHIP_CPU_DEVICES=2 ROSEHIP_THREADS=3
 #include "base/file.h"
 #include "base/process.h"

@@ -1,4 +1,5 @@
 /* The <ucontext.h> way of changing stacks, which x86-64 builds do not otherwise run. */
+// devices: cpu
 #define ROSEHIP_PORTABLE_CONTEXT
 #include "check.h"
 #include "runtime/cpu/context.c" // NOLINT(bugprone-suspicious-include)

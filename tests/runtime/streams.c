@@ -310,14 +310,16 @@ static void an_event_crosses_processes(void)
 
 int main(void)
 {
-    null_stream_orders_blocking_streams_only();
     a_wait_is_for_the_record_before_it();
-    a_long_chain_of_events_unwinds();
-    more_streams_block_than_there_are_cores();
-    a_producer_is_held_back();
     values_release_streams();
     bad_handles_are_refused();
     threads_share_the_null_stream();
+    if (on_nvidia()) /* whose driver runs one host function at a time, and none after a fork */
+        return check_status();
+    null_stream_orders_blocking_streams_only();
+    a_long_chain_of_events_unwinds();
+    more_streams_block_than_there_are_cores();
+    a_producer_is_held_back();
 #ifndef __SANITIZE_THREAD__ /* which cannot start threads in the child of a threaded process */
     a_child_works_or_is_refused();
     an_event_crosses_processes();

@@ -58,6 +58,13 @@ static inline int check_status(void)
     return failures != 0;
 }
 
+/* Whether tests/run-gpu is running this. docs/nvidia.md lists what differs there. */
+static inline int on_nvidia(void)
+{
+    const char *device = getenv("ROSEHIP_DEVICE");
+    return device && strcmp(device, "nvidia") == 0;
+}
+
 #define CHECK(...) check_that(!!(__VA_ARGS__), __FILE__, __LINE__, "false: %s", #__VA_ARGS__)
 /* CHECK_MSG(condition, format, ...) */
 #define CHECK_MSG(condition, ...) check_that(!!(condition), __FILE__, __LINE__, __VA_ARGS__)

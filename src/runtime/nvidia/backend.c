@@ -105,9 +105,14 @@ static hipError_t device_set_peer(struct device *device, struct device *peer, bo
 {
     TRY(gpu_enter(peer));
     TRY(gpu_enter(device));
-    void *context = gpu_of(peer)->context;
-    return enabled ? DRIVER(cuCtxEnablePeerAccess, context, 0)
-                   : DRIVER(cuCtxDisablePeerAccess, context);
+    void *context = gpu_of(peer)->context, *pool;
+    TRY(enabled ? DRIVER(cuCtxEnablePeerAccess, context, 0)
+                : DRIVER(cuCtxDisablePeerAccess, context));
+    /* That leaves out stream-ordered memory. */
+    struct driver_access access = {CU_MEM_LOCATION_TYPE_DEVICE, gpu_of(device)->id,
+                                   enabled ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0};
+    TRY(DRIVER(cuDeviceGetMemPool, &pool, gpu_of(peer)->id));
+    return DRIVER(cuMemPoolSetAccess, pool, &access, 1);
 }
 
 static hipError_t event_open(struct event *event)

@@ -106,6 +106,8 @@ struct driver_export {
     X(cuMemFree, _v2, void *address)                                                               \
     X(cuMemAllocAsync, , void **address, size_t size, void *stream)                                \
     X(cuMemFreeAsync, , void *address, void *stream)                                               \
+    X(cuDeviceGetMemPool, , void **pool, int device)                                               \
+    X(cuMemPoolSetAccess, , void *pool, const struct driver_access *access, size_t count)          \
     X(cuMemHostAlloc, , void **address, size_t size, unsigned flags)                               \
     X(cuMemFreeHost, , void *address)                                                              \
     X(cuMemHostRegister, _v2, void *address, size_t size, unsigned flags)                          \

@@ -16,7 +16,9 @@ struct gpu {
     int shared_limit;        /* bytes that a block may have */
     _Atomic(void *) context; /* the primary one, which CUDA libraries share; made at first use */
     _Atomic(struct mailbox *) mailbox;
-    _Atomic uint64_t epoch; /* changes whenever work that keeps its order is submitted */
+    _Atomic(void *) errands;     /* a stream that only allocates and frees */
+    _Atomic(void *) masked_wait; /* a kernel */
+    _Atomic uint64_t epoch;      /* changes whenever work that keeps its order is submitted */
     _Atomic size_t managed_bytes;
 };
 
@@ -71,7 +73,7 @@ hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t
 hipError_t launch_kernel(const struct command *command, void *stream);
 hipError_t submit_copy(const struct copy_command *copy, void *stream);
 hipError_t submit_fill(const struct fill_command *fill, void *stream);
-hipError_t submit_value(const struct command *command, void *stream);
+hipError_t submit_value(struct gpu *gpu, const struct command *command, void *stream);
 
 /* queue.c */
 

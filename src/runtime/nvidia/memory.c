@@ -5,12 +5,46 @@
 #include <string.h>
 
 /* What the driver aligns to, and how many bytes stay readable after an allocation. */
-enum { DRIVER_ALIGNMENT = 256, TAIL = 16, USUAL_GRANULARITY = 2 << 20 };
+enum { DRIVER_ALIGNMENT = 256, TAIL = 16, PAGE = 4096, USUAL_GRANULARITY = 2 << 20 };
 
+/* The driver's plain free waits for the whole device, host functions included. Pools, graphs and
+ * modules free while work is running, and under locks, so theirs is stream-ordered memory. */
+static bool is_stream_ordered(const struct allocation *allocation)
+{
+    return allocation->kind == MEMORY_DEVICE && allocation->owner;
+}
+
+static hipError_t allocate_stream_ordered(struct allocation *allocation, size_t size)
+{
+    struct gpu *gpu = gpu_of(allocation->device);
+    if (!gpu->errands) {
+        void *none = NULL, *fresh;
+        TRY(DRIVER(cuStreamCreateWithPriority, &fresh, CU_STREAM_NON_BLOCKING, 0));
+        if (!atomic_compare_exchange_strong(&gpu->errands, &none, fresh))
+            driver.cuStreamDestroy(fresh);
+    }
+    TRY(DRIVER(cuMemAllocAsync, &allocation->native, size, gpu->errands));
+    return DRIVER(cuStreamSynchronize, gpu->errands);
+}
+
+/* The context of the memory's device is current. */
+static int free_stream_ordered(void *address)
+{
+    void *context = NULL;
+    driver.cuCtxGetCurrent(&context);
+    for (int i = 0; i < device_count; i++)
+        if (gpu_of(&devices[i])->context == context)
+            return driver.cuMemFreeAsync(address, gpu_of(&devices[i])->errands);
+    return CUDA_ERROR_INVALID_CONTEXT;
+}
+
+/* The driver gives freed stream-ordered memory back when its stream is waited for. */
 static hipError_t measure(struct device *device, size_t *out_free, size_t *out_total)
 {
     gpu_collect();
     TRY(gpu_enter(device));
+    if (gpu_of(device)->errands)
+        TRY(DRIVER(cuStreamSynchronize, gpu_of(device)->errands));
     return DRIVER(cuMemGetInfo, out_free, out_total);
 }
 
@@ -50,6 +84,8 @@ static hipError_t allocate(struct allocation *allocation, size_t alignment)
     TRY(gpu_enter(allocation->device));
     if (allocation->kind == MEMORY_REGISTERED)
         return register_pages(allocation);
+    if (allocation->kind == MEMORY_PINNED && allocation->range.size >= PAGE && alignment < PAGE)
+        alignment = PAGE; /* as on ROCm, whose pinned buffers suit direct I/O */
     size_t size, slack = alignment > DRIVER_ALIGNMENT ? alignment - DRIVER_ALIGNMENT : 0;
     if (__builtin_add_overflow(allocation->range.size, slack + TAIL, &size) || size > PTRDIFF_MAX)
         return hipErrorOutOfMemory;
@@ -58,6 +94,8 @@ static hipError_t allocate(struct allocation *allocation, size_t alignment)
     else if (allocation->kind == MEMORY_PINNED)
         TRY(DRIVER(cuMemHostAlloc, &allocation->native, size,
                    CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP));
+    else if (is_stream_ordered(allocation))
+        TRY(allocate_stream_ordered(allocation, size));
     else
         TRY(DRIVER(cuMemAlloc, &allocation->native, size));
     size_t gap = slack ? -(uintptr_t)allocation->native % alignment : 0;
@@ -88,7 +126,7 @@ static void forget_export(const void *address)
 static hipError_t export(const struct allocation *allocation, size_t offset,
                          struct memory_export *out_export)
 {
-    if (offset || allocation->range.base != allocation->native)
+    if (offset || is_stream_ordered(allocation) || allocation->range.base != allocation->native)
         return hipErrorNotSupported;
     struct driver_export handle;
     TRY(gpu_enter(allocation->device));
@@ -130,7 +168,7 @@ static hipError_t import(struct allocation *allocation, const struct memory_expo
 
 static void release(struct allocation *allocation)
 {
-    int (*destroy)(void *) = driver.cuMemFree;
+    int (*destroy)(void *) = is_stream_ordered(allocation) ? free_stream_ordered : driver.cuMemFree;
     switch (allocation->kind) {
     case MEMORY_DEVICE: forget_export(allocation->native); break;
     case MEMORY_MANAGED: gpu_of(allocation->device)->managed_bytes -= allocation->range.size; break;

@@ -90,8 +90,9 @@ static hipError_t launch_in_any_order(struct stream *stream, const struct comman
     return result;
 }
 
-static hipError_t enqueue(const struct command *command, void *handle)
+static hipError_t enqueue(const struct stream *stream, const struct command *command)
 {
+    void *handle = gpu_queue_handle(stream);
     switch (command->kind) {
     case COMMAND_KERNEL: return launch_kernel(command, handle);
     case COMMAND_COPY: return submit_copy(&command->copy, handle);
@@ -100,7 +101,7 @@ static hipError_t enqueue(const struct command *command, void *handle)
     case COMMAND_EVENT_RECORD: return DRIVER(cuEventRecord, command->event->native, handle);
     case COMMAND_EVENT_WAIT: return DRIVER(cuStreamWaitEvent, handle, command->event->native, 0);
     case COMMAND_WAIT_VALUE:
-    case COMMAND_WRITE_VALUE: return submit_value(command, handle);
+    case COMMAND_WRITE_VALUE: return submit_value(gpu_of(stream->device), command, handle);
     }
     return hipErrorNotSupported;
 }
@@ -111,7 +112,7 @@ hipError_t gpu_queue_submit(struct stream *stream, const struct command *command
     if (unlikely(command->flags & COMMAND_ANY_ORDER) && command->kind == COMMAND_KERNEL) {
         TRY(launch_in_any_order(stream, command));
     } else {
-        hipError_t result = enqueue(command, gpu_queue_handle(stream));
+        hipError_t result = enqueue(stream, command);
         if (unlikely(result != hipSuccess))
             return gpu_after_wait(stream->device, result);
         if (command->kind != COMMAND_EVENT_RECORD)

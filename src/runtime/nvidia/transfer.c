@@ -80,35 +80,65 @@ hipError_t submit_fill(const struct fill_command *fill, void *stream)
     return hipSuccess;
 }
 
-/* The driver's waits have no mask. One can be folded into the value of the bitwise ones. */
-static hipError_t translate_wait(struct value_command *wait)
+/* Spins until the masked word equals `value` or, unless `exact`, exceeds it. */
+static const char masked_wait_ptx[] =
+    ".version 8.1\n.target sm_70\n.address_size 64\n"
+    ".entry wait(.param .u64 address, .param .u64 value, .param .u64 mask, .param .u32 size,\n"
+    "            .param .u32 exact) {\n"
+    "  .reg .u64 %address, %value, %mask, %seen; .reg .u32 %flag; .reg .pred %wide, %exact, "
+    "%done;\n"
+    "  ld.param.u64 %address, [address]; ld.param.u64 %value, [value];\n"
+    "  ld.param.u64 %mask, [mask];\n"
+    "  ld.param.u32 %flag, [size]; setp.eq.u32 %wide, %flag, 8;\n"
+    "  ld.param.u32 %flag, [exact]; setp.ne.u32 %exact, %flag, 0;\n"
+    "again:\n"
+    "  @%wide ld.acquire.sys.u64 %seen, [%address];\n"
+    "  @!%wide ld.acquire.sys.u32 %seen, [%address];\n"
+    "  and.b64 %seen, %seen, %mask;\n"
+    "  setp.gt.and.u64 %done, %seen, %value, !%exact;\n"
+    "  setp.eq.or.u64 %done, %seen, %value, %done;\n"
+    "  @!%done bra again;\n"
+    "}\n";
+
+/* The module stays loaded, once for each thread that raced to be first. */
+static hipError_t wait_in_kernel(struct gpu *gpu, struct value_command wait, void *stream)
 {
-    uint64_t all = wait->size == sizeof(uint64_t) ? UINT64_MAX : UINT32_MAX;
-    switch (wait->condition) {
-    case hipStreamWaitValueAnd:
-        wait->condition = CU_STREAM_WAIT_VALUE_AND;
-        wait->value &= wait->mask;
-        return hipSuccess;
-    case hipStreamWaitValueNor:
-        wait->condition = CU_STREAM_WAIT_VALUE_NOR;
-        wait->value |= ~wait->mask;
-        return hipSuccess;
-    default:
-        wait->condition = wait->condition == hipStreamWaitValueEq ? CU_STREAM_WAIT_VALUE_EQ
-                                                                  : CU_STREAM_WAIT_VALUE_GEQ;
-        return (wait->mask & all) == all ? hipSuccess : hipErrorNotSupported;
+    if (!gpu->masked_wait) {
+        void *module, *kernel;
+        TRY(DRIVER(cuModuleLoadDataEx, &module, masked_wait_ptx, 0, NULL, NULL));
+        TRY(DRIVER(cuModuleGetFunction, &kernel, module, "wait"));
+        gpu->masked_wait = kernel;
     }
+    uint32_t exact = wait.condition == hipStreamWaitValueEq;
+    void *parameters[] = {(void *)&wait.address, &wait.value, &wait.mask, &wait.size, &exact};
+    return DRIVER(cuLaunchKernel, gpu->masked_wait, 1, 1, 1, 1, 1, 1, 0, stream, parameters, NULL);
 }
 
-hipError_t submit_value(const struct command *command, void *stream)
+/* The driver's waits have no mask, but for the bitwise ones it can be folded into the value. */
+static hipError_t submit_wait(struct gpu *gpu, struct value_command wait, void *stream)
 {
-    struct value_command value = command->value;
-    bool wide = value.size == sizeof(uint64_t);
-    if (command->kind == COMMAND_WRITE_VALUE)
-        return wide ? DRIVER(cuStreamWriteValue64, stream, value.address, value.value, 0)
-                    : DRIVER(cuStreamWriteValue32, stream, value.address, (uint32_t)value.value, 0);
-    TRY(translate_wait(&value));
-    return wide ? DRIVER(cuStreamWaitValue64, stream, value.address, value.value, value.condition)
-                : DRIVER(cuStreamWaitValue32, stream, value.address, (uint32_t)value.value,
-                         value.condition);
+    bool wide = wait.size == sizeof(uint64_t);
+    unsigned test =
+        wait.condition == hipStreamWaitValueEq ? CU_STREAM_WAIT_VALUE_EQ : CU_STREAM_WAIT_VALUE_GEQ;
+    if (wait.condition == hipStreamWaitValueAnd) {
+        test = CU_STREAM_WAIT_VALUE_AND;
+        wait.value &= wait.mask;
+    } else if (wait.condition == hipStreamWaitValueNor) {
+        test = CU_STREAM_WAIT_VALUE_NOR;
+        wait.value |= ~wait.mask;
+    } else if (wide ? wait.mask != UINT64_MAX : (uint32_t)wait.mask != UINT32_MAX) {
+        return wait_in_kernel(gpu, wait, stream);
+    }
+    return wide ? DRIVER(cuStreamWaitValue64, stream, wait.address, wait.value, test)
+                : DRIVER(cuStreamWaitValue32, stream, wait.address, (uint32_t)wait.value, test);
+}
+
+hipError_t submit_value(struct gpu *gpu, const struct command *command, void *stream)
+{
+    const struct value_command *value = &command->value;
+    if (command->kind == COMMAND_WAIT_VALUE)
+        return submit_wait(gpu, *value, stream);
+    return value->size == sizeof(uint64_t)
+               ? DRIVER(cuStreamWriteValue64, stream, value->address, value->value, 0)
+               : DRIVER(cuStreamWriteValue32, stream, value->address, (uint32_t)value->value, 0);
 }

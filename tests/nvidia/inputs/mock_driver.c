@@ -115,6 +115,11 @@ int cuMemHostAlloc(void **address, size_t size)
     return cuMemAlloc_v2(address, size);
 }
 
+int cuMemAllocAsync(void **address, size_t size)
+{
+    return cuMemAlloc_v2(address, size);
+}
+
 int cuMemAllocManaged(void **address, size_t size)
 {
     printf("managed %zu MiB\n", size >> 20);
