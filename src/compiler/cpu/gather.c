@@ -1,6 +1,6 @@
 /* Masked accesses that the CPU may have no instruction for. LLVM would spell each out as a branch
  * for every lane, which is slow to compile and no faster than one loop that all of them call. */
-#include "compiler/cpu/widen.h"
+#include "compiler/cpu/access.h"
 
 #include "base/text.h"
 
@@ -59,6 +59,9 @@ static uint64_t element_size(const struct widener *w, LLVMTypeRef type)
     return LLVMStoreSizeOfType(w->plan->layout, LLVMGetElementType(type));
 }
 
+static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
+                                 LLVMValueRef mask, bool aligned);
+
 /* Reads the aligned word around each narrow element, which cannot be in another page. */
 static LLVMValueRef gather_from_words(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
                                       LLVMValueRef mask)
@@ -79,8 +82,8 @@ static LLVMValueRef gather_from_words(struct widener *w, LLVMTypeRef type, LLVMV
         type, "");
 }
 
-LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
-                          LLVMValueRef mask, bool aligned)
+static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
+                                 LLVMValueRef mask, bool aligned)
 {
     bool narrow = element_size(w, type) < 4;
     if (narrow && aligned && w->plan->target.avx2)
@@ -99,4 +102,68 @@ void build_scatter(struct widener *w, LLVMValueRef vector, LLVMValueRef pointers
         build_intrinsic(w->unit, "llvm.masked.scatter",
                         TYPES(LLVMTypeOf(vector), LLVMTypeOf(pointers)),
                         VALUES(vector, pointers, mask));
+}
+
+LLVMValueRef access_pointers(struct widener *w, LLVMValueRef instruction, LLVMValueRef pointers,
+                             unsigned part)
+{
+    LLVMTypeRef type = vector_type(w, accessed_type(instruction));
+    if (LLVMIsALoadInst(instruction))
+        return build_gather(w, type, pointers, w->mask.part[part],
+                            LLVMGetAlignment(instruction) >= element_size(w, type));
+    build_scatter(w, get_vector(w, LLVMGetOperand(instruction, 0), part), pointers,
+                  w->mask.part[part]);
+    return NULL;
+}
+
+bool look_up_in_registers(const struct access *access, const struct address *address,
+                          LLVMValueRef *results)
+{
+    enum { MOST_VECTORS = 4 };
+    struct widener *w = access->w;
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef object = base_object(address_of(access->instruction));
+    LLVMTypeRef word = int_type(w->unit, 32), words = vector_type(w, word),
+                wide = int_type(w->unit, 64);
+    if (!w->plan->target.avx2 || access->size != 4 || LLVMGetAlignment(access->instruction) < 4 ||
+        !LLVMIsAGlobalVariable(object) || LLVMIsDeclaration(object) ||
+        LLVMGetAlignment(object) < 4 || address->pointers[0])
+        return false;
+    uint64_t length = LLVMABISizeOfType(w->plan->layout, LLVMGlobalGetValueType(object)) / 4;
+    unsigned count = w->plan->target.avx512 ? 2 : 1, lanes = w->plan->lanes;
+    if (length > (uint64_t)MOST_VECTORS * lanes)
+        return false;
+    while ((uint64_t)count * lanes < length)
+        count *= 2;
+
+    LLVMValueRef start = get_scalar(w, object, 0), table[MOST_VECTORS];
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef left = int_like(words, (int64_t)length - (int64_t)i * lanes);
+        LLVMValueRef inside =
+            LLVMBuildICmp(builder, LLVMIntSLT, const_lane_numbers(w, word, 1), left, "");
+        LLVMValueRef from =
+            build_byte_offset(w->unit, start, const_int(w->unit, 64, 4LL * i * lanes));
+        table[i] = build_intrinsic(w->unit, "llvm.masked.load", TYPES(words, LLVMTypeOf(start)),
+                                   VALUES(from, inside, LLVMConstNull(words)));
+        table[i] = LLVMBuildFreeze(builder, table[i], "");
+    }
+    FOR_PARTS (p, w) {
+        LLVMValueRef base =
+            LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, address->place.base[p], wide, ""),
+                         LLVMBuildPtrToInt(builder, start, wide, ""), "");
+        LLVMValueRef bytes =
+            LLVMBuildAdd(builder, splat(w, LLVMBuildTrunc(builder, base, word, "")),
+                         const_lanes(w, word, address->place.offsets), "");
+        if (!address->regular)
+            bytes = LLVMBuildAdd(builder, bytes,
+                                 LLVMBuildMul(builder,
+                                              LLVMBuildTrunc(builder, address->index[p], words, ""),
+                                              int_like(words, address->scale), ""),
+                                 "");
+        results[p] =
+            permute(w, table, count, LLVMBuildLShr(builder, bytes, int_like(words, 2), ""));
+        results[p] = LLVMBuildBitCast(builder, results[p],
+                                      vector_type(w, LLVMTypeOf(access->instruction)), "");
+    }
+    return true;
 }

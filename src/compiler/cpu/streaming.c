@@ -76,13 +76,14 @@ static LLVMValueRef exceeds_cache(struct widener *w)
 }
 
 LLVMValueRef should_bypass_cache(struct widener *w, LLVMValueRef store,
-                                 const LLVMValueRef *pointers, unsigned first, unsigned count)
+                                 const LLVMValueRef *pointers, int64_t bytes, unsigned first,
+                                 unsigned count)
 {
     LLVMBuilderRef builder = w->builder;
     const struct streaming *streaming = &w->plan->streaming;
     LLVMValueRef array = base_object(address_of(store));
-    uint64_t bytes = LLVMStoreSizeOfType(w->plan->layout, accessed_type(store)) * w->plan->lanes;
-    bool whole_lines = bytes >= 16 && bytes * count >= LINE;
+
+    bool whole_lines = bytes >= 16 && !(bytes & (bytes - 1)) && bytes * count >= LINE;
     if (!streaming->bypass || !whole_lines || !LLVMIsAArgument(array) ||
         map_get(&streaming->read, array) ||
         flow_node(&w->analysis->flow, LLVMGetInstructionParent(store))->loop)
@@ -92,7 +93,7 @@ LLVMValueRef should_bypass_cache(struct widener *w, LLVMValueRef store,
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef address =
             LLVMBuildPtrToInt(builder, pointers[first + i], LLVMTypeOf(misplaced), "");
-        address = LLVMBuildSub(builder, address, const_int(w->unit, 64, (int64_t)(i * bytes)), "");
+        address = LLVMBuildSub(builder, address, const_int(w->unit, 64, i * bytes), "");
         misplaced = LLVMBuildOr(builder, address, misplaced, "");
         active = LLVMBuildAnd(builder, active, w->mask.part[first + i], "");
     }

@@ -40,9 +40,9 @@ static LLVMValueRef has_bit(struct widener *w, LLVMValueRef indices, unsigned bi
         w->builder, LLVMBuildAnd(w->builder, indices, int_like(LLVMTypeOf(indices), bit), ""), "");
 }
 
-/* Looks `indices` up in `count` vectors. LLVM makes a plain shuffle of it if they are constant. */
-static LLVMValueRef permute(struct widener *w, const LLVMValueRef *table, unsigned count,
-                            LLVMValueRef indices)
+/* LLVM makes a plain shuffle of it if the indices are constant. */
+LLVMValueRef permute(struct widener *w, const LLVMValueRef *table, unsigned count,
+                     LLVMValueRef indices)
 {
     const struct plan *plan = w->plan;
     if (count == 2 && plan->target.avx512)

@@ -59,6 +59,7 @@ struct widener {
     struct piece piece;
     struct map values, storage; /* of scalar values; of allocas */
     struct map dependents;      /* prefetch.c: variable -> the set of values that change with it */
+    struct map records;         /* load or store -> struct record */
     struct slot *result;
     const struct widener *caller; /* whose call led to this function being widened */
 };
@@ -200,9 +201,7 @@ LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LL
 /* Whether no other CPU thread can see what `pointer` points to. */
 bool is_block_memory(LLVMValueRef pointer);
 
-/* gather.c: `aligned` says that each element is at a multiple of its size. */
-LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
-                          LLVMValueRef mask, bool aligned);
+/* gather.c */
 void build_scatter(struct widener *w, LLVMValueRef vector, LLVMValueRef pointers,
                    LLVMValueRef mask);
 
@@ -214,9 +213,11 @@ void prefetch_part(struct widener *w, LLVMValueRef base, LLVMValueRef distance, 
                    unsigned part);
 
 /* streaming.c */
-/* For `count` parts from `first` on that store contiguous vectors: an i1, or NULL for never. */
+/* For `count` parts from `first` on that each store `bytes` in one stretch: an i1, or NULL for
+ * never. */
 LLVMValueRef should_bypass_cache(struct widener *w, LLVMValueRef store,
-                                 const LLVMValueRef *pointers, unsigned first, unsigned count);
+                                 const LLVMValueRef *pointers, int64_t bytes, unsigned first,
+                                 unsigned count);
 void build_bypassing_store(struct widener *w, LLVMValueRef pointer, LLVMValueRef vector);
 /* Which of `count` neighbouring blocks to run as number `index`. */
 LLVMValueRef interleave_blocks(const struct plan *plan, LLVMValueRef index, LLVMValueRef count);
@@ -229,6 +230,10 @@ void build_compiler_barrier(struct widener *w);
 
 /* wave.c: returns false if `call` is no operation across lanes. */
 bool widen_wave_operation(struct widener *w, LLVMValueRef call);
+
+/* Looks 32-bit `indices` up in `count` vectors of i32, a power of two; high bits are ignored. */
+LLVMValueRef permute(struct widener *w, const LLVMValueRef *table, unsigned count,
+                     LLVMValueRef indices);
 
 /* primitives.c: returns false if `call` is none. */
 bool widen_primitive(struct widener *w, LLVMValueRef call);
