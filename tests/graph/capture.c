@@ -137,7 +137,7 @@ static hipError_t try_stream_wait(void)
     return hipStreamSynchronize(origin);
 }
 
-static hipError_t try_null_stream(void)
+static hipError_t try_synchronous_copy(void)
 {
     return hipMemcpy(&(int){0}, &runs, sizeof runs, hipMemcpyHostToHost);
 }
@@ -156,6 +156,17 @@ static void test_misuse_invalidates(hipError_t (*misuse)(void), hipError_t error
     CHECK_ERROR(hipLaunchHostFunc(origin, increment, &runs), hipErrorStreamCaptureInvalidated);
     end_with(hipErrorStreamCaptureInvalidated);
     CHECK_HIP(misuse());
+}
+
+static void test_the_null_stream_stays_outside(void)
+{
+    int outside = 0;
+    begin(hipStreamCaptureModeGlobal);
+    CHECK_HIP(hipLaunchHostFunc(NULL, increment, &outside));
+    CHECK_HIP(hipStreamSynchronize(NULL));
+    CHECK(outside == 1 && runs == 0);
+    run_and_destroy(end(), origin);
+    CHECK(outside == 1 && runs == 1);
 }
 
 static void test_ending_wrongly(void)
@@ -236,8 +247,9 @@ int main(void)
     test_misuse_invalidates(try_malloc, hipErrorStreamCaptureUnsupported);
     test_misuse_invalidates(try_stream_wait, hipErrorStreamCaptureUnsupported);
     test_misuse_invalidates(hipDeviceSynchronize, hipErrorStreamCaptureUnsupported);
-    test_misuse_invalidates(try_null_stream, hipErrorStreamCaptureImplicit);
+    test_misuse_invalidates(try_synchronous_copy, hipErrorStreamCaptureImplicit);
     test_misuse_invalidates(try_event_wait, hipErrorCapturedEvent);
+    test_the_null_stream_stays_outside();
     test_ending_wrongly();
     test_modes();
     CHECK_HIP(hipEventDestroy(event));

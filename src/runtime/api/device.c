@@ -130,7 +130,7 @@ static hipError_t synchronize(void)
 {
     struct device *device = current_device();
     if (unlikely(capture_count))
-        TRY(capture_check_device_wait(device));
+        TRY(capture_check_device_wait());
     TRY(device_synchronize(device));
     pools_trim_after_wait();
     return hipSuccess;

@@ -178,11 +178,8 @@ static hipError_t wait_for(hipStream_t handle, enum wait_mode mode)
 {
     struct stream *stream;
     TRY(stream_find(handle, &stream));
-    if (unlikely(capture_count)) {
+    if (unlikely(capture_count))
         TRY(capture_check_stream_wait(stream));
-        if (stream->is_null)
-            TRY(capture_check_null_stream(stream->device));
-    }
     TRY(stream_wait(stream, mode));
     pools_trim_after_wait();
     return hipSuccess;

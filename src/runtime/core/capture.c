@@ -378,54 +378,41 @@ hipError_t capture_set_dependencies(struct stream *stream, const hipGraphNode_t 
     return frontier_add(&capture->latest, nodes, count);
 }
 
-/* Invalidates each session that `conflicts` picks, and returns `error` if there was one. */
-static hipError_t check_sessions(bool (*conflicts)(const struct session *, const struct device *),
-                                 const struct device *device, hipError_t error)
+static bool forbids_unsafe_calls(const struct session *session)
 {
-    hipError_t result = hipSuccess;
-    graph_lock();
-    for (size_t i = 0; i < sessions.count; i++)
-        if (conflicts(sessions.items[i], device))
-            result = invalidate(sessions.items[i], error);
-    graph_unlock();
-    return result;
-}
-
-hipError_t capture_check_null_stream(struct device *device)
-{
-    return check_sessions(blocks_null_stream, device, hipErrorStreamCaptureImplicit);
-}
-
-hipError_t capture_check_synchronous_transfer(void)
-{
-    return capture_check_null_stream(current_device());
-}
-
-static bool forbids_unsafe_calls(const struct session *session, const struct device *device)
-{
-    (void)device;
     if (thread_mode == hipStreamCaptureModeRelaxed || session->mode == hipStreamCaptureModeRelaxed)
         return false;
     return session->thread == thread_number() || (thread_mode == hipStreamCaptureModeGlobal &&
                                                   session->mode == hipStreamCaptureModeGlobal);
 }
 
+/* Invalidates each session that `conflicts` picks, or all if that is NULL. Returns `error` if there
+ * was one. */
+static hipError_t check_sessions(bool (*conflicts)(const struct session *), hipError_t error)
+{
+    hipError_t result = hipSuccess;
+    graph_lock();
+    for (size_t i = 0; i < sessions.count; i++)
+        if (!conflicts || conflicts(sessions.items[i]))
+            result = invalidate(sessions.items[i], error);
+    graph_unlock();
+    return result;
+}
+
 hipError_t capture_check_unsafe_call(void)
 {
-    return check_sessions(forbids_unsafe_calls, NULL, hipErrorStreamCaptureUnsupported);
+    return check_sessions(forbids_unsafe_calls, hipErrorStreamCaptureUnsupported);
 }
 
-static bool uses_device(const struct session *session, const struct device *device)
+/* ROCm refuses these two during any capture, whatever its mode, thread, device or stream flags. */
+hipError_t capture_check_synchronous_transfer(void)
 {
-    for (size_t i = 0; i < session->streams.count; i++)
-        if (session->streams.items[i]->device == device)
-            return true;
-    return false;
+    return check_sessions(NULL, hipErrorStreamCaptureImplicit);
 }
 
-hipError_t capture_check_device_wait(struct device *device)
+hipError_t capture_check_device_wait(void)
 {
-    return check_sessions(uses_device, device, hipErrorStreamCaptureUnsupported);
+    return check_sessions(NULL, hipErrorStreamCaptureUnsupported);
 }
 
 static hipError_t refuse_if_any(struct session *session, hipError_t error)

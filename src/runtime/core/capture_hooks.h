@@ -14,14 +14,12 @@ hipError_t capture_command(struct stream *stream, const struct command *command)
 /* The checks below return hipSuccess or, having invalidated what they must, the call's error.
  * They are called only while capture_count is not zero. */
 
-/* The device's null stream is about to get work, or to be waited for. */
-hipError_t capture_check_null_stream(struct device *device);
 /* hipStreamSynchronize or hipStreamQuery, on any stream. */
 hipError_t capture_check_stream_wait(struct stream *stream);
 /* hipEventSynchronize or hipEventQuery, on any event. */
 hipError_t capture_check_event_wait(struct event *event);
 /* hipDeviceSynchronize. */
-hipError_t capture_check_device_wait(struct device *device);
+hipError_t capture_check_device_wait(void);
 
 /* A stream whose `capture` is set is being destroyed. */
 void capture_forget_stream(struct stream *stream);

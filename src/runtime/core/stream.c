@@ -150,8 +150,6 @@ hipError_t stream_submit(struct stream *stream, const struct command *command)
     if (unlikely(stream->capture ||
                  (command->kind == COMMAND_EVENT_WAIT && command->event->capture)))
         return capture_command(stream, command);
-    if (unlikely(capture_count) && stream->is_null)
-        TRY(capture_check_null_stream(stream->device));
     if (command->kind == COMMAND_EVENT_RECORD)
         return submit_record(stream, command);
     return backend->submit(stream, command);
