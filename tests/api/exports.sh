@@ -6,9 +6,14 @@ export LC_ALL=C
 page=$SOURCE_ROOT/docs/api.md
 
 cat > all.c << 'END'
+#include <hip/hip_deprecated.h>
 #include <hip/hip_gl_interop.h>
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
+#undef hipGetDeviceProperties
+#undef hipChooseDevice
+void hipGetDeviceProperties(void);
+void hipChooseDevice(void);
 END
 clang-22 -I"$HIP_PATH/include" -fsyntax-only -Xclang -ast-dump -fno-color-diagnostics all.c |
     grep -v ' static inline' | sed -nE "s/.*FunctionDecl .* (hip[A-Za-z0-9_]+) '.*/\1/p" | sort -u > declared

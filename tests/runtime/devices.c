@@ -1,8 +1,10 @@
 /* What devices report and keep, contexts, peers and errors. */
 // devices: cpu
-// env: ROSEHIP_CPU_DEVICES=2 ROSEHIP_THREADS=35 ROSEHIP_ARCH=gfx90a
+// env: ROSEHIP_CPU_DEVICES=5 ROCR_VISIBLE_DEVICES=4,2,1 HIP_VISIBLE_DEVICES=2,2,0,3,1
+// env: ROSEHIP_THREADS=35 ROSEHIP_ARCH=gfx90a
 #include "gate.h"
 
+#include <hip/hip_deprecated.h>
 #include <pthread.h>
 #include <stdint.h>
 
@@ -29,6 +31,7 @@ static void properties_follow_the_settings(void)
     CHECK_EQ(count, 2);
     CHECK_HIP(hipGetDeviceProperties(&first, 0));
     CHECK_HIP(hipGetDeviceProperties(&second, 1));
+    CHECK(first.pciBusID == 2 && second.pciBusID == 5);
     CHECK_STR(second.gcnArchName, "gfx90a");
     CHECK(memcmp(&first.uuid, &second.uuid, sizeof first.uuid) != 0);
     CHECK_EQ(attribute(hipDeviceAttributeWarpSize), 64);
@@ -153,6 +156,10 @@ static void functions_are_found_by_name(void)
     CHECK_HIP(hipGetProcAddress("hipGetDeviceProperties", &address, 603, 0, &status));
     CHECK_HIP(((hipError_t (*)(hipDeviceProp_t *, int))address)(&properties, 0));
     CHECK_EQ(properties.warpSize, 64);
+    hipDeviceProp_tR0000 old;
+    CHECK_HIP(hipGetProcAddress("hipGetDeviceProperties", &address, 507, 0, &status));
+    CHECK_HIP(((hipError_t (*)(hipDeviceProp_tR0000 *, int))address)(&old, 0));
+    CHECK(old.warpSize == 64 && old.gcnArch == 910 && old.managedMemory == 1);
     CHECK_ERROR(hipGetProcAddress("malloc", &address, 603, 0, &status), hipErrorInvalidValue);
     CHECK_EQ(status, HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
 }

@@ -180,8 +180,7 @@ static hipError_t find_limit(hipLimit_t limit, size_t **out_value)
     switch (limit) {
     case hipLimitStackSize: *out_value = &limits->stack_size; return hipSuccess;
     case hipLimitMallocHeapSize: *out_value = &limits->malloc_heap_size; return hipSuccess;
-    case hipLimitPrintfFifoSize: return hipErrorUnsupportedLimit;
-    default: return hipErrorInvalidValue;
+    default: return (int)limit < hipLimitRange ? hipErrorUnsupportedLimit : hipErrorInvalidValue;
     }
 }
 

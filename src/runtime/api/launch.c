@@ -36,7 +36,8 @@ static hipError_t find_target(const struct request *request, struct stream **out
                 : hipErrorInvalidDevice;
 }
 
-/* The older calls of the module API do not tell a block that is too large from other bad values. */
+/* The calls that take a function handle do not tell a block that is too large from other bad
+ * values. */
 static hipError_t describe(const struct request *request, struct stream **out_stream,
                            struct command *out_command)
 {
@@ -44,8 +45,10 @@ static hipError_t describe(const struct request *request, struct stream **out_st
     TRY(find_target(request, out_stream, &function));
     hipError_t result = launch_describe(function, request->grid, request->block, request->shared,
                                         request->flags, out_command);
+    const hipDeviceProp_t *device = &function->module->device->properties;
     double block_size = (double)request->block.x * request->block.y * request->block.z;
-    bool is_too_large = block_size > function->module->device->properties.maxThreadsPerBlock;
+    bool is_too_large =
+        block_size > device->maxThreadsPerBlock || request->shared > device->sharedMemPerBlockOptin;
     return request->by_handle && is_too_large ? hipErrorInvalidValue : result;
 }
 

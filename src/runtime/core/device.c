@@ -98,8 +98,8 @@ static const hipDeviceProp_t common_properties = {
              .has3dGrid = 1},
 };
 
-static const struct device_limits default_limits = {
-    .stack_size = KIB, .printf_fifo_size = MIB, .malloc_heap_size = (size_t)8 * MIB};
+static const struct device_limits default_limits = {.stack_size = KIB,
+                                                    .malloc_heap_size = (size_t)8 * MIB};
 
 const struct arch *device_choose_arch(void)
 {
@@ -113,21 +113,23 @@ const struct arch *device_choose_arch(void)
     return arch_find(name && arch_find(name) ? name : ARCH_DEFAULT);
 }
 
-static hipError_t device_open(struct device *device, int ordinal, const struct arch *arch)
+static hipError_t device_open(struct device *device, int ordinal, int index,
+                              const struct arch *arch)
 {
     hipDeviceProp_t *properties = &device->properties;
     device->ordinal = ordinal;
+    device->index = index;
     device->limits = default_limits;
     *properties = common_properties;
     snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", arch->name);
     properties->major = (int)arch->major;
     properties->minor = (int)arch->minor;
     properties->warpSize = (int)arch->wave_size;
-    properties->pciBusID = ordinal + 1;
+    properties->pciBusID = index + 1;
 
     /* ROCm's are 16 hexadecimal digits. */
     char digits[HASH_HEX_SIZE];
-    hash_hex(hash_of(&ordinal, sizeof ordinal), digits);
+    hash_hex(hash_of(&index, sizeof index), digits);
     memcpy(properties->uuid.bytes, digits, sizeof properties->uuid.bytes);
 
     device->context = handle_open(HANDLE_CONTEXT, device);
@@ -137,14 +139,44 @@ static hipError_t device_open(struct device *device, int ordinal, const struct a
     return null_stream_open(device);
 }
 
+/* Narrows and reorders `indices` by a list such as "2,0". As on ROCm, the list ends at the first
+ * entry that names no device. Returns how many are left. */
+static int keep_visible(const char *variable, int indices[MAX_DEVICES], int count)
+{
+    const char *list = getenv(variable);
+    if (!list || !*list)
+        return count;
+    int all[MAX_DEVICES], kept = 0;
+    uint64_t seen = 0;
+    memcpy(all, indices, sizeof all);
+    for (char *end;; list = end + 1) {
+        long position = strtol(list, &end, 10);
+        if (end == list || position < 0 || position >= count || (*end && *end != ','))
+            break;
+        if (!(seen >> position & 1))
+            indices[kept++] = all[position];
+        seen |= UINT64_C(1) << position;
+        if (!*end)
+            break;
+    }
+    return kept;
+}
+
 hipError_t devices_open(const struct arch *arch, int count)
 {
+    int indices[MAX_DEVICES];
+    for (int i = 0; i < MAX_DEVICES; i++)
+        indices[i] = i;
+    count = keep_visible("ROCR_VISIBLE_DEVICES", indices, count);
+    count = keep_visible("HIP_VISIBLE_DEVICES", indices, count);
+    if (count == 0)
+        return hipErrorNoDevice;
     devices = calloc((size_t)count, sizeof *devices);
     if (!devices)
         return hipErrorOutOfMemory;
     device_count = count;
     for (int i = 0; i < count; i++)
-        TRY(device_open(&devices[i], i, arch));
+        TRY(device_open(&devices[i], i, indices[i], arch));
     return hipSuccess;
 }
 

@@ -7,11 +7,12 @@
 enum { MAX_DEVICES = 64 };
 
 struct device_limits {
-    size_t stack_size, printf_fifo_size, malloc_heap_size;
+    size_t stack_size, malloc_heap_size;
 };
 
 struct device {
-    int ordinal;
+    int ordinal;                /* among the visible devices */
+    int index;                  /* among all the back end's */
     hipDeviceProp_t properties; /* fixed once the runtime has started */
     struct device_limits limits;
     struct stream *null_stream;
@@ -35,8 +36,8 @@ static inline struct device *device_find(int ordinal)
     return ordinal >= 0 && ordinal < device_count ? &devices[ordinal] : NULL;
 }
 
-/* Parts of runtime_start: the chip to behave as (NULL after an error), and the back end's devices.
- */
+/* Parts of runtime_start: the chip to behave as (NULL after an error), and those of the back end's
+ * devices that the environment leaves visible. */
 struct arch;
 const struct arch *device_choose_arch(void);
 hipError_t devices_open(const struct arch *arch, int count);

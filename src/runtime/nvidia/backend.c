@@ -57,7 +57,7 @@ static hipError_t device_open(struct device *device)
         DRIVER_PROPERTIES(FIELD)
 #undef FIELD
     };
-    struct gpu *gpu = device->native = &gpus[device->ordinal];
+    struct gpu *gpu = device->native = &gpus[device->index];
     hipDeviceProp_t *properties = &device->properties;
     for (size_t i = 0; i < LENGTH_OF(fields); i++)
         TRY(DRIVER(cuDeviceGetAttribute, (int *)((char *)properties + fields[i].offset),
