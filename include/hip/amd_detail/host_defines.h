@@ -3,9 +3,12 @@
 #ifndef ROSEHIP_AMD_DETAIL_HOST_DEFINES_H
 #define ROSEHIP_AMD_DETAIL_HOST_DEFINES_H
 
+/* rocThrust undefines __host__ and __device__ unless it sees ROCm's name for this file's guard. */
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HOST_DEFINES_H
+
 #if defined(__clang__) && defined(__HIP__)
 
-#ifndef __CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__
+#if !defined(__host__) || !defined(__CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__)
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))

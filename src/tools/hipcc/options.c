@@ -169,11 +169,19 @@ static void expand(struct strings *out, const struct strings *words, int depth)
     }
 }
 
+/* Clang has dropped gfx940 and gfx941, early forms of gfx942 that target lists still name. */
+static const char *resolve_alias(const char *name)
+{
+    if (string_after(name, "gfx940") || string_after(name, "gfx941"))
+        return "gfx942";
+    return equal(name, "native") ? ARCH_DEFAULT : name;
+}
+
 static void add_arch(struct options *options, const char *name)
 {
     struct strings *list = &options->ptx_archs;
     if (!string_after(name, "sm_")) {
-        const struct arch *arch = arch_find(equal(name, "native") ? ARCH_DEFAULT : name);
+        const struct arch *arch = arch_find(resolve_alias(name));
         if (!arch) {
             struct text known = {0};
             for (arch = arch_table; arch->name; arch++)
