@@ -282,10 +282,32 @@ ref expression(struct generator *g, unsigned depth, bool uniform)
         return OPERATE(g, is_signed(type) ? SHIFT_RIGHT : PICK(g, SHIFT_LEFT, SHIFT_RIGHT), type,
                        left, OPERATE(g, AND, U32, right, constant(g, U32, 8 * bytes_of(type) - 1)));
     case 13: return OPERATE(g, PICK(g, LESS, LESS_EQUAL, LEAST, GREATEST), type, left, right);
-    case 14: return OPERATE(g, PICK(g, IN_FLOAT, IN_DOUBLE, SHARED_BITS, ROTATE), U32, left, right);
+    case 14:
+        return OPERATE(g, PICK(g, IN_FLOAT, IN_DOUBLE, SHARED_BITS, ROTATE, FROM_VECTOR), U32, left,
+                       right);
     default:
         return OPERATE(g, PICK(g, ADD, ADD, SUBTRACT, MULTIPLY, XOR, XOR, OR, AND),
                        unsigned_form(type), left, right);
+    }
+}
+
+ref probe(struct generator *g)
+{
+    ref pattern = patterned(g, 1 + below(g, 3));
+    enum type type = PICK(g, U32, U32, S32, U64, S64, U8, S8);
+    ref base = chance(g, 50) ? uniform_builtin(g) : small_constant(g, U32);
+    ref aligned = OPERATE(g, SHIFT_LEFT, U32, base, constant(g, U32, 2 + below(g, 4)));
+    ref near = OPERATE(g, ADD, U32, aligned, constant(g, U32, PICK(g, 0, 0, 0, ~0U, 1, 8)));
+    switch (below(g, 6)) {
+    case 0: return OPERATE(g, PICK(g, LESS, LESS_EQUAL), type, pattern, near);
+    case 1: return OPERATE(g, PICK(g, LESS, LESS_EQUAL), type, near, pattern);
+    case 2:
+        return OPERATE(g, PICK(g, DIVIDE, MODULO), U32, pattern,
+                       OPERATE(g, OR, U32, near, constant(g, U32, 64)));
+    case 3: return OPERATE(g, PICK(g, AND, OR, XOR), type, pattern, near);
+    case 4:
+        return NODE(g, CAST, .type = S64, .kids = {NODE(g, CAST, .type = type, .kids = {pattern})});
+    default: return pattern;
     }
 }
 

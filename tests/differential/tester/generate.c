@@ -332,7 +332,7 @@ static ref statement(struct builder *b, const struct context *context)
 {
     struct generator *g = b->g;
     bool nests = context->nesting < MAX_NESTING && b->budget > 1;
-    switch (below(g, 32)) {
+    switch (below(g, 35)) {
     case 0 ... 4: return nests ? branch(b, *context) : 0;
     case 5 ... 8: return nests ? loop(b, *context) : 0;
     case 9: return nests ? selection(b, *context) : 0;
@@ -347,6 +347,13 @@ static ref statement(struct builder *b, const struct context *context)
                    ? NODE(g, POINT, .kids = {condition(g, false), word_element(g), word_element(g)})
                    : 0;
     case 25 ... 27: return store(g, context);
+    case 28:
+        return g->with.waits ? NODE(g, IDLE,
+                                    .op = PICK(g, FENCE, BLOCK_FENCE, SLEEP, SLEEP, UNREACHED_TRAP,
+                                               UNREACHED_TRAP),
+                                    .kids = {condition(g, false)})
+                             : 0;
+    case 29 ... 30: return observe(g, probe(g));
     default: return assignment(g, context);
     }
 }
@@ -394,6 +401,8 @@ static void make_function(struct builder *b, unsigned which)
                               .may_return = g->with.returns && (is_kernel || !together),
                               .trips = is_kernel ? 1 : 5};
     append(g, &function->body, body(b, context, 16));
+    for (unsigned left = is_kernel ? 3 : 0; left; left--)
+        append(g, &function->body, observe(g, probe(g)));
     if (recursive)
         append(g, &function->body, recursion(g));
     for (unsigned i = ARGUMENT; i < function->variable_count; i++)

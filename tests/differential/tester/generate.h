@@ -15,6 +15,7 @@
     X(gotos)                                                                                       \
     X(returns)                                                                                     \
     X(private_arrays)                                                                              \
+    X(waits) /* fences, sleeps and traps that are never reached */                                 \
     X(pointers)                                                                                    \
     X(int128)
 

@@ -57,6 +57,8 @@ ref any_element(struct generator *g, unsigned array, bool uniform);
 /* With `uniform`, the value is the same throughout the block. */
 ref expression(struct generator *g, unsigned depth, bool uniform);
 ref condition(struct generator *g, bool uniform);
+/* Something that a widener is likely to find a shape for. */
+ref probe(struct generator *g);
 ref index_below(struct generator *g, unsigned limit, bool uniform);
 
 #endif

@@ -124,6 +124,11 @@ static number operate(struct machine *m, const struct node *node, number a, numb
     case IN_DOUBLE: return (number)(((int64_t)(uint32_t)a - 2 * (int64_t)(int32_t)b) / 2);
     case SHARED_BITS: return (number)__builtin_popcount((uint32_t)(a & b));
     case ROTATE: return a << b % 32 | a >> (32 - b % 32);
+    case FROM_VECTOR: {
+        uint32_t words[4];
+        memcpy(words, m->input + a % 1024 * sizeof words, sizeof words);
+        return words[0] + 3 * words[1] + words[b & 1 ? 2 : 3];
+    }
     }
     abort();
 }
@@ -405,6 +410,7 @@ static void run_list(struct machine *m, ref list, const struct threads *set)
     for (; list && !m->undefined && !is_empty(m, set); list = at(m, list)->next) {
         const struct node *node = at(m, list);
         switch (node->kind) {
+        case IDLE: break;
         case WAVE: run_wave(m, node, set); break;
         case LOOP: run_loop(m, list, set); break;
         case SWITCH: run_switch(m, node, set); break;

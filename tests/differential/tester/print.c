@@ -20,6 +20,8 @@ static const char prelude[] =
     "HELPER u32 in_double(u32 a, u32 b) { return (s64)(a * 0.5 - (s32)b); }\n"
     "HELPER u32 shared_bits(u32 a, u32 b) { return __popc(a & b); }\n"
     "HELPER u32 rotate(u32 a, u32 b) { return __builtin_rotateleft32(a, b); }\n"
+    "HELPER u32 fold(uint4 v, u32 b) { return v.x + 3 * v.y + (b & 1 ? v.z : v.w); }\n"
+    "#define from_vector(a, b) fold(((const uint4 *)input)[(a) % 1024], b)\n"
     "HELPER u64 ballot(u32 x) { u64 votes = __ballot(x != 0); return votes ^ votes >> 29; }\n"
     "HELPER u32 first_lane(u32 x) { return __builtin_amdgcn_readfirstlane(x); }\n"
     "// The sum of new * new - old * old is the same in any order.\n"
@@ -50,10 +52,13 @@ static const char *const builtin_names[] = {"(u32)threadIdx.x",
                                             "small",
                                             "wide"};
 static const char *const operator_names[] = {
-    "+",     "-",        "*",        "/",         "%",           "&",     "|",  "^",
-    "<<",    ">>",       "<",        "<=",        "==",          "!=",    "&&", "||",
-    "least", "greatest", "in_float", "in_double", "shared_bits", "rotate"};
+    "+",     "-",        "*",        "/",         "%",           "&",      "|",          "^",
+    "<<",    ">>",       "<",        "<=",        "==",          "!=",     "&&",         "||",
+    "least", "greatest", "in_float", "in_double", "shared_bits", "rotate", "from_vector"};
 static const char *const atomic_names[] = {"Add", "Max", "Min", "Or", "And", "Xor", "Exch"};
+static const char *const idle_formats[] = {"__threadfence()", "__threadfence_block()",
+                                           "__builtin_amdgcn_s_sleep(0)",
+                                           "if (%e && !yes) __builtin_trap()"};
 static const char *const wave_names[] = {"ballot", "__any",   "__all",     "first_lane",
                                          "shfl",   "shfl_up", "shfl_down", "shfl_xor"};
 
@@ -231,6 +236,7 @@ static void print_simple(struct printer *p, const struct node *node)
         say(p, "ticket(&%e, %u, %c)", kids[0], p->program->arrays[at(p, kids[0])->op].length, type,
             kids[1]);
         break;
+    case IDLE: say(p, idle_formats[node->op], kids[0]); break;
     case ATOMIC:
         say(p, kids[2] ? "%e = " : "", kids[2]);
         say(p, "atomic%s(&%e, %c)", atomic_names[node->op], kids[0], type, kids[1]);

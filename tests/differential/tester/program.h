@@ -53,6 +53,7 @@ enum kind {
     TICKET, /* element, operand: an atomic add whose old value is used, yet in any order */
     WAVE,   /* variable, operand, lane; op: an enum wave, value: the width */
     CALL,   /* variable, argument, depth, condition or none; op: the callee, value: the other one */
+    IDLE,   /* condition; op: an enum idle. Changes nothing, but the compiler cannot drop it. */
     BARRIER, /* optionally: variable, and the predicate that is counted into it */
     PHASE,   /* body, the only thread that runs it or none; stands between two barriers */
     IF,      /* condition, body, body */
@@ -105,6 +106,7 @@ enum operator{
     IN_DOUBLE,
     SHARED_BITS,
     ROTATE,
+    FROM_VECTOR,
 };
 
 enum atomic {
@@ -127,6 +129,8 @@ enum wave {
     SHUFFLE_XOR,
     WAVE_COUNT
 };
+
+enum idle { FENCE, BLOCK_FENCE, SLEEP, UNREACHED_TRAP };
 
 typedef uint16_t ref; /* a node's place in the program; 0 is none */
 
