@@ -386,7 +386,8 @@ static struct hash host_cpu_identity(void)
 }
 
 bool cache_get_cpu_kernel(const struct bundle_image *image, const char *kernel, const char *block,
-                          enum cache_mode mode, struct cache_entry *out_entry, struct text *errors)
+                          const char *option, enum cache_mode mode, struct cache_entry *out_entry,
+                          struct text *errors)
 {
     const char *cpu = getenv("ROSEHIP_CPU");
     char host[HASH_HEX_SIZE] = "";
@@ -396,7 +397,7 @@ bool cache_get_cpu_kernel(const struct bundle_image *image, const char *kernel, 
     }
     char *made[] = {string_format("--kernel=%s", kernel), string_format("--block=%s", block),
                     string_format("--cpu=%s", cpu), string_format("%d %s", CPU_KERNEL_ABI, host)};
-    const char *arguments[] = {"cpu", made[0], made[1], made[2], NULL};
+    const char *arguments[] = {"cpu", made[0], made[1], made[2], option, NULL};
     bool ok = made[0] && made[1] && made[2] && made[3] &&
               cache_get(&(struct cache_request){image, arguments, made[3], ".so"}, mode, out_entry,
                         errors);

@@ -28,9 +28,11 @@ struct cache_entry {
 bool cache_get(const struct cache_request *request, enum cache_mode mode,
                struct cache_entry *out_entry, struct text *errors);
 
-/* A shared object as cpu_kernel.h describes, for the CPU that ROSEHIP_CPU names or for this one. */
+/* A shared object as cpu_kernel.h describes, for the CPU that ROSEHIP_CPU names or for this one.
+ * `option` is one more for rosehip-kc, or NULL. */
 bool cache_get_cpu_kernel(const struct bundle_image *image, const char *kernel, const char *block,
-                          enum cache_mode mode, struct cache_entry *out_entry, struct text *errors);
+                          const char *option, enum cache_mode mode, struct cache_entry *out_entry,
+                          struct text *errors);
 
 /* Entries that the caller makes, such as hipcc's precompiled headers. They may not be empty. */
 bool cache_load(struct hash key, const char *extension, struct cache_entry *out_entry);

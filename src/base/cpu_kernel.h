@@ -23,6 +23,7 @@ struct cpu_launch {
     uint32_t grid[3]; /* in blocks */
     uint32_t block[3];
     uint32_t dynamic_shared; /* bytes */
+    void *check;             /* for a checked kernel: see cpu_check.h */
 };
 
 struct cpu_thread;

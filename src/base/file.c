@@ -127,6 +127,22 @@ int folder_remove(const char *path)
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 ? 0 : errno;
 }
 
+char *path_absolute(const char *path)
+{
+    if (*path == '/')
+        return strdup(path);
+    char *folder = getcwd(NULL, 0), *whole = folder ? string_format("%s/%s", folder, path) : NULL;
+    free(folder);
+    return whole;
+}
+
+char *path_for_process(const char *pattern)
+{
+    const char *mark = strstr(pattern, "%p");
+    return mark ? string_format("%.*s%d%s", (int)(mark - pattern), pattern, getpid(), mark + 2)
+                : strdup(pattern);
+}
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -30,6 +30,12 @@ int folder_create_temporary(char **out_path);
 /* Removes a folder and all below it, following no links. */
 int folder_remove(const char *path);
 
+/* `path` as seen from the root. The caller frees it; NULL on failure. */
+char *path_absolute(const char *path);
+
+/* `pattern` with this process's id in place of the first %p. The caller frees it. */
+char *path_for_process(const char *pattern);
+
 /* The part of `path` after its last slash. */
 const char *path_name(const char *path);
 

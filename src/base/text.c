@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -46,6 +47,28 @@ void text_printf(struct text *text, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(text, format, arguments);
     va_end(arguments);
+}
+
+void text_add_json(struct text *text, const char *string)
+{
+    text_add(text, "\"");
+    for (; *string; string++) {
+        if ((unsigned char)*string < ' ' || *string == '"' || *string == '\\')
+            text_printf(text, "\\u%04x", *string);
+        else
+            text_append(text, string, 1);
+    }
+    text_add(text, "\"");
+}
+
+void text_add_demangled(struct text *text, const char *name)
+{
+    char *(*demangle)(const char *name, char *buffer, size_t *size, int *status);
+    *(void **)&demangle = dlsym(RTLD_DEFAULT, "__cxa_demangle");
+    int status;
+    char *plain = demangle && string_after(name, "_Z") ? demangle(name, NULL, NULL, &status) : NULL;
+    text_add(text, plain ? plain : name);
+    free(plain);
 }
 
 const char *text_string(const struct text *text)

@@ -19,6 +19,12 @@ void text_printf(struct text *text, const char *format, ...) __attribute__((form
 void text_vprintf(struct text *text, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
+/* As a JSON string, with its quotes. */
+void text_add_json(struct text *text, const char *string);
+
+/* A C++ name as the source spells it, if the process has a C++ library; any other as it is. */
+void text_add_demangled(struct text *text, const char *name);
+
 /* Never NULL. */
 const char *text_string(const struct text *text);
 

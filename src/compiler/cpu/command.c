@@ -5,6 +5,7 @@
 #include "compiler/devlib/devlib.h"
 #include "compiler/front/front.h"
 #include "compiler/kernel_args.h"
+#include "compiler/check/check.h"
 
 #include <llvm-c/Target.h>
 #include <signal.h>
@@ -24,10 +25,11 @@ static void link_library(struct plan *plan)
         devlib_link(plan->unit);
 }
 
-static void lower(struct plan *plan)
+static void instrument(struct plan *plan)
 {
     front_define_arithmetic(plan->unit);
-    link_library(plan);
+    if (plan->checks)
+        check_instrument(plan);
 }
 
 static void inline_calls(struct plan *plan)
@@ -54,11 +56,12 @@ static const struct stage {
     const char *name;
     void (*run)(struct plan *plan);
 } stages[] = {
-    {"lowered", lower},        /* only primitives are left to call */
-    {"inlined", inline_calls}, /* and the block's shape is constant, if it is known */
-    {"simplified", simplify},  /* still the code of one thread */
-    {"normalized", normalize}, /* in the form that the analyses need */
-    {"widened", widen},        /* vector code for the CPU */
+    {"instrumented", instrument}, /* with checks, if any are asked for */
+    {"lowered", link_library},    /* only primitives are left to call */
+    {"inlined", inline_calls},    /* and the block's shape is constant, if it is known */
+    {"simplified", simplify},     /* still the code of one thread */
+    {"normalized", normalize},    /* in the form that the analyses need */
+    {"widened", widen},           /* vector code for the CPU */
     {"optimized", target_optimize},
 };
 
@@ -98,6 +101,8 @@ static struct options parse_options(struct plan *plan, int argc, char **argv)
             options.cpu = value;
         else if ((value = string_after(argv[i], "--block=")))
             parse_block(plan, value);
+        else if ((value = string_after(argv[i], "--check=")))
+            plan->checks = (unsigned)strtoul(value, NULL, 10) & CHECK_ALL;
         else if (!strcmp(argv[i], "--explain"))
             plan->explain = true;
         else if (!strcmp(argv[i], "-o") && i + 1 < argc)

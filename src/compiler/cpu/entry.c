@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "compiler/kernel_args.h"
+#include "compiler/check/check.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -182,6 +183,8 @@ static void run_block(const struct runner *runner, const LLVMValueRef *block)
             LLVMBuildStore(builder, block[axis], build_byte_offset(unit, runner->thread, offset)),
             true);
     }
+    if (runner->plan->checks)
+        build_check_begin_block(runner->plan, runner->launch);
     if (!runner->plan->coroutines) {
         build_call_to(unit, runner->body, VALUES(runner->environment, const_int(unit, 32, 0)));
         return;
@@ -255,6 +258,8 @@ static LLVMValueRef build_run(struct runner *runner)
         [ENV_SHARED] = build_byte_offset(unit, shared, const_int(unit, 64, SHARED_MARGIN))};
     for (unsigned field = 0; field < COUNT_OF(fields); field++)
         LLVMBuildStore(builder, fields[field], environment_field(unit, runner->environment, field));
+    if (runner->plan->checks)
+        build_check_begin(runner->plan, runner->launch, fields[ENV_SHARED]);
     run_blocks(runner, LLVMGetParam(run, 2), LLVMGetParam(run, 3));
     if (runner->plan->bypasses_cache)
         build_intrinsic(unit, "llvm.x86.sse.sfence", NONE, NONE);

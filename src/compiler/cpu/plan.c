@@ -1,6 +1,7 @@
 #include "compiler/cpu/analysis.h"
 
 #include "compiler/front/front.h"
+#include "base/cpu_check.h"
 
 #include <llvm-c/Target.h>
 #include <stdio.h>
@@ -114,6 +115,8 @@ static unsigned choose_parts(const struct plan *plan, bool observes)
     /* Lanes that share memory may count on lockstep without saying so. */
     if (plan->shared_bytes && parts < wave)
         parts = wave;
+    if (plan->checks && parts * plan->lanes > CHECK_MOST_LANES)
+        parts = CHECK_MOST_LANES / plan->lanes;
     unsigned threads = block_threads(plan);
     while (threads && parts > 1 && threads <= parts / 2 * plan->lanes)
         parts /= 2;

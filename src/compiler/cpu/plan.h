@@ -30,6 +30,7 @@ struct plan {
     struct target target;
     unsigned block[3]; /* 0 where it is not known */
     bool debug, explain;
+    unsigned checks; /* of base/check_list.h */
     struct bundle_arg *arguments;
 
     unsigned lanes, parts;

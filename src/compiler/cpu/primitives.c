@@ -3,6 +3,7 @@
 
 #include "compiler/front/front.h"
 #include "devlib/primitives.h"
+#include "compiler/check/check.h"
 
 static LLVMValueRef launch_word(struct widener *w, size_t offset, int64_t index)
 {
@@ -150,6 +151,8 @@ bool widen_primitive(struct widener *w, LLVMValueRef call)
         set_items(w, call, parts);
     } else if (calls(call, "llvm.amdgcn.is.shared") || calls(call, "llvm.amdgcn.is.private")) {
         widen_space_test(w, call, calls(call, "llvm.amdgcn.is.private"));
+    } else if (is_check(call)) {
+        widen_check(w, call);
     } else if (calls(call, "__rosehip_service")) {
         explain(w, call, "lane by lane", "printf, malloc and assert call the runtime");
         each_lane(w, call, run_service, NULL);

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "compiler/front/front.h"
+#include "compiler/check/check.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -397,6 +398,8 @@ static struct shape call_shape(const struct analysis *analysis, LLVMValueRef cal
     if (calls(call, "llvm.amdgcn.ds.bpermute") &&
         is_uniform(shape_of(analysis, LLVMGetOperand(call, 0))))
         return (struct shape){.level = LEVEL_GANG};
+    if (is_check(call))
+        return check_shape(analysis, call);
     return is_pure(call) ? plain_shape(analysis, call) : varying;
 }
 

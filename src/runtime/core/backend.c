@@ -4,6 +4,7 @@
 #include "base/arch.h"
 #include "base/device_choice.h"
 #include "base/nvidia_kernel.h"
+#include "runtime/check/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,13 +21,12 @@ const char *rosehip_device_choice(void)
 /* The driver is loaded only if the program could run on it. */
 static hipError_t try_nvidia(const struct arch *arch, int *out_device_count, struct text *reason)
 {
-    const char *check = getenv("ROSEHIP_CHECK");
     if (arch->wave_size != NVIDIA_WARP_SIZE) {
         text_printf(reason, "%s is a wave64 chip, and an NVIDIA GPU runs only wave32 code",
                     arch->name);
         return hipErrorNoBinaryForGpu;
     }
-    if (check && *check) {
+    if (active_checks) {
         text_add(reason, "ROSEHIP_CHECK is set, and the checker runs only on the CPU");
         return hipErrorNotSupported;
     }
@@ -42,6 +42,7 @@ hipError_t backend_choose(const struct arch *arch, int *out_device_count)
         report("ROSEHIP_DEVICE is '%s', but must be auto, cpu or nvidia", asked);
         return hipErrorNoDevice;
     }
+    TRY(check_configure());
     struct text reason = {0};
     hipError_t result = wants_gpu ? try_nvidia(arch, out_device_count, &reason) : hipErrorNoDevice;
     backend = result == hipSuccess ? &nvidia_backend : &cpu_backend;
@@ -54,6 +55,8 @@ hipError_t backend_choose(const struct arch *arch, int *out_device_count)
         report("ROSEHIP_DEVICE is nvidia, but %s", text_string(&reason));
     else if (result != hipSuccess)
         result = cpu_backend.start(out_device_count, &reason);
+    if (active_checks)
+        backend = check_wrap_backend(&cpu_backend);
     text_free(&reason);
     return result;
 }

@@ -4,6 +4,7 @@
 #include "runtime/core/pool.h"
 #include "runtime/core/texture.h"
 #include "runtime/core/transfer.h"
+#include "runtime/check/check.h"
 
 #include <stdlib.h>
 
@@ -40,6 +41,8 @@ hipError_t allocation_list(struct allocation *allocation)
 {
     if (!allocation->device_base)
         allocation->device_base = allocation->range.base;
+    if (unlikely(active_checks))
+        check_listed(allocation);
     pthread_mutex_lock(&table_lock);
     allocation->id = ++last_id;
     bool listed = range_map_insert(&table, &allocation->range);
@@ -47,10 +50,18 @@ hipError_t allocation_list(struct allocation *allocation)
     return listed ? hipSuccess : hipErrorOutOfMemory;
 }
 
+/* The caller holds the table's lock. */
+static void unlist(struct range *range)
+{
+    range_map_remove(&table, range);
+    if (unlikely(active_checks))
+        check_unlisted((struct allocation *)range);
+}
+
 void allocation_unlist(struct allocation *allocation)
 {
     pthread_mutex_lock(&table_lock);
-    range_map_remove(&table, &allocation->range);
+    unlist(&allocation->range);
     pthread_mutex_unlock(&table_lock);
 }
 
@@ -112,7 +123,7 @@ struct allocation *memory_claim(const struct allocation *found)
     while (range && ((struct allocation *)range)->id != found->id)
         range = range_map_starting_at(&table, found->range.base, found->range.size, range);
     if (range)
-        range_map_remove(&table, range);
+        unlist(range);
     pthread_mutex_unlock(&table_lock);
     return (struct allocation *)range;
 }
@@ -155,6 +166,8 @@ hipError_t memory_free(void *address, struct stream *stream)
     /* Only an owner can put off the reuse of memory until a stream has finished with it. */
     if (!stream || !found.owner)
         TRY(memory_wait_until_unused(&found));
+    else if (unlikely(active_checks))
+        check_free_in_stream(&found, stream);
     struct allocation *allocation = memory_claim(&found);
     return allocation ? give_back(allocation, stream) : hipErrorInvalidValue;
 }
@@ -196,7 +209,7 @@ static void unlist_if_reset(struct range *range, void *context)
     if (allocation->device != sweep->device ||
         (allocation->owner && allocation->owner->survives_reset))
         return;
-    range_map_remove(&table, range);
+    unlist(range);
     range->next = sweep->unlisted;
     sweep->unlisted = range;
 }

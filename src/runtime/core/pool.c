@@ -1,6 +1,7 @@
 #include "runtime/core/pool.h"
 
 #include "runtime/core/handle.h"
+#include "runtime/check/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,7 @@ enum {
     BUCKETS = 4 * 64, /* four to each doubling of size */
     /* How many unsuitable blocks a call looks at, so that its cost does not grow with the pool. */
     PATIENCE = 16,
+    CHECKED_SPARE_BYTES = 64 << 20,
 };
 
 struct block {
@@ -372,7 +374,9 @@ static uint64_t greater(uint64_t a, uint64_t b)
 static hipError_t choose_block(struct pool *pool, const struct stream *stream, size_t size,
                                struct block **out_block)
 {
-    *out_block = find_spare(pool, stream, size, 2);
+    /* The checker knows a stale pointer only while its address is not used again. */
+    bool shuns_reuse = (active_checks & CHECK_MEMORY) && pool->spare_bytes < CHECKED_SPARE_BYTES;
+    *out_block = shuns_reuse ? NULL : find_spare(pool, stream, size, 2);
     if (*out_block || grow(pool, size, out_block) == hipSuccess)
         return hipSuccess;
     trim(pool, 0, SIZE_MAX);

@@ -2,6 +2,7 @@
  */
 #include "runtime/core/memory.h"
 #include "runtime/core/transfer.h"
+#include "runtime/check/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,8 @@ static hipError_t submit_and_wait(struct stream *stream, struct command command)
 
 static bool is_idle(struct stream *stream)
 {
-    return stream_wait(stream, WAIT_POLL) != hipErrorNotReady;
+    /* The checker must see the order that HIP promises, not the one that happened. */
+    return !(active_checks & CHECK_RACE) && stream_wait(stream, WAIT_POLL) != hipErrorNotReady;
 }
 
 /* Frees what has been copied, and says whether there is then room for `size` more bytes. */

@@ -1,8 +1,8 @@
 #include "runtime/cpu/fault.h"
 
 #include "runtime/cpu/executor.h"
+#include "base/text.h"
 
-#include <dlfcn.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,17 +21,6 @@ static struct fault {
     {.signal = SIGFPE, .cause = "raised an arithmetic exception"},
 };
 
-/* A program with kernels is C++, so its library is nearly always there. */
-static const char *demangled(const char *name)
-{
-    char *(*demangle)(const char *name, char *buffer, size_t *size, int *status);
-    *(void **)&demangle = dlsym(RTLD_DEFAULT, "__cxa_demangle");
-    int status;
-    const char *plain =
-        demangle && !strncmp(name, "_Z", 2) ? demangle(name, NULL, NULL, &status) : NULL;
-    return plain ? plain : name;
-}
-
 /* Not safe in just any signal handler, but kernel code holds none of the C library's locks. */
 void fault_abort(const char *cause)
 {
@@ -45,8 +34,10 @@ void fault_abort(const char *cause)
         fflush(stdout);
         funlockfile(stdout);
     }
-    report("kernel %s %s in block (%u, %u, %u)", demangled(function->kernel->name), cause, block[0],
-           block[1], block[2]);
+    struct text name = {0};
+    text_add_demangled(&name, function->kernel->name);
+    report("kernel %s %s in block (%u, %u, %u)", text_string(&name), cause, block[0], block[1],
+           block[2]);
     abort();
 }
 

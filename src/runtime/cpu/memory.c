@@ -3,6 +3,7 @@
 #include "runtime/core/memory.h"
 #include "runtime/cpu/heap.h"
 #include "runtime/cpu/memory_budget.h"
+#include "runtime/check/check.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -102,7 +103,10 @@ static void release(struct allocation *allocation)
         break;
     case MEMORY_IMPORTED: munmap(pages->span.base, pages->span.size); break;
     default:
-        heap_free(pages->span, pages->file >= 0);
+        if (unlikely(active_checks))
+            check_release(allocation, pages->span, pages->file >= 0);
+        else
+            heap_free(pages->span, pages->file >= 0);
         budget_return(payer(allocation), allocation->range.size);
     }
     pages_delete(pages);

@@ -4,6 +4,7 @@
 #include "runtime/core/printf.h"
 #include "runtime/cpu/executor.h"
 #include "runtime/cpu/fault.h"
+#include "runtime/check/check.h"
 
 #include <stdlib.h>
 
@@ -20,10 +21,12 @@ __attribute__((constructor)) static void guard_heap_lock(void)
     hold_across_fork(&heap_lock, RANK_BACKEND);
 }
 
-static void *heap_allocate(const struct device *device, size_t size)
+static void *kernel_malloc(const struct device *device, size_t size)
 {
     if (size == 0 || size > device->properties.totalGlobalMem)
         return NULL;
+    if (unlikely(active_checks))
+        return check_heap_allocate(size);
     struct heap_block *block = malloc(sizeof *block + size);
     if (!block)
         return NULL;
@@ -37,10 +40,14 @@ static void *heap_allocate(const struct device *device, size_t size)
     return block + 1;
 }
 
-static void heap_free(void *address)
+static void kernel_free(void *address)
 {
     if (!address)
         return;
+    if (unlikely(active_checks)) {
+        check_heap_free(address);
+        return;
+    }
     struct heap_block *block = (struct heap_block *)address - 1;
     pthread_mutex_lock(&heap_lock);
     *block->link = block->next;
@@ -74,8 +81,8 @@ uint64_t serve_lane(struct cpu_thread *thread, uint32_t id, uint64_t a, uint64_t
     case SERVICE_PRINTF_VALUE: message_add_value(pointer(a), b); return a;
     case SERVICE_PRINTF_STRING: message_add_string(pointer(a), pointer(b), c); return a;
     case SERVICE_PRINTF_END: return (uint64_t)(int64_t)message_end(pointer(a));
-    case SERVICE_MALLOC: return (uintptr_t)heap_allocate(executor->running->module->device, a);
-    case SERVICE_FREE: heap_free(pointer(a)); return 0;
+    case SERVICE_MALLOC: return (uintptr_t)kernel_malloc(executor->running->module->device, a);
+    case SERVICE_FREE: kernel_free(pointer(a)); return 0;
     case SERVICE_ASSERT: report_assertion(pointer(a)); return 0;
     case SERVICE_TRAP: fault_abort("aborted");
     }

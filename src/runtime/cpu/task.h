@@ -98,6 +98,7 @@ static inline struct cpu_launch launch_of(const struct kernel_command *kernel)
         .grid = {kernel->grid[0], kernel->grid[1], kernel->grid[2]},
         .block = {kernel->block[0], kernel->block[1], kernel->block[2]},
         .dynamic_shared = kernel->dynamic_shared,
+        .check = kernel->check,
     };
 }
 

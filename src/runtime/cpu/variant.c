@@ -2,6 +2,7 @@
 
 #include "base/cache.h"
 #include "base/file.h"
+#include "runtime/check/check.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -24,13 +25,30 @@ struct search {
     struct text errors;
 };
 
+static char option[sizeof "--check=4294967295"];
+
+static void choose_option(void)
+{
+    if (active_checks & CHECK_ALL)
+        snprintf(option, sizeof option, "--check=%u", active_checks & CHECK_ALL);
+}
+
+/* The same for every kernel of the process; NULL for the usual code. */
+static const char *compiler_option(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_option);
+    return *option ? option : NULL;
+}
+
 static const struct cpu_kernel *open_code(struct search *search, const char *block,
                                           const char *path)
 {
     struct loaded_code *loaded = calloc(1, sizeof *loaded);
     if (!loaded)
         return NULL;
-    loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    /* The checker may report a kernel's access after its module has gone. */
+    loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL | (active_checks ? RTLD_NODELETE : 0));
     loaded->code = loaded->library ? dlsym(loaded->library, CPU_KERNEL_SYMBOL) : NULL;
     if (!loaded->code) {
         text_printf(&search->errors, "%s\n", dlerror());
@@ -55,7 +73,7 @@ static const struct cpu_kernel *load(struct search *search, const char *block, e
 
     struct cache_entry entry;
     if (!cache_get_cpu_kernel(search->function->module->image, search->function->kernel->name,
-                              block, mode, &entry, &search->errors))
+                              block, compiler_option(), mode, &entry, &search->errors))
         return NULL;
     const struct cpu_kernel *code = entry.path ? open_code(search, block, entry.path) : NULL;
     if (!code) {

@@ -50,7 +50,7 @@ static unsigned fill_image(const struct bundle_image *image, const struct string
         for (size_t b = 0; b < blocks->count && compiled; b++) {
             struct cache_entry entry;
             struct text errors = {0};
-            compiled = cache_get_cpu_kernel(image, image->kernels[k].name, blocks->items[b],
+            compiled = cache_get_cpu_kernel(image, image->kernels[k].name, blocks->items[b], NULL,
                                             CACHE_COMPILE, &entry, &errors);
             fputs(text_string(&errors), stderr);
             if (compiled && !entry.path)

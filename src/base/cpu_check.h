@@ -1,0 +1,111 @@
+/* The contract between a kernel built by `rosehip-kc cpu --check=BITS` and the runtime's checker.
+ *
+ * Such a kernel tests bounds itself and follows each value's taint itself. For everything else it
+ * calls the runtime, once for a whole gang. With any check but CHECK_MEMORY a gang is a wave, and
+ * each wave is a coroutine. */
+#ifndef ROSEHIP_BASE_CPU_CHECK_H
+#define ROSEHIP_BASE_CPU_CHECK_H
+
+#include "base/check_list.h"
+#include "base/cpu_kernel.h"
+
+enum check_action {
+    ACTION_READ,
+    ACTION_ATOMIC_READ, /* also a read that waits for a flag or starts a compare-and-swap loop */
+    ACTION_ATOMIC_UPDATE,
+    ACTION_ATOMIC_WRITE,
+    ACTION_VOLATILE_WRITE,
+    ACTION_WRITE,
+    ACTION_SHUFFLE,
+    ACTION_OTHER,
+};
+
+/* What some line of the source does. Site 0 of a kernel stands for any that cannot be told. */
+struct check_site {
+    const char *file, *folder;
+    uint32_t line;
+    uint32_t place; /* a hash of the file and line */
+    uint32_t action;
+    uint32_t size, align; /* of an access; the size is 0 for memcpy and memset */
+    uint32_t has_value;   /* a write whose bytes the runtime is shown */
+};
+
+enum check_bounds_kind {
+    BOUNDS_PRIVATE, /* `about` is a site: the declaration */
+    BOUNDS_ARGUMENT,
+    BOUNDS_SHARED, /* `about` is the mangled name of a variable */
+    BOUNDS_GLOBAL, /* the same */
+    BOUNDS_RUNTIME_FIRST,
+};
+
+/* The object that a pointer came from. The compiler's own have a base of 0. */
+struct check_bounds {
+    uint64_t base, size;
+    uint64_t kind;
+    const void *about;
+};
+
+struct check_variable {
+    const char *name;
+    uint32_t offset, size;
+};
+
+struct check_table {
+    const char *kernel; /* mangled */
+    const struct check_site *sites;
+    const struct check_variable *shared; /* the static variables */
+    uint32_t shared_count;
+    uint32_t static_shared; /* bytes; dynamic shared memory starts here */
+    uint32_t has_dynamic_shared, wave_size;
+};
+
+/* The taint of a value is 0 if it is sound. Otherwise it has a bit for each byte that came from
+ * unwritten memory or an inactive lane, and above those, the site where that happened. */
+enum {
+    TAINT_BYTES = 0xffff,
+    TAINT_MOST_BYTES = 16,
+    TAINT_COMPUTED = 1 << 16, /* more has been done with it than copying */
+    TAINT_SITE_SHIFT = 17,
+    TAINT_SITES = 1 << 15,
+};
+
+enum { CHECK_MOST_LANES = 64, CHECK_MOST_TAILS = 64 };
+
+/* The operands and results of a service. What inactive lanes hold means nothing. */
+struct check_lanes {
+    uint64_t addresses[CHECK_MOST_LANES];
+    uint64_t values[CHECK_MOST_LANES]; /* packed, if they are narrower */
+    uint64_t sizes[CHECK_MOST_LANES];
+    uint32_t taints[CHECK_MOST_LANES];
+    /* A bit for each lane whose address is the previous lane's plus the size; is the same as the
+     * previous lane's; whose taint is not 0. */
+    uint64_t follows, repeats, tainted;
+};
+
+enum check_service {
+    CHECK_FIND,    /* addresses -> their bounds, in place */
+    CHECK_FAULT,   /* addresses are bounds, values offsets, sizes; returns who may go ahead */
+    CHECK_ACCESS,  /* comes before it; returns the lanes that read a taint into `taints` */
+    CHECK_ACQUIRE, /* comes after an atomic read of `addresses` */
+    CHECK_COPY,  /* to addresses (or 0) from values; the site is the write's, the next the read's */
+    CHECK_FILL,  /* addresses, values, sizes */
+    CHECK_USE,   /* taints */
+    CHECK_FENCE, /* the argument is 1 if it reaches beyond the block */
+    CHECK_BARRIER, /* comes after it; taints are how many barriers each lane had passed before */
+    CHECK_TAIL, /* the same counts, at work that follows the last barrier; values[0] numbers it */
+    CHECK_SERVICE_COUNT,
+};
+
+/* cpu_launch.check points to a pointer to this. */
+struct check_services {
+    /* Starts a call of cpu_kernel.run. The others act for that call, on the same thread. */
+    void (*begin)(const struct cpu_launch *launch, const struct check_table *table, char *shared);
+    void (*begin_block)(void);
+    const struct check_bounds *(*find)(uint64_t address);
+    const struct check_bounds *(*dynamic_shared)(void);
+    /* `thread` is lane 0's number in the block, and `site` an index unless said otherwise. */
+    uint64_t (*gang[CHECK_SERVICE_COUNT])(uint32_t thread, uint32_t site, uint64_t mask,
+                                          struct check_lanes *lanes);
+};
+
+#endif

@@ -1,0 +1,63 @@
+/* Whether the threads of a block agree about its barriers: see compiler/check/order.c. */
+#include "runtime/check/block.h"
+
+#include "runtime/check/describe.h"
+
+#define NOT_COUNTED UINT32_MAX
+
+/* `strayed` is at its site without having passed the block's barrier with its count. */
+static void disagree(struct block *block, struct passage strayed)
+{
+    uint32_t missed =
+        block->barriers - strayed.count <= KEPT_BARRIERS && strayed.count < block->barriers
+            ? strayed.count
+            : block->barriers - 1;
+    block->barriers_disagree = true;
+    describe_barrier(block, block->latest_barriers[missed % KEPT_BARRIERS], strayed);
+}
+
+GANG_SERVICE(serve_barrier)
+{
+    struct block *block = this_block;
+    uint32_t number = wave_of(block, thread)->barriers++;
+    struct passage *first = &block->latest_barriers[number % KEPT_BARRIERS];
+    uint32_t lowest = (uint32_t)__builtin_ctzll(mask);
+    if (number == block->barriers) {
+        block->barriers++;
+        *first = (struct passage){site, thread + lowest, number};
+        signals_pass_barrier(block);
+    }
+    if (block->barriers_disagree || lanes->taints[lowest] == NOT_COUNTED)
+        return 0;
+    if (site != first->site) {
+        disagree(block, (struct passage){site, thread + lowest, number});
+        return 0;
+    }
+    uint32_t differences = 0;
+    for (uint32_t lane = 0; lane < block->table->wave_size; lane += CHECK_MOST_LANES / 2)
+        for (uint32_t i = 0; i < CHECK_MOST_LANES / 2; i++)
+            differences |= lanes->taints[lane + i] ^ number;
+    FOR_LANES(lane, differences ? mask : 0)
+    if (lanes->taints[lane] != number && !block->barriers_disagree)
+        disagree(block, (struct passage){site, thread + (uint32_t)lane, lanes->taints[lane]});
+    return 0;
+}
+
+GANG_SERVICE(serve_tail)
+{
+    struct block *block = this_block;
+    uint32_t lowest = (uint32_t)__builtin_ctzll(mask);
+    uint64_t tail = lanes->values[lowest];
+    struct passage *first = &block->tails[tail];
+    if (!(block->tails_seen >> tail & 1))
+        *first = (struct passage){site, thread + lowest, lanes->taints[lowest]};
+    block->tails_seen |= UINT64_C(1) << tail;
+    FOR_LANES(lane, mask)
+    {
+        if (lanes->taints[lane] == first->count || block->barriers_disagree)
+            continue;
+        struct passage own = {site, thread + (uint32_t)lane, lanes->taints[lane]};
+        disagree(block, own.count < first->count ? own : *first);
+    }
+    return 0;
+}

@@ -1,0 +1,166 @@
+/* The state of the block, or the copy, that a thread is checking. */
+#ifndef ROSEHIP_RUNTIME_CHECK_BLOCK_H
+#define ROSEHIP_RUNTIME_CHECK_BLOCK_H
+
+#include "runtime/check/objects.h"
+#include "runtime/check/operation.h"
+
+/* A stamp records one access to a word. From the top: the time, the thread in its block, the site,
+ * whether each element of the word was the next thread's, the kind, and a bit for each byte. */
+enum {
+    STAMP_BYTES = 0xf,
+    KIND_SHIFT = 4,
+    STAMP_KIND = 7 << KIND_SHIFT,
+    STAMP_PACKED = 1 << 7,
+    SITE_SHIFT = 8,
+    STAMP_SITES = 1 << 12,
+    THREAD_SHIFT = 20,
+    STAMP_THREADS = 1 << 10,
+    TIME_SHIFT = 30,
+};
+#define TICK (UINT64_C(1) << TIME_SHIFT)
+#define TIME_END (UINT64_C(1) << (64 - TIME_SHIFT))
+
+/* A kind is an enum check_action up to ACTION_WRITE, or a write that several made alike. */
+enum { KIND_SAME_WRITE = ACTION_WRITE + 1 };
+
+enum space { IN_GLOBAL, IN_SHARED, SPACE_COUNT };
+
+/* How a block sees the stamps in one space. Times are kept shifted, as they are in a stamp. Each
+ * block has a stretch of global time; shared memory has a time of its own on each thread. */
+struct view {
+    uint64_t horizon;             /* all before it precedes the whole launch */
+    uint64_t launch, launch_span; /* the times of this launch */
+    uint64_t block, block_span;   /* and of this block */
+    uint64_t epoch_span;          /* how much of that lies before the latest barrier */
+    uint64_t known, known_span;   /* another operation, which was found to precede this one */
+    uint64_t now;
+    uint64_t wave_mask; /* the bits of a stamp that tell the waves apart */
+    bool stamped;       /* since the latest tick */
+};
+
+/* A wave's latest fence follows the block's accesses before one time, and its own before another.
+ */
+struct cover {
+    uint64_t block, wave;
+};
+
+/* The releases that a wave has seen: none after `sequence`, and only through addresses that hash to
+ * a bit of `through`. */
+struct knowledge {
+    uint64_t sequence, through;
+};
+
+struct wave {
+    uint32_t barriers;
+    struct cover in_block[SPACE_COUNT], in_device; /* for fences of each scope */
+    bool has_fenced;
+    uint64_t released; /* the bits through which those covers have gone out */
+    struct knowledge knowledge;
+    uint64_t
+        ordered[SPACE_COUNT]; /* the latest time and wave that the knowledge was found to hold */
+};
+
+enum { MOST_WAVES = 32, CACHED_OBJECTS = 64, KEPT_BARRIERS = 64, KEPT_SOURCES = 64 };
+
+struct passage {
+    uint32_t site, thread, count;
+};
+
+struct block {
+    struct operation *operation;
+    uint64_t serial;
+    const struct cpu_launch *launch; /* NULL in a copy */
+    const struct check_table *table;
+    uint64_t number;
+    unsigned wave_shift;
+
+    struct view views[SPACE_COUNT];
+    struct shadow shared;
+    struct wave waves[MOST_WAVES];
+    bool signalled; /* some wave has fenced or acquired */
+
+    uint32_t barriers;
+    struct passage latest_barriers[KEPT_BARRIERS], tails[CHECK_MOST_TAILS];
+    uint64_t tails_seen;
+    bool barriers_disagree;
+
+    struct object *cached[CACHED_OBJECTS];
+    struct other_operation {
+        uint64_t start, span;
+        struct operation *operation;
+    } unordered; /* the latest that was found not to precede this one */
+    struct check_bounds all_shared, dynamic_shared, arguments, grid_state;
+    struct check_bounds stacks[CPU_MAX_WAVES + 1];
+    uint64_t taint_sources[KEPT_SOURCES]; /* by site: an address that was read unwritten */
+};
+
+extern FAST_THREAD_LOCAL struct block *this_block;
+extern const struct check_services check_services;
+
+/* Bytes that one thread, or neighbouring threads of a wave, touch at one site. */
+struct run {
+    uint64_t address, size;
+    uint32_t thread;
+    unsigned element_shift; /* log2 of each thread's share */
+    uint32_t site;
+    enum check_action action;
+    const char *bytes; /* that a write stores, if they are known */
+};
+enum { ONE_THREAD = 63 }; /* an element_shift */
+
+static inline enum space space_of(const struct shadow *shadow)
+{
+    return shadow->locks ? IN_GLOBAL : IN_SHARED;
+}
+
+static inline struct wave *wave_of(struct block *block, uint32_t thread)
+{
+    return &block->waves[thread >> block->wave_shift];
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument names a variable.
+#define FOR_LANES(lane, mask)                                                                      \
+    for (uint64_t lane##_left = (mask), lane;                                                      \
+         lane##_left && (lane = (uint64_t)__builtin_ctzll(lane##_left), true);                     \
+         lane##_left &= lane##_left - 1)
+
+#define GANG_SERVICE(name)                                                                         \
+    uint64_t name(uint32_t thread, uint32_t site, uint64_t mask, struct check_lanes *lanes)
+
+/* block.c */
+/* Makes this thread's state that of the operation's first block. */
+struct block *block_enter(struct operation *operation);
+const struct check_bounds *block_find_bounds(struct block *block, uint64_t address);
+/* NULL if nothing is remembered of the address. */
+struct shadow *block_find_shadow(struct block *block, uint64_t address);
+
+/* access.c */
+GANG_SERVICE(serve_access);
+GANG_SERVICE(serve_copy);
+GANG_SERVICE(serve_fill);
+GANG_SERVICE(serve_use);
+/* Checks a copy, fill or write of a value just before it happens. */
+void check_transfer(struct operation *operation);
+
+/* race.c */
+void race_check(struct block *block, const struct shadow *shadow, const struct run *run);
+
+/* signals.c */
+GANG_SERVICE(serve_fence);
+GANG_SERVICE(serve_acquire);
+void signals_release(struct block *block, uint32_t thread, uint64_t address);
+/* Whether the wave has acquired an access that `operation` made. */
+bool signals_order(struct block *block, struct wave *wave, struct operation *operation,
+                   enum space space, uint64_t stamp);
+/* All waves have met. */
+void signals_pass_barrier(struct block *block);
+void signals_free(struct operation *operation);
+/* No operation is left. */
+void signals_forget(void);
+
+/* barriers.c */
+GANG_SERVICE(serve_barrier);
+GANG_SERVICE(serve_tail);
+
+#endif

@@ -1,0 +1,23 @@
+/* Puts each kind of finding into words. A repeat costs little. No lock of the checker is held. */
+#ifndef ROSEHIP_RUNTIME_CHECK_DESCRIBE_H
+#define ROSEHIP_RUNTIME_CHECK_DESCRIBE_H
+
+#include "runtime/check/block.h"
+
+struct fault {
+    uint32_t site, thread;
+    const struct check_bounds *bounds;
+    uint64_t offset, size;
+};
+
+void describe_bad_address(struct block *block, const struct fault *fault);
+void describe_misaligned(struct block *block, const struct fault *fault);
+void describe_bad_free(struct block *block, uint64_t address);
+void describe_use(struct block *block, uint32_t thread, uint32_t site, uint32_t taint);
+/* `own` and `earlier` are stamps, and `other` made the second. */
+void describe_race(struct block *block, uint64_t address, uint64_t own,
+                   const struct operation *other, uint64_t earlier);
+void describe_barrier(struct block *block, struct passage barrier, struct passage strayed);
+void describe_leak(const struct object *object);
+
+#endif

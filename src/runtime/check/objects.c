@@ -1,0 +1,336 @@
+#include "runtime/check/objects.h"
+
+#include "runtime/check/block.h"
+#include "runtime/check/check.h"
+#include "runtime/check/describe.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    LARGE_SHADOW = 256 << 10, /* is mapped, so that what is never touched costs nothing */
+    HEAP_MARGIN = 16,
+    QUARANTINE_COUNT = 1 << 14,
+};
+#define QUARANTINE_BYTES ((size_t)256 << 30) /* of addresses */
+#define HEAP_QUARANTINE_BYTES ((size_t)32 << 20)
+
+/* Freed memory whose addresses are not to be used again yet. */
+struct quarantine {
+    struct held {
+        const char *address;
+        struct heap_span span;
+    } items[QUARANTINE_COUNT];
+    size_t first, count, bytes;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct range_map objects;
+static struct object *dying, **dying_end = &dying; /* running operations may still use these */
+static struct quarantine freed_pages, freed_heap;
+
+void objects_start(void)
+{
+    hold_across_fork(&lock, RANK_CHECK);
+}
+
+static size_t shadow_words(size_t size)
+{
+    return (size / WORD_BYTES / GROUP_WORDS + 2) * GROUP_WORDS;
+}
+
+void shadow_create(struct shadow *shadow, size_t size, bool has_states, bool is_shared)
+{
+    size_t words = shadow_words(size);
+    size_t cell_bytes = active_checks & CHECK_RACE ? words * sizeof(uint64_t) : 0;
+    size_t state_bytes = has_states && (active_checks & CHECK_INIT) ? words * WORD_BYTES : 0;
+    size_t last_bytes = is_shared ? state_bytes : cell_bytes ? words / LOCKED_WORDS + 1 : 0;
+    size_t total = CELLS * cell_bytes + state_bytes + last_bytes;
+    if (!total)
+        return;
+    char *memory;
+    if (total >= LARGE_SHADOW) {
+        memory = mmap(NULL, total, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        check_need(memory != MAP_FAILED);
+        if (!is_shared)
+            madvise(memory, total, MADV_HUGEPAGE);
+    } else {
+        check_need((memory = calloc(1, total)) != NULL);
+    }
+    shadow->memory = memory;
+    shadow->memory_size = total;
+    for (int cell = 0; cell < CELLS && cell_bytes; cell++, memory += cell_bytes)
+        shadow->cells[cell] = (uint64_t *)memory;
+    shadow->states = state_bytes ? (uint8_t *)memory : NULL;
+    if (is_shared)
+        shadow->taints = (uint32_t *)(memory + state_bytes);
+    else
+        shadow->locks = (atomic_bool *)(memory + state_bytes);
+}
+
+void shadow_forget_accesses(const struct shadow *shadow, size_t size)
+{
+    size_t bytes = shadow->cells[0] ? CELLS * shadow_words(size) * sizeof(uint64_t) : 0;
+    size_t dropped = shadow->memory_size >= LARGE_SHADOW ? bytes - bytes % heap_page_size() : 0;
+    if (dropped && madvise(shadow->memory, dropped, MADV_DONTNEED) != 0)
+        dropped = 0;
+    if (bytes)
+        memset((char *)shadow->memory + dropped, 0, bytes - dropped);
+}
+
+void shadow_free(struct shadow *shadow)
+{
+    if (shadow->memory_size >= LARGE_SHADOW)
+        munmap(shadow->memory, shadow->memory_size);
+    else
+        free(shadow->memory);
+    *shadow = (struct shadow){0};
+}
+
+static struct object *starting_at(const void *address)
+{
+    struct object *object = (struct object *)range_map_find(&objects, address);
+    return object && object->range.base == address ? object : NULL;
+}
+
+static void await_operations(struct object *object)
+{
+    object->unused_from = next_serial;
+    if (object->dying)
+        return;
+    object->dying = true;
+    object->next_dying = NULL;
+    *dying_end = object;
+    dying_end = &object->next_dying;
+}
+
+static void drop(struct object *object)
+{
+    range_map_remove(&objects, &object->range);
+    object->dropped = true;
+    await_operations(object);
+}
+
+void objects_collect(uint64_t serial)
+{
+    pthread_mutex_lock(&lock);
+    while (dying && dying->unused_from <= serial) {
+        struct object *object = dying;
+        dying = object->next_dying;
+        object->dying = false;
+        shadow_free(&object->shadow);
+        if (!object->dropped)
+            continue;
+        if (object->later)
+            object->later->earlier = object->earlier;
+        if (object->earlier)
+            object->earlier->later = object->later;
+        free(object);
+    }
+    if (!dying)
+        dying_end = &dying;
+    pthread_mutex_unlock(&lock);
+}
+
+static void add(struct object *object, char *base, size_t size)
+{
+    object->range = (struct range){.base = base, .size = size + 1};
+    object->size = size;
+    object->alive = (struct check_bounds){(uintptr_t)base, size, BOUNDS_ALLOCATION, object};
+    object->dead = (struct check_bounds){(uintptr_t)base, 0, BOUNDS_ALLOCATION, object};
+    object->died = UINT64_MAX;
+    /* The host writes to every other kind unseen. */
+    shadow_create(&object->shadow, size, object->kind == MEMORY_DEVICE, false);
+    object->shadow.base = (uintptr_t)base / WORD_BYTES * WORD_BYTES;
+    object->shadow.end = (uintptr_t)base + size;
+
+    pthread_mutex_lock(&lock);
+    object->born = next_serial;
+    struct object *earlier = starting_at(base);
+    if (earlier && earlier->died != UINT64_MAX) {
+        drop(earlier);
+        object->earlier = earlier;
+        earlier->later = object;
+        if (object->range.size < earlier->range.size)
+            object->range.size = earlier->range.size;
+    }
+    check_need(range_map_insert(&objects, &object->range));
+    pthread_mutex_unlock(&lock);
+}
+
+void check_listed(const struct allocation *allocation)
+{
+    struct object *object = calloc(1, sizeof *object);
+    check_need(object != NULL);
+    object->kind = allocation->kind;
+    object->internal = allocation->owner && !allocation->owner->take_back;
+    object->allocated = origin_capture();
+    add(object, allocation->range.base, allocation->range.size);
+}
+
+void check_unlisted(const struct allocation *allocation)
+{
+    const struct range *range = &allocation->range;
+    struct origin origin = origin_capture();
+    pthread_mutex_lock(&lock);
+    /* Registered ranges may overlap. */
+    struct object *object =
+        (struct object *)range_map_starting_at(&objects, range->base, range->size + 1, NULL);
+    if (object || (object = starting_at(range->base))) {
+        object->freed = origin;
+        object->died = next_serial;
+        /* The addresses of the later kinds are the program's to use again. */
+        if (object->kind >= MEMORY_REGISTERED)
+            drop(object);
+        else
+            await_operations(object);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static void forget_freed(const void *address)
+{
+    struct object *object = starting_at(address);
+    if (object)
+        drop(object);
+}
+
+/* Returns a span that must leave to make room, or one with no base. */
+static struct heap_span make_room(struct quarantine *quarantine, size_t limit)
+{
+    if (quarantine->count < QUARANTINE_COUNT && quarantine->bytes <= limit)
+        return (struct heap_span){0};
+    struct held oldest = quarantine->items[quarantine->first];
+    quarantine->first = (quarantine->first + 1) % QUARANTINE_COUNT;
+    quarantine->count--;
+    quarantine->bytes -= oldest.span.size;
+    forget_freed(oldest.address);
+    return oldest.span;
+}
+
+static void hold(struct quarantine *quarantine, struct held held, size_t limit,
+                 void (*release)(struct heap_span))
+{
+    pthread_mutex_lock(&lock);
+    for (struct heap_span oldest; (oldest = make_room(quarantine, limit)).base;) {
+        pthread_mutex_unlock(&lock);
+        release(oldest);
+        pthread_mutex_lock(&lock);
+    }
+    quarantine->items[(quarantine->first + quarantine->count++) % QUARANTINE_COUNT] = held;
+    quarantine->bytes += held.span.size;
+    pthread_mutex_unlock(&lock);
+}
+
+static void release_pages(struct heap_span span)
+{
+    heap_free(span, false);
+}
+
+static void release_heap_block(struct heap_span span)
+{
+    free(span.base);
+}
+
+void check_release(const struct allocation *allocation, struct heap_span span, bool remapped)
+{
+    /* Fresh pages in place of the old give the memory back, and end any sharing. */
+    bool emptied = remapped ? mmap(span.base, span.size, PROT_READ | PROT_WRITE,
+                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED
+                            : madvise(span.base, span.size, MADV_DONTNEED) == 0;
+    if (emptied) {
+        hold(&freed_pages, (struct held){allocation->range.base, span}, QUARANTINE_BYTES,
+             release_pages);
+        return;
+    }
+    pthread_mutex_lock(&lock);
+    forget_freed(allocation->range.base);
+    pthread_mutex_unlock(&lock);
+    heap_free(span, remapped);
+}
+
+void *check_heap_allocate(size_t size)
+{
+    struct object *object = calloc(1, sizeof *object);
+    char *memory = object && size && size < PTRDIFF_MAX / 2 ? malloc(size + HEAP_MARGIN) : NULL;
+    if (!memory) {
+        free(object);
+        return NULL;
+    }
+    object->kind = MEMORY_DEVICE;
+    object->on_heap = true;
+    add(object, memory, size);
+    return memory;
+}
+
+void check_heap_free(void *address)
+{
+    pthread_mutex_lock(&lock);
+    struct object *object = starting_at(address);
+    size_t size = object && object->on_heap ? object->alive.size : 0;
+    if (size) {
+        object->alive.size = 0;
+        object->died = next_serial;
+        await_operations(object);
+    }
+    pthread_mutex_unlock(&lock);
+    if (size)
+        hold(&freed_heap, (struct held){address, {address, size}}, HEAP_QUARANTINE_BYTES,
+             release_heap_block);
+    else if (active_checks & CHECK_MEMORY)
+        describe_bad_free(this_block, (uintptr_t)address);
+}
+
+struct object *object_find(uint64_t address, uint64_t serial)
+{
+    pthread_mutex_lock(&lock);
+    struct object *object = (struct object *)range_map_find(&objects, (void *)(uintptr_t)address);
+    while (object && object->born > serial && object->earlier)
+        object = object->earlier;
+    pthread_mutex_unlock(&lock);
+    return object;
+}
+
+void object_share(const void *address)
+{
+    pthread_mutex_lock(&lock);
+    const struct object *object = starting_at(address);
+    if (object && object->shadow.states)
+        memset(object->shadow.states, BYTE_WRITTEN, object->size);
+    pthread_mutex_unlock(&lock);
+}
+
+static void forget_accesses(struct range *range, void *unused)
+{
+    (void)unused;
+    const struct object *object = (struct object *)range;
+    shadow_forget_accesses(&object->shadow, object->size);
+}
+
+void objects_forget_accesses(void)
+{
+    pthread_mutex_lock(&lock);
+    range_map_each(&objects, forget_accesses, NULL);
+    pthread_mutex_unlock(&lock);
+}
+
+typedef ARRAY(struct object) object_list;
+
+static void note_leak(struct range *range, void *list)
+{
+    const struct object *object = (struct object *)range;
+    if (object->died == UINT64_MAX && !object->internal && object->kind != MEMORY_REGISTERED)
+        check_need(array_push((object_list *)list, *object));
+}
+
+void objects_report_leaks(void)
+{
+    object_list leaks = {0};
+    pthread_mutex_lock(&lock);
+    range_map_each(&objects, note_leak, &leaks);
+    pthread_mutex_unlock(&lock);
+    for (size_t i = 0; i < leaks.count; i++)
+        describe_leak(&leaks.items[i]);
+    array_free(&leaks);
+}

@@ -1,0 +1,213 @@
+#include "runtime/check/operation.h"
+
+#include "runtime/check/block.h"
+#include "runtime/check/check.h"
+
+#include <string.h>
+
+enum {
+    /* A launch shares this many times among its blocks, within the two limits. */
+    LAUNCH_TICK_BITS = 20,
+    FEWEST_TICK_BITS = 5,
+    MOST_TICK_BITS = 14,
+};
+
+pthread_mutex_t order_lock = PTHREAD_MUTEX_INITIALIZER;
+struct clock host_clock;
+_Atomic uint64_t next_serial = 1;
+
+/* By serial. The first `gone` items have been freed, and items[0] has the serial `base`. */
+static ARRAY(struct operation *) operations;
+static size_t gone;
+static uint64_t base = 1, first_unfinished = 1, next_time = 1;
+
+void check_need(bool obtained)
+{
+    if (obtained)
+        return;
+    report("the checker has run out of memory");
+    abort();
+}
+
+struct operation *operation_with_serial(uint64_t serial)
+{
+    return serial >= base + gone && serial < next_serial ? operations.items[serial - base] : NULL;
+}
+
+static bool clock_holds(const struct clock *clock, const struct operation *operation)
+{
+    for (size_t i = 0; i < clock->entries.count; i++)
+        if (clock->entries.items[i].stream == operation->stream &&
+            clock->entries.items[i].serial >= operation->serial)
+            return true;
+    return operation->serial < clock->horizon;
+}
+
+/* Keeps a clock short, by letting the horizon stand for all that it can. */
+static void clock_settle(struct clock *clock)
+{
+    if (clock->horizon < base + gone)
+        clock->horizon = base + gone;
+    while (clock->horizon < next_serial &&
+           clock_holds(clock, operation_with_serial(clock->horizon)))
+        clock->horizon++;
+    for (size_t i = clock->entries.count; i-- > 0;)
+        if (clock->entries.items[i].serial < clock->horizon)
+            array_swap_remove(&clock->entries, i);
+}
+
+static void clock_raise(struct clock *clock, struct clock_entry entry)
+{
+    for (size_t i = 0; i < clock->entries.count; i++) {
+        struct clock_entry *own = &clock->entries.items[i];
+        if (own->stream == entry.stream) {
+            own->serial = own->serial > entry.serial ? own->serial : entry.serial;
+            return;
+        }
+    }
+    check_need(array_push(&clock->entries, entry));
+}
+
+void clock_join(struct clock *clock, const struct clock *other)
+{
+    if (clock->horizon < other->horizon)
+        clock->horizon = other->horizon;
+    if (clock->value_wait < other->value_wait)
+        clock->value_wait = other->value_wait;
+    for (size_t i = 0; i < other->entries.count; i++)
+        if (other->entries.items[i].serial >= clock->horizon)
+            clock_raise(clock, other->entries.items[i]);
+    clock_settle(clock);
+}
+
+void clock_add(struct clock *clock, const struct operation *operation)
+{
+    clock_raise(clock, (struct clock_entry){operation->stream, operation->serial});
+    if (operation->command.kind == COMMAND_WAIT_VALUE)
+        clock->value_wait = operation->serial;
+    clock_join(clock, &operation->before);
+}
+
+void clock_free(struct clock *clock)
+{
+    array_free(&clock->entries);
+}
+
+static void allot_times(struct operation *operation)
+{
+    const struct kernel_command *kernel = &operation->command.kernel;
+    uint64_t blocks = 1;
+    if (operation->command.kind == COMMAND_KERNEL) {
+        blocks = (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+        /* A program that never lets the device go idle gets fewer as they run low. */
+        uint64_t budget = (TIME_END - next_time) >> 12;
+        budget = budget < 1 << LAUNCH_TICK_BITS ? budget : 1 << LAUNCH_TICK_BITS;
+        operation->tick_bits = FEWEST_TICK_BITS;
+        while (operation->tick_bits < MOST_TICK_BITS &&
+               blocks <= budget >> (operation->tick_bits + 1))
+            operation->tick_bits++;
+    }
+    uint64_t ticks = UINT64_C(1) << operation->tick_bits;
+    uint64_t first = (next_time + ticks - 1) / ticks * ticks;
+    bool fits = first < TIME_END && blocks < (TIME_END - first) / ticks;
+    static bool warned;
+    if (!fits && !warned) {
+        warned = true;
+        report("note: too many blocks are in flight to check all global memory for races");
+    }
+    operation->first_time = fits ? first : next_time;
+    operation->end_time = next_time = fits ? first + blocks * ticks : next_time;
+}
+
+struct operation *operation_create(const struct stream *stream, const struct command *command,
+                                   const struct clock *before)
+{
+    struct operation *operation = calloc(1, sizeof *operation);
+    check_need(operation && array_push(&operations, operation));
+    operation->services = &check_services;
+    operation->serial = next_serial++;
+    operation->stream = stream->id;
+    operation->legacy_device = stream->flags & hipStreamNonBlocking ? NULL : stream->device;
+    operation->in_null_stream = stream->is_null;
+    operation->command = *command;
+    clock_join(&operation->before, before);
+    const struct operation *wait = operation_with_serial(before->value_wait);
+    operation->blind = wait && !wait->done;
+    if (active_checks & CHECK_RACE)
+        allot_times(operation);
+    const struct operation *first_unordered = operation_with_serial(operation->before.horizon);
+    operation->horizon_time = (operation->blind ? operation : first_unordered)->first_time;
+    return operation;
+}
+
+struct operation *operation_at_time(uint64_t time)
+{
+    size_t low = gone, high = operations.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (operations.items[middle]->end_time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = low < operations.count && operations.items[low]->first_time <= time;
+    return found ? operations.items[low] : NULL;
+}
+
+/* `earlier` has touched memory already. If two threads submitted the two at once, it may have the
+ * higher serial, though a stream or the null stream's rules keep them apart. */
+bool operation_precedes(const struct operation *earlier, const struct operation *later)
+{
+    return later->blind || earlier->stream == later->stream ||
+           clock_holds(&later->before, earlier) ||
+           (earlier->legacy_device && earlier->legacy_device == later->legacy_device &&
+            (earlier->in_null_stream || later->in_null_stream));
+}
+
+void operations_learn_finished(void)
+{
+    for (size_t i = gone; i < operations.count; i++)
+        if (operations.items[i]->done)
+            clock_add(&host_clock, operations.items[i]);
+}
+
+/* The serial below which no operation can be asked about again. */
+static uint64_t oldest_needed(void)
+{
+    if (!(active_checks & CHECK_RACE))
+        return first_unfinished;
+    uint64_t oldest = host_clock.horizon < first_unfinished ? host_clock.horizon : first_unfinished;
+    for (uint64_t serial = first_unfinished; serial < next_serial && oldest > base + gone;
+         serial++) {
+        const struct operation *operation = operation_with_serial(serial);
+        if (!operation->done && operation->before.horizon < oldest)
+            oldest = operation->before.horizon;
+    }
+    return oldest;
+}
+
+bool operations_collect(void)
+{
+    while (first_unfinished < next_serial && operation_with_serial(first_unfinished)->done)
+        first_unfinished++;
+    for (uint64_t oldest = oldest_needed(); base + gone < oldest; gone++) {
+        signals_free(operations.items[gone]);
+        clock_free(&operations.items[gone]->before);
+        free(operations.items[gone]);
+    }
+    if (gone > operations.count / 2) {
+        operations.count -= gone;
+        memmove((void *)operations.items, (void *)(operations.items + gone),
+                operations.count * sizeof *operations.items);
+        base += gone;
+        gone = 0;
+    }
+    objects_collect(first_unfinished);
+    if (!operations.count)
+        signals_forget();
+    if (!operations.count && next_time > TIME_END / 4) {
+        objects_forget_accesses();
+        next_time = 1;
+    }
+    return first_unfinished == next_serial;
+}

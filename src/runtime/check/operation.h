@@ -1,0 +1,69 @@
+/* An operation is a command that touches memory, or that the host can learn from. Vector clocks
+ * over the streams say which operations HIP's rules put before which, however they really ran. */
+#ifndef ROSEHIP_RUNTIME_CHECK_OPERATION_H
+#define ROSEHIP_RUNTIME_CHECK_OPERATION_H
+
+#include "base/array.h"
+#include "base/cpu_check.h"
+#include "base/map.h"
+#include "runtime/check/origin.h"
+#include "runtime/core/stream.h"
+
+/* The checker cannot go on without memory: this says so and aborts. */
+void check_need(bool obtained);
+
+struct clock_entry {
+    uint64_t stream, serial; /* the stream's operations up to this one */
+};
+
+/* A set of operations. A zeroed one is empty. */
+struct clock {
+    uint64_t horizon; /* it holds every serial below this */
+    ARRAY(struct clock_entry) entries;
+    uint64_t value_wait; /* the latest wait for a value in it; 0 if none */
+};
+
+struct operation {
+    const struct check_services *services; /* first, for the kernel */
+    uint64_t serial, stream;
+    const struct device *legacy_device; /* if the stream takes part in its null stream's rules */
+    bool in_null_stream;
+    /* It follows a wait for a value that has not ended, and so it may follow anything. */
+    bool blind;
+    struct clock before;
+    /* Each block has 1 << tick_bits times, from first_time on. None has any once they run out. */
+    uint64_t first_time, end_time, horizon_time;
+    unsigned tick_bits;
+    struct command command; /* without a kernel's arguments */
+    struct origin origin;   /* of a copy or fill */
+    _Atomic(const struct check_table *) table;
+    struct map releases; /* signals.c's */
+    atomic_bool done;
+};
+
+/* Held for all below but operation_precedes, and for every clock but an operation's own. */
+extern pthread_mutex_t order_lock;
+
+/* All that some thread of the program has waited for. Threads are taken to tell each other. */
+extern struct clock host_clock;
+
+void clock_join(struct clock *clock, const struct clock *other);
+void clock_add(struct clock *clock, const struct operation *operation);
+void clock_free(struct clock *clock);
+
+/* The operation lives until it is done and everything that may yet run is known to follow it. */
+struct operation *operation_create(const struct stream *stream, const struct command *command,
+                                   const struct clock *before);
+/* NULL if it has gone. */
+struct operation *operation_at_time(uint64_t time);
+struct operation *operation_with_serial(uint64_t serial);
+bool operation_precedes(const struct operation *earlier, const struct operation *later);
+/* Tells the host of every operation that is done. */
+void operations_learn_finished(void);
+/* Frees what is no longer needed, and returns whether all are done. */
+bool operations_collect(void);
+
+/* That the next operation will have; needs no lock. */
+extern _Atomic uint64_t next_serial;
+
+#endif

@@ -1,0 +1,29 @@
+/* Where the program made a call of the API. */
+#ifndef ROSEHIP_RUNTIME_CHECK_ORIGIN_H
+#define ROSEHIP_RUNTIME_CHECK_ORIGIN_H
+
+#include "base/text.h"
+
+enum { ORIGIN_FRAMES = 3 };
+
+struct origin {
+    const void *entry;                  /* an address in the entry point; NULL if not known */
+    const void *callers[ORIGIN_FRAMES]; /* return addresses, innermost first */
+};
+
+/* Of the call that this thread is in. */
+struct origin origin_capture(void);
+
+/* Such as "hipMalloc". */
+const char *origin_entry_name(const struct origin *origin);
+
+struct caller {
+    struct text function, file; /* the file is empty if the host code was built without -g */
+    unsigned line;
+};
+
+/* Slow: it runs addr2line. */
+struct caller origin_find_caller(const struct origin *origin);
+void caller_free(struct caller *caller);
+
+#endif
