@@ -36,6 +36,8 @@ EOF
 "$HIPCC" -std=c++17 --offload-arch=gfx942 plain.c -o plain
 says '^gfx942' ./plain
 
+echo 'template <class T> void f(T t) { t.template g(1); }' | "$HIPCC" -Werror -fsyntax-only -x c++ -
+
 # Each message comes once, and a failure takes the old output away.
 cat > faulty.hip << 'EOF'
 __global__ void both() { int unused; }

@@ -96,6 +96,9 @@ static struct strings start_command(const struct job *job)
         strings_add(&command, "-fcolor-diagnostics");
     /* Before the user's folders of this kind, which may hold ROCm's headers. */
     STRINGS_ADD(&command, "-isystem", installed("include"));
+    /* HIP 6.3 came with Clang 18, and code written for it does what later ones made errors. */
+    STRINGS_ADD(&command, "-Wno-missing-template-arg-list-after-template-kw",
+                "-Wno-error=incompatible-pointer-types");
     return command;
 }
 
