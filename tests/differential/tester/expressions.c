@@ -231,6 +231,9 @@ static ref load(struct generator *g, bool uniform)
     unsigned owned = find_array(g, OWNED), communal = find_array(g, COMMUNAL);
     if (communal && communal != g->phase_array && chance(g, 60))
         return any_element(g, communal, uniform);
+    unsigned table = find_array(g, READ_ONLY);
+    if (table && chance(g, 40))
+        return any_element(g, table, uniform);
     if (!uniform && g->with.pointers && chance(g, 25))
         return NODE(g, POINTEE, .type = U32);
     if (!uniform && chance(g, 35))

@@ -75,11 +75,15 @@ static ref observe(struct generator *g, ref value)
                                                       value)});
 }
 
-static ref keep(struct generator *g, unsigned array, unsigned slot, unsigned which)
+static ref slot_of(struct generator *g, unsigned array, unsigned slot)
 {
-    ref place = NODE(g, ELEMENT, .type = g->program->arrays[array].type, .op = array, .value = true,
-                     .kids = {constant(g, S32, slot)});
-    return NODE(g, ASSIGN, .kids = {place, variable(g, which)});
+    return NODE(g, ELEMENT, .type = g->program->arrays[array].type, .op = array, .value = true,
+                .kids = {constant(g, S32, slot)});
+}
+
+static ref keep_result(struct generator *g)
+{
+    return NODE(g, ASSIGN, .kids = {slot_of(g, HOME_ARRAY, 0), variable(g, RESULT)});
 }
 
 static ref assignment(struct generator *g, const struct context *context)
@@ -114,6 +118,32 @@ static ref store(struct generator *g, const struct context *context)
     ref place = g->with.pointers && chance(g, 35) ? NODE(g, POINTEE, .type = U32)
                                                   : own_element(g, find_array(g, OWNED));
     return NODE(g, ASSIGN, .kids = {place, expression(g, below(g, 3), false)});
+}
+
+/* Neighbouring elements one after another, as the fields of a struct are read and written. */
+static ref record(struct generator *g)
+{
+    unsigned input = random_type(g) / 2, owned = find_array(g, OWNED), fields = 2 + below(g, 4);
+    const struct array *from = &g->program->arrays[input], *to = &g->program->arrays[owned];
+    enum type type = PICK(g, S32, U32, U64);
+    ref number = chance(g, 60) ? builtin(g, THREAD) : index_below(g, MAX_THREADS, false), list = 0;
+    if (from->length < MAX_THREADS * fields)
+        return 0;
+    ref first = OPERATE(g, MULTIPLY, type, number, constant(g, type, fields));
+    bool reads = chance(g, 70), writes = chance(g, 60);
+    for (unsigned i = 0, turn = below(g, 2); i < fields; i++) {
+        unsigned field = (i + turn) % fields;
+        if (chance(g, 12))
+            continue;
+        ref value = reads ? NODE(g, ELEMENT, .type = from->type, .op = input,
+                                 .kids = {OPERATE(g, ADD, type, first, constant(g, type, field))})
+                          : expression(g, 0, false);
+        append(g, &list,
+               writes && field < to->slots
+                   ? NODE(g, ASSIGN, .kids = {slot_of(g, owned, field), value})
+                   : observe(g, value));
+    }
+    return list;
 }
 
 static ref word_element(struct generator *g)
@@ -320,7 +350,7 @@ static ref jump(struct generator *g, struct context context)
     ref last_words = chance(g, 50) ? observe(g, expression(g, 1, false)) : 0;
     if (returns && g->function == KERNEL) {
         test = OPERATE(g, BOTH, U32, test, condition(g, false));
-        append(g, &last_words, keep(g, HOME_ARRAY, 0, RESULT));
+        append(g, &last_words, keep_result(g));
     }
     ref target = returns ? 0 : context.targets[level].node;
     return NODE(g, JUMP, .op = target, .value = at(g, target)->kind == LOOP && chance(g, 40),
@@ -332,7 +362,7 @@ static ref statement(struct builder *b, const struct context *context)
 {
     struct generator *g = b->g;
     bool nests = context->nesting < MAX_NESTING && b->budget > 1;
-    switch (below(g, 35)) {
+    switch (below(g, 37)) {
     case 0 ... 4: return nests ? branch(b, *context) : 0;
     case 5 ... 8: return nests ? loop(b, *context) : 0;
     case 9: return nests ? selection(b, *context) : 0;
@@ -354,6 +384,7 @@ static ref statement(struct builder *b, const struct context *context)
                                     .kids = {condition(g, false)})
                              : 0;
     case 29 ... 30: return observe(g, probe(g));
+    case 31 ... 32: return record(g);
     default: return assignment(g, context);
     }
 }
@@ -412,7 +443,7 @@ static void make_function(struct builder *b, unsigned which)
         if (g->roles[i] == OWNED && g->program->arrays[i].space >= SHARED && is_kernel)
             append(g, &function->body, observe(g, own_element(g, i)));
     if (is_kernel)
-        append(g, &function->body, keep(g, HOME_ARRAY, 0, RESULT));
+        append(g, &function->body, keep_result(g));
 }
 
 /* Any one-to-one map of a block's threads into 0 .. MAX_THREADS - 1. */
@@ -435,7 +466,7 @@ static void add_array(struct generator *g, enum role role, enum space space, enu
                           .type = type,
                           .slots = PICK(g, 1, 2, 3, 4),
                           .stride = MAX_THREADS,
-                          .communal = role == COMMUNAL};
+                          .communal = role == COMMUNAL || role == READ_ONLY};
     if (space == PRIVATE) {
         array.length = array.slots = 2 + below(g, MAX_SLOTS - 1);
         array.stride = 1;
@@ -448,7 +479,7 @@ static void add_array(struct generator *g, enum role role, enum space space, enu
             array.stride = 1;
         }
     } else {
-        array.length = PICK(g, 4, 20, 512);
+        array.length = role == READ_ONLY ? PICK(g, 7, 16, 40, 64, 100) : PICK(g, 4, 20, 512);
     }
     if (space < SHARED) { /* a ticket array's second half takes the sums */
         array.offset = program->memory_bytes;
@@ -477,6 +508,8 @@ static void make_arrays(struct generator *g)
         enum space space = PICK(g, SHARED, SHARED, SHARED, PER_BLOCK);
         add_array(g, COMMUNAL, space, random_type(g));
     }
+    if (g->with.barriers && chance(g, 30))
+        add_array(g, READ_ONLY, SHARED, U32);
     if (g->with.atomics) {
         add_array(g, COUNTERS, GRID_WIDE, PICK(g, U32, S32, U64));
         add_array(g, TICKETS, GRID_WIDE, PICK(g, U32, U64));

@@ -433,7 +433,8 @@ static void run_list(struct machine *m, ref list, const struct threads *set)
     }
 }
 
-/* A communal array starts as its indices, and any other in shared or private memory as zeros. */
+/* A communal array starts as 37 times its indices, and any other in shared or private memory as
+ * zeros. */
 static void run_block(struct machine *m)
 {
     const struct program *program = m->program;
@@ -441,7 +442,8 @@ static void run_block(struct machine *m)
         const struct array *array = &program->arrays[i];
         m->shared[i] = array->space == SHARED ? calloc(array->length, bytes_of(array->type)) : NULL;
         for (unsigned j = 0; m->shared[i] && array->communal && j < array->length; j++)
-            write_memory(array->type, m->shared[i] + (size_t)j * bytes_of(array->type), j);
+            write_memory(array->type, m->shared[i] + (size_t)j * bytes_of(array->type),
+                         (number)37 * j);
     }
     const struct array *home = &program->arrays[HOME_ARRAY];
     struct threads all = {0};

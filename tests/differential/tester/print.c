@@ -331,7 +331,9 @@ static void print_initial_arrays(struct printer *p)
         if (a->space == PRIVATE)
             say(p, "  %t a%u[%u] = {};\n", a->type, i, a->length);
         else if (a->space == SHARED && p->function == KERNEL && a->communal)
-            say(p, "  for (u32 i = thread; i < %u; i += threads) a%u[i] = i;\n  __syncthreads();\n",
+            say(p,
+                "  for (u32 i = thread; i < %u; i += threads) a%u[i] = 37 * i;\n  "
+                "__syncthreads();\n",
                 a->length, i);
         else if (a->space == SHARED && p->function == KERNEL)
             say(p, "  for (int i = 0; i < %u; i++) a%u[%e + %u * i] = 0;\n", a->slots, i, a->owner,
