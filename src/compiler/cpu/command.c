@@ -7,6 +7,7 @@
 #include "compiler/kernel_args.h"
 #include "compiler/check/check.h"
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <signal.h>
 #include <stdio.h>
@@ -35,6 +36,8 @@ static void instrument(struct plan *plan)
 static void inline_calls(struct plan *plan)
 {
     front_inline(plan->unit);
+    if (plan->usual_block)
+        assume_usual_block(plan);
     specialize_block(plan);
 }
 
@@ -67,7 +70,8 @@ static const struct stage {
 
 static void parse_block(struct plan *plan, const char *text)
 {
-    if (!strcmp(text, "any"))
+    plan->usual_block = !strcmp(text, "usual");
+    if (plan->usual_block || !strcmp(text, "any"))
         return;
     if (!strcmp(text, "line")) {
         plan->block[1] = plan->block[2] = 1;
@@ -118,6 +122,16 @@ static struct options parse_options(struct plan *plan, int argc, char **argv)
     return options;
 }
 
+/* A GPU must unroll to keep an array in registers. Here indexing costs little, and every copy of a
+ * loop's body is compiled once for each part. */
+static void limit_unrolling(void)
+{
+    static const char *const limits[] = {"rosehip-kc", "-amdgpu-unroll-threshold-local=300",
+                                         "-amdgpu-unroll-threshold-private=800",
+                                         "-pragma-unroll-threshold=1200"};
+    LLVMParseCommandLineOptions(COUNT_OF(limits), limits, "");
+}
+
 int cpu_command(int argc, char **argv)
 {
     /* A program that ignores its children passes that on, and the linker's status is needed. */
@@ -125,6 +139,7 @@ int cpu_command(int argc, char **argv)
     struct unit unit;
     struct plan plan = {.unit = &unit};
     struct options options = parse_options(&plan, argc, argv);
+    limit_unrolling();
     target_choose(&plan.target, options.cpu);
     unit_load(&unit, options.input);
     plan.layout = LLVMCreateTargetData(LLVMGetDataLayoutStr(unit.module));
@@ -138,8 +153,10 @@ int cpu_command(int argc, char **argv)
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         stages[i].run(&plan);
         unit_finish_stage(&unit, stages[i].name);
-        if (plan.explain && stages[i].run == widen)
+        if (plan.explain && stages[i].run == widen) {
+            print_explanation(&plan, options.kernel);
             return 0;
+        }
     }
     target_write_library(&plan, options.output);
     puts("ok");

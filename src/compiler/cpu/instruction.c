@@ -1,18 +1,6 @@
 /* Chooses how each instruction is widened. */
 #include "compiler/cpu/widen.h"
 
-#include <stdio.h>
-
-void explain(const struct widener *w, LLVMValueRef instruction, const char *what, const char *why)
-{
-    if (!w->plan->explain)
-        return;
-    unsigned length;
-    const char *file = LLVMGetDebugLocFilename(instruction, &length);
-    printf("%s\t%s\t%u\t%.*s\n", what, why, LLVMGetDebugLocLine(instruction), (int)length,
-           length ? file : "");
-}
-
 /* Each lane has its own copy, and so has each gang if gangs take turns at barriers. */
 static void widen_alloca(struct widener *w, LLVMValueRef alloca)
 {

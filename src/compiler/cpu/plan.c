@@ -103,7 +103,7 @@ static unsigned preferred_parts(const struct analysis *analysis)
         return (unsigned)atoi(getenv("PARTS"));
     if (pressure >= registers || size > HUGE_KERNEL)
         return 1;
-    return uneven || size > LONG_KERNEL || 4 * pressure > registers + registers / 4 ? 2 : 4;
+    return uneven || size > LONG_KERNEL || 4 * pressure > registers + registers / 2 ? 2 : 4;
 }
 
 static unsigned choose_parts(const struct plan *plan, bool observes)

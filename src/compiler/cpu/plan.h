@@ -24,11 +24,17 @@ struct streaming {
     bool bypass;           /* stores may bypass the cache */
 };
 
+struct remark {
+    const char *file, *what, *why;
+    unsigned line;
+};
+
 struct plan {
     struct unit *unit;
     LLVMTargetDataRef layout; /* amdgcn's: memory keeps the layout that Clang gave it */
     struct target target;
     unsigned block[3]; /* 0 where it is not known */
+    bool usual_block;  /* the shape is still to be guessed */
     bool debug, explain;
     unsigned checks; /* of base/check_list.h */
     struct bundle_arg *arguments;
@@ -44,6 +50,7 @@ struct plan {
 
     /* Gathered while widening. */
     struct map widened; /* function -> its widened form */
+    ARRAY(struct remark) remarks;
     bool uses_services, bypasses_cache;
 };
 
@@ -92,6 +99,14 @@ void interleave_private_arrays(struct plan *plan);
 
 /* plan.c: analyses every function and fills in the rest of the plan. */
 void plan_kernel(struct plan *plan);
+
+/* explain.c */
+/* Picks a block with as many dimensions as the kernel asks about. */
+void assume_usual_block(struct plan *plan);
+void print_explanation(struct plan *plan, const char *kernel);
+
+/* sparse.c */
+void scalarize_sparse_accesses(struct plan *plan);
 
 /* wide_masks.c */
 void widen_masks(struct plan *plan);

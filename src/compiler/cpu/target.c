@@ -110,7 +110,8 @@ void target_optimize(struct plan *plan)
         "function(sroa,early-cse<memssa>,simplifycfg," COMBINE ",jump-threading,simplifycfg,"
         "loop-mssa(licm),loop(indvars,loop-deletion,loop-unroll-full),"
         "sroa,early-cse<memssa>,simplifycfg," COMBINE ",dse,loop-mssa(licm),adce,simplifycfg,sink)";
-    unit_run_llvm(unit, getenv("PASSES") ? getenv("PASSES") : passes);
+    unit_run_llvm(unit, passes);
+    scalarize_sparse_accesses(plan);
     remove_repeated_prefetches(plan);
     if (!plan->target.avx512)
         widen_masks(plan);

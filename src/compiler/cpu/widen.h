@@ -149,7 +149,8 @@ void choice_end(struct widener *w, struct choice *choice, LLVMValueRef *first,
 
 /* instruction.c */
 void widen_instruction(struct widener *w, LLVMValueRef instruction);
-/* For `rosehip explain`: says that `instruction` became slow code, and why. */
+
+/* explain.c: says that `instruction` became slow code, and why. */
 void explain(const struct widener *w, LLVMValueRef instruction, const char *what, const char *why);
 
 /* operation.c */

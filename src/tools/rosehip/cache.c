@@ -1,8 +1,8 @@
 #include "tools/rosehip/commands.h"
 
-#include "base/bundle_format.h"
 #include "base/cache.h"
 #include "tools/common/tool.h"
+#include "tools/rosehip/kernels.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,63 +29,23 @@ const char *cache_summary(void)
                      (double)usage.bytes / (1 << 20), (double)cache_size_limit() / (1 << 20));
 }
 
-static const char *block_shape(const char *text)
+static bool fill_kernel(const struct bundle_image *image, const struct bundle_kernel *kernel,
+                        void *context)
 {
-    unsigned long sizes[] = {1, 1, 1};
-    char *end = NULL;
-    for (size_t i = 0; i < COUNT_OF(sizes) && (!end || *end == ','); i++)
-        sizes[i] = strtoul(end ? end + 1 : text, &end, 10);
-    double threads = (double)sizes[0] * (double)sizes[1] * (double)sizes[2];
-    if (*end || threads < 1 || threads > 1024)
-        die("--block takes X[,Y[,Z]] with 1 to 1024 threads in all, not '%s'", text);
-    return formatted("%lu,%lu,%lu", sizes[0], sizes[1], sizes[2]);
-}
-
-/* Returns the number of kernels that could not be compiled. */
-static unsigned fill_image(const struct bundle_image *image, const struct strings *blocks)
-{
-    unsigned failures = 0;
-    for (uint32_t k = 0; k < image->kernel_count; k++) {
-        bool compiled = true;
-        for (size_t b = 0; b < blocks->count && compiled; b++) {
-            struct cache_entry entry;
-            struct text errors = {0};
-            compiled = cache_get_cpu_kernel(image, image->kernels[k].name, blocks->items[b], NULL,
-                                            CACHE_COMPILE, &entry, &errors);
-            fputs(text_string(&errors), stderr);
-            if (compiled && !entry.path)
-                die("cannot store a kernel in the cache, %s", cache_summary());
-            cache_entry_free(&entry);
-            text_free(&errors);
-        }
-        failures += !compiled;
+    const struct strings *blocks = context;
+    bool compiled = true;
+    for (size_t b = 0; b < blocks->count && compiled; b++) {
+        struct cache_entry entry;
+        struct text errors = {0};
+        compiled = cache_get_cpu_kernel(image, kernel->name, blocks->items[b], NULL, CACHE_COMPILE,
+                                        &entry, &errors);
+        fputs(text_string(&errors), stderr);
+        if (compiled && !entry.path)
+            die("cannot store a kernel in the cache, %s", cache_summary());
+        cache_entry_free(&entry);
+        text_free(&errors);
     }
-    return failures;
-}
-
-/* A program holds a bundle for each of its HIP objects. */
-static unsigned fill_file(const char *path, const struct strings *blocks)
-{
-    struct text file = read_or_die(path);
-    const char *next = file.data, *end = next + file.size;
-    unsigned kernels = 0, failures = 0;
-    enum bundle_status fault = BUNDLE_FOREIGN;
-    for (; (next = memmem(next, end - next, BUNDLE_MAGIC, strlen(BUNDLE_MAGIC))); next++) {
-        struct bundle *bundle;
-        fault = bundle_parse(next, end - next, &bundle);
-        for (uint32_t i = 0; bundle && i < bundle->image_count; i++) {
-            kernels += bundle->images[i].kernel_count;
-            failures += fill_image(&bundle->images[i], blocks);
-        }
-        bundle_free(bundle);
-    }
-    if (!kernels)
-        die("%s: %s", path,
-            fault == BUNDLE_OK || fault == BUNDLE_FOREIGN ? "it has no kernels built by Rosehip"
-                                                          : bundle_status_text(fault));
-    printf("%s: %u of %u kernels are in the cache\n", path, kernels - failures, kernels);
-    text_free(&file);
-    return failures;
+    return compiled;
 }
 
 static int fill(char **words)
@@ -99,8 +59,12 @@ static int fill(char **words)
     if (!files.count)
         die("`rosehip cache fill` needs a file");
     unsigned failures = 0;
-    for (size_t i = 0; i < files.count; i++)
-        failures += fill_file(files.items[i], &blocks);
+    for (size_t i = 0; i < files.count; i++) {
+        struct kernel_counts counts = visit_kernels(files.items[i], fill_kernel, &blocks);
+        printf("%s: %u of %u kernels are in the cache\n", files.items[i],
+               counts.all - counts.failed, counts.all);
+        failures += counts.failed;
+    }
     return failures != 0;
 }
 

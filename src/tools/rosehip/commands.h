@@ -3,6 +3,7 @@
 #define ROSEHIP_TOOLS_COMMANDS_H
 
 int cache_command(int argc, char **argv);
+int explain_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int test_command(int argc, char **argv);
 

@@ -14,6 +14,7 @@ static const struct command {
     {"test", test_command, "Build and run GPU tests"},
     {"info", info_command, "Show the device that programs will get"},
     {"cache", cache_command, "Show, clear or fill the kernel cache"},
+    {"explain", explain_command, "Show the lines of kernels that became slow code"},
 };
 
 static void print_usage(FILE *stream)

@@ -1,0 +1,141 @@
+// Every way that the widener has of reaching memory gives the same values, with and without a mask.
+#include "check.h"
+
+#include <hip/hip_runtime.h>
+
+#include <cstring>
+#include <vector>
+
+constexpr int blocks = 3, block = 128, threads = blocks * block, widest = 16;
+
+template <class T> static T *managed(size_t count)
+{
+    T *values;
+    REQUIRE(hipMallocManaged(&values, count * sizeof(T)) == hipSuccess);
+    for (size_t i = 0; i < count; i++)
+        values[i] = T(i * 2654435761u >> 20);
+    return values;
+}
+
+// Writes the fields that `Written` has a bit for, each from the next field of the same record.
+template <class T, int Width, unsigned Written>
+__host__ __device__ void rotate_record(T *out, const T *in, int record)
+{
+    T fields[Width];
+#pragma unroll
+    for (int i = 0; i < Width; i++)
+        fields[i] = in[record * Width + i];
+#pragma unroll
+    for (int i = 0; i < Width; i++)
+        if (Written >> i & 1)
+            out[record * Width + i] = fields[(i + 1) % Width];
+}
+
+template <class T> __host__ __device__ void rotate_records(T *out, const T *in, int record)
+{
+    constexpr int stretch = threads * widest;
+    rotate_record<T, 2, 0x3>(out, in, record);
+    rotate_record<T, 3, 0x7>(out + stretch, in, record);
+    rotate_record<T, 4, 0xa>(out + 2 * stretch, in, record);
+    rotate_record<T, 6, 0x3f>(out + 3 * stretch, in, record);
+    rotate_record<T, 16, 0xfffd>(out + 4 * stretch, in, record);
+}
+
+// With a small `wrap`, the guess that neighbouring lanes have neighbouring records fails.
+__host__ __device__ static int record_of(int thread, int wrap)
+{
+    return thread / wrap * wrap + (thread + 1) % wrap;
+}
+
+template <class T> __global__ void records(T *out, const T *in, int wrap, int skipped)
+{
+    int thread = blockIdx.x * blockDim.x + threadIdx.x;
+    if (thread % skipped != 1)
+        rotate_records(out, in, record_of(thread, wrap));
+}
+
+template <class T> static void check_records()
+{
+    const size_t count = 5 * threads * widest;
+    T *in = managed<T>(count);
+    for (int wrap : {threads, 6}) {
+        for (int skipped : {threads, 5}) {
+            T *out = managed<T>(count);
+            std::vector<T> wanted(out, out + count);
+            records<<<blocks, block>>>(out, in, wrap, skipped);
+            CHECK_HIP(hipDeviceSynchronize());
+            for (int thread = 0; thread < threads; thread++)
+                if (thread % skipped != 1)
+                    rotate_records(wanted.data(), in, record_of(thread, wrap));
+            CHECK(!memcmp(out, wanted.data(), count * sizeof(T)));
+            CHECK_HIP(hipFree(out));
+        }
+    }
+    CHECK_HIP(hipFree(in));
+}
+
+__constant__ int squares[5][9];
+
+__global__ void tables(int *out, const unsigned char *bytes, const short *shorts)
+{
+    __shared__ int cubes[20];
+    int t = threadIdx.x;
+    if (t < 20)
+        cubes[t] = t * t * t;
+    __syncthreads();
+    unsigned key = bytes[t * 7 % 101] + shorts[t * 5 % 97];
+    out[t] = squares[key % 5][key % 9] + squares[3][key % 7 + 2] + cubes[key % 20];
+}
+
+static void check_tables()
+{
+    int values[5][9];
+    for (int i = 0; i < 45; i++)
+        values[i / 9][i % 9] = i * i;
+    CHECK_HIP(hipMemcpyToSymbol(squares, values, sizeof values));
+    int *out = managed<int>(block);
+    const unsigned char *bytes = managed<unsigned char>(104) + 3;
+    const short *shorts = managed<short>(98) + 1;
+    tables<<<1, block>>>(out, bytes, shorts);
+    CHECK_HIP(hipDeviceSynchronize());
+    for (int t = 0; t < block; t++) {
+        unsigned key = bytes[t * 7 % 101] + shorts[t * 5 % 97], cubed = key % 20;
+        CHECK_EQ(out[t], values[key % 5][key % 9] + values[3][key % 7 + 2] + cubed * cubed * cubed);
+    }
+}
+
+__global__ void number(unsigned *out, unsigned count)
+{
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        out[i] = i;
+}
+
+// Large enough for stores to bypass the cache and for stretches of blocks to take turns.
+static void check_streaming()
+{
+    const unsigned count = 17'000'003;
+    unsigned *out;
+    REQUIRE(hipMallocManaged(&out, (count + 2) * sizeof *out) == hipSuccess);
+    for (unsigned skew : {0, 1}) {
+        out[count + skew] = 7;
+        number<<<(count + 255) / 256, 256>>>(out + skew, count);
+        CHECK_HIP(hipDeviceSynchronize());
+        unsigned wrong = 0;
+        for (unsigned i = 0; i < count; i++)
+            wrong += out[skew + i] != i;
+        CHECK_EQ(wrong, 0);
+        CHECK_EQ(out[count + skew], 7);
+    }
+    CHECK_HIP(hipFree(out));
+}
+
+int main()
+{
+    check_records<unsigned char>();
+    check_records<float>();
+    check_records<double>();
+    check_tables();
+    check_streaming();
+    return check_status();
+}
