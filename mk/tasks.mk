@@ -1,6 +1,6 @@
 # What a developer asks for by name. Plain `make` only builds; these install what they lack first.
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 JOBS ?= $(shell nproc)
 
 # $(call prepare,PURPOSE...): a new make, since the first could not see LLVM if that was missing.
@@ -18,3 +18,7 @@ test:
 lint:
 	@$(call prepare,lint)
 	@BUILD=$(BUILD) JOBS=$(JOBS) scripts/lint
+
+bench:
+	@$(call prepare)
+	@BUILD=$(BUILD) bench/run

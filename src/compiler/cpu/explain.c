@@ -40,9 +40,10 @@ static int compare_remarks(const void *left, const void *right)
 
 void print_explanation(struct plan *plan, const char *kernel)
 {
-    char *name = demangle(kernel);
-    printf("%s\n  wave%u", name ? name : kernel, plan->unit->wave_size);
-    free(name);
+    struct text name = {0};
+    text_add_demangled(&name, kernel);
+    printf("%s\n  wave%u", text_string(&name), plan->unit->wave_size);
+    text_free(&name);
     if (block_threads(plan))
         printf(", blocks of %u x %u x %u", plan->block[0], plan->block[1], plan->block[2]);
     printf(": %u threads at a time, in vectors of %u\n", gang_size(plan), plan->lanes);
