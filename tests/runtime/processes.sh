@@ -66,6 +66,7 @@ compiled 5
 prints $'188 7\n188 9' env ROSEHIP_CPU_DEVICES=2 ./program devices
 prints $'188 7\n188 7\n188 7' ./program reload ./plugin.so
 prints 106 ./program at-exit
+prints interrupted timeout 60 ./program interrupt
 
 # Faults
 refuses 'kernel store\(int\*, .*\) made an invalid memory access at 0 in block \(0, 6, 0\)' \

@@ -32,6 +32,7 @@ static void null_stream_orders_blocking_streams_only(void)
     hipStream_t loose = new_stream(hipStreamNonBlocking);
     sem_t gate;
     digits = 0;
+    (void)hipGetLastError();
     close_gate(&gate, first);
     append(first, 2);
     CHECK_ERROR(hipStreamQuery(NULL), hipErrorNotReady);

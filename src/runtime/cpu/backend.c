@@ -66,8 +66,10 @@ static hipError_t wait_for_set(const struct queue_set *set, enum queue_kind last
 static hipError_t device_wait(struct device *device)
 {
     const struct queue_set *set = device->native;
-    /* A host function would be waiting for itself. */
-    if (atomic_load_explicit(&set->busy, memory_order_relaxed) && scheduler_owns_thread())
+    /* A host function would be waiting for itself, and so would a signal handler that calls exit on
+     * top of a kernel. */
+    if (atomic_load_explicit(&set->busy, memory_order_relaxed) &&
+        (scheduler_owns_thread() || executor_is_at_work()))
         return hipErrorNotSupported;
     return wait_for_set(set, QUEUE_NON_BLOCKING, WAIT_BLOCK);
 }

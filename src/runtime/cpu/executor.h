@@ -12,6 +12,7 @@ struct block_waves;
 struct executor {
     struct cpu_thread thread;       /* first: the services get a pointer to it */
     const struct function *running; /* NULL between kernels */
+    bool has_faulted;
     struct stack stack, signal_stack;
     struct block_waves *waves; /* while in run_waves */
     struct stack wave_stacks[CPU_MAX_WAVES];
@@ -38,6 +39,13 @@ static inline struct executor *executor_get(size_t stack_size)
     struct executor *executor = this_executor;
     return likely(executor && executor->stack.size >= stack_size) ? executor
                                                                   : executor_prepare(stack_size);
+}
+
+/* True only for a signal handler that has interrupted the work, or left it for good. */
+static inline bool executor_is_at_work(void)
+{
+    const struct executor *executor = this_executor;
+    return executor && (executor->running || executor->holds_core || executor->has_faulted);
 }
 
 /* Kernels round to nearest, keep subnormals and never trap, whatever the thread has chosen. Nor do

@@ -29,6 +29,7 @@ void fault_abort(const char *cause)
     const struct function *function = executor->running;
     const uint32_t *block = executor->thread.block;
     executor->running = NULL;
+    executor->has_faulted = true;
     pthread_mutex_lock(&first_only);
     if (ftrylockfile(stdout) == 0) {
         fflush(stdout);

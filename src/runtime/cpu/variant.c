@@ -11,7 +11,8 @@
 
 enum { BLOCK_NAME_SIZE = 24 };
 
-/* Threads that race to load the same code each add a record; dlopen counts them. */
+/* Threads that race to load the same code each add a record; dlopen counts them. A record with no
+ * code keeps a failure from being tried and reported at every launch. */
 struct loaded_code {
     char block[BLOCK_NAME_SIZE];
     void *library;
@@ -41,19 +42,57 @@ static const char *compiler_option(void)
     return *option ? option : NULL;
 }
 
-static const struct cpu_kernel *open_code(struct search *search, const char *block,
-                                          const char *path)
+static void open_file(struct loaded_code *loaded, const char *path, struct text *errors)
 {
-    struct loaded_code *loaded = calloc(1, sizeof *loaded);
-    if (!loaded)
-        return NULL;
     /* The checker may report a kernel's access after its module has gone. */
-    loaded->library = dlopen(path, RTLD_NOW | RTLD_LOCAL | (active_checks ? RTLD_NODELETE : 0));
-    loaded->code = loaded->library ? dlsym(loaded->library, CPU_KERNEL_SYMBOL) : NULL;
-    if (!loaded->code) {
-        text_printf(&search->errors, "%s\n", dlerror());
-        if (loaded->library)
-            dlclose(loaded->library);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | (active_checks ? RTLD_NODELETE : 0));
+    loaded->code = library ? dlsym(library, CPU_KERNEL_SYMBOL) : NULL;
+    if (loaded->code) {
+        loaded->library = library;
+        return;
+    }
+    text_printf(errors, "%s\n", dlerror());
+    if (library)
+        dlclose(library);
+}
+
+static void open_entry(struct loaded_code *loaded, const struct cache_entry *entry,
+                       struct text *errors)
+{
+    if (entry->path)
+        open_file(loaded, entry->path, errors);
+    if (loaded->code)
+        return;
+    /* There is no cache, the entry has just been evicted, or its file system runs no code. */
+    char *folder = NULL;
+    int error = folder_create_temporary(&folder);
+    char *path = error ? NULL : string_format("%s/kernel.so", folder);
+    if (path && !(error = file_write(path, entry->bytes.data, entry->bytes.size)))
+        open_file(loaded, path, errors);
+    if (error)
+        text_printf(errors, "cannot write a temporary file: %s\n", strerror(error));
+    if (folder)
+        folder_remove(folder);
+    free(path);
+    free(folder);
+}
+
+/* Looks in memory, then in the cache, and then, if allowed, compiles. */
+static const struct cpu_kernel *load(struct search *search, const char *block, enum cache_mode mode)
+{
+    struct loaded_code *loaded;
+    for (loaded = search->variants->loaded; loaded; loaded = loaded->next)
+        if (!strcmp(loaded->block, block))
+            return loaded->code;
+
+    loaded = calloc(1, sizeof *loaded);
+    struct cache_entry entry;
+    if (loaded &&
+        cache_get_cpu_kernel(search->function->module->image, search->function->kernel->name, block,
+                             compiler_option(), mode, &entry, &search->errors)) {
+        open_entry(loaded, &entry, &search->errors);
+        cache_entry_free(&entry);
+    } else if (!loaded || mode == CACHE_LOOK_UP) {
         free(loaded);
         return NULL;
     }
@@ -62,36 +101,6 @@ static const struct cpu_kernel *open_code(struct search *search, const char *blo
     while (!atomic_compare_exchange_weak(&search->variants->loaded, &loaded->next, loaded))
         continue;
     return loaded->code;
-}
-
-/* Looks in memory, then in the cache, and then, if allowed, compiles. */
-static const struct cpu_kernel *load(struct search *search, const char *block, enum cache_mode mode)
-{
-    for (struct loaded_code *loaded = search->variants->loaded; loaded; loaded = loaded->next)
-        if (!strcmp(loaded->block, block))
-            return loaded->code;
-
-    struct cache_entry entry;
-    if (!cache_get_cpu_kernel(search->function->module->image, search->function->kernel->name,
-                              block, compiler_option(), mode, &entry, &search->errors))
-        return NULL;
-    const struct cpu_kernel *code = entry.path ? open_code(search, block, entry.path) : NULL;
-    if (!code) {
-        /* There is no cache, the entry has just been evicted, or its file system runs no code. */
-        char *folder = NULL;
-        int error = folder_create_temporary(&folder);
-        char *path = error ? NULL : string_format("%s/kernel.so", folder);
-        if (path && !(error = file_write(path, entry.bytes.data, entry.bytes.size)))
-            code = open_code(search, block, path);
-        if (error)
-            text_printf(&search->errors, "cannot write a temporary file: %s\n", strerror(error));
-        if (folder)
-            folder_remove(folder);
-        free(path);
-        free(folder);
-    }
-    cache_entry_free(&entry);
-    return code;
 }
 
 static void name_exact_block(const struct kernel_command *kernel, char name[BLOCK_NAME_SIZE])
@@ -132,8 +141,9 @@ static hipError_t add_variant(struct search *search, const struct kernel_command
     if (!code) {
         while (search->errors.size && search->errors.data[search->errors.size - 1] == '\n')
             search->errors.data[--search->errors.size] = '\0';
-        report("cannot compile kernel %s for the CPU:\n%s", search->function->kernel->name,
-               text_string(&search->errors));
+        if (search->errors.size)
+            report("cannot compile kernel %s for the CPU:\n%s", search->function->kernel->name,
+                   text_string(&search->errors));
         return hipErrorNoBinaryForGpu;
     }
     struct variant *variant = malloc(sizeof *variant);
@@ -195,7 +205,8 @@ void variants_free(struct function *function)
     }
     for (struct loaded_code *loaded = variants->loaded, *next; loaded; loaded = next) {
         next = loaded->next;
-        dlclose(loaded->library);
+        if (loaded->library)
+            dlclose(loaded->library);
         free(loaded);
     }
     free(variants);

@@ -4,6 +4,7 @@
 #include <csetjmp>
 #include <csignal>
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include "check.h"
 
@@ -20,6 +21,12 @@ __global__ void add_ids(int factor)
 __global__ void store(int *good, int *bad, unsigned bad_block)
 {
     *(blockIdx.y == bad_block ? bad : good) = 1;
+}
+
+__global__ void spin(volatile int *flag)
+{
+    while (!*flag) {
+    }
 }
 
 static int read_total()
@@ -97,6 +104,23 @@ static void fault(bool in_kernel, bool with_handler)
     puts("recovered");
 }
 
+// The thread that waits is then very likely inside the kernel.
+static void exit_from_signal_handler()
+{
+    int *flag;
+    CHECK_HIP(hipHostMalloc(&flag, sizeof *flag));
+    *flag = 0;
+    static volatile int *shared = flag;
+    signal(SIGALRM, [](int) {
+        *shared = 1;
+        puts("interrupted");
+        exit(0); // NOLINT(bugprone-signal-handler): as programs do
+    });
+    spin<<<1, 1>>>(flag);
+    ualarm(5000, 0);
+    (void)hipDeviceSynchronize();
+}
+
 static struct LaunchAtExit {
     bool wanted = false;
     ~LaunchAtExit()
@@ -120,6 +144,8 @@ int main(int argc, char **argv)
         reload(argv[2]);
     else if (is("kernel-fault") || is("host-fault"))
         fault(is("kernel-fault"), argc > 2);
+    else if (is("interrupt"))
+        exit_from_signal_handler();
     else if (is("at-exit"))
         launch_at_exit.wanted = true;
     else if (hipGetDeviceProperties(&properties, 0) == hipSuccess)

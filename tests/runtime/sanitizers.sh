@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# The runtime's C tests and the stress test again, against a library built with ASan and UBSan, and
+# one built with TSan.
+# shellcheck source=tests/support/check.sh
+. "$SOURCE_ROOT/tests/support/check.sh"
+
+export ASAN_OPTIONS=allocator_may_return_null=1 TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1
+"$HIPCC" -O1 -I"$SOURCE_ROOT/tests/support" -c "$SOURCE_ROOT/tests/stress/stress.hip" -o stress.o
+for sanitizers in address,undefined thread; do
+    prefix=$PWD/${sanitizers%,*}
+    flags="-fsanitize=$sanitizers -fno-sanitize-recover=all -g1"
+    MAKEFLAGS='' make -s -C "$SOURCE_ROOT" -j"${JOBS:-$(nproc)}" BUILD="$prefix" CFLAGS="-O0 $flags" \
+        "$prefix/lib/librosehip.so"
+    ln -s "$HIP_PATH"/{bin,include} "$prefix"
+    ln -s "$HIP_PATH/lib/rosehip" "$prefix/lib"
+    # The sanitizers' fixed address ranges can collide with a randomised layout.
+    fixed_layout=(setarch -R)
+    "${fixed_layout[@]}" true 2> /dev/null || fixed_layout=()
+    BUILD=$prefix TEST_FLAGS=$flags "${fixed_layout[@]}" "$SOURCE_ROOT/tests/run" \
+        "$SOURCE_ROOT"/tests/{runtime/{streams,devices,launches}.c,memory/*.c,graph/*.c}
+    c++ -fsanitize="$sanitizers" stress.o -L"$prefix/lib" -Wl,-rpath,"$prefix/lib" -lrosehip -o stress
+    "${fixed_layout[@]}" ./stress
+done
