@@ -16,6 +16,7 @@ typedef struct __align__(4) {
 
 #include <hip/device_functions.h>
 #include <hip/device/bfloat16_bits.h>
+#include <hip/device/float16_operators.h>
 #include <hip/device/rounding.h>
 
 #define HIPRT_ZERO_BF16 __ushort_as_bfloat16(0x0000)
@@ -53,6 +54,9 @@ struct __hip_bfloat16 {
     __ROSEHIP_HOST_DEVICE operator bool() const { return (__x & 0x7fff) != 0; }
     __ROSEHIP_EACH_INTEGER(__ROSEHIP_INTEGER_CONVERSION)
 
+    __ROSEHIP_ARITHMETIC_OPERATORS(__hip_bfloat16, __ROSEHIP_APPLY_AS_FLOAT, -float(*this), 1.0F)
+    __ROSEHIP_COMPARISON_OPERATORS(__hip_bfloat16, __ROSEHIP_TEST_AS_FLOAT, float(a) <= float(b))
+
   protected:
     unsigned short __x;
 };
@@ -75,6 +79,11 @@ struct __align__(4) __hip_bfloat162 {
         return __rosehip::bit_cast<__hip_bfloat162_raw>(*this);
     }
     __ROSEHIP_HOST_DEVICE operator float2() const { return {float(x), float(y)}; }
+
+    __ROSEHIP_ARITHMETIC_OPERATORS(__hip_bfloat162, __ROSEHIP_APPLY_TO_HALVES,
+                                   __hip_bfloat162(-x, -y), __hip_bfloat162(1.0F, 1.0F))
+    __ROSEHIP_COMPARISON_OPERATORS(__hip_bfloat162, __ROSEHIP_TEST_BOTH_HALVES,
+                                   __ROSEHIP_TEST_BOTH_HALVES(<=))
 };
 
 __ROSEHIP_HOST_DEVICE float __bfloat162float(__hip_bfloat16 x)
@@ -121,8 +130,6 @@ __ROSEHIP_SHUFFLES(__hip_bfloat162)
 #define __ROSEHIP_NAME(before, after) before##bfloat16##after
 #define __ROSEHIP_INFINITY_BITS 0x7f80
 #include <hip/device/float16_functions.h>
-
-__ROSEHIP_FLOAT16_OPERATORS(__hip_bfloat16, __hip_bfloat162, HIPRT_ONE_BF16)
 
 #endif
 

@@ -37,27 +37,11 @@ struct hip_bfloat16 {
     {
         return hip_bfloat16(x, truncate);
     }
+
+    __ROSEHIP_ARITHMETIC_OPERATORS(hip_bfloat16, __ROSEHIP_APPLY_AS_FLOAT,
+                                   hip_bfloat16(-float(*this)), hip_bfloat16(1))
+    __ROSEHIP_COMPARISON_OPERATORS(hip_bfloat16, __ROSEHIP_TEST_AS_FLOAT, !(b < a))
 };
-
-#define __ROSEHIP_BFLOAT16_ARITHMETIC(op)                                                          \
-    __ROSEHIP_ARITHMETIC_OPERATOR(hip_bfloat16, op, hip_bfloat16(float(a) op float(b)))
-#define __ROSEHIP_BFLOAT16_COMPARISON(op)                                                          \
-    __ROSEHIP_COMPARISON_OPERATOR(hip_bfloat16, op, float(a) op float(b))
-
-__ROSEHIP_BFLOAT16_ARITHMETIC(+)
-__ROSEHIP_BFLOAT16_ARITHMETIC(-)
-__ROSEHIP_BFLOAT16_ARITHMETIC(*)
-__ROSEHIP_BFLOAT16_ARITHMETIC(/)
-__ROSEHIP_UNARY_OPERATORS(hip_bfloat16, hip_bfloat16(-float(a)), hip_bfloat16(1))
-__ROSEHIP_BFLOAT16_COMPARISON(==)
-__ROSEHIP_BFLOAT16_COMPARISON(!=)
-__ROSEHIP_BFLOAT16_COMPARISON(<)
-__ROSEHIP_BFLOAT16_COMPARISON(<=)
-__ROSEHIP_BFLOAT16_COMPARISON(>)
-__ROSEHIP_BFLOAT16_COMPARISON(>=)
-
-#undef __ROSEHIP_BFLOAT16_COMPARISON
-#undef __ROSEHIP_BFLOAT16_ARITHMETIC
 
 /* NOLINTBEGIN(bugprone-std-namespace-modification): ROCm puts these here. */
 namespace std

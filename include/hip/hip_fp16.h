@@ -29,6 +29,7 @@ typedef struct __half2_raw {
 #ifdef __cplusplus
 
 #include <hip/device_functions.h>
+#include <hip/device/float16_operators.h>
 #include <hip/device/rounding.h>
 
 namespace __rosehip
@@ -70,6 +71,12 @@ struct __half {
     }
 #endif
 
+#ifndef __HIP_NO_HALF_OPERATORS__
+    __ROSEHIP_ARITHMETIC_OPERATORS(__half, __ROSEHIP_APPLY_TO_DATA, __half_raw{{-data}},
+                                   __half_raw{{1}})
+    __ROSEHIP_COMPARISON_OPERATORS(__half, __ROSEHIP_TEST_DATA, !(b < a))
+#endif
+
   protected:
     __extension__ union {
         _Float16 data;
@@ -106,6 +113,12 @@ struct __align__(4) __half2 {
     {
         return __rosehip::bit_cast<_Float16_2>(*this);
     }
+
+#ifndef __HIP_NO_HALF_OPERATORS__
+    __ROSEHIP_ARITHMETIC_OPERATORS(__half2, __ROSEHIP_APPLY_TO_HALVES, __half2(-x, -y),
+                                   (_Float16_2{1, 1}))
+    __ROSEHIP_COMPARISON_OPERATORS(__half2, __ROSEHIP_TEST_BOTH_HALVES, !(b < a))
+#endif
 };
 
 #ifndef HIP_NO_HALF
@@ -162,10 +175,6 @@ __ROSEHIP_SHUFFLES(__half2)
 #define __ROSEHIP_NAME(before, after) before##half##after
 #define __ROSEHIP_INFINITY_BITS 0x7c00
 #include <hip/device/float16_functions.h>
-
-#ifndef __HIP_NO_HALF_OPERATORS__
-__ROSEHIP_FLOAT16_OPERATORS(__half, __half2, __float2half(1))
-#endif
 
 #endif
 

@@ -23,6 +23,13 @@ __host__ __device__ __forceinline__ float sum(float4 v, __half h, __hip_bfloat16
     v += v * 2;
     return v.x + float(h + h) + float(b * b) + float(__hip_fp8_e4m3(h));
 }
+
+struct Convertible {
+    operator __half() const;
+    operator __half2() const;
+    operator float() const;
+};
+float negated(Convertible c) { return -c; }
 END
 c++ -std=c++11 "${strict[@]}" host.cpp
 

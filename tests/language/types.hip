@@ -196,6 +196,7 @@ int main()
     test_fp8<__hip_fp8_e4m3_fnuz, __hip_fp8x4_e4m3_fnuz>("e4m3 fnuz", {4, -7, 240}, true);
     test_fp8<__hip_fp8_e5m2_fnuz, __hip_fp8x4_e5m2_fnuz>("e5m2 fnuz", {3, -15, 57344}, true);
     test_vectors_and_complex();
+    CHECK(__half2(5, 8) >= __half2(2, 10) && !(__half2(5, 8) > __half2(2, 10)));
     CHECK(HIP_PI == M_PI && HIP_LN2_F == float(M_LN2) && HIP_PI_LO == sin(M_PI));
     return check_status();
 }

@@ -9,8 +9,6 @@
  * Arithmetic goes through float. That has over twice the precision of either type, so rounding
  * twice gives a correctly rounded sum, product, quotient or root. */
 
-#include <hip/device/float16_operators.h>
-
 #define __ROSEHIP_WIDEN __ROSEHIP_NAME(__, 2float)
 #define __ROSEHIP_NARROW __ROSEHIP_NAME(__float2, )
 #define __ROSEHIP_BITS __ROSEHIP_NAME(__, _as_ushort)

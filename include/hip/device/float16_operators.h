@@ -1,72 +1,73 @@
-/* The operators of the 16-bit floating types, written over their functions. */
+/* The operators of the 16-bit floating types. The macros go inside the class: as friends, the
+ * operators are found only for an operand of that type, and never for one that merely converts. */
 #ifndef ROSEHIP_DEVICE_FLOAT16_OPERATORS_H
 #define ROSEHIP_DEVICE_FLOAT16_OPERATORS_H
 
 #include <hip/amd_detail/host_defines.h>
 
-/* `result` is an expression in a and b. */
-#define __ROSEHIP_ARITHMETIC_OPERATOR(T, op, result)                                               \
-    __ROSEHIP_HOST_DEVICE T operator op(const T &a, const T &b)                                    \
+#define __ROSEHIP_BINARY_OPERATOR(Result, T, op, result)                                           \
+    friend __ROSEHIP_HOST_DEVICE Result operator op(const T &a, const T &b)                        \
     {                                                                                              \
         return result;                                                                             \
-    }                                                                                              \
-    __ROSEHIP_HOST_DEVICE T &operator op## = (T & a, const T &b)                                   \
+    }
+
+#define __ROSEHIP_ARITHMETIC_OPERATOR(T, op, apply)                                                \
+    __ROSEHIP_BINARY_OPERATOR(T, T, op, apply(T, op))                                              \
+    __ROSEHIP_HOST_DEVICE T &operator op## = (const T &b)                                          \
     {                                                                                              \
-        return a = result;                                                                         \
+        return *this = *this op b;                                                                 \
     }
 
 #define __ROSEHIP_STEP_OPERATOR(T, op, step, one)                                                  \
-    __ROSEHIP_HOST_DEVICE T &operator op(T &a)                                                     \
+    __ROSEHIP_HOST_DEVICE T &operator op()                                                         \
     {                                                                                              \
-        return a step one;                                                                         \
+        return *this step one;                                                                     \
     }                                                                                              \
-    __ROSEHIP_HOST_DEVICE T operator op(T &a, int)                                                 \
+    __ROSEHIP_HOST_DEVICE T operator op(int)                                                       \
     {                                                                                              \
-        const T before = a;                                                                        \
-        a step one;                                                                                \
+        const T before = *this;                                                                    \
+        *this step one;                                                                            \
         return before;                                                                             \
     }
 
-/* `negated` is an expression in a. */
-#define __ROSEHIP_UNARY_OPERATORS(T, negated, one)                                                 \
-    __ROSEHIP_HOST_DEVICE T operator+(const T &a)                                                  \
+/* apply(T, op) is `a op b` as a T, and `negated` is -*this. */
+#define __ROSEHIP_ARITHMETIC_OPERATORS(T, apply, negated, one)                                     \
+    __ROSEHIP_ARITHMETIC_OPERATOR(T, +, apply)                                                     \
+    __ROSEHIP_ARITHMETIC_OPERATOR(T, -, apply)                                                     \
+    __ROSEHIP_ARITHMETIC_OPERATOR(T, *, apply)                                                     \
+    __ROSEHIP_ARITHMETIC_OPERATOR(T, /, apply)                                                     \
+    __ROSEHIP_STEP_OPERATOR(T, ++, +=, one)                                                        \
+    __ROSEHIP_STEP_OPERATOR(T, --, -=, one)                                                        \
+    __ROSEHIP_HOST_DEVICE T operator+() const                                                      \
     {                                                                                              \
-        return a;                                                                                  \
+        return *this;                                                                              \
     }                                                                                              \
-    __ROSEHIP_HOST_DEVICE T operator-(const T &a)                                                  \
+    __ROSEHIP_HOST_DEVICE T operator-() const                                                      \
     {                                                                                              \
         return negated;                                                                            \
-    }                                                                                              \
-    __ROSEHIP_STEP_OPERATOR(T, ++, +=, one)                                                        \
-    __ROSEHIP_STEP_OPERATOR(T, --, -=, one)
-
-#define __ROSEHIP_COMPARISON_OPERATOR(T, op, result)                                               \
-    __ROSEHIP_HOST_DEVICE bool operator op(const T &a, const T &b)                                 \
-    {                                                                                              \
-        return result;                                                                             \
     }
 
-#define __ROSEHIP_FLOAT16_ARITHMETIC(H, H2, op, function)                                          \
-    __ROSEHIP_ARITHMETIC_OPERATOR(H, op, function(a, b))                                           \
-    __ROSEHIP_ARITHMETIC_OPERATOR(H2, op, H2(a.x op b.x, a.y op b.y))
+/* test(op) is `a op b`. `at_most` is a <= b, which on ROCm is !(b < a) for some of the types. */
+#define __ROSEHIP_COMPARISON_OPERATORS(T, test, at_most)                                           \
+    __ROSEHIP_BINARY_OPERATOR(bool, T, ==, test(==))                                               \
+    __ROSEHIP_BINARY_OPERATOR(bool, T, !=, !(a == b))                                              \
+    __ROSEHIP_BINARY_OPERATOR(bool, T, <, test(<))                                                 \
+    __ROSEHIP_BINARY_OPERATOR(bool, T, >, b < a)                                                   \
+    __ROSEHIP_BINARY_OPERATOR(bool, T, <=, at_most)                                                \
+    __ROSEHIP_BINARY_OPERATOR(bool, T, >=, b <= a)
 
-/* Two pairs compare true when both halves do, and differ when either does. */
-#define __ROSEHIP_FLOAT16_COMPARISON(H, H2, op, function, join)                                    \
-    __ROSEHIP_COMPARISON_OPERATOR(H, op, function(a, b))                                           \
-    __ROSEHIP_COMPARISON_OPERATOR(H2, op, a.x op b.x join a.y op b.y)
-
-#define __ROSEHIP_FLOAT16_OPERATORS(H, H2, one)                                                    \
-    __ROSEHIP_FLOAT16_ARITHMETIC(H, H2, +, __hadd)                                                 \
-    __ROSEHIP_FLOAT16_ARITHMETIC(H, H2, -, __hsub)                                                 \
-    __ROSEHIP_FLOAT16_ARITHMETIC(H, H2, *, __hmul)                                                 \
-    __ROSEHIP_FLOAT16_ARITHMETIC(H, H2, /, __hdiv)                                                 \
-    __ROSEHIP_UNARY_OPERATORS(H, __hneg(a), one)                                                   \
-    __ROSEHIP_UNARY_OPERATORS(H2, __hneg2(a), H2(one, one))                                        \
-    __ROSEHIP_FLOAT16_COMPARISON(H, H2, ==, __heq, &&)                                             \
-    __ROSEHIP_FLOAT16_COMPARISON(H, H2, !=, __hne, ||)                                             \
-    __ROSEHIP_FLOAT16_COMPARISON(H, H2, <, __hlt, &&)                                              \
-    __ROSEHIP_FLOAT16_COMPARISON(H, H2, <=, __hle, &&)                                             \
-    __ROSEHIP_FLOAT16_COMPARISON(H, H2, >, __hgt, &&)                                              \
-    __ROSEHIP_FLOAT16_COMPARISON(H, H2, >=, __hge, &&)
+/* Choices for `apply` and `test`. */
+#define __ROSEHIP_APPLY_AS_FLOAT(T, op) T(float(a) op float(b))
+#define __ROSEHIP_TEST_AS_FLOAT(op) (float(a) op float(b))
+#define __ROSEHIP_APPLY_TO_DATA(T, op)                                                             \
+    __half_raw                                                                                     \
+    {                                                                                              \
+        {                                                                                          \
+            _Float16(a.data op b.data)                                                             \
+        }                                                                                          \
+    }
+#define __ROSEHIP_TEST_DATA(op) (a.data op b.data)
+#define __ROSEHIP_APPLY_TO_HALVES(T, op) T(a.x op b.x, a.y op b.y)
+#define __ROSEHIP_TEST_BOTH_HALVES(op) (a.x op b.x && a.y op b.y)
 
 #endif

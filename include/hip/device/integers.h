@@ -116,10 +116,12 @@ __ROSEHIP_BYTEWISE(__hip_hc_sub8pk, -)
 __ROSEHIP_BYTEWISE(__hip_hc_mul8pk, *)
 #undef __ROSEHIP_BYTEWISE
 
+/* Offsets and widths wrap, and so does a field that runs past the top bit. */
 #define __ROSEHIP_BIT_FIELDS(T, bits)                                                              \
     __ROSEHIP_DEVICE T __bitextract_u##bits(T from, unsigned offset, unsigned width)               \
     {                                                                                              \
-        return from >> offset % (bits) & (((T)1 << width % (bits)) - 1);                           \
+        const unsigned size = width % (bits);                                                      \
+        return size == 0 ? 0 : from << -(offset + size) % (bits) >> ((bits) - size);               \
     }                                                                                              \
     __ROSEHIP_DEVICE T __bitinsert_u##bits(T into, T field, unsigned offset, unsigned width)       \
     {                                                                                              \
