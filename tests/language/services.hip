@@ -1,5 +1,6 @@
 /* Launch forms, device variables, printf, the device heap and clocks. */
 // waves: 64
+// flags: -mprintf-kind=buffered
 #include <chrono>
 #include <set>
 #include <string>

@@ -229,7 +229,7 @@ static void a_kernel_may_need_more_stack_than_its_caller_has(void)
 
 static void printf_formats_as_c_does(void)
 {
-    static const char wanted[] = "-1| 3.14|ab  |7  |xy|0x10000000000|q%|(null)|4294967295\n";
+    static const char wanted[] = "-1| 3.14|ab  |7  |xy|0x10000000000|q%||4294967295\n";
     int *length = new_pinned(sizeof *length);
     const char *none = NULL;
     struct text printed = {0};

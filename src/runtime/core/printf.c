@@ -106,7 +106,7 @@ static const char *convert(struct message *message, const char *start, struct te
         switch (conversion) {
         case 'n': break; /* a kernel's printf stores nothing */
         case 'c': text_printf(out, format, (int)value.bits); break;
-        case 's': text_printf(out, format, argument.string ? argument.string : "(null)"); break;
+        case 's': text_printf(out, format, argument.string ? argument.string : ""); break;
         case 'p': text_printf(out, format, value.pointer); break;
         default: text_printf(out, format, value.real); break;
         }

@@ -149,6 +149,9 @@ static struct strings side_command(const struct job *job, enum sides side, const
     else
         strings_add(&command, "--offload-host-only");
     add_user_flags(job, &command, side);
+    /* Clang's other kind of printf fills a buffer that only AMD's runtime reads. */
+    if (strings_contain(&job->options->compile_flags, "-mprintf-kind=buffered"))
+        strings_add(&command, "-mprintf-kind=hostcall");
     return command;
 }
 
