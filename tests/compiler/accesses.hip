@@ -104,6 +104,28 @@ static void check_tables()
     }
 }
 
+__global__ void sum_rows(int *sums, int width)
+{
+    int thread = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    if (thread % 7 != 3)
+        atomicAdd(&sums[thread / width], thread);
+}
+
+// Lanes that share an address share an atomic.
+static void check_atomics()
+{
+    const int width = 23, rows = threads / width + 1;
+    for (dim3 shape : {dim3(block), dim3(1, block)}) {
+        int *sums = managed<int>(rows);
+        std::vector<int> wanted(sums, sums + rows);
+        sum_rows<<<blocks, shape>>>(sums, width);
+        CHECK_HIP(hipDeviceSynchronize());
+        for (int thread = 0; thread < threads; thread++)
+            wanted[thread / width] += thread % 7 != 3 ? thread : 0;
+        CHECK(!memcmp(sums, wanted.data(), rows * sizeof *sums));
+    }
+}
+
 __global__ void number(unsigned *out, unsigned count)
 {
     unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -136,6 +158,7 @@ int main()
     check_records<float>();
     check_records<double>();
     check_tables();
+    check_atomics();
     check_streaming();
     return check_status();
 }

@@ -72,11 +72,27 @@ static LLVMValueRef update_plainly(struct widener *w, const struct operation *op
     return old;
 }
 
+static LLVMValueRef exchange_plainly(struct widener *w, LLVMValueRef pointer, LLVMValueRef expected,
+                                     LLVMValueRef value)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef old = plain_load(w, LLVMTypeOf(value), pointer);
+    LLVMValueRef same = LLVMBuildICmp(builder, LLVMIntEQ, old, expected, "");
+    LLVMSetAlignment(
+        LLVMBuildStore(builder, LLVMBuildSelect(builder, same, value, old, ""), pointer), 1);
+    LLVMTypeRef pair =
+        LLVMStructTypeInContext(w->unit->context, TYPES(LLVMTypeOf(old), LLVMTypeOf(same)), false);
+    return LLVMBuildInsertValue(
+        builder, LLVMBuildInsertValue(builder, LLVMGetPoison(pair), old, 0, ""), same, 1, "");
+}
+
 static LLVMValueRef build_atomic(struct widener *w, LLVMValueRef atomic, LLVMValueRef *operands)
 {
     const struct operation *operation = operation_of(atomic);
     if (operation && is_block_memory(address_of(atomic)))
         return update_plainly(w, operation, operands[0], operands[1]);
+    if (LLVMIsAAtomicCmpXchgInst(atomic) && is_block_memory(address_of(atomic)))
+        return exchange_plainly(w, operands[0], operands[1], operands[2]);
     if (LLVMIsAAtomicRMWInst(atomic))
         return LLVMBuildAtomicRMW(w->builder, LLVMGetAtomicRMWBinOp(atomic), operands[0],
                                   operands[1], LLVMGetOrdering(atomic), false);
@@ -145,7 +161,7 @@ static LLVMValueRef last_lane(struct widener *w, LLVMValueRef vector)
 
 /* Each lane gets what it would have if the lanes had gone in order. */
 static void widen_combined(struct widener *w, LLVMValueRef atomic,
-                           const struct operation *operation)
+                           const struct operation *operation, LLVMValueRef pointer)
 {
     LLVMValueRef neutral = neutral_element(operation, vector_type(w, LLVMTypeOf(atomic)));
     LLVMValueRef before[MAX_PARTS], carried = neutral;
@@ -158,23 +174,51 @@ static void widen_combined(struct widener *w, LLVMValueRef atomic,
         carried = wanted ? splat(w, last_lane(w, totals)) : totals;
     }
     LLVMValueRef total = last_lane(w, wanted ? carried : running_totals(w, operation, carried));
-    LLVMValueRef operands[] = {get_scalar(w, address_of(atomic), 0), total, NULL};
+    LLVMValueRef operands[] = {pointer, total, NULL};
     LLVMValueRef old = splat(w, build_atomic(w, atomic, operands));
     FOR_PARTS (p, w)
         before[p] = compute(w, operation, operation->apply, old, before[p]);
     set_items(w, atomic, before);
 }
 
+/* For lanes that probably have few addresses among them: one atomic for each. */
+static void widen_by_address(struct widener *w, LLVMValueRef atomic,
+                             const struct operation *operation)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef pointers[MAX_PARTS] = {0};
+    FOR_PARTS (p, w)
+        pointers[p] = LLVMBuildFreeze(builder, get_vector(w, address_of(atomic), p), "");
+    LLVMValueRef array = spill_parts(w, pointers);
+    const struct mask all = w->mask;
+    struct counted_loop loop = build_loop(w->unit, mask_bits(w, &all));
+    LLVMValueRef pointer = read_lane(w, array, pointer_type(w->unit), lowest_bit(w, loop.index));
+    FOR_PARTS (p, w)
+        w->mask.part[p] = LLVMBuildAnd(
+            builder, LLVMBuildICmp(builder, LLVMIntEQ, pointers[p], splat(w, pointer), ""),
+            all.part[p], "");
+    w->mask.full = false;
+    widen_combined(w, atomic, operation, pointer);
+    end_bit_loop(w, loop, mask_bits(w, &w->mask));
+    w->mask = all;
+}
+
 void widen_atomic(struct widener *w, LLVMValueRef atomic)
 {
     const struct operation *operation = operation_of(atomic);
     LLVMTypeRef type = accessed_type(atomic);
+    struct shape form = shape(w, address_of(atomic));
+    uint64_t bits = LLVMSizeOfTypeInBits(w->plan->layout, type);
+    bool wanted = LLVMGetFirstUse(atomic) != NULL;
     /* A lane that reads back a float sum must see one that the memory really held. */
-    if (operation && is_uniform(shape(w, address_of(atomic))) && !is_composite(type) &&
-        LLVMSizeOfTypeInBits(w->plan->layout, type) <= 64 &&
-        (is_integer(type) ||
-         (!LLVMGetFirstUse(atomic) && LLVMSizeOfTypeInBits(w->plan->layout, type) >= 32))) {
-        widen_combined(w, atomic, operation);
+    bool combines = operation && !is_composite(type) && bits <= 64 &&
+                    (is_integer(type) || (!wanted && bits >= 32));
+    if (combines && is_uniform(form)) {
+        widen_combined(w, atomic, operation, get_scalar(w, address_of(atomic), 0));
+        return;
+    }
+    if (combines && !wanted && form.stride == 0) {
+        widen_by_address(w, atomic, operation);
         return;
     }
     explain(w, atomic, "lane by lane", "the lanes of an atomic may have different addresses");

@@ -38,7 +38,7 @@ static LLVMValueRef lane_loop_function(struct widener *w, LLVMTypeRef type, bool
     LLVMValueRef value = LLVMBuildLoad2(builder, element, stores ? here : there, "");
     LLVMSetAlignment(value, 1);
     LLVMSetAlignment(LLVMBuildStore(builder, value, stores ? there : here), 1);
-    end_bit_loop(w, loop);
+    end_bit_loop(w, loop, NULL);
     choice_end(w, &some, NULL, NULL, 0);
     LLVMBuildRet(builder, stores ? LLVMGetPoison(type) : LLVMBuildLoad2(builder, type, values, ""));
     move_back(w, position);

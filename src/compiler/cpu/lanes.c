@@ -108,11 +108,13 @@ LLVMValueRef lowest_bit(struct widener *w, LLVMValueRef bits)
                            VALUES(bits, const_int(w->unit, 1, 1)));
 }
 
-void end_bit_loop(struct widener *w, struct counted_loop loop)
+void end_bit_loop(struct widener *w, struct counted_loop loop, LLVMValueRef done)
 {
     LLVMBuilderRef builder = w->builder;
-    LLVMValueRef below = LLVMBuildSub(builder, loop.index, int_like(LLVMTypeOf(loop.index), 1), "");
-    LLVMValueRef rest = LLVMBuildAnd(builder, loop.index, below, "");
+    LLVMValueRef kept =
+        done ? LLVMBuildNot(builder, done, "")
+             : LLVMBuildSub(builder, loop.index, int_like(LLVMTypeOf(loop.index), 1), "");
+    LLVMValueRef rest = LLVMBuildAnd(builder, loop.index, kept, "");
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder),
                       after = build_block(w->unit, "lanes.end");
     LLVMAddIncoming(loop.index, &rest, &latch, 1);
@@ -165,7 +167,7 @@ void each_lane(struct widener *w, LLVMValueRef instruction, lane_function *body,
         keep_rolled(w->unit, build_loop_end(w->unit, loop,
                                             const_int(w->unit, 64, gang_size(w->plan) / unrolled)));
     else
-        end_bit_loop(w, loop);
+        end_bit_loop(w, loop, NULL);
     if (wanted)
         collect_result(w, instruction, &result);
 }

@@ -4,7 +4,6 @@
 #include "base/cpu_check.h"
 
 #include <llvm-c/Target.h>
-#include <stdio.h>
 
 static uint64_t align_up(uint64_t size, uint64_t align)
 {
@@ -97,10 +96,6 @@ static unsigned preferred_parts(const struct analysis *analysis)
         FOR_BLOCK (instruction, node->block)
             size++;
     }
-    if (getenv("SHOW"))
-        fprintf(stderr, "pressure %u size %u uneven %d\n", pressure, size, uneven);
-    if (getenv("PARTS"))
-        return (unsigned)atoi(getenv("PARTS"));
     if (pressure >= registers || size > HUGE_KERNEL)
         return 1;
     return uneven || size > LONG_KERNEL || 4 * pressure > registers + registers / 2 ? 2 : 4;

@@ -344,12 +344,18 @@ int axis_of(LLVMValueRef call, const char *family)
     return rest && rest[0] == '.' ? rest[1] - 'x' : -1;
 }
 
+/* The product of the block's sizes from axis `first` up to `end`; 0 if one is not known. */
+static unsigned extent(const struct plan *plan, unsigned first, unsigned end)
+{
+    return first == end ? 1 : plan->block[first] * extent(plan, first + 1, end);
+}
+
 bool thread_index_is_regular(const struct plan *plan, unsigned axis)
 {
-    const unsigned *block = plan->block;
-    if (block[1] == 1 && block[2] == 1)
+    unsigned row = extent(plan, 0, axis);
+    if (row == 1 && extent(plan, axis + 1, 3) == 1)
         return true;
-    unsigned row = axis == 2 ? block[0] * block[1] : block[0];
+    row = row == 1 ? plan->block[axis] : row;
     return row && row % plan->lanes == 0;
 }
 
@@ -386,11 +392,12 @@ static struct shape call_shape(const struct analysis *analysis, LLVMValueRef cal
 {
     const struct plan *plan = analysis->plan;
     int axis = axis_of(call, "workitem.id");
+    bool fastest = axis >= 0 && extent(plan, 0, (unsigned)axis) == 1;
     if (axis >= 0 && !thread_index_is_regular(plan, (unsigned)axis))
-        return (struct shape){.level = LEVEL_LANE, .stride = axis == 0};
-    if (axis > 0)
+        return (struct shape){.level = LEVEL_LANE, .stride = fastest};
+    if (axis >= 0 && !fastest)
         return (struct shape){.level = LEVEL_PART};
-    if (axis == 0 || calls(call, "__rosehip_lane_id"))
+    if (fastest || calls(call, "__rosehip_lane_id"))
         return lane_numbers(plan);
     if (reads_clock(call) || calls(call, "llvm.amdgcn.ballot") ||
         calls(call, "llvm.amdgcn.readlane") || calls(call, "llvm.amdgcn.readfirstlane"))

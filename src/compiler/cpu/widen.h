@@ -182,8 +182,9 @@ bool widen_composite(struct widener *w, LLVMValueRef instruction);
 
 /* lanes.c */
 LLVMValueRef lowest_bit(struct widener *w, LLVMValueRef bits);
-/* Closes a loop whose index is the set of lanes still to do. */
-void end_bit_loop(struct widener *w, struct counted_loop loop);
+/* Closes a loop whose index is the set of lanes still to do. `done` is some of them, or NULL for
+ * the lowest. */
+void end_bit_loop(struct widener *w, struct counted_loop loop, LLVMValueRef done);
 typedef LLVMValueRef lane_function(struct widener *w, LLVMValueRef instruction,
                                    LLVMValueRef *operands, void *context);
 /* Emits `body` for each active lane in turn, and gathers its results as the instruction's. */
