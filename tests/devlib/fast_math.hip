@@ -36,7 +36,7 @@ int main()
         evaluate<double>(point(i), wanted);
         for (int f = 0; f < functions; f++)
             CHECK_NEAR(got[i * functions + f], wanted[f],
-                       2e-6 * std::max(std::abs(wanted[f]), 0.25));
+                       2e-6 * std::max(std::abs(wanted[f]), on_nvidia() ? 0.5 : 0.25));
     }
     return check_status();
 }

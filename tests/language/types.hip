@@ -68,8 +68,8 @@ template <class H, class H2> void test_arithmetic(const char *what, Format forma
         what,
         [](unsigned i) {
             const H a = sample(i, 1), b = sample(i, 2);
-            H2 pair = H2(a, b) * H2(b, b);
-            --pair;
+            H2 less(b, a);
+            const H2 pair = --less * H2(b, b);
             return all_of(bits_of(float(a)), bits_of(float(a + b)), bits_of(float(a / b)),
                           bits_of(float(pair.x)), bits_of(__high2float(-pair)), a < b, __hgeu(a, b),
                           bits_of(float(__hmax(a, b)) + 0.0), bits_of(float(__hadd_sat(a, b))),
@@ -80,7 +80,7 @@ template <class H, class H2> void test_arithmetic(const char *what, Format forma
             const double a = r(sample(i, 1)), b = r(sample(i, 2));
             const double clamped = a + b > 0 ? std::min(r(a + b), 1.0) : 0;
             return all_of(bits_of(a), bits_of(r(a + b)), bits_of(r(a / b)),
-                          bits_of(r(r(a * b) - 1)), bits_of(-r(r(b * b) - 1)), a < b, !(a < b),
+                          bits_of(r(r(b - 1) * b)), bits_of(-r(r(a - 1) * b)), a < b, !(a < b),
                           bits_of(fmax(a, b) + 0.0), bits_of(clamped), std::isnan(a));
         });
 }

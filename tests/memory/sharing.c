@@ -72,8 +72,9 @@ static void importer(size_t size)
     tell(&handle);
 
     (void)hear();
-    CHECK_ERROR(hipIpcOpenMemHandle(&memory, handle, hipIpcMemLazyEnablePeerAccess),
-                hipErrorInvalidDevicePointer);
+    if (!on_nvidia()) /* whose driver cannot tell a stale handle while its pages are in use */
+        CHECK_ERROR(hipIpcOpenMemHandle(&memory, handle, hipIpcMemLazyEnablePeerAccess),
+                    hipErrorInvalidDevicePointer);
     CHECK_ERROR(hipIpcOpenMemHandle(&memory, (hipIpcMemHandle_t){0}, hipIpcMemLazyEnablePeerAccess),
                 hipErrorInvalidValue);
     tell(&handle);

@@ -13,7 +13,10 @@ compile() {
 }
 
 # entry FILE NAME: the entry that `has` and `lacks` read
-entry() { body=$(sed -n "/\.entry $2(/,/^}/p" "$1.ptx") && [[ -n $body ]] || fail "no entry $2"; }
+entry() {
+    body=$(sed -n "/\.entry $2(/,/^}/p" "$1.ptx")
+    [[ -n $body ]] || fail "no entry $2"
+}
 has() { grep -Eq -- "$1" <<< "$body" || fail "no '$1' in: $body"; }
 lacks() { ! grep -Eq -- "$1" <<< "$body" || fail "'$1' in: $body"; }
 

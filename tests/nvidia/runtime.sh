@@ -57,7 +57,8 @@ launch plain 1,1,1 of 1024,1,1 from 0,0 shared 0
 hipSuccess" ./client shapes
 
 # The mock has 16 MiB free, and is never asked for more than that in all.
-prints 'hipErrorOutOfMemory
+prints 'load sm_80
+hipErrorOutOfMemory
 managed 10 MiB
 hipSuccess
 hipErrorOutOfMemory

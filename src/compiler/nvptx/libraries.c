@@ -13,12 +13,13 @@
 #define LIBDEVICE_IN_TOOLKIT "nvvm/libdevice/libdevice.10.bc"
 
 /* __ocml_NAME_f32 is libdevice's __nv_NAMEf, and __ocml_NAME_f64 its __nv_NAME. Its Bessel and
- * gamma functions are left out: near their zeros they miss HIP's documented error. */
+ * gamma functions are left out: near their zeros they miss HIP's documented error. So is hypot,
+ * which overflows early. */
 static const char *const libdevice_functions[] = {
-    "acos",  "acosh", "asin",   "asinh", "atan",   "atan2",     "atanh", "cbrt", "cos",
-    "cosh",  "cospi", "erf",    "erfc",  "erfinv", "erfcinv",   "erfcx", "exp",  "exp10",
-    "exp2",  "expm1", "fmod",   "hypot", "log",    "log10",     "log1p", "log2", "pow",
-    "rcbrt", "rsqrt", "rhypot", "sin",   "sinh",   "remainder", "sinpi", "tan",  "tanh",
+    "acos",  "acosh", "asin", "asinh",     "atan",   "atan2",   "atanh", "cbrt", "cos",
+    "cosh",  "cospi", "erf",  "erfc",      "erfinv", "erfcinv", "erfcx", "exp",  "exp10",
+    "exp2",  "expm1", "fmod", "log",       "log10",  "log1p",   "log2",  "pow",  "rcbrt",
+    "rsqrt", "sin",   "sinh", "remainder", "sinpi",  "tan",     "tanh",
 };
 
 static char *in_toolkit(const char *folder)

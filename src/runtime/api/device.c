@@ -1,8 +1,8 @@
 /* Choosing and configuring a device, and the calls about the runtime itself. */
 #include "base/text.h"
 #include "runtime/api/api.h"
+#include "runtime/core/cleanup.h"
 #include "runtime/core/capture_hooks.h"
-#include "runtime/core/pool.h"
 
 #include <dlfcn.h>
 #include <hip/hip_version.h>
@@ -132,7 +132,7 @@ static hipError_t synchronize(void)
     if (unlikely(capture_count))
         TRY(capture_check_device_wait());
     TRY(device_synchronize(device));
-    pools_trim_after_wait();
+    cleanup_after_wait();
     return hipSuccess;
 }
 

@@ -1,5 +1,6 @@
 /* Events. */
 #include "runtime/api/api.h"
+#include "runtime/core/cleanup.h"
 #include "runtime/core/capture_hooks.h"
 #include "runtime/core/pool.h"
 #include "runtime/core/handle.h"
@@ -131,7 +132,7 @@ static hipError_t wait_for(hipEvent_t handle, enum wait_mode mode)
     if (unlikely(capture_count))
         TRY(capture_check_event_wait(event));
     TRY(event_wait(event, mode));
-    pools_trim_after_wait();
+    cleanup_after_wait();
     return hipSuccess;
 }
 

@@ -1,7 +1,7 @@
 /* Making streams, asking about them, and waiting for them. */
 #include "runtime/api/api.h"
+#include "runtime/core/cleanup.h"
 #include "runtime/core/capture_hooks.h"
-#include "runtime/core/pool.h"
 
 #include <stdlib.h>
 
@@ -181,7 +181,7 @@ static hipError_t wait_for(hipStream_t handle, enum wait_mode mode)
     if (unlikely(capture_count))
         TRY(capture_check_stream_wait(stream));
     TRY(stream_wait(stream, mode));
-    pools_trim_after_wait();
+    cleanup_after_wait();
     return hipSuccess;
 }
 

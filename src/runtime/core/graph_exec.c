@@ -1,5 +1,6 @@
 #include "runtime/core/graph_exec.h"
 
+#include "runtime/core/cleanup.h"
 #include "runtime/core/capture.h"
 #include "runtime/core/graph_memory.h"
 #include "runtime/core/graph_plan.h"
@@ -305,8 +306,8 @@ static bool hand_plan_to_stream(const struct launch *launch)
 {
     if (!launch->plan->memory_actions.count && !launch->plan->user_objects.count)
         return false;
-    struct command release = {COMMAND_HOST, .host = {release_plan_in_stream, launch->plan}};
-    if (stream_submit(launch->stream, &release) == hipSuccess)
+    struct host_command release = {release_plan_in_stream, launch->plan};
+    if (cleanup_after(launch->stream, release) == hipSuccess)
         return true;
     stream_wait(launch->stream, WAIT_BLOCK);
     return false;

@@ -1,5 +1,6 @@
 #include "runtime/core/graph_memory.h"
 
+#include "runtime/core/cleanup.h"
 #include "runtime/core/capture.h"
 #include "runtime/core/memory.h"
 #include "runtime/core/memory_capture.h"
@@ -65,8 +66,7 @@ static hipError_t take_back(struct allocation *allocation, struct stream *stream
     struct graph_memory *memory = allocation->owner_data;
     TRY(WITH_GRAPH_LOCK(free_outside_graph(memory)));
     if (stream) {
-        struct command later = {COMMAND_HOST, .host = {release_when_unused, memory}};
-        if (stream_submit(stream, &later) == hipSuccess)
+        if (cleanup_after(stream, (struct host_command){release_when_unused, memory}) == hipSuccess)
             return hipSuccess;
         stream_wait(stream, WAIT_BLOCK);
     }

@@ -64,6 +64,11 @@ hipError_t function_of_stub(const void *address, struct device *device,
 /* The mangled name, or NULL. */
 const char *name_of_stub(const void *address);
 
+/* Opens the executable's own modules on the device ahead of need, and passes each to `visit` until
+ * that returns false. Those of libraries are left, since they may be unloaded meanwhile. */
+void visit_program_modules(struct device *device, bool (*visit)(struct module *module, void *data),
+                           void *data);
+
 /* The first arch of the first bundle registered, or NULL. */
 const char *first_registered_arch(void);
 

@@ -317,6 +317,20 @@ static int holds_address(struct dl_phdr_info *object, UNUSED size_t size, void *
     return -1;
 }
 
+void visit_program_modules(struct device *device, bool (*visit)(struct module *module, void *data),
+                           void *data)
+{
+    struct program *program = NULL;
+    struct module *module;
+    do {
+        pthread_mutex_lock(&lock);
+        do
+            program = program ? program->next : first_program;
+        while (program && dl_iterate_phdr(holds_address, (void *)program->bytes) <= 0);
+        pthread_mutex_unlock(&lock);
+    } while (program && module_of(program, device, &module) == hipSuccess && visit(module, data));
+}
+
 static bool wait_for_kernels(const struct program *program)
 {
     for (int i = 0; i < MAX_DEVICES; i++)

@@ -8,7 +8,7 @@
 
 /* Loading code may wait for running kernels, and they may be waiting for the kernel being loaded.
  * So a module of up to this many kernels is compiled and loaded whole, at its first launch. */
-enum { EAGER_KERNELS = 64, LOG_SIZE = 2048 };
+enum { EAGER_KERNELS = 64, LOG_SIZE = 2048, PRELOADED_BYTES = 2 << 20 };
 
 /* An AMD chip can launch any kernel with 1,024 threads. Here a kernel first gets all the registers
  * that it wants, and is compiled again with fewer only for a block that would not fit. */
@@ -222,6 +222,29 @@ hipError_t code_find(struct function *function, uint32_t block_size, const struc
     while (tier + 1 < TIER_COUNT && block_size > tiers[tier].threads)
         tier++;
     return find_entry(function, tier, ragged, out_entry);
+}
+
+static bool preload_module(struct module *module, void *data)
+{
+    size_t *budget = data;
+    const char *ptx = embedded_ptx(module->image, gpu_of(module->device)->chip);
+    const struct entry *entry;
+    if (!ptx || !module->image->kernel_count || strlen(ptx) > *budget)
+        return module->image->kernel_count == 0;
+    if (strstr(ptx, "malloc")) /* loading that would fix the size of the heap */
+        return true;
+    *budget -= strlen(ptx);
+    return gpu_enter(module->device) == hipSuccess &&
+           find_entry(&module->functions[0], 0, false, &entry) == hipSuccess;
+}
+
+/* The driver takes tens of milliseconds to compile PTX that it has not seen. That is better spent
+ * while a program sets up than in its first launch, unless there is much that it may never run. */
+void code_preload(struct device *device)
+{
+    size_t budget = PRELOADED_BYTES;
+    if (!atomic_exchange(&gpu_of(device)->preloaded, true))
+        visit_program_modules(device, preload_module, &budget);
 }
 
 hipError_t code_describe(struct function *function, hipFuncAttributes *attributes)

@@ -20,6 +20,7 @@ struct gpu {
     _Atomic(void *) masked_wait; /* a kernel */
     _Atomic uint64_t epoch;      /* changes whenever work that keeps its order is submitted */
     _Atomic size_t managed_bytes;
+    atomic_bool preloaded;
 };
 
 static inline struct gpu *gpu_of(const struct device *device)
@@ -60,6 +61,8 @@ struct entry {
 };
 
 hipError_t code_open(struct module *module);
+/* Loads the PTX embedded in the executable, the first time. No lock is held. */
+void code_preload(struct device *device);
 void code_close(struct module *module);
 /* Loads or compiles what a block of `block_size` threads needs. The context is current. */
 hipError_t code_find(struct function *function, uint32_t block_size,

@@ -82,6 +82,8 @@ static hipError_t allocate(struct allocation *allocation, size_t alignment)
 {
     gpu_collect();
     TRY(gpu_enter(allocation->device));
+    if (!allocation->owner)
+        code_preload(allocation->device);
     if (allocation->kind == MEMORY_REGISTERED)
         return register_pages(allocation);
     if (allocation->kind == MEMORY_PINNED && allocation->range.size >= PAGE && alignment < PAGE)
@@ -250,8 +252,9 @@ static hipError_t physical_import(struct physical_memory *physical, int descript
 {
     physical->size = physical->device->properties.totalGlobalMem;
     TRY(gpu_enter(physical->device));
-    return DRIVER(cuMemImportFromShareableHandle, &physical->native, descriptor,
-                  CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
+    hipError_t result = DRIVER(cuMemImportFromShareableHandle, &physical->native, descriptor,
+                               CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
+    return result == hipErrorUnknown ? hipErrorInvalidValue : result; /* for a bad descriptor */
 }
 
 static hipError_t physical_export(struct physical_memory *physical, int *out_descriptor)

@@ -1,0 +1,76 @@
+/* On the CPU a release is a host function. On a GPU that would stall the stream, and could
+ * deadlock: it waits for a lock whose holder is in the driver, which waits for host functions.
+ * There the program's own threads run each release, once its event has passed. */
+#include "runtime/core/cleanup.h"
+
+#include "runtime/core/memory.h"
+#include "runtime/core/pool.h"
+
+#include <stdlib.h>
+
+struct cleanup {
+    _Atomic(struct cleanup *) next;
+    struct event *done;
+    struct host_command release;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(struct cleanup *) oldest;
+static _Atomic(struct cleanup *) *end = &oldest;
+
+/* Unless `all`, it stops at the first that is unfinished, so that submitting stays cheap. */
+static void run_finished(bool all)
+{
+    struct cleanup *finished = NULL, *item;
+    pthread_mutex_lock(&lock);
+    _Atomic(struct cleanup *) *link = &oldest;
+    while ((item = *link)) {
+        if (event_wait(item->done, WAIT_POLL) == hipSuccess) {
+            *link = item->next;
+            item->next = finished;
+            finished = item;
+        } else if (all) {
+            link = &item->next;
+        } else {
+            break;
+        }
+    }
+    if (!item)
+        end = link;
+    pthread_mutex_unlock(&lock);
+    while ((item = finished)) {
+        finished = item->next;
+        item->release.function(item->release.data);
+        event_release(item->done);
+        free(item);
+    }
+}
+
+hipError_t cleanup_after(struct stream *stream, struct host_command release)
+{
+    if (backend->memory->on_host)
+        return stream_submit(stream, &(struct command){COMMAND_HOST, .host = release});
+    run_finished(false);
+    struct event *done;
+    TRY(event_create(stream->device, hipEventDisableTiming, &done));
+    struct cleanup *item = malloc(sizeof *item);
+    hipError_t result = item ? event_record(done, stream) : hipErrorOutOfMemory;
+    if (result != hipSuccess) {
+        event_release(done);
+        free(item);
+        return result;
+    }
+    *item = (struct cleanup){.done = done, .release = release};
+    pthread_mutex_lock(&lock);
+    *end = item;
+    end = &item->next;
+    pthread_mutex_unlock(&lock);
+    return hipSuccess;
+}
+
+void cleanup_after_wait(void)
+{
+    if (unlikely(atomic_load_explicit(&oldest, memory_order_relaxed)))
+        run_finished(true);
+    pools_trim_after_wait();
+}
