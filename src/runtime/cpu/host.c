@@ -94,6 +94,21 @@ void host_claim_cores(void)
     sched_setaffinity(0, sizeof allowed, allowed);
 }
 
+void host_keep_apart(uint32_t home, int origin)
+{
+    uint32_t count = (uint32_t)CPU_COUNT_S(sizeof allowed, allowed), before = 0;
+    if (home >= core_count || core_count > count)
+        return;
+    for (int cpu = 0; cpu < origin; cpu++)
+        before += CPU_ISSET_S(cpu, sizeof allowed, allowed) != 0;
+    uint32_t slice = (before * core_count / count + home) % core_count;
+    cpu_set_t chosen[LENGTH_OF(allowed)] = {0};
+    for (uint32_t cpu = 0, place = 0; place < count; cpu++)
+        if (CPU_ISSET_S(cpu, sizeof allowed, allowed) && place++ * core_count / count == slice)
+            CPU_SET_S(cpu, sizeof chosen, chosen);
+    sched_setaffinity(0, sizeof chosen, chosen);
+}
+
 void host_name(char *out_name, size_t size)
 {
     unsigned brand[13] = {0};

@@ -15,6 +15,11 @@ hipError_t host_count_cores(void);
  * pinned to one. */
 void host_claim_cores(void);
 
+/* Ties a worker to one of core_count slices of the CPUs: slice `home`, counted from that of CPU
+ * `origin`. Under a hypervisor Linux takes an idle CPU for a busy one, and wakes a thread that is
+ * free to go anywhere on the CPU of its waker. */
+void host_keep_apart(uint32_t home, int origin);
+
 /* A device name that shows the CPU's own. */
 void host_name(char *out_name, size_t size);
 

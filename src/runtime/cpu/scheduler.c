@@ -30,17 +30,19 @@ static struct {
     struct ready_list for_host;
     uint32_t busy_cores;
     uint32_t called; /* workers on their way to look for work */
-    uint32_t idle_count, worker_count;
+    uint32_t idle_count;
+    atomic_uint worker_count;
     struct worker *idle;              /* the latest first: it is the likeliest to be spinning */
     bool reserving;                   /* one core is kept for a submitting thread */
     bool overdraft;                   /* one more thread may work although no core is free */
     uint64_t reservations, additions; /* counted, so that the monitor can tell what is new */
+    atomic_int submitter_cpu;         /* where the program last asked for workers */
     atomic_uint monitor;
     atomic_uint spinning_workers;
     _Alignas(CACHE_LINE) atomic_uint changes; /* what a waiting thread spins on */
 } pool;
 
-static _Thread_local bool is_worker;
+static _Thread_local bool is_worker, is_monitor;
 
 static void note_change(void)
 {
@@ -157,6 +159,8 @@ static void recruit(void)
     if (!pool.for_cores.first && !pool.for_host.first)
         return;
     uint32_t needed = threads_needed();
+    if (!is_worker && !is_monitor && pool.called < needed)
+        atomic_store_explicit(&pool.submitter_cpu, sched_getcpu(), memory_order_relaxed);
     for (int calls = 0; pool.called < needed && calls < MOST_SYSTEM_CALLS;) {
         struct worker *worker = pool.idle;
         pool.called++;
@@ -367,7 +371,7 @@ static void run_host_task(void)
 }
 
 /* One core is left unspun, for the program's own thread. */
-static void idle(struct worker *self)
+static void idle(struct worker *self, uint32_t home)
 {
     self->state = WORKER_SPINNING;
     self->next_idle = pool.idle;
@@ -379,8 +383,11 @@ static void idle(struct worker *self)
         spin_while(&self->state, WORKER_SPINNING, now_ns());
     pool.spinning_workers--;
     unsigned spinning = WORKER_SPINNING;
-    if (atomic_compare_exchange_strong(&self->state, &spinning, WORKER_ASLEEP))
+    if (atomic_compare_exchange_strong(&self->state, &spinning, WORKER_ASLEEP)) {
+        host_keep_apart(home, pool.submitter_cpu);
         sleep_while(&self->state, WORKER_ASLEEP);
+        host_claim_cores();
+    }
     lock();
     pool.called--;
 }
@@ -390,11 +397,13 @@ static void *worker_main(void *unused)
     struct worker self;
     struct executor *executor = executor_get(0);
     is_worker = true;
+    if (executor) {
+        executor->home = ++pool.worker_count; /* 0 is the waiting thread's */
+        host_keep_apart(executor->home, pool.submitter_cpu);
+    }
     host_claim_cores();
     lock();
     pool.called--;
-    if (executor)
-        executor->home = ++pool.worker_count; /* 0 is the waiting thread's */
     while (executor) {
         struct task *task = NULL;
         if (pool.for_host.first)
@@ -402,7 +411,7 @@ static void *worker_main(void *unused)
         else if ((task = task_for_worker()))
             work_on(task, executor);
         else if (pool.idle_count < core_count + SPARE_WORKERS)
-            idle(&self);
+            idle(&self, executor->home);
         else
             break;
     }
@@ -435,6 +444,7 @@ static void relieve_starvation(uint64_t now)
 
 static void *monitor_main(void *unused)
 {
+    is_monitor = true;
     uint64_t reservations = 0, additions = 0, reserved_ns = 0, active_ns = now_ns();
     lock();
     for (;;) {
