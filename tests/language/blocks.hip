@@ -109,6 +109,29 @@ void test_barriers_in_different_branches()
         [](unsigned i) { return i % 128 < 64 ? 6 * (i ^ 127) : 0; }, 256);
 }
 
+__device__ __noinline__ unsigned sum_by_halves(unsigned *cells, unsigned count)
+{
+    __syncthreads();
+    if (count == 1)
+        return cells[0];
+    if (threadIdx.x < count / 2)
+        cells[threadIdx.x] += cells[threadIdx.x + count / 2];
+    return sum_by_halves(cells, count / 2) * 3 % 1000;
+}
+
+void test_barriers_in_recursion()
+{
+    compare(
+        "barriers in recursion, on aligned memory",
+        [] __device__(unsigned) {
+            __shared__ __align__(2048) unsigned cells[default_block];
+            const volatile uintptr_t address = reinterpret_cast<uintptr_t>(cells);
+            cells[threadIdx.x] = 1;
+            return sum_by_halves(cells, default_block) + address % 2048;
+        },
+        [](unsigned) { return 128 * 3 * 3 * 3 * 3 * 3 * 3 * 3 % 1000; }, 256);
+}
+
 /* The turn passes from the last wave to the first, against the order in which they start. */
 void test_wave_waits_for_wave()
 {
@@ -201,6 +224,7 @@ int main()
         test_barriers_in_loops(256, staying);
     test_barriers_in_loops(dim3(5, 7, 3), 105);
     test_barriers_in_different_branches();
+    test_barriers_in_recursion();
     test_wave_waits_for_wave();
     test_block_waits_for_earlier_block();
     test_grid_sync();

@@ -131,6 +131,21 @@ void test_half_math()
         });
 }
 
+void test_native_bfloat16()
+{
+    compare(
+        "__bf16",
+        [] __device__(unsigned i) {
+            const __bf16 a = __bf16(int(i) - 500), b = __bf16(float_sample(i));
+            return all_of(bits_of(float(a / b)), bits_of(float(a + b)));
+        },
+        [] __host__(unsigned i) {
+            const auto r = [](double x) { return rounded(x, brain_format); };
+            const double a = r(int(i) - 500), b = r(float_sample(i));
+            return all_of(bits_of(r(a / b)), bits_of(r(a + b)));
+        });
+}
+
 template <class One, class Four> void test_fp8(const char *what, Format format, bool fnuz)
 {
     compare_both(
@@ -191,6 +206,7 @@ int main()
     test_arithmetic<__hip_bfloat16, __hip_bfloat162>("bfloat16", brain_format);
     test_roundings();
     test_half_math();
+    test_native_bfloat16();
     test_fp8<__hip_fp8_e4m3, __hip_fp8x4_e4m3>("e4m3", {4, -6, 448}, false);
     test_fp8<__hip_fp8_e5m2, __hip_fp8x4_e5m2>("e5m2", {3, -14, 57344}, false);
     test_fp8<__hip_fp8_e4m3_fnuz, __hip_fp8x4_e4m3_fnuz>("e4m3 fnuz", {4, -7, 240}, true);

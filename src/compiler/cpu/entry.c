@@ -247,15 +247,16 @@ static LLVMValueRef build_run(struct runner *runner)
     runner->thread = LLVMGetParam(run, 1);
     add_attribute(run, 1, "dereferenceable", sizeof(struct cpu_launch));
     runner->environment = LLVMBuildAlloca(builder, environment_type(unit), "environment");
+    uint64_t margin = runner->plan->shared_align;
+    margin = margin > SHARED_MARGIN ? margin : SHARED_MARGIN;
     LLVMValueRef shared = LLVMBuildAlloca(
-        builder,
-        LLVMArrayType2(int_type(unit, 8), runner->plan->shared_bytes + 2ULL * SHARED_MARGIN),
+        builder, LLVMArrayType2(int_type(unit, 8), runner->plan->shared_bytes + 2 * margin),
         "shared");
-    LLVMSetAlignment(shared, SHARED_MARGIN);
+    LLVMSetAlignment(shared, (unsigned)margin);
     LLVMValueRef fields[] = {
         [ENV_LAUNCH] = runner->launch,
         [ENV_THREAD] = runner->thread,
-        [ENV_SHARED] = build_byte_offset(unit, shared, const_int(unit, 64, SHARED_MARGIN))};
+        [ENV_SHARED] = build_byte_offset(unit, shared, const_int(unit, 64, (int64_t)margin))};
     for (unsigned field = 0; field < COUNT_OF(fields); field++)
         LLVMBuildStore(builder, fields[field], environment_field(unit, runner->environment, field));
     if (runner->plan->checks)
@@ -298,7 +299,8 @@ void widen_kernel(struct plan *plan)
     struct runner runner = {.plan = plan, .body = widen_kernel_body(plan)};
     runner.stack = stack_bytes(plan);
     LLVMValueRef run = build_run(&runner);
-    uint64_t stack = plan->shared_bytes + (plan->coroutines ? SERVICE_STACK : 0) + runner.stack;
+    uint64_t stack = plan->shared_bytes + 3 * plan->shared_align +
+                     (plan->coroutines ? SERVICE_STACK : 0) + runner.stack;
     uint32_t flags = (plan->may_wait ? CPU_KERNEL_MAY_WAIT : 0) |
                      (plan->uses_services ? CPU_KERNEL_SERVICES : 0);
     LLVMValueRef record = LLVMConstStructInContext(unit->context,

@@ -22,8 +22,9 @@ static void place_shared_variables(struct plan *plan)
                 continue;
             uint64_t size = LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(global));
             uint64_t align = external || size >= 64 ? 64 : 16;
-            end =
-                align_up(end, LLVMGetAlignment(global) > align ? LLVMGetAlignment(global) : align);
+            align = LLVMGetAlignment(global) > align ? LLVMGetAlignment(global) : align;
+            plan->shared_align = align > plan->shared_align ? align : plan->shared_align;
+            end = align_up(end, align);
             MAP_PUT(&plan->shared, global, const_int(plan->unit, 64, (int64_t)end));
             end += external ? 0 : size;
             plan->shared_bytes = end + (external ? MAX_SHARED : 0);

@@ -45,7 +45,7 @@ struct plan {
     struct map analyses; /* function -> struct analysis */
     struct map granules; /* interleaved alloca -> bytes from one lane to the next */
     struct map shared;   /* shared variable -> its offset, as an i64 constant */
-    uint64_t shared_bytes;
+    uint64_t shared_bytes, shared_align;
     struct streaming streaming;
 
     /* Gathered while widening. */

@@ -50,6 +50,36 @@ static bool is_hint(LLVMValueRef instruction)
     return false;
 }
 
+static bool computes_bfloat(LLVMValueRef instruction)
+{
+    if (LLVMGetTypeKind(scalar_type(LLVMTypeOf(instruction))) != LLVMBFloatTypeKind)
+        return false;
+    LLVMOpcode opcode = opcode_of(instruction);
+    return LLVMIsABinaryOperator(instruction) || opcode == LLVMSIToFP || opcode == LLVMUIToFP ||
+           calls(instruction, "llvm.fma") || calls(instruction, "llvm.fmuladd");
+}
+
+/* Leaves fptrunc, which the widener spells out, as the only way to round to bfloat16. The C library
+ * may have no routine for that. */
+static void compute_as_float(struct unit *unit, LLVMValueRef instruction)
+{
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    LLVMTypeRef wide = type_like(type, LLVMFloatTypeInContext(unit->context));
+    LLVMOpcode opcode = opcode_of(instruction);
+    LLVMValueRef operands[3] = {LLVMGetOperand(instruction, 0)}, result;
+    build_before(unit, instruction);
+    if (LLVMIsACastInst(instruction)) {
+        result = LLVMBuildCast(unit->builder, opcode, operands[0], wide, "");
+    } else {
+        for (unsigned i = 0; i < (opcode == LLVMCall ? 3 : 2); i++)
+            operands[i] = LLVMBuildFPExt(unit->builder, LLVMGetOperand(instruction, i), wide, "");
+        result = opcode == LLVMCall
+                     ? build_intrinsic(unit, "llvm.fma", TYPES(wide), operands, 3)
+                     : LLVMBuildBinOp(unit->builder, opcode, operands[0], operands[1], "");
+    }
+    replace_instruction(instruction, LLVMBuildFPTrunc(unit->builder, result, type, ""));
+}
+
 void normalize(struct plan *plan)
 {
     struct unit *unit = plan->unit;
@@ -59,6 +89,8 @@ void normalize(struct plan *plan)
                 replace_instruction(instruction, LLVMGetFirstUse(instruction)
                                                      ? LLVMGetPoison(LLVMTypeOf(instruction))
                                                      : NULL);
+            else if (computes_bfloat(instruction))
+                compute_as_float(unit, instruction);
     expand_memory_calls(plan);
     unit_run_llvm(unit, "function(lower-constant-intrinsics,expand-reductions,"
                         "scalarizer<load-store>,early-cse,adce,lower-switch,unreachableblockelim)");
