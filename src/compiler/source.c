@@ -38,6 +38,14 @@ bool is_library_scope(LLVMMetadataRef scope)
     return false;
 }
 
+LLVMMetadataRef user_location(LLVMMetadataRef location)
+{
+    while (LLVMDILocationGetInlinedAt(location) &&
+           is_library_scope(LLVMDILocationGetScope(location)))
+        location = LLVMDILocationGetInlinedAt(location);
+    return location;
+}
+
 struct source_line user_source_line(LLVMValueRef instruction)
 {
     LLVMMetadataRef location = NULL;
@@ -47,9 +55,7 @@ struct source_line user_source_line(LLVMValueRef instruction)
         location = LLVMInstructionGetDebugLoc(instruction) ?: location;
     if (!location)
         return (struct source_line){"", "", 0};
-    while (LLVMDILocationGetInlinedAt(location) &&
-           is_library_scope(LLVMDILocationGetScope(location)))
-        location = LLVMDILocationGetInlinedAt(location);
+    location = user_location(location);
     struct source_line where = file_of(LLVMDILocationGetScope(location));
     where.line = LLVMDILocationGetLine(location);
     return where;

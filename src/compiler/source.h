@@ -12,6 +12,9 @@ struct source_line {
 /* Looks past code that was inlined from HIP's, Clang's and the C++ library's headers. */
 struct source_line user_source_line(LLVMValueRef instruction);
 
+/* The same for a debug location. */
+LLVMMetadataRef user_location(LLVMMetadataRef location);
+
 /* Whether a debug scope lies in one of those headers. */
 bool is_library_scope(LLVMMetadataRef scope);
 

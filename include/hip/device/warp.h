@@ -50,14 +50,24 @@ __ROSEHIP_DEVICE typename enable_if<sizeof(T) == 4, T>::type from_lane(T value, 
     return bit_cast<T>(__builtin_amdgcn_ds_bpermute(lane * 4, bit_cast<int>(value)));
 }
 
+/* No loop, so that the words are values from the start, which the checker can follow. */
+template <unsigned Count> __ROSEHIP_DEVICE void words_from_lane(int *words, int lane)
+{
+    words_from_lane<Count / 2>(words, lane);
+    words_from_lane<Count - Count / 2>(words + Count / 2, lane);
+}
+
+template <> __ROSEHIP_DEVICE void words_from_lane<1>(int *words, int lane)
+{
+    *words = from_lane(*words, lane);
+}
+
 template <class T>
 __ROSEHIP_DEVICE typename enable_if<sizeof(T) != 4, T>::type from_lane(T value, int lane)
 {
     int words[(sizeof(T) + 3) / 4] = {};
     __builtin_memcpy(words, &value, sizeof(T));
-#pragma unroll
-    for (int &word : words)
-        word = from_lane(word, lane);
+    words_from_lane<(sizeof(T) + 3) / 4>(words, lane);
     __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
     return value;
 }

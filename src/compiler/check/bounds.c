@@ -59,7 +59,7 @@ void inline_keeping_faults(struct checker *c)
             build_call(c->unit, PIN, void_type(c->unit), VALUES(array));
         }
     }
-    front_inline(c->unit);
+    front_inline_keeping_accesses(c->unit);
     remove_pins(c, true);
     unit_run_llvm(c->unit, "function(sroa,lower-switch,unreachableblockelim,fix-irreducible,"
                            "scalarizer<load-store>)");

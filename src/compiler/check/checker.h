@@ -86,8 +86,6 @@ void taint_instruction(struct checker *c, LLVMValueRef instruction);
 /* For a load, store, memset or memcpy of a local array; goes inside the access's guard. */
 void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef pointer);
 void taint_end(struct checker *c, const value_list *instructions);
-/* Reports `value` if it is tainted; with `computed_only`, unless it is a mere copy. */
-void taint_test(struct checker *c, LLVMValueRef user, LLVMValueRef value, bool computed_only);
 
 /* order.c */
 void find_polls(struct checker *c);

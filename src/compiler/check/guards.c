@@ -40,9 +40,9 @@ void mark_pure(LLVMValueRef function)
 
 void build_after(struct checker *c, LLVMValueRef value)
 {
-    LLVMValueRef next = first_instruction(c->analysis.function);
-    if (LLVMIsAInstruction(value))
-        next = LLVMGetNextInstruction(map_get(&c->guard_ends, value) ?: value);
+    LLVMValueRef next = LLVMIsAInstruction(value)
+                            ? LLVMGetNextInstruction(map_get(&c->guard_ends, value) ?: value)
+                            : first_instruction(c->analysis.function);
     while (LLVMIsAPHINode(next) || LLVMIsAAllocaInst(next))
         next = LLVMGetNextInstruction(next);
     build_before(c->unit, next);
@@ -87,7 +87,7 @@ static void merge_result(struct checker *c, LLVMValueRef value, LLVMBasicBlockRe
         if (LLVMGetInstructionParent(user) != guarded)
             PUSH(&users, user);
     if (users.count) {
-        build_before(c->unit, LLVMGetFirstInstruction(tail));
+        LLVMPositionBuilderBeforeInstrAndDbgRecords(c->builder, LLVMGetFirstInstruction(tail));
         phi = LLVMBuildPhi(c->builder, LLVMTypeOf(value), "");
         LLVMAddIncoming(phi, (LLVMValueRef[]){value, LLVMConstNull(LLVMTypeOf(value))},
                         (LLVMBasicBlockRef[]){guarded, head}, 2);

@@ -15,7 +15,8 @@ static bool is_tracked(const struct checker *c, LLVMValueRef pointer)
 {
     LLVMValueRef object = base_object(pointer);
     bool is_argument = LLVMIsAArgument(object) && space_of(object) == SPACE_CONSTANT;
-    return wants(c, CHECK_INIT | CHECK_RACE) && space_of(object) != SPACE_PRIVATE && !is_argument;
+    return (wants(c, CHECK_RACE) || follows_taints(c)) && space_of(object) != SPACE_PRIVATE &&
+           !is_argument;
 }
 
 static enum check_action action_of(const struct checker *c, LLVMValueRef access)
@@ -76,8 +77,6 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                               .align = LLVMGetAlignment(access),
                               .has_value = stored && fits_lane(LLVMTypeOf(stored), size)};
     uint32_t index = site_add(c, access, site);
-    if (stored && !is_private && !wants(c, CHECK_INIT))
-        taint_test(c, access, stored, true);
     if (wants(c, CHECK_RACE))
         build_release(c, access);
     if (wants(c, CHECK_MEMORY))
@@ -91,7 +90,7 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
         struct operands operands = {.address = pointer};
         if (site.has_value && wants(c, CHECK_RACE))
             operands.value = build_bits(c, stored, size);
-        if (stored && wants(c, CHECK_INIT))
+        if (stored)
             operands.taint = taint_of(c, stored);
         LLVMValueRef taint = build_service(c, CHECK_ACCESS, index, operands);
         if (LLVMIsALoadInst(access) && wants(c, CHECK_INIT) && size <= TAINT_MOST_BYTES)

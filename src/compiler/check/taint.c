@@ -168,7 +168,8 @@ static LLVMValueRef member_taint(struct checker *c, LLVMValueRef instruction, bo
                    move_bytes(c, operand_taint(c, instruction, 1), bytes, (int)offset));
 }
 
-void taint_test(struct checker *c, LLVMValueRef user, LLVMValueRef value, bool computed_only)
+/* Reports `value` if it is tainted; with `computed_only`, unless it is a mere copy. */
+static void taint_test(struct checker *c, LLVMValueRef user, LLVMValueRef value, bool computed_only)
 {
     LLVMValueRef taint = taint_of(c, value);
     if (LLVMIsNull(taint))
@@ -188,21 +189,28 @@ static void test_operands(struct checker *c, LLVMValueRef instruction, bool comp
         taint_test(c, instruction, LLVMGetOperand(instruction, i), computed_only);
 }
 
-/* A permute reads 0 from an inactive lane, which the second xor turns into this site's taint. */
 static LLVMValueRef shuffled(struct checker *c, LLVMValueRef call, LLVMValueRef byte_index,
                              LLVMValueRef value)
 {
-    LLVMValueRef inactive = word(c, 0), taint = taint_of(c, value);
-    if (wants(c, CHECK_SYNC)) {
-        uint32_t site = site_add(c, call, (struct check_site){.action = ACTION_SHUFFLE});
-        site = site < TAINT_SITES ? site : 0;
-        inactive = word(c, (int32_t)(site << TAINT_SITE_SHIFT | TAINT_COMPUTED | TAINT_BYTES));
-    } else if (LLVMIsNull(taint)) {
+    struct unit *unit = c->unit;
+    LLVMValueRef taint = taint_of(c, value);
+    if (!LLVMIsNull(taint))
+        taint = build_intrinsic(unit, "llvm.amdgcn.ds.bpermute", NONE, VALUES(byte_index, taint));
+    if (!wants(c, CHECK_SYNC))
         return taint;
-    }
-    taint = build_intrinsic(c->unit, "llvm.amdgcn.ds.bpermute", NONE,
-                            VALUES(byte_index, LLVMBuildXor(c->builder, taint, inactive, "")));
-    return LLVMBuildXor(c->builder, taint, inactive, "");
+    LLVMTypeRef type = int_type(unit, unit->wave_size);
+    LLVMValueRef active =
+        build_intrinsic(unit, "llvm.amdgcn.ballot", TYPES(type), VALUES(const_int(unit, 1, 1)));
+    LLVMValueRef lane =
+        LLVMBuildAnd(c->builder, LLVMBuildLShr(c->builder, byte_index, word(c, 2), ""),
+                     word(c, unit->wave_size - 1), "");
+    active =
+        LLVMBuildLShr(c->builder, active, LLVMBuildZExtOrBitCast(c->builder, lane, type, ""), "");
+    uint32_t site = site_add(c, call, (struct check_site){.action = ACTION_SHUFFLE});
+    uint32_t inactive =
+        (site < TAINT_SITES ? site : 0) << TAINT_SITE_SHIFT | TAINT_COMPUTED | TAINT_BYTES;
+    return LLVMBuildSelect(c->builder, LLVMBuildTrunc(c->builder, active, int_type(unit, 1), ""),
+                           taint, word(c, (int32_t)inactive), "");
 }
 
 static LLVMValueRef call_taint(struct checker *c, LLVMValueRef call)

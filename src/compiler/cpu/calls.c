@@ -1,6 +1,7 @@
 /* Calls that were not inlined. A widened function takes the environment, the gang's number, its
  * mask and then the vectors of every argument, and returns a struct of the result's vectors. */
 #include "compiler/cpu/widen.h"
+#include "compiler/cpu/debug.h"
 
 enum { LEADING_PARAMETERS = 3 };
 
@@ -28,6 +29,7 @@ static void widen_function_body(struct widener *w, LLVMValueRef scalar)
     if (result != void_type(w->unit))
         w->result = slot_create(w, result, LEVEL_LANE, false);
     struct mask mask = mask_from_bits(w, parameters[2]);
+    debug_describe_function(w);
     widen_body(w, &mask);
     LLVMValueRef whole = LLVMGetPoison(LLVMGetReturnType(LLVMGlobalGetValueType(w->function)));
     for (unsigned item = 0; w->result && item < w->result->count; item++)

@@ -6,6 +6,7 @@
 #include "compiler/front/front.h"
 #include "compiler/kernel_args.h"
 #include "compiler/check/check.h"
+#include "compiler/cpu/debug.h"
 
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
@@ -31,6 +32,8 @@ static void instrument(struct plan *plan)
     front_define_arithmetic(plan->unit);
     if (plan->checks)
         check_instrument(plan);
+    else if (plan->debug)
+        debug_keep_variables(plan);
 }
 
 static void inline_calls(struct plan *plan)
@@ -43,7 +46,8 @@ static void inline_calls(struct plan *plan)
 
 static void simplify(struct plan *plan)
 {
-    front_simplify(plan->unit);
+    if (!plan->debug)
+        front_simplify(plan->unit);
     link_library(plan);
     front_inline(plan->unit);
 }
@@ -59,7 +63,7 @@ static const struct stage {
     const char *name;
     void (*run)(struct plan *plan);
 } stages[] = {
-    {"instrumented", instrument}, /* with checks, if any are asked for */
+    {"instrumented", instrument}, /* for the checker or a debugger, if asked */
     {"lowered", link_library},    /* only primitives are left to call */
     {"inlined", inline_calls},    /* and the block's shape is constant, if it is known */
     {"simplified", simplify},     /* still the code of one thread */
@@ -107,6 +111,8 @@ static struct options parse_options(struct plan *plan, int argc, char **argv)
             parse_block(plan, value);
         else if ((value = string_after(argv[i], "--check=")))
             plan->checks = (unsigned)strtoul(value, NULL, 10) & CHECK_ALL;
+        else if (!strcmp(argv[i], "--debug"))
+            plan->debug = true;
         else if (!strcmp(argv[i], "--explain"))
             plan->explain = true;
         else if (!strcmp(argv[i], "-o") && i + 1 < argc)

@@ -12,6 +12,7 @@
 #include "compiler/cpu/widen.h"
 
 #include "compiler/front/front.h"
+#include "compiler/cpu/debug.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -246,12 +247,6 @@ static void receive_phis(struct walk *walk, const struct node *node)
     }
 }
 
-static void take_location(struct widener *w, LLVMValueRef instruction)
-{
-    if (w->plan->debug && LLVMInstructionGetDebugLoc(instruction))
-        LLVMSetCurrentDebugLocation2(w->builder, LLVMInstructionGetDebugLoc(instruction));
-}
-
 static void emit_node(struct walk *walk, const struct node *node);
 
 static void emit_subtree(struct walk *walk, const struct node *node)
@@ -261,7 +256,8 @@ static void emit_subtree(struct walk *walk, const struct node *node)
     receive_phis(walk, node);
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
     FOR_BLOCK (instruction, node->block) {
-        take_location(w, instruction);
+        if (w->plan->debug && debug_locate(w, instruction))
+            continue;
         if (is_barrier(instruction) && w->loops_over_gangs) {
             close_piece(w);
             open_piece(walk);
@@ -274,6 +270,7 @@ static void emit_subtree(struct walk *walk, const struct node *node)
         send_edge(walk, node, s);
     if (LLVMIsAReturnInst(terminator) && LLVMGetNumOperands(terminator))
         send_result(w, LLVMGetOperand(terminator, 0));
+    debug_leave_line(w);
     for (unsigned i = node->index + 1; i < node->end; i = w->analysis->flow.nodes[i]->end)
         emit_node(walk, w->analysis->flow.nodes[i]);
 }

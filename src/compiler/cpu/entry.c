@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "compiler/kernel_args.h"
 #include "compiler/check/check.h"
+#include "compiler/cpu/debug.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -125,6 +126,7 @@ static LLVMValueRef widen_kernel_body(struct plan *plan)
     w.loops_over_gangs = !plan->coroutines;
     w.gang = LLVMGetParam(w.function, 1);
 
+    debug_describe_function(&w);
     widen_body(&w, NULL);
     LLVMBuildRetVoid(w.builder);
     if (w.loops_over_gangs && !plan->debug)

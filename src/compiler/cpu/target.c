@@ -77,7 +77,7 @@ void target_adopt(struct plan *plan)
 {
     struct unit *unit = plan->unit;
     unit->machine =
-        create_machine(&plan->target, plan->debug ? LLVMCodeGenLevelLess : LLVMCodeGenLevelDefault);
+        create_machine(&plan->target, plan->debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault);
     LLVMSetTarget(unit->module, LLVMGetTargetMachineTriple(unit->machine));
     LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(unit->machine));
 }
@@ -104,6 +104,10 @@ void target_optimize(struct plan *plan)
         set_string_attribute(function, "prefer-vector-width", "512");
         set_string_attribute(function, "min-legal-vector-width", "512");
         add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", ASYNCHRONOUS_TABLES);
+    }
+    if (plan->debug) {
+        unit_run_llvm(unit, "globaldce");
+        return;
     }
     const char *passes =
         "function(sroa,early-cse,adce),always-inline,globaldce,"

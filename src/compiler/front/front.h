@@ -19,6 +19,8 @@ bool front_flushes_denormals(LLVMValueRef function);
 
 /* Promotes variables to values and inlines all but recursive and large, much-used functions. */
 void front_inline(struct unit *unit);
+/* The same, but no other load or store is dropped, even if it is of no use. */
+void front_inline_keeping_accesses(struct unit *unit);
 
 /* Optimises without changing which lanes run what together. */
 void front_simplify(struct unit *unit);

@@ -50,7 +50,7 @@ static void write_taint(struct block *block, const struct shadow *shadow, const 
                         uint32_t taint)
 {
     bool computed = taint & TAINT_COMPUTED;
-    if (computed && !shadow->taints) {
+    if (computed && !(shadow->states && shadow->taints)) {
         describe_use(block, element->thread, element->site, taint);
         return;
     }

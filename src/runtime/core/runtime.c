@@ -6,6 +6,7 @@
 #include "runtime/api/api.h"
 #include "runtime/core/backend.h"
 #include "runtime/core/device.h"
+#include "runtime/observe/observe.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -125,6 +126,8 @@ static void start(void)
     start_result = arch ? backend_choose(arch, &count) : hipErrorNoDevice;
     if (start_result == hipSuccess)
         start_result = devices_open(arch, count);
+    if (start_result == hipSuccess)
+        start_result = observe_start();
     started = start_result == hipSuccess;
     api_unobserved = started && !api_observer;
 }

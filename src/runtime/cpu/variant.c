@@ -28,10 +28,26 @@ struct search {
 
 static char option[sizeof "--check=4294967295"];
 
+/* Code for a debugger is slow, so -g alone does not bring it. */
+static bool wants_debugging(void)
+{
+    const char *setting = getenv("ROSEHIP_DEBUG");
+    if (setting && *setting)
+        return strcmp(setting, "0") != 0;
+    struct text status = {0};
+    bool traced = !file_read("/proc/self/status", FILE_NO_LIMIT, &status) &&
+                  strstr(text_string(&status), "\nTracerPid:") &&
+                  !strstr(text_string(&status), "\nTracerPid:\t0\n");
+    text_free(&status);
+    return traced;
+}
+
 static void choose_option(void)
 {
     if (active_checks & CHECK_ALL)
         snprintf(option, sizeof option, "--check=%u", active_checks & CHECK_ALL);
+    else if (wants_debugging())
+        snprintf(option, sizeof option, "--debug");
 }
 
 /* The same for every kernel of the process; NULL for the usual code. */
@@ -77,6 +93,17 @@ static void open_entry(struct loaded_code *loaded, const struct cache_entry *ent
     free(folder);
 }
 
+static bool get_entry(struct search *search, const char *block, enum cache_mode mode,
+                      struct cache_entry *out_entry)
+{
+    const struct bundle_image *image = search->function->module->image;
+    const char *name = search->function->kernel->name, *wanted = compiler_option();
+    /* A program that runs from a filled cache, with no compiler, still runs under a debugger. */
+    return cache_get_cpu_kernel(image, name, block, wanted, mode, out_entry, &search->errors) ||
+           (wanted && !active_checks && mode == CACHE_COMPILE &&
+            cache_get_cpu_kernel(image, name, block, NULL, mode, out_entry, &search->errors));
+}
+
 /* Looks in memory, then in the cache, and then, if allowed, compiles. */
 static const struct cpu_kernel *load(struct search *search, const char *block, enum cache_mode mode)
 {
@@ -87,9 +114,7 @@ static const struct cpu_kernel *load(struct search *search, const char *block, e
 
     loaded = calloc(1, sizeof *loaded);
     struct cache_entry entry;
-    if (loaded &&
-        cache_get_cpu_kernel(search->function->module->image, search->function->kernel->name, block,
-                             compiler_option(), mode, &entry, &search->errors)) {
+    if (loaded && get_entry(search, block, mode, &entry)) {
         open_entry(loaded, &entry, &search->errors);
         cache_entry_free(&entry);
     } else if (!loaded || mode == CACHE_LOOK_UP) {

@@ -4,8 +4,13 @@
 
 int cache_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
+int check_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int test_command(int argc, char **argv);
+int trace_command(int argc, char **argv);
+
+/* Sets ROSEHIP_CHECK for the programs that are run from now on. */
+void request_checks(const char *list);
 
 /* "FOLDER: N entries, M of L MiB", for `cache` and `info`. */
 const char *cache_summary(void);

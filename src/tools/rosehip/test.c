@@ -22,6 +22,7 @@ static const char help[] =
     "  -jN, --jobs=N           Tests at a time (default: the number of cores)\n"
     "  --timeout=SECONDS       Limit for each test (120)\n"
     "  --junit=FILE            Also write the results as JUnit XML\n"
+    "  --check[=LIST]          Run under the checker, whose findings fail a test\n"
     "  --verbose               Show the output of passing tests too\n"
     "\n"
     "Other options go to hipcc, each as one argument: -Iinclude, -DNAME=1, -O0.\n";
@@ -108,6 +109,8 @@ static void parse_arguments(struct run *run, char **argv)
             run->settings.time_limit = positive_number(value, "--timeout");
         } else if ((value = string_after(word, "--junit="))) {
             run->junit = value;
+        } else if (equal(word, "--check") || string_after(word, "--check=")) {
+            request_checks(string_after(word, "--check=") ?: "all");
         } else if (equal(word, "--verbose")) {
             run->settings.verbose = true;
         } else if (word[0] == '-') {

@@ -22,7 +22,7 @@ struct frame {
 struct machine {
     const struct program *program;
     const struct launch *launch;
-    unsigned wave_size, thread_count, block, depth;
+    unsigned wave_size, thread_count, block, depth, barriers_passed;
     uint8_t *memory, *shared[MAX_ARRAYS], input[INPUT_BYTES];
     const struct function *function;
     struct frame *frames;
@@ -60,6 +60,34 @@ static number read_memory(enum type type, const uint8_t *address)
 static void write_memory(enum type type, uint8_t *address, number value)
 {
     memcpy(address, &value, bytes_of(type));
+}
+
+void (*oracle_watcher)(const struct access *access);
+
+static bool lies_in(const uint8_t *address, const uint8_t *base, size_t size)
+{
+    return base && (uintptr_t)address - (uintptr_t)base < size;
+}
+
+/* Returns `address`. */
+static uint8_t *watched(const struct machine *m, unsigned t, uint8_t *address, enum type type,
+                        struct access access)
+{
+    if (!oracle_watcher)
+        return address;
+    for (unsigned i = 0; i < m->program->array_count; i++) {
+        const struct array *array = &m->program->arrays[i];
+        access.in_shared |=
+            lies_in(address, m->shared[i], (size_t)array->length * bytes_of(array->type));
+    }
+    access.address = address;
+    access.size = bytes_of(type);
+    access.block = m->block;
+    access.wave = t / m->wave_size;
+    access.barriers_passed = m->barriers_passed;
+    if (access.in_shared || lies_in(address, m->memory, m->program->memory_bytes))
+        oracle_watcher(&access);
+    return address;
 }
 
 static number undefined(struct machine *m)
@@ -151,7 +179,15 @@ static uint8_t *address_of(struct machine *m, const struct node *place, unsigned
                     : array->space == SHARED  ? m->shared[place->op]
                     : array->space == PRIVATE ? m->frames[t].private_array
                                               : m->memory + array->offset;
-    return base + (size_t)index * bytes_of(array->type);
+    size_t offset = ((size_t)index + (size_t)place->shift) * bytes_of(array->type);
+    bool is_global = array->space == GRID_WIDE || array->space == PER_BLOCK;
+    if (place->shift && (is_global ? offset + array->offset >= m->program->memory_bytes
+                                   : offset / bytes_of(array->type) >= array->length)) {
+        if (oracle_watcher && !m->undefined)
+            oracle_watcher(&(struct access){0});
+        offset = (size_t)undefined(m);
+    }
+    return base + (ptrdiff_t)offset;
 }
 
 static number evaluate(struct machine *m, ref expression, unsigned t)
@@ -163,13 +199,16 @@ static number evaluate(struct machine *m, ref expression, unsigned t)
     case BUILTIN: return read_builtin(m, node->op, t);
     case VARIABLE: return m->frames[t].variables[node->op];
     case ELEMENT:
-    case POINTEE: return read_memory(type, address_of(m, node, t));
+    case POINTEE:
+        return read_memory(type, watched(m, t, address_of(m, node, t), type, (struct access){0}));
     case CAST: return as_type(type, evaluate(m, node->kids[0], t));
     case CHOICE:
         return as_type(type, evaluate(m, node->kids[evaluate(m, node->kids[0], t) ? 1 : 2], t));
     default: {
-        number result = operate(m, node, as_type(type, evaluate(m, node->kids[0], t)),
-                                as_type(type, evaluate(m, node->kids[1], t)));
+        number left = as_type(type, evaluate(m, node->kids[0], t));
+        if ((node->op == BOTH && !left) || (node->op == EITHER && left))
+            return left != 0;
+        number result = operate(m, node, left, as_type(type, evaluate(m, node->kids[1], t)));
         return is_signed(type) && as_type(type, result) != result ? undefined(m)
                                                                   : as_type(type, result);
     }
@@ -182,7 +221,10 @@ static void assign(struct machine *m, ref place, unsigned t, number value)
     if (node->kind == VARIABLE)
         m->frames[t].variables[node->op] = as_type(node->type, value);
     else
-        write_memory(node->type, address_of(m, node, t), value);
+        write_memory(node->type,
+                     watched(m, t, address_of(m, node, t), node->type,
+                             (struct access){.writes = true, .value = value}),
+                     value);
 }
 
 static number update(enum atomic op, enum type type, uint8_t *address, number operand)
@@ -209,7 +251,8 @@ static void run_simple(struct machine *m, const struct node *node, unsigned t)
         return;
     }
     const struct node *place = at(m, kids[0]);
-    uint8_t *address = address_of(m, place, t);
+    uint8_t *address = watched(m, t, address_of(m, place, t), place->type,
+                               (struct access){.writes = true, .atomic = true});
     number old =
         update(node->kind == TICKET ? ATOMIC_ADD : node->op, place->type, address, operand);
     if (node->kind == TICKET)
@@ -393,6 +436,7 @@ static void run_barrier(struct machine *m, const struct node *node, const struct
 {
     struct threads chosen = *set;
     if (node->kind == PHASE) {
+        m->barriers_passed += !node->lacks_opening;
         EACH(t, set)
         chosen.has[t] = !node->kids[1] || as_type(U32, evaluate(m, node->kids[1], t)) == t;
         run_list(m, node->kids[0], &chosen);
@@ -403,6 +447,7 @@ static void run_barrier(struct machine *m, const struct node *node, const struct
         EACH(t, set)
         assign(m, node->kids[0], t, count);
     }
+    m->barriers_passed += !node->lacks_closing;
 }
 
 static void run_list(struct machine *m, ref list, const struct threads *set)

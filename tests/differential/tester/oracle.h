@@ -5,6 +5,16 @@
 
 #include "program.h"
 
+struct access {
+    const uint8_t *address; /* NULL if it is out of bounds */
+    unsigned size, block, wave, barriers_passed;
+    bool in_shared, writes, atomic;
+    number value; /* of a plain write */
+};
+
+/* If set, it is shown every access to shared memory and to global memory that can be written. */
+extern void (*oracle_watcher)(const struct access *access);
+
 /* Runs a launch over `memory`, which has program->memory_bytes. Returns false if the program does
  * something undefined, as one may after shrinking. */
 bool oracle_run(const struct program *program, const struct launch *launch, unsigned wave_size,

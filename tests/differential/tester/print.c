@@ -127,7 +127,8 @@ static void print_element(struct printer *p, const struct node *node)
         say(p, "((%t *)(memory + %u) + block * %u)[", array->type, array->offset, array->length);
     if (node->value && array->owner)
         say(p, "%e + %u * ", array->owner, array->stride);
-    say(p, "%e]", node->kids[0]);
+    say(p, "%e", node->kids[0]);
+    fprintf(p->out, node->shift ? " + %dll]" : "]", node->shift);
 }
 
 static void print_expression(struct printer *p, ref expression)
@@ -282,12 +283,10 @@ static void print_list(struct printer *p, ref list)
             say(p, "%>}\n");
             break;
         case PHASE:
-            say(p,
-                kids[1] ? "%>__syncthreads();\n%>if (thread == %c) {\n"
-                        : "%>__syncthreads();\n%>{\n",
-                U32, kids[1]);
+            say(p, node->lacks_opening ? "" : "%>__syncthreads();\n");
+            say(p, kids[1] ? "%>if (thread == %c) {\n" : "%>{\n", U32, kids[1]);
             print_body(p, kids[0]);
-            say(p, "%>}\n%>__syncthreads();\n");
+            say(p, node->lacks_closing ? "%>}\n" : "%>}\n%>__syncthreads();\n");
             break;
         default:
             say(p, "%>");

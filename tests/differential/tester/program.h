@@ -140,6 +140,9 @@ struct node {
     unsigned op;
     uint64_t value;
     ref kids[MAX_KIDS], next;
+    /* Faults, which only the checker's tests plant. */
+    int shift;                         /* of an ELEMENT's index */
+    bool lacks_opening, lacks_closing; /* a PHASE's barriers */
 };
 
 enum space {

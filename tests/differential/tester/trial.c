@@ -87,8 +87,8 @@ static uint8_t *expected_memory(const struct trial *trial, const struct program 
                                 unsigned launch)
 {
     uint8_t *memory = initial_memory(program->memory_bytes);
-    if (oracle_run(program, &program->launches[launch], string_after(trial->arch, "gfx9") ? 64 : 32,
-                   memory))
+    if (trial->only_runs || oracle_run(program, &program->launches[launch],
+                                       string_after(trial->arch, "gfx9") ? 64 : 32, memory))
         return memory;
     free(memory);
     return NULL;
@@ -140,7 +140,7 @@ static void judge(const struct trial *trial, hipModule_t module, const struct pr
                 *got = initial_memory(program->memory_bytes);
         verdict->outcome =
             wanted ? launch_kernel(module, program, program->launches[i], input, got) : UNDEFINED;
-        bool ran = verdict->outcome == AGREED;
+        bool ran = verdict->outcome == AGREED && !trial->only_runs;
         for (unsigned at = 0; ran && at < program->memory_bytes; at++)
             if (got[at] != wanted[at] &&
                 mismatch->count < sizeof mismatch->bytes / sizeof *mismatch->bytes) {

@@ -17,6 +17,7 @@ struct trial {
     const char *folder; /* for code objects, which are named after all that they are made from */
     bool prebuilt;      /* they must be there already */
     bool quiet;
+    bool only_runs;      /* the programs have faults, so no result is the right one */
     unsigned time_limit; /* seconds for one kernel, its compilation included */
 };
 

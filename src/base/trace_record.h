@@ -1,0 +1,12 @@
+/* How a traced program's runtime talks to `rosehip trace`. Every process appends whole lines to the
+ * file that this variable names:
+ *
+ *   nanoseconds <tab> kernel <tab> event
+ *
+ * The event is JSON, in Chrome's Trace Event Format. The kernel is empty for any other event. */
+#ifndef ROSEHIP_BASE_TRACE_RECORD_H
+#define ROSEHIP_BASE_TRACE_RECORD_H
+
+#define TRACE_RECORDS_VARIABLE "ROSEHIP_INTERNAL_TRACE"
+
+#endif

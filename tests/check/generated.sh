@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# The checker is silent on generated kernels, and finds the faults that are planted in them.
+set -eu
+make -s -C "$SOURCE_ROOT" BUILD="$HIP_PATH" planter
+"$HIP_PATH/obj/planter" clean 0 10
+"$HIP_PATH/obj/planter" faulty 1000 9

@@ -1,0 +1,68 @@
+// A program of scenarios, of which its argument names one. Each is declared with what the checker
+// is to find, or `nothing`, and tests/check/scenarios.sh reads those lines. A report must name
+// every line that is marked with the scenario's name.
+#ifndef ROSEHIP_TESTS_SCENARIO_H
+#define ROSEHIP_TESTS_SCENARIO_H
+
+#include <hip/hip_runtime.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#define OK(call) ((call) == hipSuccess ? (void)0 : (puts("failed: " #call), exit(1)))
+
+static struct scenario {
+    const char *name;
+    void (*run)();
+} scenarios[128];
+static int scenario_count;
+
+#define SCENARIO(name, finding)                                                                    \
+    static void run_##name();                                                                      \
+    static const scenario entry_##name = scenarios[scenario_count++] = {#name, run_##name};        \
+    static void run_##name()
+
+template <class T> static T *unwritten(size_t count)
+{
+    T *memory;
+    OK(hipMalloc(&memory, count * sizeof(T)));
+    return memory;
+}
+
+template <class T> static T *zeroed(size_t count)
+{
+    T *memory = unwritten<T>(count);
+    OK(hipMemset(memory, 0, count * sizeof(T)));
+    OK(hipDeviceSynchronize());
+    return memory;
+}
+
+template <class T> static T fetch(const T *address)
+{
+    T value;
+    OK(hipMemcpy(&value, address, sizeof value, hipMemcpyDeviceToHost));
+    return value;
+}
+
+inline hipStream_t new_stream(unsigned flags = hipStreamNonBlocking)
+{
+    hipStream_t stream;
+    OK(hipStreamCreateWithFlags(&stream, flags));
+    return stream;
+}
+
+int main(int argc, char **argv) // NOLINT(misc-definitions-in-headers): one file includes it
+{
+    for (int i = 0; argc == 2 && i < scenario_count; i++) {
+        if (!strcmp(argv[1], scenarios[i].name)) {
+            scenarios[i].run();
+            OK(hipGetLastError());
+            OK(hipDeviceSynchronize());
+            return 0;
+        }
+    }
+    return 2;
+}
+
+#endif
