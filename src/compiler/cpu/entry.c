@@ -263,7 +263,9 @@ static LLVMValueRef build_run(struct runner *runner)
         LLVMBuildStore(builder, fields[field], environment_field(unit, runner->environment, field));
     if (runner->plan->checks)
         build_check_begin(runner->plan, runner->launch, fields[ENV_SHARED]);
-    run_blocks(runner, LLVMGetParam(run, 2), LLVMGetParam(run, 3));
+    LLVMValueRef opening = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel));
+    if (runner->plan->checks || !LLVMIsAReturnInst(opening)) /* an empty kernel needs no loop */
+        run_blocks(runner, LLVMGetParam(run, 2), LLVMGetParam(run, 3));
     if (runner->plan->bypasses_cache)
         build_intrinsic(unit, "llvm.x86.sse.sfence", NONE, NONE);
     LLVMBuildRetVoid(builder);

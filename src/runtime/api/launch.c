@@ -23,7 +23,8 @@ struct request {
 static hipError_t find_target(const struct request *request, struct stream **out_stream,
                               struct function **out_function)
 {
-    TRY(stream_find(request->stream, out_stream));
+    hipError_t found = stream_find(request->stream, out_stream);
+    TRY(request->by_handle && found == hipErrorContextIsDestroyed ? hipErrorInvalidValue : found);
     if (!request->by_handle)
         return function_of_stub(request->stub, (*out_stream)->device, out_function);
     *out_function = function_find(request->function);
