@@ -160,9 +160,10 @@ template <class One, class Four> void test_fp8(const char *what, Format format, 
         },
         [=] __host__(unsigned i) {
             const double x = rounded(sample(i, 4), format);
-            const double kept = std::isinf(x)    ? copysign(format.largest, x)
-                                : fnuz && x == 0 ? 0
-                                                 : x;
+            const double kept = fnuz && std::isinf(sample(i, 4)) ? NAN
+                                : std::isinf(x)                  ? copysign(format.largest, x)
+                                : fnuz && x == 0                 ? 0
+                                                                 : x;
             return all_of(bits_of(kept), bits_of(kept), 3, std::isfinite(x));
         });
 }

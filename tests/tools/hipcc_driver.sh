@@ -50,6 +50,11 @@ refuses 'faulty.hip:3:.*undeclared' "$HIPCC" -nogpuinc '-D__global__=__attribute
 prints 1 grep -c 'warning: unused' <<< "$said"
 absent faulty.o
 
+# A device pass that fails stops the host pass, which is then waiting for the bundle.
+printf '#include <hip/hip_runtime.h>\n__device__ void missing();\n__global__ void k() { missing(); }\n' > unlinked.hip
+refuses 'unlinked.hip:3: error: undefined device function' "$HIPCC" -c unlinked.hip
+prints '' find . -name 'unlinked*.o*'
+
 # Headers that only device code reads are dependencies too.
 touch 'device only.h'
 printf '#ifdef __HIP_DEVICE_COMPILE__\n#include "device only.h"\n#endif\n' > sided.hip

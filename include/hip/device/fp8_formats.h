@@ -40,7 +40,8 @@ struct fp8_format {
     {
         const unsigned sign = bit_cast<unsigned>(x) >> 24 & 0x80;
         const unsigned magnitude = bit_cast<unsigned>(x) & 0x7fffffff;
-        if (magnitude > 0x7f800000)
+        /* As on gfx942, which has the FNUZ formats, saturation does not clip an infinity there. */
+        if (magnitude > 0x7f800000 || (fnuz && magnitude == 0x7f800000))
             return (unsigned char)(fnuz ? 0x80 : sign | 0x7f);
 
         /* Shifts the significand, hidden bit and all, further for a subnormal result. A carry out

@@ -10,15 +10,18 @@
 static volatile sig_atomic_t caught, children[SCRATCH_MAX_JOBS];
 static char *folder;
 
+static bool signal_child(unsigned job, int number)
+{
+    pid_t child = children[job];
+    return child && kill(child, number) == 0;
+}
+
 static void on_signal(int number)
 {
     int saved = errno; // NOLINT(bugprone-signal-handler): errno is safe to read and write
     caught = number;
-    for (size_t i = 0; i < COUNT_OF(children); i++) {
-        pid_t child = children[i];
-        if (child)
-            kill(child, number);
-    }
+    for (unsigned job = 0; job < SCRATCH_MAX_JOBS; job++)
+        signal_child(job, number);
     errno = saved;
 }
 
@@ -60,6 +63,11 @@ struct process_result scratch_run(struct process process, unsigned job)
 {
     process.running = &children[job];
     return caught ? (struct process_result){PROCESS_SIGNALLED, caught} : process_run(&process);
+}
+
+bool scratch_stop(unsigned job)
+{
+    return signal_child(job, SIGTERM);
 }
 
 bool scratch_interrupted(void)

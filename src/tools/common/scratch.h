@@ -18,6 +18,9 @@ char *scratch_path(const char *name);
  * the same time use different values of `job`, below SCRATCH_MAX_JOBS. */
 struct process_result scratch_run(struct process process, unsigned job);
 
+/* Sends SIGTERM to the child that is running as `job`. Returns false if there is none. */
+bool scratch_stop(unsigned job);
+
 bool scratch_interrupted(void);
 
 #endif

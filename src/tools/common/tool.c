@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <sched.h>
 #include <stdio.h>
 
 void die(const char *format, ...)
@@ -133,6 +134,12 @@ void text_add_quoted(struct text *text, const char *word)
     for (const char *c = word; *c; c++)
         text_append(text, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
     text_add(text, "'");
+}
+
+unsigned usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
 
 const char *without_bom(const char *text)

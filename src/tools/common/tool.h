@@ -54,6 +54,9 @@ void strings_add_words(struct strings *list, const char *text);
 /* Appends `word` so that a POSIX shell reads it back as one word. */
 void text_add_quoted(struct text *text, const char *word);
 
+/* The number of cores that this process may run on. */
+unsigned usable_cores(void);
+
 /* Skips a UTF-8 byte order mark. */
 const char *without_bom(const char *text);
 

@@ -128,7 +128,8 @@ static struct strings start_hip_command(const struct job *job, const char *arch)
     return command;
 }
 
-static void run_clang(struct job *job, struct strings *command, const char *output)
+/* Completes the command, and returns its streams. */
+static struct process add_files(struct job *job, struct strings *command, const char *output)
 {
     if (equal(job->input->language, "hip"))
         strings_add(command, unit_id_flag(job));
@@ -138,7 +139,12 @@ static void run_clang(struct job *job, struct strings *command, const char *outp
     struct process streams = {.input = job->source.data, .input_size = job->source.size};
     if (equal(job->input->language, "hip") && !job->options->verbose)
         streams.errors = &job->shown;
-    run_step(job->options, command, streams);
+    return streams;
+}
+
+static void run_clang(struct job *job, struct strings *command, const char *output)
+{
+    run_step(job->options, command, add_files(job, command, output));
 }
 
 static struct strings side_command(const struct job *job, enum sides side, const char *arch)
@@ -261,13 +267,23 @@ static void make_unlinked_bundle(struct job *job, const char *path)
     free(bytes);
 }
 
-/* Runs the pass that writes the output. */
-static void finish(struct job *job, struct strings *command)
+static void make_device_code(struct job *job, const char *path)
+{
+    (job->options->relocatable ? make_unlinked_bundle : make_bundle)(job, path);
+}
+
+/* For the pass that writes the output. */
+static void add_final_flags(const struct job *job, struct strings *command)
 {
     strings_add(command, stage_flags[job->options->stage]);
     add_dependency_flags(job, command);
     if (job->options->save_temps && !equal(job->input->language, "hip"))
         strings_add(command, job->options->temps_beside_output ? "-save-temps=obj" : "-save-temps");
+}
+
+static void finish(struct job *job, struct strings *command)
+{
+    add_final_flags(job, command);
     run_clang(job, command, job->output);
 }
 
@@ -283,8 +299,7 @@ static void compile_device_only(struct job *job)
 {
     const struct options *options = job->options;
     if (options->stage == STAGE_OBJECT && !options->emit_llvm) {
-        const char *path = equal(job->output, "-") ? "/dev/stdout" : job->output;
-        (options->relocatable ? make_unlinked_bundle : make_bundle)(job, path);
+        make_device_code(job, equal(job->output, "-") ? "/dev/stdout" : job->output);
         return;
     }
     if (job->archs.count > 1 && job->output)
@@ -295,25 +310,32 @@ static void compile_device_only(struct job *job)
     }
 }
 
-static void compile_host_and_device(struct job *job)
+static void compile_host_only(struct job *job)
 {
-    const struct options *options = job->options;
-    struct strings embedding = {0};
-    if (options->sides == SIDES_BOTH && options->stage == STAGE_SYNTAX) {
-        compile_device_only(job);
-    } else if (options->sides == SIDES_BOTH && options->stage != STAGE_PREPROCESS) {
-        const char *bundle = intermediate(job, ".hipfb");
-        if (options->relocatable) {
-            make_unlinked_bundle(job, bundle);
-            STRINGS_ADD(&embedding, "-Xclang", formatted("-fembed-offload-object=%s", bundle));
-        } else {
-            make_bundle(job, bundle);
-            STRINGS_ADD(&embedding, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", bundle);
-        }
-    }
     struct strings command = pass_command(job, SIDES_HOST, job->archs.items[0]);
-    strings_add_all(&command, &embedding);
     finish(job, &command);
+}
+
+static void compile_both_sides(struct job *job)
+{
+    bool overlap = overlap_possible(job->options);
+    const char *bundle = intermediate(job, ".hipfb");
+    const char *embedded = overlap ? scratch_path("bundle") : bundle;
+    struct strings command = pass_command(job, SIDES_HOST, job->archs.items[0]);
+    if (job->options->relocatable)
+        STRINGS_ADD(&command, "-Xclang", formatted("-fembed-offload-object=%s", embedded));
+    else
+        STRINGS_ADD(&command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", embedded);
+    add_final_flags(job, &command);
+    struct process streams = add_files(job, &command, job->output);
+
+    if (overlap)
+        overlap_start(&command, streams, embedded);
+    make_device_code(job, bundle);
+    if (overlap)
+        overlap_finish(bundle);
+    else
+        run_step(job->options, &command, streams);
 }
 
 void compile(const struct options *options, const struct input *input, const char *output)
@@ -334,8 +356,13 @@ void compile(const struct options *options, const struct input *input, const cha
         compile_device_only(&job);
         if (options->writes_dependencies)
             write_dependencies_only(&job);
+    } else if (options->sides == SIDES_HOST || options->stage == STAGE_PREPROCESS) {
+        compile_host_only(&job);
+    } else if (options->stage == STAGE_SYNTAX) {
+        compile_device_only(&job);
+        compile_host_only(&job);
     } else {
-        compile_host_and_device(&job);
+        compile_both_sides(&job);
     }
     for (size_t i = 0; i < job.device_rules.count && !options->dry_run; i++)
         dependencies_merge(dependency_file(&job), job.device_rules.items[i],

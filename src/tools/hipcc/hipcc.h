@@ -51,6 +51,18 @@ struct strings clang_command(const struct options *options);
  * `errors`, if set, is the `shown` of diagnostics_show_new. */
 void run_step(const struct options *options, const struct strings *command, struct process process);
 
+/* Exits unless the command succeeded, and says why if the command cannot have. */
+void require_success(const struct strings *command, struct process_result result);
+
+/* Whether a host pass may start before its bundle is made. */
+bool overlap_possible(const struct options *options);
+
+/* Starts the host pass, which will read the bundle from `pipe`. `process` is as for run_step. */
+void overlap_start(const struct strings *command, struct process process, const char *pipe);
+
+/* Hands the bundle over and waits for the pass. Exits if that fails. */
+void overlap_finish(const char *bundle);
+
 /* Removes `path` if the build fails or is interrupted before output_done. */
 void output_begin(const struct options *options, const char *path);
 void output_done(void);

@@ -54,7 +54,7 @@ static void make_static_library(const struct options *options, const char *outpu
     STRINGS_ADD(&command, "ar", "qcsD", "--", output);
     for (size_t i = 0; i < options->inputs.count; i++) {
         const char *member = options->link_line.items[options->inputs.items[i].link_slot];
-        if (!equal(path_extension(member), ".a"))
+        if (*member && !equal(path_extension(member), ".a"))
             strings_add(&command, member);
     }
     if (glue)

@@ -122,7 +122,7 @@ static const struct option {
 static const char flags_with_value[] =
     "-B -D -F -I -T -U -e -u -z -MJ -Xanalyzer -Xarch_device -Xarch_host -Xassembler -Xclang "
     "-Xopenmp-target -Xpreprocessor --config --define-macro --include --include-directory --param "
-    "--sysroot --serialize-diagnostics -cxx-isystem -dumpdir -idirafter -imacros -include "
+    "--std --sysroot --serialize-diagnostics -cxx-isystem -dumpdir -idirafter -imacros -include "
     "-include-pch -iprefix -iquote -isysroot -isystem -isystem-after -ivfsoverlay -iwithprefix "
     "-iwithprefixbefore -mllvm -resource-dir -rpath -target -working-directory";
 

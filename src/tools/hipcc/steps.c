@@ -48,6 +48,11 @@ void run_step(const struct options *options, const struct strings *command, stru
     if (shown)
         diagnostics_show_new(text_string(&diagnostics), shown);
     text_free(&diagnostics);
+    require_success(command, result);
+}
+
+void require_success(const struct strings *command, struct process_result result)
+{
     if (process_succeeded(result))
         return;
     if (result.end == PROCESS_EXITED || scratch_interrupted())

@@ -8,7 +8,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -136,9 +135,8 @@ static void *work(void *argument)
 
 static void run_jobs(struct run *run)
 {
-    cpu_set_t cores;
     if (!run->workers)
-        run->workers = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+        run->workers = usable_cores();
     pthread_t threads[SCRATCH_MAX_JOBS - 1];
     size_t started = 0;
     while (started < COUNT_OF(threads) && started + 1 < run->workers &&
