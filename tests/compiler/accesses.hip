@@ -75,16 +75,18 @@ template <class T> static void check_records()
 }
 
 __constant__ int squares[5][9];
+__constant__ char letters[] = "abcdefghijklmnopqrstuvwxyz";
 
 __global__ void tables(int *out, const unsigned char *bytes, const short *shorts)
 {
-    __shared__ int cubes[20];
+    __shared__ short cubes[21];
     int t = threadIdx.x;
     if (t < 20)
         cubes[t] = t * t * t;
     __syncthreads();
     unsigned key = bytes[t * 7 % 101] + shorts[t * 5 % 97];
-    out[t] = squares[key % 5][key % 9] + squares[3][key % 7 + 2] + cubes[key % 20];
+    out[t] =
+        squares[key % 5][key % 9] + squares[3][key % 7 + 2] + cubes[key % 20] + letters[key % 26];
 }
 
 static void check_tables()
@@ -100,8 +102,33 @@ static void check_tables()
     CHECK_HIP(hipDeviceSynchronize());
     for (int t = 0; t < block; t++) {
         unsigned key = bytes[t * 7 % 101] + shorts[t * 5 % 97], cubed = key % 20;
-        CHECK_EQ(out[t], values[key % 5][key % 9] + values[3][key % 7 + 2] + cubed * cubed * cubed);
+        CHECK_EQ(out[t], values[key % 5][key % 9] + values[3][key % 7 + 2] + cubed * cubed * cubed +
+                             'a' + key % 26);
     }
+}
+
+__host__ __device__ static int in_short_rows(int t)
+{
+    return t / 4 * 70 + t % 4;
+}
+
+__global__ void short_rows(int *out, const int *in, int skipped)
+{
+    if (int t = threadIdx.x; t != skipped)
+        out[t / 8 * 100 + t % 8] = in[in_short_rows(t)];
+}
+
+static void check_short_rows()
+{
+    const size_t count = block * 20;
+    int *in = managed<int>(count), *out = managed<int>(count);
+    std::vector<int> wanted(out, out + count);
+    short_rows<<<1, block>>>(out, in, 42);
+    CHECK_HIP(hipDeviceSynchronize());
+    for (int t = 0; t < block; t++)
+        if (t != 42)
+            wanted[t / 8 * 100 + t % 8] = in[in_short_rows(t)];
+    CHECK(!memcmp(out, wanted.data(), count * sizeof *out));
 }
 
 __global__ void sum_rows(int *sums, int width)
@@ -158,6 +185,7 @@ int main()
     check_records<float>();
     check_records<double>();
     check_tables();
+    check_short_rows();
     check_atomics();
     check_streaming();
     return check_status();

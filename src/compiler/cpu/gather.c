@@ -62,6 +62,20 @@ static uint64_t element_size(const struct widener *w, LLVMTypeRef type)
 static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
                                  LLVMValueRef mask, bool aligned);
 
+/* Takes the element out of each word that the low bits of its address point to. */
+static LLVMValueRef element_of_word(struct widener *w, LLVMTypeRef type, LLVMValueRef words,
+                                    LLVMValueRef addresses)
+{
+    LLVMBuilderRef builder = w->builder;
+    int64_t size = (int64_t)element_size(w, type);
+    LLVMValueRef within =
+        LLVMBuildAnd(builder, addresses, int_like(LLVMTypeOf(words), 4 - size), "");
+    LLVMValueRef moved = LLVMBuildLShr(
+        builder, words, LLVMBuildShl(builder, within, int_like(LLVMTypeOf(words), 3), ""), "");
+    LLVMTypeRef narrow = vector_type(w, int_type(w->unit, 8 * (unsigned)size));
+    return LLVMBuildBitCast(builder, LLVMBuildTruncOrBitCast(builder, moved, narrow, ""), type, "");
+}
+
 /* Reads the aligned word around each narrow element, which cannot be in another page. */
 static LLVMValueRef gather_from_words(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
                                       LLVMValueRef mask)
@@ -74,12 +88,7 @@ static LLVMValueRef gather_from_words(struct widener *w, LLVMTypeRef type, LLVMV
     LLVMValueRef around = build_gather(
         w, words, build_byte_offset(w->unit, pointers, LLVMBuildNeg(builder, within, "")), mask,
         true);
-    LLVMValueRef shift =
-        LLVMBuildShl(builder, LLVMBuildTrunc(builder, within, words, ""), int_like(words, 3), "");
-    LLVMTypeRef narrow = vector_type(w, int_type(w->unit, 8 * (unsigned)element_size(w, type)));
-    return LLVMBuildBitCast(
-        builder, LLVMBuildTrunc(builder, LLVMBuildLShr(builder, around, shift, ""), narrow, ""),
-        type, "");
+    return element_of_word(w, type, around, LLVMBuildTrunc(builder, within, words, ""));
 }
 
 static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
@@ -125,11 +134,13 @@ bool look_up_in_registers(const struct access *access, const struct address *add
     LLVMValueRef object = base_object(address_of(access->instruction));
     LLVMTypeRef word = int_type(w->unit, 32), words = vector_type(w, word),
                 wide = int_type(w->unit, 64);
-    if (!w->plan->target.avx2 || access->size != 4 || LLVMGetAlignment(access->instruction) < 4 ||
-        !LLVMIsAGlobalVariable(object) || LLVMIsDeclaration(object) ||
-        LLVMGetAlignment(object) < 4 || address->pointers[0])
+    if (!w->plan->target.avx2 || access->size > 4 ||
+        LLVMGetAlignment(access->instruction) < access->size || !LLVMIsAGlobalVariable(object) ||
+        LLVMIsDeclaration(object) || LLVMGetAlignment(object) < access->size ||
+        address->pointers[0])
         return false;
-    uint64_t length = LLVMABISizeOfType(w->plan->layout, LLVMGlobalGetValueType(object)) / 4;
+    /* In words. The data segment and shared memory both have room after their last object. */
+    uint64_t length = (LLVMABISizeOfType(w->plan->layout, LLVMGlobalGetValueType(object)) + 3) / 4;
     unsigned count = w->plan->target.avx512 ? 2 : 1, lanes = w->plan->lanes;
     if (length > (uint64_t)MOST_VECTORS * lanes)
         return false;
@@ -162,8 +173,8 @@ bool look_up_in_registers(const struct access *access, const struct address *add
                                  "");
         results[p] =
             permute(w, table, count, LLVMBuildLShr(builder, bytes, int_like(words, 2), ""));
-        results[p] = LLVMBuildBitCast(builder, results[p],
-                                      vector_type(w, LLVMTypeOf(access->instruction)), "");
+        results[p] =
+            element_of_word(w, vector_type(w, LLVMTypeOf(access->instruction)), results[p], bytes);
     }
     return true;
 }

@@ -3,7 +3,7 @@
 #include "compiler/cpu/access.h"
 
 /* The most vectors that are shuffled for lanes at uneven offsets. */
-enum { LONGEST_UNEVEN = 4 };
+enum { LONGEST_UNEVEN = 4, SHORTEST_RUN = 4 };
 
 /* The elements from the lowest to the highest that a part touches, as whole vectors. */
 struct span {
@@ -81,11 +81,53 @@ static bool find_span(const struct access *access, const int64_t *offsets, struc
     return span->in_order || has_masked_form(access) || (span->dense && access->w->mask.full);
 }
 
+/* Rows that are shorter than a vector: each can be one masked access. */
+static bool has_few_runs(const struct access *access, const int64_t *offsets)
+{
+    unsigned count = 1, lanes = access->w->plan->lanes;
+    for (unsigned lane = 1; lane < lanes; lane++)
+        count += (uint64_t)offsets[lane] != (uint64_t)offsets[lane - 1] + (uint64_t)access->size;
+    return !access->record->width && has_masked_form(access) && count <= lanes / SHORTEST_RUN;
+}
+
+/* Runs go in the order of their lanes, so that of two stores to one address the later lane's stays.
+ */
+static LLVMValueRef access_runs(const struct access *access, const struct place *place,
+                                unsigned part)
+{
+    struct widener *w = access->w;
+    LLVMTypeRef type = vector_type(w, accessed_type(access->instruction)),
+                pointer = pointer_type(w->unit);
+    LLVMValueRef value = access->stores
+                             ? get_vector(w, LLVMGetOperand(access->instruction, 0), part)
+                             : LLVMConstNull(type);
+    for (unsigned first = 0, end; first < w->plan->lanes; first = end) {
+        int64_t members[MAX_LANES] = {0};
+        for (end = first;
+             end < w->plan->lanes &&
+             place->offsets[end] == place->offsets[first] + (end - first) * access->size;
+             end++)
+            members[end] = 1;
+        LLVMValueRef mask = const_lanes(w, int_type(w->unit, 1), members);
+        mask = blend(w, part, mask, LLVMConstNull(LLVMTypeOf(mask)));
+        LLVMValueRef start =
+            build_byte_offset(w->unit, place->base[part],
+                              const_int(w->unit, 64, place->offsets[first] - first * access->size));
+        if (access->stores)
+            build_intrinsic(w->unit, "llvm.masked.store", TYPES(type, pointer),
+                            VALUES(value, start, mask));
+        else
+            value = build_intrinsic(w->unit, "llvm.masked.load", TYPES(type, pointer),
+                                    VALUES(start, mask, value));
+    }
+    return value;
+}
+
 bool is_cheap(const struct access *access, const int64_t *offsets)
 {
     struct span span;
     return (!access->record->width && all_zero(access->w, offsets)) ||
-           find_span(access, offsets, &span);
+           find_span(access, offsets, &span) || has_few_runs(access, offsets);
 }
 
 static LLVMValueRef stored_span(const struct access *access, const struct span *span, unsigned part)
@@ -211,7 +253,9 @@ void access_place(const struct access *access, const struct place *place, LLVMVa
         return;
     }
     FOR_PARTS (p, w) {
-        if (access->stores)
+        if (!all_zero(w, place->offsets))
+            results[p] = access_runs(access, place, p);
+        else if (access->stores)
             store_for_part(w, access->instruction, place->base[p], p);
         else
             results[p] = splat(w, load_for_part(w, access->instruction, place->base[p], p));

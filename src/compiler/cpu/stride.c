@@ -52,6 +52,8 @@ int64_t likely_stride(const struct analysis *analysis, LLVMValueRef instruction)
     bool constant = LLVMGetNumOperands(instruction) > 1 &&
                     integer_constant(LLVMGetOperand(instruction, 1), &number);
     bool unit_step = (a == 1 || a == -1) && b == 0;
+    /* A divisor that is not known is most likely the length of a row. */
+    bool short_step = constant ? unit_step : a >= -16 && a <= 16 && b == 0;
     bool small = constant && number > 0 && number < 2 * (int64_t)analysis->plan->lanes - 1;
     switch (opcode_of(instruction)) {
     case LLVMAdd:
@@ -61,7 +63,7 @@ int64_t likely_stride(const struct analysis *analysis, LLVMValueRef instruction)
     case LLVMShl:
         return constant && number < 32 ? add_strides(0, a, 1LL << number) : a || b ? NO_STRIDE : 0;
     case LLVMUDiv:
-    case LLVMSDiv: return (!a && !b) || (unit_step && !small) ? 0 : NO_STRIDE;
+    case LLVMSDiv: return (!a && !b) || (short_step && !small) ? 0 : NO_STRIDE;
     case LLVMLShr:
     case LLVMAShr: return (!a && !b) || (unit_step && !(constant && number < 4)) ? 0 : NO_STRIDE;
     case LLVMURem:
