@@ -8,10 +8,10 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/Object.h>
 #include <llvm-c/Target.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 
 static LLVMTargetMachineRef create_machine(const struct target *target, LLVMCodeGenOptLevel level)
 {
@@ -129,6 +129,24 @@ static const char *system_library(const char *name)
     return handle && !dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) ? map->l_name : NULL;
 }
 
+static bool has_undefined_symbols(struct unit *unit, LLVMMemoryBufferRef object)
+{
+    char *message;
+    LLVMBinaryRef binary = LLVMCreateBinary(object, unit->context, &message);
+    if (!binary)
+        fail_at(NULL, "internal: %s", message);
+    LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
+    LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+    const char *source = LLVMGetSourceFileName(unit->module, &(size_t){0});
+    for (; !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol)) {
+        LLVMMoveToContainingSection(section, symbol);
+        if (LLVMObjectFileIsSectionIteratorAtEnd(binary, section) &&
+            strcmp(LLVMGetSymbolName(symbol), path_name(source)) != 0)
+            return true;
+    }
+    return false;
+}
+
 void target_write_library(struct plan *plan, const char *path)
 {
     LLVMMemoryBufferRef object;
@@ -142,7 +160,8 @@ void target_write_library(struct plan *plan, const char *path)
     const char *argv[12] = {SYSTEM_LINKER, "-shared",    "--threads=1", "--eh-frame-hdr",
                             "--as-needed", "/dev/stdin", "-o",          path};
     size_t count = 8;
-    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+    bool needed = has_undefined_symbols(plan->unit, object);
+    for (size_t i = 0; needed && i < COUNT_OF(libraries); i++)
         if ((argv[count] = system_library(libraries[i])))
             count++;
     struct process linker = {
