@@ -49,6 +49,10 @@ static LLVMTargetMachineRef create_machine(const struct chip *chip)
             "rosehip-kc",
             "-nvptx-short-ptr", /* shared and private pointers stay 32 bits wide, as on amdgcn */
             "-expand-fp-convert-bits=64", /* there is no library to convert 128-bit integers */
+            /* Sinking keeps an instruction's operands alive instead of its result, which can treble
+             * the registers of a long kernel. The driver's compiler places instructions itself. */
+            "-instcombine-code-sinking=false",
+            "-disable-machine-sink",
         };
         LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
         initialized = true;
