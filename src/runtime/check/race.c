@@ -12,7 +12,8 @@
 #include <sched.h>
 #include <string.h>
 
-#ifdef __x86_64__
+/* The loader chooses a clone before ThreadSanitizer is ready for it. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 #define FOR_EACH_CPU __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define FOR_EACH_CPU
