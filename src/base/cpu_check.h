@@ -1,8 +1,7 @@
 /* The contract between a kernel built by `rosehip-kc cpu --check=BITS` and the runtime's checker.
  *
  * Such a kernel tests bounds itself and follows each value's taint itself. For everything else it
- * calls the runtime, once for a whole gang. With any check but CHECK_MEMORY a gang is a wave, and
- * each wave is a coroutine. */
+ * calls the runtime, once for a whole gang. With any check but CHECK_MEMORY a gang is a wave. */
 #ifndef ROSEHIP_BASE_CPU_CHECK_H
 #define ROSEHIP_BASE_CPU_CHECK_H
 
@@ -78,7 +77,8 @@ struct check_lanes {
     uint64_t sizes[CHECK_MOST_LANES];
     uint32_t taints[CHECK_MOST_LANES];
     /* A bit for each lane whose address is the previous lane's plus the size; is the same as the
-     * previous lane's; whose taint is not 0. */
+     * previous lane's; whose taint is not 0. At a barrier or a tail, `repeats` is 1 if all the
+     * counts are known to be equal. */
     uint64_t follows, repeats, tainted;
 };
 

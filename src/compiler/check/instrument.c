@@ -203,5 +203,4 @@ void check_instrument(struct plan *plan)
             instrument_function(&c, function);
     sites_emit(&c);
     plan->uses_services = true;
-    plan->coroutines |= wants(&c, CHECK_ALL & ~CHECK_MEMORY);
 }

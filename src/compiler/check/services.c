@@ -213,6 +213,9 @@ static void widen_service(struct widener *w, LLVMValueRef call)
         put_runs(w, address, size_at_site(w, site));
         put_tainted(w, taint);
     }
+    if (service >= CHECK_BARRIER)
+        LLVMBuildStore(w->builder, const_int(w->unit, 64, is_uniform(shape(w, taint))),
+                       FIELD(w, repeats));
     LLVMValueRef bits = call_for_gang(w, service, LLVMGetOperand(call, OPERAND_SITE));
     if (LLVMGetFirstUse(call))
         set_result(w, call, bits, service == CHECK_ACCESS);

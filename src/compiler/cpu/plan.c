@@ -105,7 +105,7 @@ static unsigned preferred_parts(const struct analysis *analysis)
 static unsigned choose_parts(const struct plan *plan, bool observes)
 {
     unsigned wave = plan->unit->wave_size / plan->lanes;
-    if (observes || plan->coroutines)
+    if (observes || plan->coroutines || (plan->checks & ~CHECK_MEMORY))
         return wave;
     unsigned parts = preferred_parts(map_get(&plan->analyses, plan->unit->kernel));
     /* Lanes that share memory may count on lockstep without saying so. */

@@ -13,25 +13,45 @@ static uint64_t lane_bit(uint64_t lane)
 
 static inline bool all_written(const uint8_t *states, size_t size)
 {
-    uint64_t all = UINT64_MAX, eight;
-    uint32_t four;
-    for (; size >= sizeof eight; size -= sizeof eight, states += sizeof eight) {
-        memcpy(&eight, states, sizeof eight);
-        all &= eight;
+    typedef uint64_t chunk __attribute__((vector_size(16), aligned(1), may_alias));
+    if (size == WORD_BYTES) {
+        uint32_t word;
+        memcpy(&word, states, sizeof word);
+        return word == UINT32_MAX;
     }
-    if (size >= sizeof four) {
-        memcpy(&four, states, sizeof four);
-        all &= four | ~(uint64_t)UINT32_MAX;
-        size -= sizeof four, states += sizeof four;
+    if (size < sizeof(chunk)) {
+        uint8_t all = BYTE_WRITTEN;
+        while (size--)
+            all &= states[size];
+        return all == BYTE_WRITTEN;
     }
-    while (size--)
-        all &= *states++ | ~(uint64_t)UINT8_MAX;
-    return all == UINT64_MAX;
+    chunk all = *(const chunk *)(states + size - sizeof all);
+    for (size_t i = 0; i + sizeof all < size; i += sizeof all)
+        all &= *(const chunk *)(states + i);
+    return (all[0] & all[1]) == UINT64_MAX;
 }
 
-static uint32_t read_taint(struct block *block, const struct shadow *shadow, uint64_t address,
-                           uint32_t site)
+static inline bool shadow_holds(const struct shadow *shadow, uint64_t address)
 {
+    return address - shadow->base < shadow->end - shadow->base;
+}
+
+static inline const struct shadow *find_shadow(struct block *block, uint32_t site, uint64_t address)
+{
+    const struct shadow **latest = &block->site_shadows[site % CACHED_SITES];
+    if (likely(shadow_holds(*latest, address)))
+        return *latest;
+    const struct shadow *shadow = block_find_shadow(block, address);
+    if (shadow)
+        *latest = shadow;
+    return shadow;
+}
+
+static uint32_t read_taint(struct block *block, const struct shadow *shadow,
+                           const struct run *element)
+{
+    uint64_t address = element->address;
+    uint32_t site = element->site;
     uint32_t size = block->table->sites[site].size, bytes = 0, earlier = 0;
     for (uint32_t i = 0; i < size && i < TAINT_MOST_BYTES; i++) {
         uint64_t offset = address - shadow->base + i;
@@ -41,7 +61,7 @@ static uint32_t read_taint(struct block *block, const struct shadow *shadow, uin
     }
     if (!bytes || earlier)
         return earlier | bytes;
-    block->taint_sources[site % KEPT_SOURCES] = address;
+    block->taint_sources[site % KEPT_SOURCES][element->thread % CHECK_MOST_LANES] = address;
     return (site < TAINT_SITES ? site : 0) << TAINT_SITE_SHIFT | bytes;
 }
 
@@ -72,8 +92,7 @@ static __attribute__((noinline)) uint64_t follow_taints(struct block *block,
                                                         struct check_lanes *lanes)
 {
     uint64_t tainted = 0;
-    FOR_LANES(lane, run_lanes)
-    {
+    FOR_LANES (lane, run_lanes) {
         struct run element = {.address = lanes->addresses[lane],
                               .size = block->table->sites[run->site].size,
                               .thread = run->thread + (uint32_t)(lane - first),
@@ -82,8 +101,7 @@ static __attribute__((noinline)) uint64_t follow_taints(struct block *block,
             write_taint(block, shadow, &element, lanes->taints[lane]);
             continue;
         }
-        uint32_t taint = lanes->taints[lane] =
-            read_taint(block, shadow, element.address, run->site);
+        uint32_t taint = lanes->taints[lane] = read_taint(block, shadow, &element);
         if (taint && run->action == ACTION_ATOMIC_UPDATE)
             describe_use(block, element.thread, run->site, taint);
         else if (taint)
@@ -111,7 +129,7 @@ static inline uint64_t check_lanes(struct block *block, const struct shadow *sha
     return tainted;
 }
 
-GANG_SERVICE(serve_access)
+static __attribute__((noinline)) GANG_SERVICE(check_runs)
 {
     struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
@@ -122,15 +140,13 @@ GANG_SERVICE(serve_access)
     uint64_t repeats = lanes->repeats & mask & mask << 1;
     uint64_t left = mask & ~(reads ? repeats : repeats >> 1);
     uint64_t continuing = is_power ? lanes->follows & left & left << 1 : 0;
-    const struct shadow *shadow = NULL;
     struct run run = {.element_shift = is_power ? (unsigned)__builtin_ctzll(size) : ONE_THREAD,
                       .site = site,
                       .action = about->action};
     while (left) {
         uint64_t first = (uint64_t)__builtin_ctzll(left), address = lanes->addresses[first];
         uint64_t count = 1 + (uint64_t)__builtin_ctzll(~(continuing >> first >> 1));
-        if (!shadow || address - shadow->base >= shadow->end - shadow->base)
-            shadow = block_find_shadow(block, address);
+        const struct shadow *shadow = find_shadow(block, site, address);
         if (shadow && count * size > shadow->end - address)
             count = 1;
         uint64_t run_lanes = UINT64_MAX >> (64 - count) << first;
@@ -145,22 +161,40 @@ GANG_SERVICE(serve_access)
         tainted |= check_lanes(block, shadow, &run, first, run_lanes, lanes);
     }
     if (unlikely(tainted)) {
-        FOR_LANES(lane, repeats)
-        {
+        FOR_LANES (lane, repeats) {
+            uint64_t *sources = block->taint_sources[site % KEPT_SOURCES];
             lanes->taints[lane] = lanes->taints[lane - 1];
+            sources[(thread + lane) % CHECK_MOST_LANES] = lanes->addresses[lane];
             tainted |= tainted << 1 & lane_bit(lane);
         }
     }
     if (unlikely(block->signalled) && !reads && about->action != ACTION_WRITE)
-        FOR_LANES(lane, mask & ~repeats)
-    signals_release(block, thread, lanes->addresses[lane]);
+        FOR_LANES (lane, mask & ~repeats)
+            signals_release(block, thread, lanes->addresses[lane]);
     return tainted;
+}
+
+/* An inner loop often has a whole wave read one word that many have read before. */
+GANG_SERVICE(serve_access)
+{
+    const struct block *block = this_block;
+    const struct check_site *about = &block->table->sites[site];
+    if (lanes->repeats == UINT64_MAX && about->action == ACTION_READ && about->size == WORD_BYTES) {
+        const struct shadow *shadow = block->site_shadows[site % CACHED_SITES];
+        uint64_t address = lanes->addresses[0];
+        if (shadow_holds(shadow, address) && address % WORD_BYTES == 0 && !block->signalled &&
+            (!shadow->states ||
+             all_written(shadow->states + (address - shadow->base), WORD_BYTES)) &&
+            (!shadow->cells[0] || race_is_settled(block, shadow, address)))
+            return 0;
+    }
+    return check_runs(thread, site, mask, lanes);
 }
 
 GANG_SERVICE(serve_use)
 {
-    FOR_LANES(lane, mask)
-    describe_use(this_block, thread + (uint32_t)lane, site, lanes->taints[lane]);
+    FOR_LANES (lane, mask)
+        describe_use(this_block, thread + (uint32_t)lane, site, lanes->taints[lane]);
     return 0;
 }
 
@@ -248,10 +282,11 @@ GANG_SERVICE(serve_copy)
 
 GANG_SERVICE(serve_fill)
 {
-    FOR_LANES(lane, mask)
-    check_fill(this_block,
-               write_of(lanes->addresses[lane], lanes->sizes[lane], thread + (uint32_t)lane, site),
-               (uint32_t)lanes->values[lane], 1);
+    FOR_LANES (lane, mask)
+        check_fill(
+            this_block,
+            write_of(lanes->addresses[lane], lanes->sizes[lane], thread + (uint32_t)lane, site),
+            (uint32_t)lanes->values[lane], 1);
     return 0;
 }
 

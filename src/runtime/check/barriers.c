@@ -16,6 +16,11 @@ static void disagree(struct block *block, struct passage strayed)
     describe_barrier(block, block->latest_barriers[missed % KEPT_BARRIERS], strayed);
 }
 
+static uint64_t lanes_to_compare(uint64_t mask, const struct check_lanes *lanes)
+{
+    return lanes->repeats ? mask & -mask : mask;
+}
+
 GANG_SERVICE(serve_barrier)
 {
     struct block *block = this_block;
@@ -33,13 +38,9 @@ GANG_SERVICE(serve_barrier)
         disagree(block, (struct passage){site, thread + lowest, number});
         return 0;
     }
-    uint32_t differences = 0;
-    for (uint32_t lane = 0; lane < block->table->wave_size; lane += CHECK_MOST_LANES / 2)
-        for (uint32_t i = 0; i < CHECK_MOST_LANES / 2; i++)
-            differences |= lanes->taints[lane + i] ^ number;
-    FOR_LANES(lane, differences ? mask : 0)
-    if (lanes->taints[lane] != number && !block->barriers_disagree)
-        disagree(block, (struct passage){site, thread + (uint32_t)lane, lanes->taints[lane]});
+    FOR_LANES (lane, lanes_to_compare(mask, lanes))
+        if (lanes->taints[lane] != number && !block->barriers_disagree)
+            disagree(block, (struct passage){site, thread + (uint32_t)lane, lanes->taints[lane]});
     return 0;
 }
 
@@ -52,8 +53,7 @@ GANG_SERVICE(serve_tail)
     if (!(block->tails_seen >> tail & 1))
         *first = (struct passage){site, thread + lowest, lanes->taints[lowest]};
     block->tails_seen |= UINT64_C(1) << tail;
-    FOR_LANES(lane, mask)
-    {
+    FOR_LANES (lane, lanes_to_compare(mask, lanes)) {
         if (lanes->taints[lane] == first->count || block->barriers_disagree)
             continue;
         struct passage own = {site, thread + (uint32_t)lane, lanes->taints[lane]};

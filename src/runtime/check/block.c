@@ -55,6 +55,8 @@ struct block *block_enter(struct operation *operation)
         block->serial = operation->serial;
         block->operation = operation;
         block->unordered.span = 0;
+        for (size_t i = 0; i < CACHED_SITES; i++)
+            block->site_shadows[i] = &block->shared;
         memset((void *)block->cached, 0, sizeof block->cached);
         block->views[IN_GLOBAL] = (struct view){
             .horizon = operation->horizon_time << TIME_SHIFT,
@@ -207,8 +209,7 @@ static GANG_SERVICE(serve_find)
 {
     (void)thread, (void)site;
     const struct check_bounds *bounds = &nowhere;
-    FOR_LANES(lane, mask)
-    {
+    FOR_LANES (lane, mask) {
         if (lanes->addresses[lane] - bounds->base >= bounds->size)
             bounds = find(lanes->addresses[lane]);
         lanes->addresses[lane] = (uintptr_t)bounds;
@@ -248,8 +249,7 @@ static GANG_SERVICE(serve_fault)
 {
     struct block *block = this_block;
     uint64_t allowed = 0;
-    FOR_LANES(lane, mask)
-    {
+    FOR_LANES (lane, mask) {
         const struct check_bounds *bounds = (void *)(uintptr_t)lanes->addresses[lane];
         uint64_t offset = lanes->values[lane], size = lanes->sizes[lane];
         uint64_t address = bounds->base + offset;

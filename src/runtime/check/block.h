@@ -61,7 +61,13 @@ struct wave {
         ordered[SPACE_COUNT]; /* the latest time and wave that the knowledge was found to hold */
 };
 
-enum { MOST_WAVES = 32, CACHED_OBJECTS = 64, KEPT_BARRIERS = 64, KEPT_SOURCES = 64 };
+enum {
+    MOST_WAVES = 32,
+    CACHED_OBJECTS = 64,
+    CACHED_SITES = 32,
+    KEPT_BARRIERS = 64,
+    KEPT_SOURCES = 32
+};
 
 struct passage {
     uint32_t site, thread, count;
@@ -86,13 +92,16 @@ struct block {
     bool barriers_disagree;
 
     struct object *cached[CACHED_OBJECTS];
+    const struct shadow
+        *site_shadows[CACHED_SITES]; /* the latest that each site touched, or `shared` */
     struct other_operation {
         uint64_t start, span;
         struct operation *operation;
     } unordered; /* the latest that was found not to precede this one */
     struct check_bounds all_shared, dynamic_shared, arguments, grid_state;
     struct check_bounds stacks[CPU_MAX_WAVES + 1];
-    uint64_t taint_sources[KEPT_SOURCES]; /* by site: an address that was read unwritten */
+    /* By site and lane: the latest address that was read unwritten. */
+    uint64_t taint_sources[KEPT_SOURCES][CHECK_MOST_LANES];
 };
 
 extern FAST_THREAD_LOCAL struct block *this_block;
@@ -145,6 +154,8 @@ void check_transfer(struct operation *operation);
 
 /* race.c */
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run);
+/* Whether one more plain read of this word changes nothing. The block has not signalled. */
+bool race_is_settled(const struct block *block, const struct shadow *shadow, uint64_t address);
 
 /* signals.c */
 GANG_SERVICE(serve_fence);

@@ -267,8 +267,13 @@ void describe_use(struct block *block, uint32_t thread, uint32_t site, uint32_t 
     if (source->place != use->place)
         text_printf(&add_site(finding, block->table, source)->what, "which was %s here",
                     shuffled ? "shuffled" : "read");
-    if (!shuffled && source_index)
-        add_address(finding, block, block->taint_sources[source_index % KEPT_SOURCES]);
+    /* If the value has changed threads, it is enough to know the object. */
+    const uint64_t *sources = block->taint_sources[source_index % KEPT_SOURCES];
+    uint64_t address = 0;
+    for (uint32_t i = 0; i < CHECK_MOST_LANES && !address; i++)
+        address = sources[(thread + i) % CHECK_MOST_LANES];
+    if (!shuffled && source_index && address)
+        add_address(finding, block, address);
     finding_publish(finding);
 }
 

@@ -271,6 +271,7 @@ void check_heap_free(void *address)
     size_t size = object && object->on_heap ? object->alive.size : 0;
     if (size) {
         object->alive.size = 0;
+        object->shadow.end = object->shadow.base;
         object->died = next_serial;
         await_operations(object);
     }

@@ -23,25 +23,27 @@
 enum { WRITE_CELL, FIRST_CELL, SECOND_CELL };
 enum { STAMP_SHAPE = STAMP_KIND | STAMP_BYTES };
 
-static unsigned kind_of(uint64_t stamp)
+static inline uint64_t kind_of(uint64_t stamp)
 {
     return (stamp & STAMP_KIND) >> KIND_SHIFT;
 }
 
-/* Truth is 1 or 0 in a uint64_t, which keeps the vector loops in one element size. */
-ALWAYS_INLINE uint64_t plainly_precedes(const struct view *view, uint64_t stamp, uint64_t own)
+/* These are written without branches, for the vector loops. */
+ALWAYS_INLINE bool plainly_precedes(const struct view *view, enum space space, uint64_t stamp,
+                                    uint64_t own)
 {
+    bool old = stamp < view->horizon, same_wave = ((stamp ^ own) & view->wave_mask) == 0;
+    if (space == IN_SHARED)
+        return old | same_wave;
     uint64_t in_block = stamp - view->block;
-    return (uint64_t)(stamp < view->horizon) | (in_block < view->epoch_span) |
-           ((in_block < view->block_span) & !((stamp ^ own) & view->wave_mask)) |
+    return old | (in_block < view->epoch_span) | ((in_block < view->block_span) & same_wave) |
            (stamp - view->known < view->known_span);
 }
 
 /* Whether an access takes the second cell from another that it is not ordered with. */
-ALWAYS_INLINE uint64_t lies_further(const struct view *view, uint64_t first, uint64_t second)
+ALWAYS_INLINE bool lies_further(const struct view *view, uint64_t first, uint64_t second)
 {
-    return (uint64_t)((first ^ second) < view->block_span) &
-           (first - view->block >= view->block_span);
+    return ((first ^ second) < view->block_span) & (first - view->block >= view->block_span);
 }
 
 /* ---- Word by word ---- */
@@ -78,7 +80,7 @@ static struct operation *unordered_operation(struct block *block, uint64_t stamp
 
 static bool precedes(struct block *block, enum space space, uint64_t stamp, uint64_t own)
 {
-    if (plainly_precedes(&block->views[space], stamp, own))
+    if (plainly_precedes(&block->views[space], space, stamp, own))
         return true;
     struct operation *other =
         space == IN_SHARED ? block->operation : unordered_operation(block, stamp);
@@ -96,8 +98,18 @@ static bool is_store(unsigned kind)
     return kind >= ACTION_VOLATILE_WRITE;
 }
 
-static bool conflicts(const struct view *view, enum space space, uint64_t earlier, uint64_t own)
+static bool is_polled(const struct view *view, const struct history *history)
 {
+    for (int cell = 0; cell < CELLS; cell++)
+        if (history->stamps[cell] >= view->horizon && is_atomic(kind_of(history->stamps[cell])))
+            return true;
+    return false;
+}
+
+static bool conflicts(const struct view *view, enum space space, const struct history *history,
+                      int cell, uint64_t own)
+{
+    uint64_t earlier = history->stamps[cell];
     unsigned a = kind_of(earlier), b = kind_of(own);
     if (!(earlier & own & STAMP_BYTES) || (a <= ACTION_ATOMIC_READ && b <= ACTION_ATOMIC_READ))
         return false;
@@ -106,7 +118,7 @@ static bool conflicts(const struct view *view, enum space space, uint64_t earlie
         return b == ACTION_READ && earlier - view->block < view->block_span;
     /* Older code signals with volatile stores. */
     if (a == ACTION_VOLATILE_WRITE && b == ACTION_VOLATILE_WRITE)
-        return space == IN_SHARED;
+        return space == IN_SHARED && !is_polled(view, history);
     return !((is_atomic(a) || a == ACTION_VOLATILE_WRITE) &&
              (is_atomic(b) || b == ACTION_VOLATILE_WRITE));
 }
@@ -206,7 +218,7 @@ static void check_word(struct block *block, const struct shadow *shadow, const s
             own = (own & ~(uint64_t)STAMP_KIND) | KIND_SAME_WRITE << KIND_SHIFT;
     } else if (!verdict->own || verdict->address == address) {
         for (int cell = 0; cell < CELLS; cell++) {
-            if (history.ordered[cell] || !conflicts(view, space, history.stamps[cell], own))
+            if (history.ordered[cell] || !conflicts(view, space, &history, cell, own))
                 continue;
             verdict->stamps[cell] = history.stamps[cell];
             verdict->own = own;
@@ -218,114 +230,172 @@ static void check_word(struct block *block, const struct shadow *shadow, const s
 
 /* ---- Many words at once ---- */
 
-/* Words `low` up to `high` of the `count` that the cells point to. */
+/* What stays the same along a run. */
+struct pass {
+    struct block *block;
+    const struct shadow *shadow;
+    const struct run *run;
+    uint64_t model; /* the stamp of a whole word, but for its thread */
+    /* Without it, an access of this launch that is not plainly ordered is known to be concurrent.
+     */
+    bool has_acquired;
+};
+
+/* Words `low` up to `high` of those that the cells point to. */
 struct group {
     uint64_t *restrict write, *restrict first, *restrict second;
     uint64_t low, high;
-    uint64_t model, start; /* the stamp but for its thread; word 0's distance into the run */
-    uint64_t thread, shift;
+    uint64_t own;   /* the stamp of the run's first thread */
+    uint64_t start; /* word 0's distance into the run */
+    uint64_t shift;
 };
 
-enum outcome { SETTLED, CHANGED = 1, DOUBTFUL = 2 };
+enum outcome { SETTLED, FIRST_CHANGES = 1, SECOND_CHANGES = 2, DOUBTFUL = 4 };
 
 ALWAYS_INLINE uint64_t own_stamp(const struct group *group, uint64_t i)
 {
-    return group->model | (group->thread + ((group->start + i * WORD_BYTES) >> group->shift))
-                              << THREAD_SHIFT;
+    return group->own + ((group->start + i * WORD_BYTES) >> group->shift << THREAD_SHIFT);
 }
 
-ALWAYS_INLINE enum outcome store_group(const struct view *view, struct group group, uint64_t count)
+ALWAYS_INLINE enum outcome store_group(const struct view *view, enum space space,
+                                       struct group group, uint64_t count)
 {
-    uint64_t doubtful = 0, model = group.model | group.thread << THREAD_SHIFT;
+    uint64_t doubtful = 0, writes[GROUP_WORDS];
     for (uint64_t i = 0; i < count; i++) {
-        uint64_t write = group.write[i];
-        uint64_t plain =
-            plainly_precedes(view, write, model) &
-            ((write < view->horizon) | ((write & STAMP_KIND) != KIND_SAME_WRITE << KIND_SHIFT)) &
-            plainly_precedes(view, group.first[i], model) &
-            plainly_precedes(view, group.second[i], model);
-        doubtful |= (plain ^ 1) & (i - group.low < group.high - group.low);
+        uint64_t write = group.write[i], own = own_stamp(&group, i);
+        bool inside = i - group.low < group.high - group.low;
+        bool shared_value = (write >= view->horizon) & (kind_of(write) == KIND_SAME_WRITE);
+        bool plain = plainly_precedes(view, space, write, own) & !shared_value &
+                     plainly_precedes(view, space, group.first[i], own) &
+                     plainly_precedes(view, space, group.second[i], own);
+        doubtful |= inside & !plain ? DOUBTFUL : 0;
+        writes[i] = inside ? own : write;
     }
-    if (doubtful)
-        return DOUBTFUL;
-    for (uint64_t i = 0; i < count; i++) {
-        uint64_t taken = -(uint64_t)(i - group.low < group.high - group.low);
-        group.write[i] = (own_stamp(&group, i) & taken) | (group.write[i] & ~taken);
-    }
-    return CHANGED;
+    if (!doubtful)
+        memcpy(group.write, writes, count * sizeof *writes);
+    return doubtful;
 }
 
-/* Reads and atomics. Where a cell is not plainly ordered it must be `concurrent`: within
- * `concurrent_span` of the launch's start. */
-ALWAYS_INLINE enum outcome share_group(const struct view *view, struct group group, uint64_t count,
-                                       uint64_t concurrent_span, bool may_change)
+/* Whether a read or an atomic can leave a stamp beside its own, or replace it, without a thought.
+ */
+ALWAYS_INLINE bool is_companion(const struct view *view, enum space space, uint64_t stamp,
+                                uint64_t own, bool precedes, uint64_t concurrent_span)
 {
-    uint64_t model = group.model | group.thread << THREAD_SHIFT, outcome = SETTLED;
-    uint64_t firsts[GROUP_WORDS], seconds[GROUP_WORDS];
+    bool concurrent =
+        space == IN_SHARED ? stamp < concurrent_span : stamp - view->launch < concurrent_span;
+    return (stamp < view->horizon) |
+           ((((stamp ^ own) & STAMP_SHAPE) == 0) & (precedes | concurrent));
+}
+
+ALWAYS_INLINE enum outcome share_group(const struct view *view, enum space space,
+                                       struct group group, uint64_t count, uint64_t concurrent_span)
+{
+    uint64_t outcome = SETTLED, firsts[GROUP_WORDS], seconds[GROUP_WORDS];
     for (uint64_t i = 0; i < count; i++) {
         uint64_t first = group.first[i], second = group.second[i], own = own_stamp(&group, i);
-        uint64_t inside = i - group.low < group.high - group.low;
-        uint64_t free_first = plainly_precedes(view, first, model);
-        uint64_t free_second = plainly_precedes(view, second, model);
-        uint64_t plain =
-            plainly_precedes(view, group.write[i], model) &
-            ((first < view->horizon) | ((((first ^ model) & STAMP_SHAPE) == 0) &
-                                        (free_first | (first - view->launch < concurrent_span)))) &
-            ((second < view->horizon) |
-             ((((second ^ model) & STAMP_SHAPE) == 0) &
-              (free_second | (second - view->launch < concurrent_span))));
-        uint64_t to_first = inside & free_first;
-        uint64_t to_second =
-            inside & (free_first ^ 1) & (free_second | lies_further(view, first, second));
-        firsts[i] = (own & -to_first) | (first & (to_first - 1));
-        seconds[i] = (own & -to_second) | (second & (to_second - 1));
-        outcome |= (inside & (plain ^ 1)) << 1 | to_first | to_second << 2;
+        bool inside = i - group.low < group.high - group.low;
+        bool free_first = plainly_precedes(view, space, first, group.own);
+        bool free_second = plainly_precedes(view, space, second, group.own);
+        bool plain = plainly_precedes(view, space, group.write[i], group.own) &
+                     is_companion(view, space, first, group.own, free_first, concurrent_span) &
+                     is_companion(view, space, second, group.own, free_second, concurrent_span);
+        bool further = (space == IN_GLOBAL) & lies_further(view, first, second);
+        bool to_first = inside & free_first,
+             to_second = inside & !free_first & (free_second | further);
+        firsts[i] = to_first ? own : first;
+        seconds[i] = to_second ? own : second;
+        uint64_t change = to_first ? FIRST_CHANGES : to_second ? SECOND_CHANGES : SETTLED;
+        outcome |= inside & !plain ? DOUBTFUL : change;
     }
     if (outcome & DOUBTFUL)
         return DOUBTFUL;
     /* A second cell that stays empty takes no memory. */
-    if (may_change && (outcome & 1))
+    if (space == IN_SHARED || (outcome & FIRST_CHANGES))
         memcpy(group.first, firsts, count * sizeof *firsts);
-    if (may_change && (outcome & 4))
+    if (space == IN_SHARED || (outcome & SECOND_CHANGES))
         memcpy(group.second, seconds, count * sizeof *seconds);
-    return outcome ? CHANGED : SETTLED;
+    return outcome;
 }
 
-ALWAYS_INLINE struct group group_at(const struct shadow *shadow, const struct run *run,
-                                    uint64_t model, size_t word, size_t low, size_t high)
+/* The usual case, and the cheapest: no other wave has been here since the horizon. */
+ALWAYS_INLINE bool claim_group(const struct view *view, enum space space, struct group group,
+                               uint64_t count, bool stores)
 {
-    return (struct group){shadow->cells[WRITE_CELL] + word,
-                          shadow->cells[FIRST_CELL] + word,
-                          shadow->cells[SECOND_CELL] + word,
-                          low,
-                          high,
-                          model,
-                          shadow->base + word * WORD_BYTES - run->address,
-                          run->thread,
+    uint64_t who = view->wave_mask | (space == IN_GLOBAL ? -view->block_span : 0), others = 0;
+    uint64_t write_mask = who | (stores ? STAMP_KIND : 0),
+             first_mask = who | (stores ? 0 : STAMP_SHAPE);
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t horizon = i - group.low < group.high - group.low ? view->horizon : UINT64_MAX;
+        uint64_t write = group.write[i], first = group.first[i], second = group.second[i];
+        others |= (write < horizon ? 0 : (write ^ group.own) & write_mask) |
+                  (first < horizon ? 0 : (first ^ group.own) & first_mask) |
+                  (second < horizon ? 0 : second);
+    }
+    if (others)
+        return false;
+    uint64_t *cells = stores ? group.write : group.first;
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t inside = i - group.low < group.high - group.low ? UINT64_MAX : 0;
+        cells[i] ^= (cells[i] ^ own_stamp(&group, i)) & inside;
+    }
+    return true;
+}
+
+/* Whether nobody has written since the horizon, and two readers are known already that lie as far
+ * apart as any in this launch can. What many read soon gets there, and then needs no lock. */
+ALWAYS_INLINE bool is_settled(const struct view *view, enum space space, struct group group,
+                              uint64_t count)
+{
+    uint64_t unsettled = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t first = group.first[i], second = group.second[i];
+        uint64_t earlier = first < second ? first : second, later = first < second ? second : first;
+        uint64_t doubts = ((first ^ group.own) | (second ^ group.own)) & STAMP_SHAPE;
+        doubts = group.write[i] < view->horizon ? doubts : 1;
+        doubts = earlier >= (space == IN_GLOBAL ? view->launch : view->horizon) ? doubts : 1;
+        if (space == IN_GLOBAL) {
+            doubts = later < view->launch + view->launch_span ? doubts : 1;
+            doubts = (first ^ second) >= view->block_span ? doubts : 1;
+        }
+        unsettled |= i - group.low < group.high - group.low ? doubts : 0;
+    }
+    return !unsettled;
+}
+
+/* The words from `low` up to `high`, among those from `start` on. */
+ALWAYS_INLINE struct group group_at(const struct pass *pass, size_t start, size_t low, size_t high)
+{
+    const struct shadow *shadow = pass->shadow;
+    const struct run *run = pass->run;
+    return (struct group){shadow->cells[WRITE_CELL] + start,
+                          shadow->cells[FIRST_CELL] + start,
+                          shadow->cells[SECOND_CELL] + start,
+                          low - start,
+                          high - start,
+                          pass->model | (uint64_t)run->thread << THREAD_SHIFT,
+                          shadow->base + start * WORD_BYTES - run->address,
                           run->element_shift};
 }
 
-struct pass {
-    const struct view *view;
-    uint64_t model, concurrent_span;
-    bool stores;
-};
-
-/* Whole words from `word` up to `end`, which lie in one group. */
-ALWAYS_INLINE enum outcome try_words(const struct pass *pass, const struct shadow *shadow,
-                                     const struct run *run, size_t word, size_t end,
-                                     bool may_change)
+ALWAYS_INLINE bool needs_nothing(const struct pass *pass, enum space space, struct group group,
+                                 size_t count)
 {
-    if (end - word == 1) {
-        struct group one = group_at(shadow, run, pass->model, word, 0, 1);
-        return pass->stores ? store_group(pass->view, one, 1)
-                            : share_group(pass->view, one, 1, pass->concurrent_span, may_change);
-    }
-    size_t start = word - word % GROUP_WORDS;
-    struct group group = group_at(shadow, run, pass->model, start, word - start, end - start);
-    const struct view view = *pass->view;
-    return pass->stores ? store_group(&view, group, GROUP_WORDS)
-                        : share_group(&view, group, GROUP_WORDS, pass->concurrent_span, may_change);
+    const struct view *view = &pass->block->views[space];
+    return group.second[group.low] >= view->horizon && !is_store(pass->run->action) &&
+           !pass->block->signalled && is_settled(view, space, group, count);
+}
+
+/* Returns false, and changes nothing, if the words need a closer look. */
+ALWAYS_INLINE bool try_group(const struct pass *pass, enum space space, struct group group,
+                             size_t count)
+{
+    const struct view *view = &pass->block->views[space];
+    bool stores = is_store(pass->run->action);
+    if (group.second[group.low] < view->horizon && claim_group(view, space, group, count, stores))
+        return true;
+    uint64_t concurrent_span = pass->has_acquired ? 0 : view->launch_span;
+    return (stores ? store_group(view, space, group, count)
+                   : share_group(view, space, group, count, concurrent_span)) != DOUBTFUL;
 }
 
 static void take_lock(atomic_bool *lock)
@@ -337,86 +407,135 @@ static void take_lock(atomic_bool *lock)
                 sched_yield();
 }
 
-static __attribute__((noinline)) void describe_verdict(struct block *block, enum space space,
-                                                       struct verdict *verdict)
+static void release_lock(atomic_bool *lock)
 {
-    for (int cell = 0; cell < CELLS; cell++) {
-        uint64_t stamp = verdict->stamps[cell];
-        const struct operation *other = !stamp               ? NULL
-                                        : space == IN_SHARED ? block->operation
-                                                             : unordered_operation(block, stamp);
-        if (other)
-            describe_race(block, verdict->address, verdict->own, other, stamp);
-    }
-    *verdict = (struct verdict){0};
+    atomic_store_explicit(lock, false, memory_order_release);
 }
 
-/* The bytes from `address` up to `end`, which lie under one lock. */
-ALWAYS_INLINE void check_stretch(struct block *block, const struct pass *pass,
-                                 const struct shadow *shadow, const struct run *run,
-                                 uint64_t address, uint64_t end)
+/* The next store here compares its value with memory, maybe before the kernel's own has landed. */
+static void store_early(const struct run *run, uint64_t address, uint64_t end)
 {
+    if (run->action == ACTION_WRITE && run->bytes)
+        memcpy((void *)(uintptr_t)address, run->bytes + (address - run->address), end - address);
+}
+
+/* The bytes from `address` up to `end`. Releases `lock`, if there is one. */
+static __attribute__((noinline)) void check_words(struct pass pass, uint64_t address, uint64_t end,
+                                                  atomic_bool *lock)
+{
+    struct block *block = pass.block;
+    struct verdict verdict = {0};
+    for (uint64_t next = address; next < end; next += WORD_BYTES - next % WORD_BYTES)
+        check_word(block, pass.shadow, pass.run, pass.model, next, &verdict);
+    if (lock && !verdict.own)
+        store_early(pass.run, address, end);
+    if (lock)
+        release_lock(lock);
+    for (int cell = 0; cell < CELLS && verdict.own; cell++) {
+        uint64_t stamp = verdict.stamps[cell];
+        const struct operation *other =
+            stamp && lock ? unordered_operation(block, stamp) : block->operation;
+        if (stamp && other)
+            describe_race(block, verdict.address, verdict.own, other, stamp);
+    }
+}
+
+/* Words of one aligned group, which other threads may be at too. */
+ALWAYS_INLINE void check_global_words(const struct pass *pass, size_t low, size_t high,
+                                      size_t count)
+{
+    const struct shadow *shadow = pass->shadow;
+    struct group group = group_at(pass, low - low % count, low, high);
+    if (needs_nothing(pass, IN_GLOBAL, group, count))
+        return;
+    atomic_bool *lock = &shadow->locks[low / LOCKED_WORDS];
+    uint64_t address = shadow->base + low * WORD_BYTES, end = shadow->base + high * WORD_BYTES;
+    take_lock(lock);
+    if (unlikely(!try_group(pass, IN_GLOBAL, group, count))) {
+        check_words(*pass, address, end, lock);
+        return;
+    }
+    store_early(pass->run, address, end);
+    release_lock(lock);
+}
+
+ALWAYS_INLINE void check_shared_words(const struct pass *pass, size_t low, size_t high,
+                                      size_t count)
+{
+    uint64_t base = pass->shadow->base;
+    struct group group = group_at(pass, low, low, high);
+    if (!needs_nothing(pass, IN_SHARED, group, count) && !try_group(pass, IN_SHARED, group, count))
+        check_words(*pass, base + low * WORD_BYTES, base + high * WORD_BYTES, NULL);
+}
+
+FOR_EACH_CPU static void check_global_groups(const struct pass *pass, size_t word, size_t end)
+{
+    for (size_t stop; word < end; word = stop) {
+        stop = word - word % GROUP_WORDS + GROUP_WORDS;
+        if (word % GROUP_WORDS == 0 && stop <= end) /* so that the masks are constants */
+            check_global_words(pass, word / GROUP_WORDS * GROUP_WORDS,
+                               word / GROUP_WORDS * GROUP_WORDS + GROUP_WORDS, GROUP_WORDS);
+        else
+            check_global_words(pass, word, stop < end ? stop : end, GROUP_WORDS);
+    }
+}
+
+FOR_EACH_CPU static void check_shared_groups(const struct pass *pass, size_t word, size_t end)
+{
+    for (; word + GROUP_WORDS <= end; word += GROUP_WORDS)
+        check_shared_words(pass, word, word + GROUP_WORDS, GROUP_WORDS);
+    if (word < end)
+        check_shared_words(pass, word, end, GROUP_WORDS);
+}
+
+/* Bytes of one word. */
+static void check_part(const struct pass *pass, uint64_t address, uint64_t end)
+{
+    const struct shadow *shadow = pass->shadow;
     atomic_bool *lock =
         shadow->locks ? &shadow->locks[(address - shadow->base) / WORD_BYTES / LOCKED_WORDS] : NULL;
-    struct verdict verdict = {0};
-    bool locked = false;
-    for (uint64_t next = address; next < end;) {
-        size_t word = (next - shadow->base) / WORD_BYTES, last = (end - shadow->base) / WORD_BYTES;
-        size_t group_end = word - word % GROUP_WORDS + GROUP_WORDS;
-        last = last < group_end ? last : group_end;
-        bool whole = next % WORD_BYTES == 0 && last > word;
-        uint64_t stop = shadow->base + (whole ? last : word + 1) * WORD_BYTES;
-        /* What many blocks read soon stops changing, and then needs no lock. */
-        bool unlocked = lock && !locked;
-        bool looks_first = unlocked && whole && !pass->stores &&
-                           shadow->cells[SECOND_CELL][word] >= pass->view->horizon;
-        if (unlocked && !looks_first)
-            take_lock(lock), locked = true;
-        enum outcome outcome =
-            whole ? try_words(pass, shadow, run, word, last, !looks_first) : DOUBTFUL;
-        if (looks_first && outcome != SETTLED) {
-            take_lock(lock), locked = true;
-            continue;
-        }
-        for (; outcome == DOUBTFUL && next < stop; next += WORD_BYTES - next % WORD_BYTES)
-            check_word(block, shadow, run, pass->model, next, &verdict);
-        next = stop;
-    }
-    /* The next store here compares its value with memory, maybe before the kernel's own lands. */
-    if (lock && run->action == ACTION_WRITE && run->bytes && !verdict.own)
-        memcpy((void *)(uintptr_t)address, run->bytes + (address - run->address), end - address);
-    if (locked)
-        atomic_store_explicit(lock, false, memory_order_release);
-    if (unlikely(verdict.own))
-        describe_verdict(block, space_of(shadow), &verdict);
+    if (lock)
+        take_lock(lock);
+    check_words(*pass, address, end, lock);
 }
 
-FOR_EACH_CPU static void check_run(struct block *block, const struct pass *pass,
-                                   const struct shadow *shadow, const struct run *run)
+bool race_is_settled(const struct block *block, const struct shadow *shadow, uint64_t address)
 {
-    const uint64_t locked_bytes = (uint64_t)LOCKED_WORDS * WORD_BYTES;
-    for (uint64_t address = run->address, end = address + run->size; address < end;) {
-        uint64_t stop = address + locked_bytes - (address - shadow->base) % locked_bytes;
-        stop = stop < end ? stop : end;
-        check_stretch(block, pass, shadow, run, address, stop);
-        address = stop;
-    }
+    size_t word = (address - shadow->base) / WORD_BYTES;
+    struct group group = {shadow->cells[WRITE_CELL] + word, shadow->cells[FIRST_CELL] + word,
+                          shadow->cells[SECOND_CELL] + word, .high = 1,
+                          .own = ACTION_READ << KIND_SHIFT | STAMP_BYTES};
+    return space_of(shadow) == IN_SHARED
+               ? is_settled(&block->views[IN_SHARED], IN_SHARED, group, 1)
+               : is_settled(&block->views[IN_GLOBAL], IN_GLOBAL, group, 1);
 }
 
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run)
 {
-    struct view *view = &block->views[space_of(shadow)];
-    if (!view->launch_span)
+    enum space space = space_of(shadow);
+    struct view *view = &block->views[space];
+    if (unlikely(!view->launch_span))
         return;
     view->stamped = true;
-    bool has_acquired = block->signalled && wave_of(block, run->thread)->knowledge.sequence;
     uint64_t site = run->site < STAMP_SITES ? run->site : 0;
     struct pass pass = {
-        .view = view,
+        block, shadow, run,
         .model = view->now | site << SITE_SHIFT | (run->element_shift < 2 ? STAMP_PACKED : 0) |
                  run->action << KIND_SHIFT | STAMP_BYTES,
-        .concurrent_span = has_acquired ? 0 : view->launch_span,
-        .stores = is_store(run->action),
-    };
-    check_run(block, &pass, shadow, run);
+        .has_acquired = block->signalled && wave_of(block, run->thread)->knowledge.sequence};
+
+    uint64_t start = run->address - shadow->base, end = start + run->size;
+    size_t low = (start + WORD_BYTES - 1) / WORD_BYTES, high = end / WORD_BYTES;
+    if (unlikely(start % WORD_BYTES))
+        check_part(&pass, run->address, shadow->base + (high < low ? end : low * WORD_BYTES));
+    if (high == low + 1 && space == IN_SHARED)
+        check_shared_words(&pass, low, high, 1);
+    else if (high == low + 1)
+        check_global_words(&pass, low, high, 1);
+    else if (space == IN_SHARED)
+        check_shared_groups(&pass, low, high);
+    else
+        check_global_groups(&pass, low, high);
+    if (unlikely(end % WORD_BYTES) && high >= low)
+        check_part(&pass, shadow->base + high * WORD_BYTES, shadow->base + end);
 }

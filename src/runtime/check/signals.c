@@ -145,8 +145,7 @@ GANG_SERVICE(serve_acquire)
     uint64_t forgotten = forgotten_sequence;
     if (latest_sequence == forgotten)
         return 0;
-    FOR_LANES(lane, mask)
-    {
+    FOR_LANES (lane, mask) {
         const struct slot *slot = slot_of(lanes->addresses[lane]);
         uint64_t sequence = slot->sequence;
         if (sequence > forgotten) {
