@@ -59,6 +59,8 @@ static hipError_t submit_between_events(const struct request *request, struct st
     struct event *start = event_find(request->start), *stop = event_find(request->stop);
     if ((request->start && !start) || (request->stop && !stop))
         return hipErrorInvalidValue;
+    if (start && backend->kernel_prepare)
+        TRY(backend->kernel_prepare(&command->kernel));
     if (start)
         TRY(stream_submit(stream, &(struct command){.kind = COMMAND_EVENT_RECORD,
                                                     .flags = command->flags & COMMAND_ANY_ORDER,

@@ -45,6 +45,8 @@ struct backend {
     void (*stream_close)(struct stream *stream);
     /* Reports a command that cannot run, such as a kernel that does not compile, at once. */
     hipError_t (*submit)(struct stream *stream, const struct command *command);
+    /* Optional: compiles now what submitting `kernel` would, so that timing can leave that out. */
+    hipError_t (*kernel_prepare)(const struct kernel_command *kernel);
     hipError_t (*stream_wait)(struct stream *stream, enum wait_mode mode);
 
     hipError_t (*event_open)(struct event *event);

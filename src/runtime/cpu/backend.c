@@ -117,6 +117,12 @@ static __attribute__((noinline)) hipError_t enqueue(struct queue *queue,
     return result;
 }
 
+static hipError_t prepare_kernel(const struct kernel_command *kernel)
+{
+    struct variant *variant;
+    return variant_get(kernel, &variant);
+}
+
 static hipError_t submit_kernel(struct queue *queue, const struct command *command)
 {
     enum { LAUNCH_NS = 20 };
@@ -267,6 +273,7 @@ const struct backend cpu_backend = {
     .stream_open = stream_open,
     .stream_close = stream_close,
     .submit = submit,
+    .kernel_prepare = prepare_kernel,
     .stream_wait = wait_for_stream,
     .event_open = event_open,
     .event_close = event_close,
