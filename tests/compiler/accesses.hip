@@ -3,6 +3,7 @@
 
 #include <hip/hip_runtime.h>
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -67,7 +68,7 @@ template <class T> static void check_records()
             for (int thread = 0; thread < threads; thread++)
                 if (thread % skipped != 1)
                     rotate_records(wanted.data(), in, record_of(thread, wrap));
-            CHECK(!memcmp(out, wanted.data(), count * sizeof(T)));
+            CHECK(std::equal(wanted.begin(), wanted.end(), out));
             CHECK_HIP(hipFree(out));
         }
     }

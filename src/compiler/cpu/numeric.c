@@ -123,20 +123,20 @@ LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, L
 }
 
 /* Rounds in integer code: older libgcc lacks the call, and some CPUs' instruction flushes. */
-LLVMValueRef build_bfloat(struct widener *w, LLVMValueRef real, LLVMTypeRef type)
+LLVMValueRef build_bfloat(struct unit *unit, LLVMValueRef real, LLVMTypeRef type)
 {
-    LLVMBuilderRef builder = w->builder;
-    LLVMTypeRef word = type_like(type, int_type(w->unit, 32));
-    LLVMValueRef single = LLVMBuildFPCast(
-        builder, real, type_like(type, LLVMFloatTypeInContext(w->unit->context)), "");
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef word = type_like(type, int_type(unit, 32));
+    LLVMValueRef single =
+        LLVMBuildFPCast(builder, real, type_like(type, LLVMFloatTypeInContext(unit->context)), "");
     LLVMValueRef bits = LLVMBuildBitCast(builder, single, word, ""), shift = int_like(word, 16);
     if (single != real) {
         /* Rounding to odd first keeps the second rounding right. */
         LLVMValueRef back = LLVMBuildFPExt(builder, single, LLVMTypeOf(real), "");
         LLVMValueRef grew = LLVMBuildFCmp(
             builder, LLVMRealOGT,
-            build_intrinsic(w->unit, "llvm.fabs", TYPES(LLVMTypeOf(real)), VALUES(back)),
-            build_intrinsic(w->unit, "llvm.fabs", TYPES(LLVMTypeOf(real)), VALUES(real)), "");
+            build_intrinsic(unit, "llvm.fabs", TYPES(LLVMTypeOf(real)), VALUES(back)),
+            build_intrinsic(unit, "llvm.fabs", TYPES(LLVMTypeOf(real)), VALUES(real)), "");
         LLVMValueRef inexact = LLVMBuildFCmp(builder, LLVMRealONE, back, real, "");
         bits = LLVMBuildSub(builder, bits, LLVMBuildZExt(builder, grew, word, ""), "");
         bits = LLVMBuildOr(builder, bits, LLVMBuildZExt(builder, inexact, word, ""), "");
@@ -150,8 +150,31 @@ LLVMValueRef build_bfloat(struct widener *w, LLVMValueRef real, LLVMTypeRef type
                         LLVMBuildOr(builder, bits, int_like(word, 0x400000), ""), rounded, "");
     rounded = LLVMBuildLShr(builder, rounded, shift, "");
     return LLVMBuildBitCast(
-        builder, LLVMBuildTrunc(builder, rounded, type_like(type, int_type(w->unit, 16)), ""), type,
+        builder, LLVMBuildTrunc(builder, rounded, type_like(type, int_type(unit, 16)), ""), type,
         "");
+}
+
+static bool uses_bfloat(const struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (LLVMGetTypeKind(scalar_type(LLVMTypeOf(instruction))) == LLVMBFloatTypeKind)
+                return true;
+    return false;
+}
+
+/* The code generator does bfloat arithmetic in floats, and calls this to round. A half is returned
+ * in the same register. */
+void define_bfloat_rounding(struct unit *unit)
+{
+    if (!uses_bfloat(unit))
+        return;
+    LLVMTypeRef half = LLVMHalfTypeInContext(unit->context);
+    LLVMValueRef function =
+        build_function(unit, "__truncsfbf2", half, TYPES(LLVMFloatTypeInContext(unit->context)));
+    LLVMSetLinkage(function, LLVMExternalLinkage);
+    LLVMSetVisibility(function, LLVMHiddenVisibility);
+    LLVMBuildRet(unit->builder, build_bfloat(unit, LLVMGetParam(function, 0), half));
 }
 
 /* AVX-512's 14-bit estimate and one Newton step give the chip's 1 ULP. */

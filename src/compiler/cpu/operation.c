@@ -134,7 +134,7 @@ static LLVMValueRef build_cast(struct widener *w, LLVMValueRef cast, LLVMValueRe
         fail_at(LLVMIsAInstruction(cast),
                 "making a 32-bit pointer from an integer is not supported");
     if (opcode == LLVMFPTrunc && LLVMGetTypeKind(scalar_type(type)) == LLVMBFloatTypeKind)
-        return build_bfloat(w, value, type);
+        return build_bfloat(w->unit, value, type);
     /* Before AVX-512 only the signed conversion is one instruction. */
     if (opcode == LLVMUIToFP && LLVMGetNNeg(cast))
         opcode = LLVMSIToFP;

@@ -105,6 +105,9 @@ void plan_kernel(struct plan *plan);
 void assume_usual_block(struct plan *plan);
 void print_explanation(struct plan *plan, const char *kernel);
 
+/* numeric.c */
+void define_bfloat_rounding(struct unit *unit);
+
 /* sparse.c */
 void scalarize_sparse_accesses(struct plan *plan);
 

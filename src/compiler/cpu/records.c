@@ -12,11 +12,11 @@ enum { VECTORS_PER_GATHER = 8, FURTHEST_APART = 400 };
 /* base + extension(index) * scale + constant */
 struct linear {
     LLVMValueRef base, index;
-    LLVMOpcode extension;
+    unsigned extension; /* an LLVMOpcode, or 0 */
     int64_t scale, constant;
 };
 
-static bool adds_constant(LLVMValueRef value, LLVMOpcode extension, int64_t *number)
+static bool adds_constant(LLVMValueRef value, unsigned extension, int64_t *number)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     if ((opcode != LLVMOr && opcode != LLVMAdd) ||

@@ -117,6 +117,7 @@ void target_optimize(struct plan *plan)
     unit_run_llvm(unit, passes);
     scalarize_sparse_accesses(plan);
     remove_repeated_prefetches(plan);
+    define_bfloat_rounding(unit);
     if (!plan->target.avx512)
         widen_masks(plan);
 }

@@ -36,6 +36,11 @@ static bool function_polls(LLVMValueRef function, struct map *seen)
     return false;
 }
 
+static bool calls_function(LLVMValueRef instruction)
+{
+    return callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
+}
+
 static bool calls_poller(LLVMValueRef instruction)
 {
     struct map seen = {0};
@@ -44,31 +49,42 @@ static bool calls_poller(LLVMValueRef instruction)
     return polls;
 }
 
-static bool is_tainted(const struct taint *taint, LLVMValueRef instruction, bool in_header)
+static bool has_tainted_operand(const struct taint *taint, LLVMValueRef instruction)
 {
-    if (is_poll(instruction) || makes_reads_polls(instruction) || calls_poller(instruction) ||
-        (taint->memory && LLVMIsALoadInst(instruction)) ||
-        (taint->control && LLVMIsAStoreInst(instruction)) ||
-        (taint->control && !in_header && LLVMIsAPHINode(instruction)))
-        return true;
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         if (map_get(&taint->values, LLVMGetOperand(instruction, (unsigned)i)))
             return true;
     return false;
 }
 
+static bool taints_memory(const struct taint *taint, LLVMValueRef instruction)
+{
+    bool writes =
+        (address_of(instruction) && !LLVMIsALoadInst(instruction)) || calls_function(instruction);
+    return makes_reads_polls(instruction) || calls_poller(instruction) ||
+           (writes && (taint->control || has_tainted_operand(taint, instruction)));
+}
+
+static bool is_tainted(const struct taint *taint, LLVMValueRef instruction, bool in_header)
+{
+    return is_poll(instruction) || calls_poller(instruction) ||
+           has_tainted_operand(taint, instruction) ||
+           (taint->memory && (LLVMIsALoadInst(instruction) || calls_function(instruction))) ||
+           (taint->control && !in_header && LLVMIsAPHINode(instruction));
+}
+
 static bool spread_taint(struct taint *taint, const struct node *node)
 {
     bool changed = false;
     FOR_BLOCK (instruction, node->block) {
+        if (!taint->memory && taints_memory(taint, instruction))
+            changed = taint->memory = true;
         if (map_get(&taint->values, instruction) ||
             !is_tainted(taint, instruction, node_is_header(node)))
             continue;
         MAP_PUT(&taint->values, instruction, instruction);
         changed = true;
         taint->control |= LLVMIsABranchInst(instruction) != NULL;
-        taint->memory |= LLVMIsAStoreInst(instruction) || makes_reads_polls(instruction) ||
-                         calls_poller(instruction);
     }
     return changed;
 }

@@ -162,7 +162,7 @@ LLVMValueRef build_operation(struct widener *w, LLVMValueRef instruction, LLVMVa
 unsigned operand_count(LLVMValueRef instruction);
 
 /* numeric.c */
-LLVMValueRef build_bfloat(struct widener *w, LLVMValueRef real, LLVMTypeRef type);
+LLVMValueRef build_bfloat(struct unit *unit, LLVMValueRef real, LLVMTypeRef type);
 LLVMValueRef build_division(struct widener *w, LLVMValueRef division, LLVMValueRef a,
                             LLVMValueRef b);
 LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, LLVMTypeRef type,
