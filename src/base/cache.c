@@ -40,19 +40,34 @@ char *cache_folder(void)
     return home && *home ? string_format("%s/.cache/rosehip", home) : NULL;
 }
 
-uint64_t cache_size_limit(void)
+/* Leaves *limit alone if the variable is not set, or is malformed. */
+static bool read_size_setting(uint64_t *limit)
 {
     static const char units[] = "KMG";
     const char *value = getenv("ROSEHIP_CACHE_SIZE");
-    if (!value || *value < '0' || *value > '9')
-        return DEFAULT_LIMIT;
+    if (!value || !*value)
+        return true;
     char *rest;
-    uint64_t limit = strtoull(value, &rest, 10);
-    if (!*rest)
-        return limit;
-    const char *unit = strchr(units, *rest);
+    uint64_t number = strtoull(value, &rest, 10);
+    const char *unit = *rest ? strchr(units, *rest) : NULL;
     unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
-    return unit && !rest[1] && limit <= UINT64_MAX >> shift ? limit << shift : DEFAULT_LIMIT;
+    if (*value < '0' || *value > '9' || rest[unit != NULL] || number > UINT64_MAX >> shift)
+        return false;
+    *limit = number << shift;
+    return true;
+}
+
+uint64_t cache_size_limit(void)
+{
+    uint64_t limit = DEFAULT_LIMIT;
+    read_size_setting(&limit);
+    return limit;
+}
+
+bool cache_size_is_valid(void)
+{
+    uint64_t limit;
+    return read_size_setting(&limit);
 }
 
 /* Entries are code that we run, so no other user may be able to replace one. */

@@ -45,6 +45,8 @@ char *cache_folder(void);
 
 /* ROSEHIP_CACHE_SIZE (bytes, or with K, M or G), or the default. */
 uint64_t cache_size_limit(void);
+/* False if that variable is set to anything else, so that the default is used. */
+bool cache_size_is_valid(void);
 
 struct cache_usage {
     uint64_t entries, bytes;

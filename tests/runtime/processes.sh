@@ -33,6 +33,7 @@ prints 1 taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" ./program
 prints 1 env OMPI_COMM_WORLD_LOCAL_SIZE=5000 ./program
 says 'ROSEHIP_THREADS.*many' env ROSEHIP_THREADS=many ./program
 says 'ROSEHIP_ARCH.*gfx1' env ROSEHIP_ARCH=gfx1 ./program
+says 'ROSEHIP_CACHE_SIZE is ignored' env ROSEHIP_CACHE_SIZE=1GB ./program
 prints hipErrorNoDevice env HIP_VISIBLE_DEVICES=-1 ./program
 
 # Of several processes that start at once, one compiles.

@@ -2,6 +2,7 @@
  * static destructors work. */
 #include "runtime/core/runtime.h"
 
+#include "base/cache.h"
 #include "base/text.h"
 #include "runtime/api/api.h"
 #include "runtime/core/backend.h"
@@ -121,6 +122,8 @@ __attribute__((constructor)) static void watch_forks(void)
 
 static void start(void)
 {
+    if (!cache_size_is_valid())
+        report("ROSEHIP_CACHE_SIZE is ignored: it must be a number, alone or with K, M or G");
     int count;
     const struct arch *arch = device_choose_arch();
     start_result = arch ? backend_choose(arch, &count) : hipErrorNoDevice;
