@@ -156,8 +156,8 @@ def remez(fit: Fit, degree: int) -> tuple[list[Real], Real]:
         rows = [[xs[i] ** j for j in range(count - 1)] + [(-1) ** k / mp.mpf(weights[i])] for k, i in enumerate(chosen)]
         terms = list(mp.lu_solve(rows, [values[i] for i in chosen]))[:-1]
         errors = [(mp.polyval(terms[::-1], xs[i]) - values[i]) * weights[i] for i in range(POINTS)]
-        runs = groupby(enumerate(errors), key=lambda point: point[1] > 0)
-        peaks = [max(run, key=lambda point: abs(point[1]))[0] for _, run in runs]
+        runs = groupby(enumerate(errors), key=lambda point: bool(point[1] > 0))
+        peaks = [max(run, key=lambda point: float(abs(point[1])))[0] for _, run in runs]
         while len(peaks) > count:
             peaks.pop(0 if abs(errors[peaks[0]]) < abs(errors[peaks[-1]]) else -1)
         chosen = peaks

@@ -1,4 +1,5 @@
-// A kernel for each function of functions.h. The three directions of a rounded operation share one.
+// A kernel for each function of functions.def. The three directions of a rounded operation share
+// one.
 #include <hip/hip_runtime.h>
 
 #define KERNEL(label, T, result)                                                                   \
@@ -24,4 +25,4 @@
     KERNEL(for_double##_32, float, EACH_DIRECTION(for_float, arguments))                           \
     KERNEL(for_double##_64, double, EACH_DIRECTION(for_double, arguments))
 
-#include "functions.h"
+#include "functions.def"

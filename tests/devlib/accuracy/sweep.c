@@ -1,5 +1,5 @@
 /* sweep CODE_OBJECT [SAMPLES [FUNCTION...]]: prints the largest error of each function of
- * functions.h as a table, and fails if one is over its limit. */
+ * functions.def as a table, and fails if one is over its limit. */
 #include "references.h"
 
 #include <check.h>
@@ -29,7 +29,7 @@ struct function {
 #define FIXED_POINT MATH
 #define FAST MATH
 #define DIRECTED(for_float, name, arguments, value) REFERENCE(name, value)
-#include "functions.h"
+#include "functions.def"
 #undef MATH
 #undef FIXED_POINT
 #undef FAST
@@ -43,7 +43,7 @@ struct function {
     ROW(name, ABSOLUTE_IN_RANGE, false, limit, 0, __VA_ARGS__)
 #define DIRECTED(for_float, name, arguments, value) ROW(name, IN_ULPS, true, 0, 0, -4, 4)
 static const struct function functions[] = {
-#include "functions.h"
+#include "functions.def"
 };
 
 static uint64_t random_bits(void)
