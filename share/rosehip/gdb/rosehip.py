@@ -11,7 +11,7 @@ import os
 import re
 from collections.abc import Iterator
 
-import gdb  # type: ignore[import-untyped,import-not-found,unused-ignore]
+import gdb  # type: ignore[import]
 
 WAVE_VARIABLE = "__rosehip_wave"  # laid out by src/compiler/cpu/debug.c
 LANES_TYPE = "rosehip_lanes"
@@ -76,7 +76,7 @@ def parse_index(text: str) -> Index:
     return (*(int(part) for part in text.split(",")), 0, 0)[:3]
 
 
-class Lane(gdb.Command):  # type: ignore[misc,unused-ignore]
+class Lane(gdb.Command):  # type: ignore[misc]
     """Select and inspect one lane of the wave that has stopped.
 
     lane                 Show the selected lane, its threadIdx and its blockIdx.
@@ -153,7 +153,7 @@ def index_of(values: tuple[gdb.Value, ...]) -> Index:
     return (*(int(value) for value in values), 0, 0, 0)[:3]
 
 
-class IsThread(gdb.Function):  # type: ignore[misc,unused-ignore]
+class IsThread(gdb.Function):  # type: ignore[misc]
     """$is_thread(X[, Y[, Z]]): whether that thread is active in this wave. If so, selects it."""
 
     def __init__(self, command: Lane) -> None:
@@ -172,7 +172,7 @@ class IsThread(gdb.Function):  # type: ignore[misc,unused-ignore]
         return True
 
 
-class IsBlock(gdb.Function):  # type: ignore[misc,unused-ignore]
+class IsBlock(gdb.Function):  # type: ignore[misc]
     """$is_block(X[, Y[, Z]]): whether this wave belongs to that block."""
 
     def __init__(self) -> None:

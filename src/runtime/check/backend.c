@@ -187,7 +187,8 @@ static hipError_t wait_for_stream(struct stream *stream, enum wait_mode mode)
 {
     struct clock awaited = {0};
     pthread_mutex_lock(&order_lock);
-    clock_join(&awaited, stream->is_null ? clock_ahead_of(stream) : clock_of(stream));
+    clock_join(&awaited,
+               stream->is_null ? &submitted[stream->device->ordinal].blocking : clock_of(stream));
     pthread_mutex_unlock(&order_lock);
     return learn(inner->stream_wait(stream, mode), &awaited, true);
 }

@@ -29,6 +29,7 @@ GANG_SERVICE(serve_barrier)
     uint32_t lowest = (uint32_t)__builtin_ctzll(mask);
     if (number == block->barriers) {
         block->barriers++;
+        block->agreeing_waves = 0;
         *first = (struct passage){site, thread + lowest, number};
         signals_pass_barrier(block);
     }

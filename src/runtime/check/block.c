@@ -111,7 +111,7 @@ static void begin_block(void)
     for (size_t i = 0; i < waves; i++)
         block->waves[i].barriers = 0;
     block->signalled = block->barriers_disagree = false;
-    block->barriers = 0;
+    block->barriers = block->agreeing_waves = 0;
     block->tails_seen = 0;
 
     struct view *view = &block->views[IN_SHARED];

@@ -84,7 +84,8 @@ struct block {
     struct view views[SPACE_COUNT];
     struct shadow shared;
     struct wave waves[MOST_WAVES];
-    bool signalled; /* some wave has fenced or acquired */
+    uint32_t agreeing_waves; /* have stored what another did, since the latest barrier */
+    bool signalled;          /* some wave has fenced or acquired */
 
     uint32_t barriers;
     struct passage latest_barriers[KEPT_BARRIERS], tails[CHECK_MOST_TAILS];

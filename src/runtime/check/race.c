@@ -106,16 +106,23 @@ static bool is_polled(const struct view *view, const struct history *history)
     return false;
 }
 
-static bool conflicts(const struct view *view, enum space space, const struct history *history,
+static uint32_t wave_bit(const struct block *block, uint64_t stamp)
+{
+    return 1U << ((stamp >> THREAD_SHIFT & (STAMP_THREADS - 1)) >> block->wave_shift);
+}
+
+static bool conflicts(const struct block *block, enum space space, const struct history *history,
                       int cell, uint64_t own)
 {
+    const struct view *view = &block->views[space];
     uint64_t earlier = history->stamps[cell];
     unsigned a = kind_of(earlier), b = kind_of(own);
     if (!(earlier & own & STAMP_BYTES) || (a <= ACTION_ATOMIC_READ && b <= ACTION_ATOMIC_READ))
         return false;
-    /* The reader may be one of the writers. Within a block it would be the latest of them. */
+    /* The reader may be one of the writers, which is known only within a block. */
     if (a == KIND_SAME_WRITE && b <= ACTION_ATOMIC_READ)
-        return b == ACTION_READ && earlier - view->block < view->block_span;
+        return b == ACTION_READ && earlier - view->block < view->block_span &&
+               !(block->agreeing_waves & wave_bit(block, own));
     /* Older code signals with volatile stores. */
     if (a == ACTION_VOLATILE_WRITE && b == ACTION_VOLATILE_WRITE)
         return space == IN_SHARED && !is_polled(view, history);
@@ -214,11 +221,14 @@ static void check_word(struct block *block, const struct shadow *shadow, const s
         history.ordered[cell] = precedes(block, space, history.stamps[cell], own);
     }
     if (is_store(run->action) && repeats_store(view, &history, own, address, run)) {
+        block->agreeing_waves |= wave_bit(block, own);
+        if (history.stamps[WRITE_CELL] - view->block < view->block_span)
+            block->agreeing_waves |= wave_bit(block, history.stamps[WRITE_CELL]);
         if (run->action == ACTION_WRITE)
             own = (own & ~(uint64_t)STAMP_KIND) | KIND_SAME_WRITE << KIND_SHIFT;
     } else if (!verdict->own || verdict->address == address) {
         for (int cell = 0; cell < CELLS; cell++) {
-            if (history.ordered[cell] || !conflicts(view, space, &history, cell, own))
+            if (history.ordered[cell] || !conflicts(block, space, &history, cell, own))
                 continue;
             verdict->stamps[cell] = history.stamps[cell];
             verdict->own = own;

@@ -63,12 +63,50 @@ __global__ void all_agree(int *cell, int *out)
 {
     __shared__ int copy;
     copy = *cell = 5;
+    if (gridDim.x == 1)
+        __syncthreads();
     out[blockIdx.x * blockDim.x + threadIdx.x] = *static_cast<volatile int *>(&copy) + *cell;
 }
 
 SCENARIO(same_value, "nothing")
 {
     all_agree<<<256, 128>>>(unwritten<int>(1), unwritten<int>(256 * 128));
+}
+
+__global__ void some_agree(int *out)
+{
+    __shared__ int found;
+    if (threadIdx.x < 128)
+        found = 1;            // reader_did_not_store
+    out[threadIdx.x] = found; // reader_did_not_store
+}
+
+SCENARIO(reader_did_not_store, "race")
+{
+    some_agree<<<1, 192>>>(unwritten<int>(192));
+}
+
+__global__ void take_turns(int *out)
+{
+    __shared__ volatile int turn;
+    __shared__ int sum;
+    const int wave = int(threadIdx.x) / warpSize;
+    turn = sum = 0;
+    __syncthreads();
+    while (turn != 3 - wave)
+        continue;
+    sum = sum * 2 + wave;
+    __threadfence_block();
+    turn = 4 - wave;
+    if (wave == 0)
+        *out = sum;
+}
+
+SCENARIO(waves_take_turns, "nothing")
+{
+    hipDeviceProp_t device;
+    OK(hipGetDeviceProperties(&device, 0));
+    take_turns<<<1, 4 * device.warpSize>>>(unwritten<int>(1));
 }
 
 __global__ void add_then_read(int *total, int *out)
