@@ -124,10 +124,10 @@ void test_barriers_in_recursion()
     compare(
         "barriers in recursion, on aligned memory",
         [] __device__(unsigned) {
-            __shared__ __align__(2048) unsigned cells[default_block];
+            __shared__ __align__(1024) unsigned cells[default_block];
             const volatile uintptr_t address = reinterpret_cast<uintptr_t>(cells);
             cells[threadIdx.x] = 1;
-            return sum_by_halves(cells, default_block) + address % 2048;
+            return sum_by_halves(cells, default_block) + address % 1024;
         },
         [](unsigned) { return 128 * 3 * 3 * 3 * 3 * 3 * 3 * 3 % 1000; }, 256);
 }

@@ -10,6 +10,9 @@
 void *malloc(size_t size);
 void free(void *address);
 
+/* The driver's malloc does not refuse every absurd size. */
+#define LARGEST_BLOCK (UINT64_C(1) << 35)
+
 enum { POLL_NANOSECONDS = 2000 };
 
 static void await_turn(volatile struct nvidia_record *record, uint64_t turn)
@@ -95,7 +98,7 @@ __attribute__((always_inline)) uint64_t __nvptx_service(const struct nvidia_laun
     case SERVICE_PRINTF_END:
         return post(mailbox, counters, a,
                     result_used ? NVIDIA_RECORD_PRINT_ASK : NVIDIA_RECORD_PRINT, 0, NULL);
-    case SERVICE_MALLOC: return a ? (uintptr_t)malloc(a) : 0;
+    case SERVICE_MALLOC: return a && a < LARGEST_BLOCK ? (uintptr_t)malloc(a) : 0;
     case SERVICE_FREE: free((void *)a); return 0;
     case SERVICE_ASSERT: post_assertion(mailbox, counters, (const void *)a); return 0;
     default: __builtin_trap();
