@@ -31,12 +31,12 @@ alignas(4096) __device__ char blank[1 << 24];
 
 __global__ void follow(long *out)
 {
-    out[0] = words[2][0];
+    out[0] = (unsigned char)words[2][0];
     out[1] = words[1] == nullptr;
     out[2] = *third;
     out[3] = long(*inner * 2);
     out[4] = action(6);
-    out[5] = blank[sizeof blank - 1];
+    out[5] = (unsigned char)blank[sizeof blank - 1];
 }
 
 int main()
