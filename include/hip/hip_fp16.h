@@ -141,6 +141,25 @@ __ROSEHIP_HOST_DEVICE __half2 __half2half2(__half x)
     return {x, x};
 }
 
+/* Whatever the name says, these truncate to an integer and round to the nearest half, as on ROCm.
+ */
+#define __ROSEHIP_INTEGER_CASTS(mode, whole, name, T)                                              \
+    __ROSEHIP_HOST_DEVICE T __half2##name##_##mode(__half x)                                       \
+    {                                                                                              \
+        return __rosehip::to_integer<T>(__half2float(x));                                          \
+    }                                                                                              \
+    __ROSEHIP_HOST_DEVICE __half __##name##2half_##mode(T x)                                       \
+    {                                                                                              \
+        return __float2half(float(x));                                                             \
+    }
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, short, short)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ushort, unsigned short)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, int, int)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, uint, unsigned)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ll, long long)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ull, unsigned long long)
+#undef __ROSEHIP_INTEGER_CASTS
+
 #ifdef __HIP__
 
 /* Not through float, which would round twice. */
@@ -158,11 +177,11 @@ __ROSEHIP_OPTIONAL __ROSEHIP_DEVICE __half unsafeAtomicAdd(__half *address, __ha
                                               __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)}};
 }
 
-__ROSEHIP_DEVICE float amd_mixed_dot(__half2 a, __half2 b, float addend, bool saturate)
+/* The last argument asks for saturation, which has no effect on this instruction of the chip. */
+__ROSEHIP_DEVICE float amd_mixed_dot(__half2 a, __half2 b, float addend, bool)
 {
     const float low = __builtin_fmaf(__half2float(a.x), __half2float(b.x), addend);
-    const float sum = __builtin_fmaf(__half2float(a.y), __half2float(b.y), low);
-    return saturate ? __builtin_fminf(__builtin_fmaxf(sum, 0), 1) : sum;
+    return __builtin_fmaf(__half2float(a.y), __half2float(b.y), low);
 }
 
 __ROSEHIP_SHUFFLES(__half)

@@ -93,7 +93,7 @@ void test_roundings()
         "named roundings",
         [](unsigned i) {
             const __half halves[] = EACH_MODE(__float2half, float_sample(i));
-            const __hip_bfloat16 brains[] = EACH_MODE(__ll2bfloat16, int64_t(edgy(i)));
+            const __hip_bfloat16 brains[] = EACH_MODE(__float2bfloat16, float_sample(i));
             const short wholes[] = EACH_MODE(__half2short, halves[0]);
             return all_of(bits_of(halves[i % 4]), bits_of(float(brains[i % 4])), wholes[i % 4],
                           bits_of(hip_bfloat16(float_sample(i), hip_bfloat16::truncate)));
@@ -101,9 +101,9 @@ void test_roundings()
         [] __host__(unsigned i) {
             const Mode mode = Mode(i % 4);
             const float x = float_sample(i);
-            const double whole = rounded(rounded(x, half_format), {30, 29, INFINITY}, mode);
+            const double whole = trunc(rounded(x, half_format));
             return all_of(bits_of(rounded(x, half_format, mode)),
-                          bits_of(rounded(int64_t(edgy(i)), brain_format, mode)),
+                          bits_of(rounded(x, brain_format, mode)),
                           std::isnan(x) ? 0 : int(std::clamp(whole, -32768.0, 32767.0)),
                           bits_of(rounded(x, brain_format, TO_ZERO)));
         });
@@ -214,6 +214,7 @@ int main()
     test_fp8<__hip_fp8_e5m2_fnuz, __hip_fp8x4_e5m2_fnuz>("e5m2 fnuz", {3, -15, 57344}, true);
     test_vectors_and_complex();
     CHECK(__half2(5, 8) >= __half2(2, 10) && !(__half2(5, 8) > __half2(2, 10)));
+    CHECK(float(__int2half_rz(2051)) == 2052 && float(__hip_bfloat16(0x1010001)) == 0x1020000);
     CHECK(HIP_PI == M_PI && HIP_LN2_F == float(M_LN2) && HIP_PI_LO == sin(M_PI));
     return check_status();
 }

@@ -72,19 +72,7 @@ __ROSEHIP_OFFER(H, __ROSEHIP_NAME(__double2, ), (double a), __ROSEHIP_NARROW(__r
         return __ROSEHIP_FROM_BITS((unsigned short)(bits + step));                                 \
     }
 
-#define __ROSEHIP_INTEGER_CASTS(mode, whole, name, T)                                              \
-    __ROSEHIP_OFFER(T, __ROSEHIP_NAME(__, 2##name##_##mode), (H a),                                \
-                    __rosehip::to_integer<T>(__builtin_##whole##f(__ROSEHIP_WIDEN(a))))            \
-    __ROSEHIP_OFFER(H, __ROSEHIP_NAME(__##name##2, _##mode), (T a),                                \
-                    __ROSEHIP_NAME(__float2, _##mode)(__rosehip::round_to_odd(a)))
-
 __ROSEHIP_EACH_ROUNDING(__ROSEHIP_FROM_FLOAT, )
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, short, short)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ushort, unsigned short)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, int, int)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, uint, unsigned)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ll, long long)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ull, unsigned long long)
 
 /* Comparisons. A name that ends in u is also true of a NaN. On pairs, the 2 form gives 1 or 0 in
  * each half, and the b form says whether both halves are true. */
@@ -228,7 +216,6 @@ __ROSEHIP_LOAD(__ldcs)
 #undef __ROSEHIP_BINARY
 #undef __ROSEHIP_COMPARISON
 #undef __ROSEHIP_TRUTHS
-#undef __ROSEHIP_INTEGER_CASTS
 #undef __ROSEHIP_FROM_FLOAT
 #undef __ROSEHIP_OFFER
 #undef __ROSEHIP_DEFINE
