@@ -54,7 +54,7 @@ struct __hip_bfloat16 {
     __ROSEHIP_HOST_DEVICE operator bool() const { return (__x & 0x7fff) != 0; }
     __ROSEHIP_EACH_INTEGER(__ROSEHIP_INTEGER_CONVERSION)
 
-    __ROSEHIP_ARITHMETIC_OPERATORS(__hip_bfloat16, __ROSEHIP_APPLY_AS_FLOAT, -float(*this), 1.0F)
+    __ROSEHIP_ARITHMETIC_OPERATORS(__hip_bfloat16, __ROSEHIP_APPLY_AS_FLOAT, -float(a), 1.0F)
     __ROSEHIP_COMPARISON_OPERATORS(__hip_bfloat16, __ROSEHIP_TEST_AS_FLOAT, float(a) <= float(b))
 
   protected:
@@ -81,7 +81,7 @@ struct __align__(4) __hip_bfloat162 {
     __ROSEHIP_HOST_DEVICE operator float2() const { return {float(x), float(y)}; }
 
     __ROSEHIP_ARITHMETIC_OPERATORS(__hip_bfloat162, __ROSEHIP_APPLY_TO_HALVES,
-                                   __hip_bfloat162(-x, -y), __hip_bfloat162(1.0F, 1.0F))
+                                   __hip_bfloat162(-a.x, -a.y), __hip_bfloat162(1.0F, 1.0F))
     __ROSEHIP_COMPARISON_OPERATORS(__hip_bfloat162, __ROSEHIP_TEST_BOTH_HALVES,
                                    __ROSEHIP_TEST_BOTH_HALVES(<=))
 };

@@ -38,8 +38,8 @@ struct hip_bfloat16 {
         return hip_bfloat16(x, truncate);
     }
 
-    __ROSEHIP_ARITHMETIC_OPERATORS(hip_bfloat16, __ROSEHIP_APPLY_AS_FLOAT,
-                                   hip_bfloat16(-float(*this)), hip_bfloat16(1))
+    __ROSEHIP_ARITHMETIC_OPERATORS(hip_bfloat16, __ROSEHIP_APPLY_AS_FLOAT, hip_bfloat16(-float(a)),
+                                   hip_bfloat16(1))
     __ROSEHIP_COMPARISON_OPERATORS(hip_bfloat16, __ROSEHIP_TEST_AS_FLOAT, !(b < a))
 };
 

@@ -72,7 +72,7 @@ struct __half {
 #endif
 
 #ifndef __HIP_NO_HALF_OPERATORS__
-    __ROSEHIP_ARITHMETIC_OPERATORS(__half, __ROSEHIP_APPLY_TO_DATA, __half_raw{{-data}},
+    __ROSEHIP_ARITHMETIC_OPERATORS(__half, __ROSEHIP_APPLY_TO_DATA, __half_raw{{-a.data}},
                                    __half_raw{{1}})
     __ROSEHIP_COMPARISON_OPERATORS(__half, __ROSEHIP_TEST_DATA, !(b < a))
 #endif
@@ -115,7 +115,7 @@ struct __align__(4) __half2 {
     }
 
 #ifndef __HIP_NO_HALF_OPERATORS__
-    __ROSEHIP_ARITHMETIC_OPERATORS(__half2, __ROSEHIP_APPLY_TO_HALVES, __half2(-x, -y),
+    __ROSEHIP_ARITHMETIC_OPERATORS(__half2, __ROSEHIP_APPLY_TO_HALVES, __half2(-a.x, -a.y),
                                    (_Float16_2{1, 1}))
     __ROSEHIP_COMPARISON_OPERATORS(__half2, __ROSEHIP_TEST_BOTH_HALVES, !(b < a))
 #endif

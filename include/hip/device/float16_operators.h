@@ -13,24 +13,24 @@
 
 #define __ROSEHIP_ARITHMETIC_OPERATOR(T, op, apply)                                                \
     __ROSEHIP_BINARY_OPERATOR(T, T, op, apply(T, op))                                              \
-    __ROSEHIP_HOST_DEVICE T &operator op## = (const T &b)                                          \
+    friend __ROSEHIP_HOST_DEVICE T &operator op## = (T & a, const T &b)                            \
     {                                                                                              \
-        return *this = *this op b;                                                                 \
+        return a = a op b;                                                                         \
     }
 
 #define __ROSEHIP_STEP_OPERATOR(T, op, step, one)                                                  \
-    __ROSEHIP_HOST_DEVICE T &operator op()                                                         \
+    friend __ROSEHIP_HOST_DEVICE T &operator op(T &a)                                              \
     {                                                                                              \
-        return *this step one;                                                                     \
+        return a step one;                                                                         \
     }                                                                                              \
-    __ROSEHIP_HOST_DEVICE T operator op(int)                                                       \
+    friend __ROSEHIP_HOST_DEVICE T operator op(T &a, int)                                          \
     {                                                                                              \
-        const T before = *this;                                                                    \
-        *this step one;                                                                            \
+        const T before = a;                                                                        \
+        a step one;                                                                                \
         return before;                                                                             \
     }
 
-/* apply(T, op) is `a op b` as a T, and `negated` is -*this. */
+/* apply(T, op) is `a op b` as a T, and `negated` is -a. */
 #define __ROSEHIP_ARITHMETIC_OPERATORS(T, apply, negated, one)                                     \
     __ROSEHIP_ARITHMETIC_OPERATOR(T, +, apply)                                                     \
     __ROSEHIP_ARITHMETIC_OPERATOR(T, -, apply)                                                     \
@@ -38,11 +38,11 @@
     __ROSEHIP_ARITHMETIC_OPERATOR(T, /, apply)                                                     \
     __ROSEHIP_STEP_OPERATOR(T, ++, +=, one)                                                        \
     __ROSEHIP_STEP_OPERATOR(T, --, -=, one)                                                        \
-    __ROSEHIP_HOST_DEVICE T operator+() const                                                      \
+    friend __ROSEHIP_HOST_DEVICE T operator+(const T &a)                                           \
     {                                                                                              \
-        return *this;                                                                              \
+        return a;                                                                                  \
     }                                                                                              \
-    __ROSEHIP_HOST_DEVICE T operator-() const                                                      \
+    friend __ROSEHIP_HOST_DEVICE T operator-(const T &a)                                           \
     {                                                                                              \
         return negated;                                                                            \
     }
