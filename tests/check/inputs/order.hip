@@ -288,6 +288,19 @@ SCENARIO(event_between, "nothing")
     }
 }
 
+// So many that the checker's clock starts again.
+SCENARIO(many_launches, "nothing")
+{
+    int *data = zeroed<int>(1);
+    hipStream_t streams[] = {new_stream(), new_stream()};
+    for (int turn = 0; turn < 300; turn++) {
+        for (int i = 0; i < 1000; i++)
+            increment<<<1, 1, 0, streams[turn % 2]>>>(data);
+        OK(hipStreamSynchronize(streams[turn % 2]));
+    }
+    puts(fetch(data) == 300000 ? "" : "failed: wrong count");
+}
+
 SCENARIO(value_between, "nothing")
 {
     int *data = zeroed<int>(64), *flag = zeroed<int>(1);
