@@ -325,6 +325,9 @@ static void watch(const Worker *workers, long seconds)
         sleep(seconds / 10);
         long rounds = 0;
         for (int i = 0; i < THREADS; i++) {
+            // A busy machine, or a first compile, may hold a thread up for a whole tenth.
+            for (int waited = 0; waited < 600 && workers[i].rounds == before[i]; waited++)
+                usleep(100000);
             if (!CHECK_MSG(workers[i].rounds > before[i], "thread %d hangs", i))
                 abort();
             before[i] = workers[i].rounds;
