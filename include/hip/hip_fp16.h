@@ -30,6 +30,7 @@ typedef struct __half2_raw {
 
 #include <hip/device_functions.h>
 #include <hip/device/float16_operators.h>
+#include <hip/device/half_bits.h>
 #include <hip/device/rounding.h>
 
 namespace __rosehip
@@ -61,13 +62,13 @@ struct __half {
 
 #ifndef __HIP_NO_HALF_CONVERSIONS__
     template <class T, __rosehip::if_arithmetic<T> = 0>
-    __ROSEHIP_HOST_DEVICE constexpr __half(T value) : data(_Float16(value))
+    __ROSEHIP_HOST_DEVICE constexpr __half(T value) : data(__rosehip::to_half(value))
     {
     }
     template <class T, __rosehip::if_arithmetic<T> = 0>
     __ROSEHIP_HOST_DEVICE constexpr operator T() const
     {
-        return T(data);
+        return __rosehip::from_half<T>(data);
     }
 #endif
 
@@ -128,12 +129,12 @@ typedef __half2 half2;
 
 __ROSEHIP_HOST_DEVICE float __half2float(__half x)
 {
-    return float(__rosehip::bit_cast<_Float16>(x));
+    return __rosehip::from_half<float>(__rosehip::bit_cast<_Float16>(x));
 }
 
 __ROSEHIP_HOST_DEVICE __half __float2half(float x)
 {
-    return __half_raw{{_Float16(x)}};
+    return __half_raw{{__rosehip::to_half(x)}};
 }
 
 __ROSEHIP_HOST_DEVICE __half2 __half2half2(__half x)

@@ -63,10 +63,10 @@
     __half_raw                                                                                     \
     {                                                                                              \
         {                                                                                          \
-            _Float16(a.data op b.data)                                                             \
+            __rosehip::to_half(__rosehip::half_operand(a.data) op __rosehip::half_operand(b.data)) \
         }                                                                                          \
     }
-#define __ROSEHIP_TEST_DATA(op) (a.data op b.data)
+#define __ROSEHIP_TEST_DATA(op) (__rosehip::half_operand(a.data) op __rosehip::half_operand(b.data))
 #define __ROSEHIP_APPLY_TO_HALVES(T, op) T(a.x op b.x, a.y op b.y)
 #define __ROSEHIP_TEST_BOTH_HALVES(op) (a.x op b.x && a.y op b.y)
 
