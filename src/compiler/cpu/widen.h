@@ -161,10 +161,12 @@ LLVMValueRef build_operation(struct widener *w, LLVMValueRef instruction, LLVMVa
 /* Leaves out a call's callee. */
 unsigned operand_count(LLVMValueRef instruction);
 
-/* numeric.c */
-LLVMValueRef build_bfloat(struct unit *unit, LLVMValueRef real, LLVMTypeRef type);
+/* division.c */
 LLVMValueRef build_division(struct widener *w, LLVMValueRef division, LLVMValueRef a,
                             LLVMValueRef b);
+
+/* numeric.c */
+LLVMValueRef build_bfloat(struct unit *unit, LLVMValueRef real, LLVMTypeRef type);
 LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, LLVMTypeRef type,
                                          bool is_signed);
 LLVMValueRef build_reciprocal_root(struct widener *w, LLVMValueRef x);
