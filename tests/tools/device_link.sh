@@ -48,6 +48,12 @@ ar rcs libpart.a part.o
 "$HIPCC" -fgpu-rdc --hip-link main.c user.o -L. -lpart libpart.a -o from_archive
 prints 1024 ./from_archive
 
+mkdir 'thin ones'
+cp part.o 'thin ones/a part with a long name.o'
+ar rcsT 'thin ones/libthin.a' 'thin ones/a part with a long name.o' "$PWD/user.o"
+"$HIPCC" -fgpu-rdc main.c -L'thin ones' -lthin -o from_thin_archive
+prints 1024 ./from_thin_archive
+
 "$HIPCC" -fgpu-rdc --emit-static-lib user.o part.o -o libwhole.a
 cc main.c libwhole.a -L"$HIP_PATH/lib" -Wl,-rpath,"$HIP_PATH/lib" -lamdhip64 -o by_cc
 prints 1024 ./by_cc

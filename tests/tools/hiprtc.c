@@ -1,6 +1,7 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
+#include "archives.h"
 #include "check.h"
 
 #include <signal.h>
@@ -100,18 +101,24 @@ static void errors_are_logged(void)
     CHECK_HIP(hiprtcDestroyProgram(&program));
 }
 
+static char *bitcode_of(const char *source, size_t *size)
+{
+    hiprtcProgram program = create(source);
+    CHECK_HIP(hiprtcCompileProgram(program, 1, (const char *[]){"-fgpu-rdc"}));
+    CHECK_HIP(hiprtcGetBitcodeSize(program, size));
+    char *bitcode = malloc(*size);
+    CHECK_HIP(hiprtcGetBitcode(program, bitcode));
+    CHECK_HIP(hiprtcDestroyProgram(&program));
+    return bitcode;
+}
+
 static void add_source(hiprtcLinkState link, const char *source)
 {
     size_t size;
-    hiprtcProgram program = create(source);
-    CHECK_HIP(hiprtcCompileProgram(program, 1, (const char *[]){"-fgpu-rdc"}));
-    CHECK_HIP(hiprtcGetBitcodeSize(program, &size));
-    char *bitcode = malloc(size);
-    CHECK_HIP(hiprtcGetBitcode(program, bitcode));
+    char *bitcode = bitcode_of(source, &size);
     CHECK_HIP(
         hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, bitcode, size, NULL, 0, NULL, NULL));
     free(bitcode);
-    CHECK_HIP(hiprtcDestroyProgram(&program));
 }
 
 static void linking(void)
@@ -137,6 +144,38 @@ static void linking(void)
     CHECK_ERROR(hiprtcLinkDestroy(link), HIPRTC_ERROR_INVALID_INPUT);
 }
 
+static hiprtcResult add_archive(hiprtcLinkState link, char *bytes, size_t size)
+{
+    return hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE, bytes, size,
+                             NULL, 0, NULL, NULL);
+}
+
+static void linking_an_archive(void)
+{
+    const char *sources[] = {
+        "__device__ int nine() { return 9; }",
+        "__device__ int nine(); extern \"C\" __global__ void k(int *out) { *out = nine(); }"};
+    struct text archive = {0};
+    size_t size;
+    for (size_t i = 0; i < 2; i++) {
+        char *bitcode = bitcode_of(sources[i], &size);
+        add_member(&archive, "part.bc/", bitcode, size);
+        free(bitcode);
+    }
+    hiprtcLinkState link;
+    void *code;
+    CHECK_HIP(hiprtcLinkCreate(0, NULL, NULL, &link));
+    CHECK_ERROR(add_archive(link, archive.data + 1, archive.size - 1), HIPRTC_ERROR_INVALID_INPUT);
+    /* Had its first member stayed, the link would find it twice. */
+    CHECK_ERROR(add_archive(link, archive.data, archive.size - 9),
+                HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
+    CHECK_HIP(add_archive(link, archive.data, archive.size));
+    CHECK_HIP(hiprtcLinkComplete(link, &code, &size));
+    CHECK_EQ(run(code, "k", NULL), 9);
+    CHECK_HIP(hiprtcLinkDestroy(link));
+    text_free(&archive);
+}
+
 int main(void)
 {
     names_and_headers();
@@ -144,5 +183,6 @@ int main(void)
     signal(SIGCHLD, SIG_IGN); /* the compilers' exit statuses are lost from here on */
     errors_are_logged();
     linking();
+    linking_an_archive();
     return check_status();
 }

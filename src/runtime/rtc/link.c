@@ -1,7 +1,8 @@
-/* hiprtc's linker. It takes bitcode from hiprtcGetBitcode, and what `hipcc -fgpu-rdc --genco`
- * writes. */
+/* hiprtc's linker. It takes bitcode from hiprtcGetBitcode, what `hipcc -fgpu-rdc --genco` writes,
+ * and archives of either. */
 #include "runtime/rtc/rtc.h"
 
+#include "base/archive.h"
 #include "base/bundle.h"
 #include "base/bundle_format.h"
 #include "base/file.h"
@@ -59,7 +60,8 @@ hiprtcResult hiprtcLinkCreate(unsigned count, hiprtcJIT_option *options, void **
 
 static bool is_supported(hiprtcJITInputType type)
 {
-    return type == HIPRTC_JIT_INPUT_LLVM_BITCODE || type == HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE;
+    return type == HIPRTC_JIT_INPUT_LLVM_BITCODE || type == HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE ||
+           type == HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE;
 }
 
 /* Of a bundle, takes the image for the device, or else the first. */
@@ -84,6 +86,29 @@ static hiprtcResult add_input(struct link *link, const void *bytes, size_t size)
     return HIPRTC_ERROR_OUT_OF_MEMORY;
 }
 
+static void keep_inputs(struct link *link, size_t count)
+{
+    while (link->inputs.count > count)
+        text_free(&link->inputs.items[--link->inputs.count]);
+}
+
+/* Adds every member, or none. */
+static hiprtcResult add_archive(struct link *link, const void *bytes, size_t size)
+{
+    struct archive archive;
+    if (!archive_open(&archive, bytes, size) || archive.thin)
+        return HIPRTC_ERROR_INVALID_INPUT;
+    size_t before = link->inputs.count;
+    hiprtcResult result = HIPRTC_SUCCESS;
+    for (struct archive_member member; result == HIPRTC_SUCCESS && archive_next(&archive, &member);)
+        result = add_input(link, member.bytes, member.size);
+    if (archive.damaged)
+        result = HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
+    if (result != HIPRTC_SUCCESS)
+        keep_inputs(link, before);
+    return result;
+}
+
 hiprtcResult hiprtcLinkAddData(hiprtcLinkState handle, hiprtcJITInputType type, void *image,
                                size_t size, const char *name, unsigned count,
                                hiprtcJIT_option *options, void **values)
@@ -93,7 +118,11 @@ hiprtcResult hiprtcLinkAddData(hiprtcLinkState handle, hiprtcJITInputType type, 
     if (!link || !image || !size || !is_supported(type))
         return HIPRTC_ERROR_INVALID_INPUT;
     hiprtcResult result = read_options(link, count, options, values);
-    return result == HIPRTC_SUCCESS ? add_input(link, image, size) : result;
+    if (result != HIPRTC_SUCCESS)
+        return result;
+    return type == HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE
+               ? add_archive(link, image, size)
+               : add_input(link, image, size);
 }
 
 hiprtcResult hiprtcLinkAddFile(hiprtcLinkState handle, hiprtcJITInputType type, const char *path,
@@ -139,8 +168,7 @@ hiprtcResult hiprtcLinkDestroy(hiprtcLinkState handle)
     struct link *link = handle_close(HANDLE_RTC_LINK, handle);
     if (!link)
         return HIPRTC_ERROR_INVALID_INPUT;
-    for (size_t i = 0; i < link->inputs.count; i++)
-        text_free(&link->inputs.items[i]);
+    keep_inputs(link, 0);
     array_free(&link->inputs);
     text_free(&link->code);
     free(link);

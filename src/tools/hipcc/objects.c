@@ -1,6 +1,8 @@
 #include "tools/hipcc/objects.h"
 
-#include <ar.h>
+#include "base/archive.h"
+#include "base/file.h"
+
 #include <elf.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -103,32 +105,39 @@ static void scan_object(struct device_objects *objects, const char *path, struct
         need(array_push(&objects->found, object));
 }
 
-static void scan_archive(struct device_objects *objects, const char *path, struct span file)
+/* Empty if it cannot be read. It stays mapped, since bundles point into it. */
+static struct span map_file(const char *path)
 {
-    struct ar_hdr member;
-    for (size_t at = SARMAG; copy_out(file, at, &member, sizeof member);) {
-        member.ar_fmag[0] = '\0'; /* ends ar_size */
-        size_t size = strtoul(member.ar_size, NULL, 10);
-        if (size > file.size)
-            return;
-        scan_object(objects, path, part_of(file, at + sizeof member, size));
-        at += sizeof member + size + size % 2;
-    }
+    struct stat status;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    size_t size = descriptor >= 0 && fstat(descriptor, &status) == 0 ? status.st_size : 0;
+    const char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (descriptor >= 0)
+        close(descriptor);
+    return bytes == MAP_FAILED ? (struct span){"", 0} : (struct span){bytes, size};
+}
+
+/* A thin archive names its members from its own folder. */
+static struct span map_member(const char *archive, const struct archive_member *member)
+{
+    int folder = member->name[0] == '/' ? 0 : (int)(path_name(archive) - archive);
+    char *path = string_format("%.*s%.*s", folder, archive, (int)member->name_size, member->name);
+    need(path);
+    struct span file = map_file(path);
+    free(path);
+    return file;
 }
 
 void objects_scan(struct device_objects *objects, const char *path)
 {
-    struct stat status;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return;
-    struct span file = {.size = fstat(descriptor, &status) == 0 ? status.st_size : 0};
-    file.bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    close(descriptor);
-    if (file.bytes == MAP_FAILED)
-        return;
-    if (file.size >= SARMAG && memcmp(file.bytes, ARMAG, SARMAG) == 0)
-        scan_archive(objects, path, file);
-    else
+    struct span file = map_file(path);
+    struct archive archive;
+    if (!archive_open(&archive, file.bytes, file.size)) {
         scan_object(objects, path, file);
+        return;
+    }
+    for (struct archive_member member; archive_next(&archive, &member);)
+        scan_object(objects, path,
+                    archive.thin ? map_member(path, &member)
+                                 : (struct span){member.bytes, member.size});
 }
