@@ -38,6 +38,8 @@ void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size);
 _Noreturn void fail_at(LLVMValueRef where, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
 /* Runs a pipeline of LLVM's passes, spelled as for opt. */
 void unit_run_llvm(struct unit *unit, const char *pipeline);
 /* The same for function passes and one function. */

@@ -10,6 +10,7 @@
 #include "compiler/ir.h"
 
 enum { MAX_LANES = 16, MAX_PARTS = 8, MAX_THREADS = 1024, MAX_SHARED = 64 * 1024 };
+enum { CACHE_LINE = 64 };
 
 struct target {
     const char *cpu, *features;

@@ -5,7 +5,7 @@
  * wrong answer only wastes the prefetch. */
 #include "compiler/cpu/widen.h"
 
-enum { LINE = 64, BYTES_AHEAD = 4096, MOST_BLOCKS_AHEAD = 8, ROUNDS_AHEAD = 8, MOST_STEPS = 48 };
+enum { BYTES_AHEAD = 4096, MOST_BLOCKS_AHEAD = 8, ROUNDS_AHEAD = 8, MOST_STEPS = 48 };
 
 struct derivation {
     struct widener *w;
@@ -135,7 +135,7 @@ static LLVMValueRef line_pointer(const struct widener *w, LLVMValueRef pointer)
 {
     while (LLVMIsAGetElementPtrInst(pointer)) {
         struct gep gep = gep_terms(w->plan->layout, pointer);
-        if (gep.count || llabs(gep.constant) >= LINE)
+        if (gep.count || llabs(gep.constant) >= CACHE_LINE)
             break;
         pointer = LLVMGetOperand(pointer, 0);
     }
@@ -182,9 +182,9 @@ void prefetch_part(struct widener *w, LLVMValueRef base, LLVMValueRef distance, 
 {
     enum { READ = 0, KEEP = 3, DATA = 1 };
     struct unit *unit = w->unit;
-    if (!distance || part * part_bytes % LINE >= part_bytes)
+    if (!distance || part * part_bytes % CACHE_LINE >= part_bytes)
         return;
-    for (int64_t last = part_bytes - 1; last >= 0; last -= LINE) {
+    for (int64_t last = part_bytes - 1; last >= 0; last -= CACHE_LINE) {
         LLVMValueRef line = build_byte_offset(unit, build_byte_offset(unit, base, distance),
                                               const_int(unit, 64, last));
         build_intrinsic(unit, "llvm.prefetch", TYPES(pointer_type(unit)),

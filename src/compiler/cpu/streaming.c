@@ -8,13 +8,7 @@
 #include <llvm-c/Target.h>
 #include <unistd.h>
 
-enum {
-    LINE = 64,
-    MOST_STREAMS = 12,
-    MOST_WAYS = 4,
-    SMALLEST_CACHE = 16 << 20,
-    LARGEST_CACHE = 64 << 20
-};
+enum { MOST_STREAMS = 12, MOST_WAYS = 4, SMALLEST_CACHE = 16 << 20, LARGEST_CACHE = 64 << 20 };
 
 /* Other threads could see stores that bypass the cache out of order. */
 static bool synchronizes(LLVMValueRef instruction)
@@ -42,7 +36,7 @@ void plan_streaming(struct plan *plan)
         if (!LLVMIsAStoreInst(instruction))
             MAP_PUT(&streaming->read, array, array);
         int64_t stride = shape_of(analysis, pointer).stride;
-        if (stride > 0 && stride <= LINE && !map_get(&arrays, array)) {
+        if (stride > 0 && stride <= CACHE_LINE && !map_get(&arrays, array)) {
             MAP_PUT(&arrays, array, array);
             streaming->thread_bytes += (uint64_t)stride;
         }
@@ -83,7 +77,7 @@ LLVMValueRef should_bypass_cache(struct widener *w, LLVMValueRef store,
     const struct streaming *streaming = &w->plan->streaming;
     LLVMValueRef array = base_object(address_of(store));
 
-    bool whole_lines = bytes >= 16 && !(bytes & (bytes - 1)) && bytes * count >= LINE;
+    bool whole_lines = bytes >= 16 && !(bytes & (bytes - 1)) && bytes * count >= CACHE_LINE;
     if (!streaming->bypass || !whole_lines || !LLVMIsAArgument(array) ||
         map_get(&streaming->read, array) ||
         flow_node(&w->analysis->flow, LLVMGetInstructionParent(store))->loop)
@@ -98,7 +92,7 @@ LLVMValueRef should_bypass_cache(struct widener *w, LLVMValueRef store,
         active = LLVMBuildAnd(builder, active, w->mask.part[first + i], "");
     }
     LLVMValueRef aligned = LLVMBuildIsNull(
-        builder, LLVMBuildAnd(builder, misplaced, const_int(w->unit, 64, LINE - 1), ""), "");
+        builder, LLVMBuildAnd(builder, misplaced, const_int(w->unit, 64, CACHE_LINE - 1), ""), "");
     LLVMValueRef whole =
         LLVMBuildNot(builder, vector_any(w, LLVMBuildNot(builder, active, "")), "");
     return LLVMBuildFreeze(
@@ -112,7 +106,7 @@ void build_bypassing_store(struct widener *w, LLVMValueRef pointer, LLVMValueRef
     uint64_t bytes =
         LLVMStoreSizeOfType(LLVMGetModuleDataLayout(w->unit->module), LLVMTypeOf(vector));
     LLVMValueRef store = LLVMBuildStore(w->builder, vector, pointer);
-    LLVMSetAlignment(store, bytes < LINE ? (unsigned)bytes : LINE);
+    LLVMSetAlignment(store, bytes < CACHE_LINE ? (unsigned)bytes : CACHE_LINE);
     /* LLVM would merge it with the plain store in the other arm, and lose the hint. */
     build_compiler_barrier(w);
     LLVMMetadataRef one = LLVMValueAsMetadata(const_int(w->unit, 32, 1));

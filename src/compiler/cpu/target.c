@@ -90,8 +90,6 @@ static void set_string_attribute(LLVMValueRef function, const char *key, const c
                                                       (unsigned)strlen(value)));
 }
 
-#define COMBINE "instcombine<no-verify-fixpoint>"
-
 void target_optimize(struct plan *plan)
 {
     enum { ASYNCHRONOUS_TABLES = 2 };

@@ -129,8 +129,6 @@ static void prepare(struct unit *unit, LLVMValueRef function)
     }
 }
 
-#define COMBINE "instcombine<no-verify-fixpoint>"
-
 void front_simplify(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module)

@@ -68,7 +68,7 @@ static inline hipError_t api_keep(hipError_t result)
         if (api_slow && api_observer) {                                                            \
             const struct api_value api_values[] = {{0} __VA_OPT__(API_EACH(__VA_ARGS__))};         \
             api_observer(&(struct api_call){__func__, #__VA_ARGS__, api_values + 1,                \
-                                            LENGTH_OF(api_values) - 1, api_result, api_start});    \
+                                            COUNT_OF(api_values) - 1, api_result, api_start});     \
         }                                                                                          \
         api_result;                                                                                \
     })

@@ -100,7 +100,7 @@ static const struct error {
 static const struct error *find_error(hipError_t code)
 {
     const struct error *unknown = NULL;
-    for (const struct error *error = errors; error < errors + LENGTH_OF(errors); error++) {
+    for (const struct error *error = errors; error < errors + COUNT_OF(errors); error++) {
         if (error->code == code)
             return error;
         if (error->code == hipErrorUnknown)

@@ -138,7 +138,7 @@ static hipError_t get_attribute(int *out_value, hipDeviceAttribute_t attribute, 
         return hipSuccess;
     default: break;
     }
-    for (const struct field *field = fields; field < fields + LENGTH_OF(fields); field++) {
+    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {
         if (field->attribute == attribute) {
             size_t value = read_field(properties, field);
             *out_value = value < INT_MAX ? (int)value : INT_MAX;
@@ -174,7 +174,7 @@ static hipError_t choose(int *out_ordinal, const hipDeviceProp_t *wanted)
     int best = -1;
     for (int i = 0; i < device_count; i++) {
         int reached = 0;
-        for (const struct field *field = fields; field < fields + LENGTH_OF(fields); field++)
+        for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
             reached += read_field(&devices[i].properties, field) >= read_field(wanted, field);
         if (reached > best) {
             best = reached;
@@ -251,7 +251,7 @@ static hipError_t find_by_bus_id(int *out_ordinal, const char *id)
     unsigned long parts[sizeof separators];
     if (!out_ordinal || !id)
         return hipErrorInvalidValue;
-    for (size_t i = 0; i < LENGTH_OF(parts); i++) {
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
         char *end;
         parts[i] = strtoul(id, &end, 16);
         if (end == id || *end != separators[i])

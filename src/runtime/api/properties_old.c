@@ -78,7 +78,7 @@ static hipError_t get_properties(hipDeviceProp_tR0000 *out, int ordinal)
     const char *stepping = strchr(properties->gcnArchName, '\0') - 1;
     *out = (hipDeviceProp_tR0000){.gcnArch = 100 * properties->major + 10 * properties->minor +
                                              (int)strtol(stepping, NULL, 16)};
-    for (const struct shared_field *field = fields; field < fields + LENGTH_OF(fields); field++)
+    for (const struct shared_field *field = fields; field < fields + COUNT_OF(fields); field++)
         memcpy((char *)out + field->old_offset, (const char *)properties + field->offset,
                field->size);
     return hipSuccess;
@@ -92,7 +92,7 @@ hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_tR0000 *properties, int dev
 hipError_t hipChooseDeviceR0000(int *device, const hipDeviceProp_tR0000 *wanted)
 {
     hipDeviceProp_t converted = {0};
-    for (const struct shared_field *field = fields; wanted && field < fields + LENGTH_OF(fields);
+    for (const struct shared_field *field = fields; wanted && field < fields + COUNT_OF(fields);
          field++)
         memcpy((char *)&converted + field->offset, (const char *)wanted + field->old_offset,
                field->size);

@@ -132,7 +132,7 @@ static struct object *find_object(struct block *block, uint64_t address)
     struct object **slots[] = {
         &block->cached[(address >> REGION_SHIFT) % (CACHED_OBJECTS / 2)],
         &block->cached[CACHED_OBJECTS / 2 + (address >> PAGE_SHIFT) % (CACHED_OBJECTS / 2)]};
-    for (size_t i = 0; i < LENGTH_OF(slots); i++)
+    for (size_t i = 0; i < COUNT_OF(slots); i++)
         if (*slots[i] && address - (*slots[i])->alive.base < (*slots[i])->alive.size)
             return *slots[i];
     struct object *object = object_find(address, block->serial);
@@ -149,7 +149,7 @@ static bool reaches(const struct check_bounds *bounds, uint64_t address)
 static const struct check_bounds *find_stack(struct block *block, uint64_t address)
 {
     const struct executor *executor = this_executor;
-    for (size_t i = 0; i < LENGTH_OF(block->stacks); i++) {
+    for (size_t i = 0; i < COUNT_OF(block->stacks); i++) {
         const struct stack *stack = i ? &executor->wave_stacks[i - 1] : &executor->stack;
         struct check_bounds bounds = {(uintptr_t)stack->top - stack->size, stack->size,
                                       BOUNDS_STACK, NULL};
@@ -172,7 +172,7 @@ static bool is_near_stack_pointer(uint64_t address)
 const struct check_bounds *block_find_bounds(struct block *block, uint64_t address)
 {
     const struct check_bounds *own[] = {&block->all_shared, &block->arguments, &block->grid_state};
-    for (size_t i = 0; i < LENGTH_OF(own); i++)
+    for (size_t i = 0; i < COUNT_OF(own); i++)
         if (reaches(own[i], address))
             return own[i];
     const struct check_bounds *stack = NULL;

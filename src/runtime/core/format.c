@@ -23,7 +23,7 @@ static hipError_t with_channels(struct format format, unsigned channels, struct 
 
 hipError_t format_of_driver(hipArray_Format type, unsigned channels, struct format *out_format)
 {
-    for (size_t i = 0; i < LENGTH_OF(formats); i++) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (formats[i].type == type)
             return with_channels(formats[i], channels, out_format);
     }
@@ -37,11 +37,11 @@ hipError_t format_of_channels(const hipChannelFormatDesc *description, struct fo
     /* The channels in use come first and are of one width. */
     const int bits[] = {description->x, description->y, description->z, description->w};
     unsigned channels = 0;
-    for (unsigned i = 0; i < LENGTH_OF(bits); i++) {
+    for (unsigned i = 0; i < COUNT_OF(bits); i++) {
         if (bits[i] != 0 && (bits[i] != bits[0] || channels++ != i))
             return hipErrorInvalidValue;
     }
-    for (size_t i = 0; i < LENGTH_OF(formats); i++) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (formats[i].kind == description->f && (int)formats[i].channel_bytes * 8 == bits[0])
             return with_channels(formats[i], channels, out_format);
     }
@@ -51,7 +51,7 @@ hipError_t format_of_channels(const hipChannelFormatDesc *description, struct fo
 hipError_t format_of_view(hipResourceViewFormat view, struct format *out_format)
 {
     unsigned index = (unsigned)view - hipResViewFormatUnsignedChar1;
-    if (index >= 3 * LENGTH_OF(formats))
+    if (index >= 3 * COUNT_OF(formats))
         return hipErrorInvalidValue;
     return with_channels(formats[index / 3], 1U << index % 3, out_format);
 }

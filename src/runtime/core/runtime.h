@@ -2,6 +2,8 @@
 #ifndef ROSEHIP_RUNTIME_CORE_RUNTIME_H
 #define ROSEHIP_RUNTIME_CORE_RUNTIME_H
 
+#include "base/array.h"
+
 #include <hip/hip_runtime_api.h>
 
 #include <pthread.h>
@@ -12,7 +14,6 @@
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
-#define LENGTH_OF(array) (sizeof(array) / sizeof(*(array)))
 
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                                                                                  \

@@ -179,14 +179,14 @@ static hipError_t describe_sampling(const struct texture_source *source,
     descriptor->blend_texels =
         sampling->filterMode == hipFilterModeLinear && gives_floats && !is_linear_memory;
     descriptor->blend_levels &= gives_floats;
-    for (size_t axis = 0; axis < LENGTH_OF(descriptor->address); axis++) {
+    for (size_t axis = 0; axis < COUNT_OF(descriptor->address); axis++) {
         unsigned mode = sampling->addressMode[axis];
         /* Repeating is defined only for normalized coordinates. */
         bool usable =
             mode == TEXTURE_BORDER || (mode < TEXTURE_BORDER && descriptor->normalized_coordinates);
         descriptor->address[axis] = usable ? mode : TEXTURE_CLAMP;
     }
-    for (size_t i = 0; i < LENGTH_OF(descriptor->border); i++)
+    for (size_t i = 0; i < COUNT_OF(descriptor->border); i++)
         descriptor->border[i] = border_bits(sampling->borderColor[i], descriptor->decoding);
     return hipSuccess;
 }

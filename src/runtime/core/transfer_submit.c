@@ -146,9 +146,9 @@ static hipError_t submit_across_devices(struct stream *stream, const struct tran
     const struct transfer_end *ends[] = {&transfer->to, &transfer->from};
     bool between_devices = ends[0]->place >= PLACE_DEVICE && ends[1]->place >= PLACE_DEVICE &&
                            ends[0]->device != ends[1]->device;
-    struct stream *others[LENGTH_OF(ends)];
+    struct stream *others[COUNT_OF(ends)];
     size_t count = 0;
-    for (size_t i = 0; i < LENGTH_OF(ends) && (mode == TRANSFER_SYNC || !between_devices); i++) {
+    for (size_t i = 0; i < COUNT_OF(ends) && (mode == TRANSFER_SYNC || !between_devices); i++) {
         if (ends[i]->place >= PLACE_DEVICE && is_foreign(ends[i], stream))
             others[count++] = ends[i]->device->null_stream;
     }

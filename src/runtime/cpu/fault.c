@@ -78,7 +78,7 @@ static void on_fault(int signal, siginfo_t *info, void *context)
 
 static void install_handlers(void)
 {
-    for (struct fault *fault = faults; fault < faults + LENGTH_OF(faults); fault++) {
+    for (struct fault *fault = faults; fault < faults + COUNT_OF(faults); fault++) {
         sigaction(fault->signal, NULL, &fault->earlier);
         struct sigaction action = {
             .sa_sigaction = on_fault,

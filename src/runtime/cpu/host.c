@@ -66,7 +66,7 @@ static long limit_by_ranks(long cores)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
                                             "MV2_COMM_WORLD_LOCAL_SIZE"};
-    for (size_t i = 0; i < LENGTH_OF(variables); i++) {
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);
         long ranks = value ? strtol(value, NULL, 10) : 0;
         if (ranks > 1) {
@@ -102,7 +102,7 @@ void host_keep_apart(uint32_t home, int origin)
     for (int cpu = 0; cpu < origin; cpu++)
         before += CPU_ISSET_S(cpu, sizeof allowed, allowed) != 0;
     uint32_t slice = (before * core_count / count + home) % core_count;
-    cpu_set_t chosen[LENGTH_OF(allowed)] = {0};
+    cpu_set_t chosen[COUNT_OF(allowed)] = {0};
     for (uint32_t cpu = 0, place = 0; place < count; cpu++)
         if (CPU_ISSET_S(cpu, sizeof allowed, allowed) && place++ * core_count / count == slice)
             CPU_SET_S(cpu, sizeof chosen, chosen);

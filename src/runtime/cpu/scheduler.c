@@ -111,7 +111,7 @@ static bool start_thread(void *(*thread_main)(void *), const char *name)
     static const int own_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGPROF};
     sigset_t blocked, earlier;
     sigfillset(&blocked);
-    for (size_t i = 0; i < LENGTH_OF(own_signals); i++)
+    for (size_t i = 0; i < COUNT_OF(own_signals); i++)
         sigdelset(&blocked, own_signals[i]);
     unlock();
     pthread_t thread;

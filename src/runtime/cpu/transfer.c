@@ -63,7 +63,7 @@ static void fill_run(char *to, uint32_t word, size_t size)
         return;
     }
     uint32_t line[16];
-    for (size_t i = 0; i < LENGTH_OF(line); i++)
+    for (size_t i = 0; i < COUNT_OF(line); i++)
         line[i] = word;
     for (; size >= sizeof line; size -= sizeof line, to += sizeof line)
         memcpy(to, line, sizeof line);

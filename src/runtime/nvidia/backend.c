@@ -59,7 +59,7 @@ static hipError_t device_open(struct device *device)
     };
     struct gpu *gpu = device->native = &gpus[device->index];
     hipDeviceProp_t *properties = &device->properties;
-    for (size_t i = 0; i < LENGTH_OF(fields); i++)
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
         TRY(DRIVER(cuDeviceGetAttribute, (int *)((char *)properties + fields[i].offset),
                    fields[i].attribute, gpu->id));
     properties->isLargeBar = 0;

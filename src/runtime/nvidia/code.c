@@ -15,7 +15,7 @@ enum { EAGER_KERNELS = 64, LOG_SIZE = 2048, PRELOADED_BYTES = 2 << 20 };
 static const struct tier {
     uint32_t threads, registers;
 } tiers[] = {{256, 0}, {512, 128}, {1024, 64}};
-enum { TIER_COUNT = LENGTH_OF(tiers) };
+enum { TIER_COUNT = COUNT_OF(tiers) };
 
 struct program {
     const char *ptx;
@@ -141,7 +141,7 @@ static hipError_t load_program(struct device *device, struct program *program, s
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes every option as a pointer.
     void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)tiers[tier].registers};
     void *loaded = NULL;
-    int result = driver.cuModuleLoadDataEx(&loaded, program->ptx, LENGTH_OF(options) - (tier == 0),
+    int result = driver.cuModuleLoadDataEx(&loaded, program->ptx, COUNT_OF(options) - (tier == 0),
                                            options, values);
     if (result == CUDA_SUCCESS)
         program->modules[tier] = loaded;

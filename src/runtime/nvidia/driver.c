@@ -42,7 +42,7 @@ static void report_fault(int result)
 hipError_t driver_error(int result)
 {
     report_fault(result);
-    for (size_t i = 0; i < LENGTH_OF(translations); i++)
+    for (size_t i = 0; i < COUNT_OF(translations); i++)
         if (translations[i].result == result)
             return translations[i].error;
     return hipErrorUnknown;
@@ -52,7 +52,7 @@ hipError_t driver_error(int result)
 static const char *find_symbols(void *library)
 {
     const char *missing = NULL;
-    for (size_t i = 0; i < LENGTH_OF(symbols); i++) {
+    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
         void *address = dlsym(library, symbols[i].name);
         memcpy((char *)&driver + symbols[i].offset, (const void *)&address, sizeof address);
         if (!address && !missing)

@@ -66,7 +66,7 @@ static bool creates(const struct api_call *call)
 {
     static const char *const makers[] = {"hipMalloc",       "hipHostMalloc",  "hipHostAlloc",
                                          "hipStreamCreate", "hipEventCreate", "hipModuleLoad"};
-    for (size_t i = 0; i < LENGTH_OF(makers); i++)
+    for (size_t i = 0; i < COUNT_OF(makers); i++)
         if (string_after(call->name, makers[i]))
             return call->result == hipSuccess && *(void *const *)call->values[0].bytes;
     return false;

@@ -58,7 +58,7 @@ static void add_event(const char *category, const char *name, const char *argume
     text_printf(&records, ", \"pid\": %d, \"tid\": %" PRIu64 ", ", getpid(), track);
     /* Not %f, whose decimal point is the program's to choose. */
     uint64_t times[] = {(uint64_t)start_ns, (uint64_t)ns};
-    for (size_t i = 0; i < LENGTH_OF(times); i++)
+    for (size_t i = 0; i < COUNT_OF(times); i++)
         text_printf(&records, "\"%s\": %" PRIu64 ".%03" PRIu64 ", ", i ? "dur" : "ts",
                     times[i] / 1000, times[i] % 1000);
     text_printf(&records, "\"args\": {%s}}\n", arguments);
@@ -195,7 +195,7 @@ static void describe(struct pending *work, const struct command *command)
     } else if (command->kind == COMMAND_COPY) {
         work->category = "copy";
         text_add(&work->name, "copy");
-        if (copy->direction < LENGTH_OF(directions))
+        if (copy->direction < COUNT_OF(directions))
             text_printf(&work->name, " %s", directions[copy->direction]);
         text_printf(&work->arguments, "\"bytes\": %zu", copy->width * copy->height * copy->depth);
     } else if (command->kind == COMMAND_FILL) {

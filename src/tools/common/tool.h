@@ -33,6 +33,11 @@ static inline bool equal(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+static inline bool asks_for_help(const char *word)
+{
+    return equal(word, "--help") || equal(word, "-h");
+}
+
 /* A list of borrowed strings. Unless it is empty, a NULL follows the last, as in argv. */
 struct strings {
     const char **items;

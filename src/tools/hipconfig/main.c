@@ -43,7 +43,7 @@ int main(int argc, char **argv)
         while (at < COUNT_OF(settings) && !equal(word, settings[at].brief) &&
                !equal(word, settings[at].option))
             at++;
-        bool wants_help = equal(word, "-h") || equal(word, "--help");
+        bool wants_help = asks_for_help(word);
         if (at < COUNT_OF(settings)) {
             printf("%s%s", separator, settings[at].value);
             separator = " ";

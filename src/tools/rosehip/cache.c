@@ -74,7 +74,7 @@ int cache_command(int argc, char **argv)
     if (equal(action, "fill"))
         return fill(argv + 2);
     if (argc > 2 || (!equal(action, "show") && !equal(action, "clear"))) {
-        bool asked = equal(argv[argc - 1], "--help");
+        bool asked = asks_for_help(argv[argc - 1]);
         fputs(help, asked ? stdout : stderr);
         return !asked;
     }

@@ -39,7 +39,7 @@ int check_command(int argc, char **argv)
     (void)argc;
     const char *list = "all", *value;
     for (argv++; *argv && **argv == '-'; argv++) {
-        if (equal(*argv, "--help") || equal(*argv, "-h")) {
+        if (asks_for_help(*argv)) {
             fputs(help, stdout);
             return 0;
         }

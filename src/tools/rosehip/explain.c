@@ -51,7 +51,7 @@ int explain_command(int argc, char **argv)
     struct strings files = {0};
     for (int i = 1; i < argc; i++) {
         const char *value;
-        if (equal(argv[i], "--help")) {
+        if (asks_for_help(argv[i])) {
             fputs(help, stdout);
             return 0;
         }

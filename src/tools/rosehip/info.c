@@ -44,7 +44,7 @@ int info_command(int argc, char **argv)
     if (argc > 1) {
         puts("Usage: rosehip info\n"
              "Shows the devices and the cache that a program would get in this environment.");
-        return !equal(argv[1], "--help");
+        return !asks_for_help(argv[1]);
     }
     printf("Rosehip:      " ROSEHIP_VERSION " (HIP " HIP_VERSION_TEXT ") in %s\n", installed(""));
     printf("Cache:        %s\n", cache_summary());

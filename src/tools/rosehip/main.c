@@ -38,7 +38,7 @@ int main(int argc, char **argv)
             return commands[i].run(argc - 1, argv + 1);
     if (equal(argv[1], "--version"))
         puts("Rosehip " ROSEHIP_VERSION " (HIP " HIP_VERSION_TEXT ")");
-    else if (equal(argv[1], "--help") || equal(argv[1], "-h") || equal(argv[1], "help"))
+    else if (asks_for_help(argv[1]) || equal(argv[1], "help"))
         print_usage(stdout);
     else
         die("unknown command '%s'; see `rosehip --help`", argv[1]);

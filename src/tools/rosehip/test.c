@@ -95,7 +95,7 @@ static void parse_arguments(struct run *run, char **argv)
 {
     for (char **next = argv + 1; *next; next++) {
         const char *word = *next, *value;
-        if (equal(word, "--help") || equal(word, "-h")) {
+        if (asks_for_help(word)) {
             fputs(help, stdout);
             exit(0);
         } else if ((value = string_after(word, "--offload-arch="))) {

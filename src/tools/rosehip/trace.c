@@ -85,7 +85,7 @@ int trace_command(int argc, char **argv)
     (void)argc;
     const char *output = "rosehip-trace.json";
     for (argv++; *argv && **argv == '-'; argv++) {
-        if (equal(*argv, "--help") || equal(*argv, "-h")) {
+        if (asks_for_help(*argv)) {
             fputs(help, stdout);
             return 0;
         }
