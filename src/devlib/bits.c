@@ -1,6 +1,6 @@
-/* AMD's instructions on bit fields and packed values, as builtins (__amdgcn_), library calls
- * (__ockl_) and inline assembly (__asm_). */
-#include "devlib/device.h"
+/* AMD's instructions on bit fields and packed values, as builtins (__amdgcn_) and library calls
+ * (__ockl_). */
+#include "devlib/bits.h"
 
 INLINE int32_t field(uint32_t word, uint32_t offset, uint32_t width, bool is_signed)
 {
@@ -152,25 +152,3 @@ BIT_COUNTS(8)
 BIT_COUNTS(16)
 BIT_COUNTS(32)
 BIT_COUNTS(64)
-
-/* An instruction takes its sources in the order in which they are written. */
-#define UNARY(name, type, result)                                                                  \
-    type __asm_##name(type a) { return result; }
-#define BINARY(name, type, result)                                                                 \
-    type __asm_##name(type a, type b) { return result; }
-#define TERNARY(name, type, result)                                                                \
-    type __asm_##name(type a, type b, type c) { return result; }
-
-UNARY(s_mov_b32, uint32_t, a)
-UNARY(v_mov_b32, uint32_t, a)
-BINARY(v_add_f32, float, a + b)
-BINARY(v_mul_f32, float, (a * b))
-BINARY(v_add_u32, uint32_t, a + b)
-BINARY(v_add_nc_u32, uint32_t, a + b)
-BINARY(v_mul_i32_i24, uint32_t, __amdgcn_mul_i24(a, b))
-BINARY(v_mul_u32_u24, uint32_t, __amdgcn_mul_u24(a, b))
-TERNARY(v_add3_u32, uint32_t, a + b + c)
-TERNARY(v_fma_f32, float, __builtin_fmaf(a, b, c))
-TERNARY(v_dot4_i32_i8, uint32_t, __amdgcn_sdot4(a, b, (int32_t)c, false))
-
-float __asm_v_dot2_f32_f16(half2 a, half2 b, float c) { return __amdgcn_fdot2(a, b, c, false); }

@@ -154,6 +154,10 @@ __global__ void assembly(Log *log, const unsigned *in)
                  : "+v"(sum)
                  : "v"(half_pair{2, 0.5}), "v"(half_pair{3, 4}));
     EXPECT(sum, 108);
+    asm("v_sub_f32 %0, %0, 8.0\n v_min_f32 %0, %0, %1\n v_max_f32 %0, 4.0, %0"
+        : "+v"(sum)
+        : "v"(moved));
+    EXPECT(sum, min(max(threadIdx.x, 4U), 100U));
 
     int total = 1000, first, second;
     asm volatile("\n v_mul_i32_i24 %1, sext(%3), sext(%4) dst_sel:DWORD dst_unused:UNUSED_PAD "
@@ -182,6 +186,90 @@ __global__ void assembly(Log *log, const unsigned *in)
 #endif
 }
 
+#if __AMDGCN_WAVEFRONT_SIZE == 64
+using Mask = uint64_t;
+#define VCC "vcc"
+#define ADD_CARRY "v_addc_co_u32"
+#define SUBTRACT_BORROW "v_subb_co_u32"
+#else
+using Mask = uint32_t;
+#define VCC "vcc_lo"
+#define ADD_CARRY "v_add_co_ci_u32"
+#define SUBTRACT_BORROW "v_sub_co_ci_u32"
+#endif
+
+__global__ void carry_assembly(Log *log, const unsigned *in)
+{
+#if __HIP_DEVICE_COMPILE__
+    const uint64_t x = (threadIdx.x + in[0]) * 0x9e3779b97f4a7c15, y = x * x + in[1];
+    const unsigned x0 = x, x1 = x >> 32, y0 = y, y1 = y >> 32;
+    uint64_t wide;
+    unsigned low, high;
+    Mask mask;
+    asm volatile("v_mad_u64_u32 %0, %1, %2, %3, %4"
+                 : "=v"(wide), "=s"(mask)
+                 : "r"(x0), "v"(x1), "v"(y));
+    EXPECT(wide, uint64_t(x0) * x1 + y);
+    EXPECT(mask, __ballot(wide < y));
+    asm("v_mad_u64_u32 %0, " VCC ", %1, %2, -2" : "=v"(wide) : "v"(x0), "v"(x1) : "vcc");
+    EXPECT(wide, uint64_t(x0) * x1 - 2);
+
+    asm("v_add_co_u32 %0, " VCC ", %3, %5\n" ADD_CARRY " %1, %2, %4, %6, " VCC
+        : "=&v"(low), "=v"(high), "=s"(mask)
+        : "v"(x0), "v"(x1), "v"(y0), "v"(y1)
+        : "vcc");
+    EXPECT(uint64_t(high) << 32 | low, x + y);
+    EXPECT(mask, __ballot(x + y < x));
+    asm("v_sub_co_u32 %0, %2, %3, %5\n" SUBTRACT_BORROW " %1, %2, %4, %6, %2"
+        : "=&v"(low), "=v"(high), "=&s"(mask)
+        : "v"(x0), "v"(x1), "v"(y0), "v"(y1));
+    EXPECT(uint64_t(high) << 32 | low, x - y);
+    asm("v_cndmask_b32_e64 %0, 5, 7, %1" : "=v"(low) : "s"(mask));
+    EXPECT(low, x < y ? 7 : 5);
+#else
+    (void)log, (void)in;
+#endif
+}
+
+// What one instruction makes of the variables a, b and c.
+#define RESULT(text)                                                                               \
+    ({                                                                                             \
+        decltype(+a) result;                                                                       \
+        asm(text : "=v"(result) : "v"(a), "v"(b), "v"(c));                                         \
+        result;                                                                                    \
+    })
+
+__global__ void integer_assembly(Log *log, const unsigned *in)
+{
+#if __HIP_DEVICE_COMPILE__
+    const unsigned a = in[0], b = in[1], c = in[2];
+    EXPECT(RESULT("v_sub_u32 %0, %1, %2"), a - b);
+    EXPECT(RESULT("v_min_i32 %0, %1, %2"), a);
+    EXPECT(RESULT("v_min_u32 %0, %1, %2"), b);
+    EXPECT(RESULT("v_max_i32 %0, %1, %2"), b);
+    EXPECT(RESULT("v_max_u32 %0, %1, %2"), a);
+    EXPECT(RESULT("v_mul_lo_u32 %0, %1, %2"), a * b);
+    EXPECT(RESULT("v_mul_hi_u32 %0, %1, %3"), 4);
+    EXPECT(RESULT("v_mul_hi_i32 %0, %1, %3"), -4U);
+    EXPECT(RESULT("v_mad_u32_u24 %0, %1, %3, 1"), 0xff7f01 * 8 + 1);
+    EXPECT(RESULT("v_mad_i32_i24 %0, %1, %3, 1"), 0xffff7f01 * 8 + 1);
+    EXPECT(RESULT("v_and_b32 %0, %1, %2"), a & b);
+    EXPECT(RESULT("v_or_b32 %0, %1, %2"), a | b);
+    EXPECT(RESULT("v_xor_b32 %0, %1, %2"), a ^ b);
+    EXPECT(RESULT("v_not_b32 %0, %1"), ~a);
+    EXPECT(RESULT("v_lshlrev_b32 %0, 40, %1"), 0xff7f0100);
+    EXPECT(RESULT("v_lshrrev_b32 %0, %3, %1"), 0x0080ff7f);
+    EXPECT(RESULT("v_ashrrev_i32 %0, %3, %1"), 0xff80ff7f);
+    EXPECT(RESULT("v_bfe_u32 %0, %1, 12, %3"), 0xf7);
+    EXPECT(RESULT("v_bfe_i32 %0, %1, 12, %3"), 0xfffffff7);
+    EXPECT(RESULT("v_bfi_b32 %0, 0xffff, %1, %2"), 0x04fd7f01);
+    EXPECT(RESULT("v_alignbit_b32 %0, %1, %2, %3"), 0x0104fd03);
+    EXPECT(RESULT("v_perm_b32 %0, %1, %2, 0x07000c05"), 0x8002007f);
+#else
+    (void)log, (void)in;
+#endif
+}
+
 int main()
 {
     Log *log;
@@ -189,7 +277,8 @@ int main()
     CHECK_HIP(hipMallocManaged(&log, sizeof *log));
     CHECK_HIP(hipMallocManaged(&in, 3 * sizeof *in));
     in[0] = 0x80ff7f01, in[1] = 0x04fd0302, in[2] = 8;
-    for (auto kernel : {lane_moves, packed_bits, intrinsics, assembly}) {
+    for (auto kernel :
+         {lane_moves, packed_bits, intrinsics, assembly, carry_assembly, integer_assembly}) {
         memset(log->counts, 0, sizeof log->counts);
         kernel<<<1, threads>>>(log, in);
         CHECK_HIP(hipGetLastError());

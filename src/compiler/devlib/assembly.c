@@ -1,6 +1,7 @@
 /* Translates inline assembly. The statement's operands are treated as registers, and its
  * instructions are applied to them in order. An arithmetic instruction v_x is the library's
- * __asm_v_x; loads, stores and waits are in the tables below. */
+ * __asm_v_x, with __asm_v_x_carry if it writes a mask too; loads, stores and waits are in the
+ * tables below. */
 #include "compiler/devlib/library.h"
 
 #include <ctype.h>
@@ -14,6 +15,7 @@ struct statement {
     LLVMTypeRef types[MAX_OPERANDS];
     LLVMValueRef registers[MAX_OPERANDS]; /* $0, $1, ...: outputs first */
     unsigned aliases[MAX_OPERANDS];       /* an input tied to an output is that output */
+    LLVMValueRef vcc;                     /* NULL until the statement has written it */
 };
 
 struct instruction {
@@ -73,6 +75,17 @@ static void check_modifiers(const struct statement *statement, const struct inst
             reject(statement, in->text);
 }
 
+static bool is_vcc(const char *word)
+{
+    return !strcmp(word, "vcc") || !strcmp(word, "vcc_lo");
+}
+
+static bool is_operand(const char *word)
+{
+    return !isalpha((unsigned char)*word) || has_prefix(word, "sext(") || is_vcc(word) ||
+           !strcmp(word, "null");
+}
+
 /* The register that "$3" or "${3}" names; `rest` is what must follow. */
 static unsigned register_number(const struct statement *statement, const struct instruction *in,
                                 const char *operand, const char *rest)
@@ -96,22 +109,29 @@ static LLVMValueRef read_operand(const struct statement *statement, const struct
         return statement->registers[register_number(statement, in, operand + 5, ")")];
     if (*operand == '$')
         return statement->registers[register_number(statement, in, operand, "")];
+    if (is_vcc(operand) && statement->vcc)
+        return statement->vcc;
     char *end;
     long long integer = strtoll(operand, &end, 0);
     if (!*end)
-        return LLVMConstInt(LLVMInt32TypeInContext(context), (uint32_t)integer, false);
+        return LLVMConstInt(LLVMInt64TypeInContext(context), (uint64_t)integer, false);
     double real = strtod(operand, &end);
     if (*end || strstr(in->mnemonic, "f16"))
         reject(statement, in->text);
     return LLVMConstReal(LLVMFloatTypeInContext(context), real);
 }
 
-static void write_result(struct statement *statement, const struct instruction *in,
+static void write_result(struct statement *statement, const struct instruction *in, unsigned index,
                          LLVMValueRef value)
 {
-    unsigned number = register_number(statement, in, in->operands[0], "");
-    statement->registers[number] =
-        reinterpret(statement->library->unit, value, statement->types[number]);
+    const char *operand = in->operands[index];
+    if (is_vcc(operand)) {
+        statement->vcc = value;
+    } else if (strcmp(operand, "null") != 0) {
+        unsigned number = register_number(statement, in, operand, "");
+        statement->registers[number] =
+            reinterpret(statement->library->unit, value, statement->types[number]);
+    }
 }
 
 static LLVMValueRef extend_to_word(struct unit *unit, LLVMValueRef value, bool is_signed)
@@ -144,20 +164,26 @@ static void run_arithmetic(struct statement *statement, const struct instruction
                                                            : strlen(in->mnemonic);
     LLVMValueRef function =
         library_declare(statement->library, "__asm_%.*s", (int)length, in->mnemonic);
-    if (!function || in->operand_count != LLVMCountParams(function) + 1)
+    LLVMValueRef carry =
+        library_declare(statement->library, "__asm_%.*s_carry", (int)length, in->mnemonic);
+    unsigned first = carry ? 2 : 1; /* of the sources */
+    if (!function || in->operand_count != first + LLVMCountParams(function))
         reject(statement, in->text);
     check_modifiers(statement, in, source_modifiers);
 
     LLVMValueRef sources[MAX_OPERANDS];
-    for (unsigned i = 1; i < in->operand_count; i++)
-        sources[i - 1] = read_operand(statement, in, i);
+    for (unsigned i = first; i < in->operand_count; i++)
+        sources[i - first] = read_operand(statement, in, i);
     for (unsigned i = 0; i < in->modifier_count; i++) {
         const char *modifier = in->modifiers[i];
         unsigned source = has_prefix(modifier, "src1");
-        if (has_prefix(modifier, "src") && source + 1 < in->operand_count)
-            sources[source] = select_part(statement, in, source + 1, strchr(modifier, ':') + 1);
+        if (has_prefix(modifier, "src") && first + source < in->operand_count)
+            sources[source] = select_part(statement, in, first + source, strchr(modifier, ':') + 1);
     }
-    write_result(statement, in, call_with_bits(statement->library->unit, function, sources));
+    struct unit *unit = statement->library->unit;
+    write_result(statement, in, 0, call_with_bits(unit, function, sources));
+    if (carry)
+        write_result(statement, in, 1, call_with_bits(unit, carry, sources));
 }
 
 /* Programs spell out an access to choose how it is cached, which here means volatile. */
@@ -186,7 +212,7 @@ static bool run_access(struct statement *statement, const struct instruction *in
     LLVMSetVolatile(made, true);
     LLVMSetAlignment(made, access->bits / 8);
     if (is_load)
-        write_result(statement, in, extend_to_word(unit, made, access->is_signed));
+        write_result(statement, in, 0, extend_to_word(unit, made, access->is_signed));
     return true;
 }
 
@@ -198,10 +224,10 @@ static void run_line(struct statement *statement, const char *text)
     for (char *word; in.mnemonic && (word = strtok_r(NULL, separators, &position));) {
         if (in.operand_count == MAX_OPERANDS || in.modifier_count == MAX_OPERANDS)
             reject(statement, text);
-        if (isalpha((unsigned char)*word) && !has_prefix(word, "sext("))
-            in.modifiers[in.modifier_count++] = word;
-        else
+        if (is_operand(word))
             in.operands[in.operand_count++] = word;
+        else
+            in.modifiers[in.modifier_count++] = word;
     }
     if (in.mnemonic && !is_listed(waits, in.mnemonic) && !run_access(statement, &in))
         run_arithmetic(statement, &in);
