@@ -35,6 +35,7 @@ struct __hip_bfloat16 {
         : __x(__rosehip::bfloat16_nearest(__rosehip::round_to_odd(value)))
     {
     }
+    __ROSEHIP_FROM_NUMBER_CLASSES(__hip_bfloat16)
 
     __ROSEHIP_OPTIONAL __ROSEHIP_HOST_DEVICE __hip_bfloat16 &operator=(__hip_bfloat16_raw raw)
     {

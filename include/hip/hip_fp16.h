@@ -70,6 +70,7 @@ struct __half {
     {
         return __rosehip::from_half<T>(data);
     }
+    __ROSEHIP_FROM_NUMBER_CLASSES(__half)
 #endif
 
 #ifndef __HIP_NO_HALF_OPERATORS__

@@ -30,6 +30,7 @@ struct Convertible {
     operator float() const;
 };
 float negated(Convertible c) { return -c; }
+__half from_bfloat16(__hip_bfloat16 b) { return __half(b); }
 END
 c++ -std=c++11 "${strict[@]}" host.cpp
 

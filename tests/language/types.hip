@@ -131,6 +131,28 @@ void test_half_math()
         });
 }
 
+struct OwnWay {
+    BOTH operator float() const { return 1; }
+    BOTH operator __half() const { return 2; }
+};
+
+void test_from_other_classes()
+{
+    compare_both(
+        "from classes that convert to numbers",
+        [](unsigned i) {
+            const hip_bfloat16 old(float_sample(i));
+            __hip_bfloat16 assigned;
+            assigned = old;
+            return all_of(bits_of(static_cast<__half>(old)), bits_of(__half(assigned)),
+                          bits_of(float(__hip_bfloat16(__half(old)))), int(__half(OwnWay())));
+        },
+        [] __host__(unsigned i) {
+            const double half = rounded(rounded(float_sample(i), brain_format), half_format);
+            return all_of(bits_of(half), bits_of(half), bits_of(rounded(half, brain_format)), 2);
+        });
+}
+
 void test_native_bfloat16()
 {
     compare(
@@ -207,6 +229,7 @@ int main()
     test_arithmetic<__hip_bfloat16, __hip_bfloat162>("bfloat16", brain_format);
     test_roundings();
     test_half_math();
+    test_from_other_classes();
     test_native_bfloat16();
     test_fp8<__hip_fp8_e4m3, __hip_fp8x4_e4m3>("e4m3", {4, -6, 448}, false);
     test_fp8<__hip_fp8_e5m2, __hip_fp8x4_e5m2>("e5m2", {3, -14, 57344}, false);

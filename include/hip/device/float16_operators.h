@@ -3,7 +3,28 @@
 #ifndef ROSEHIP_DEVICE_FLOAT16_OPERATORS_H
 #define ROSEHIP_DEVICE_FLOAT16_OPERATORS_H
 
-#include <hip/amd_detail/host_defines.h>
+#include <hip/device/traits.h>
+
+/* Takes a class that converts to a number, and has no way of its own to
+ * the type. ROCm's constructors from float and double do that; a template would not. */
+#define __ROSEHIP_IF_NUMBER_CLASS(T, Real)                                                         \
+    typename __rosehip::enable_if<__is_class(T) && !__is_base_of(Real, T),                         \
+                                  int>::type = 0,                                                  \
+                                  __rosehip::if_convertible<const T &, double> = 0,                \
+                                  typename __rosehip::enable_if <                                  \
+                                          !__rosehip::converts<const T &, Real>::value &&          \
+                                      !__rosehip::converts<const T &, Real##_raw>::value,          \
+                                  int > ::type = 0
+#define __ROSEHIP_FROM_NUMBER_CLASSES(Real)                                                        \
+    template <class T, __ROSEHIP_IF_NUMBER_CLASS(T, Real)>                                         \
+    __ROSEHIP_HOST_DEVICE explicit Real(const T &number) : Real(static_cast<double>(number))       \
+    {                                                                                              \
+    }                                                                                              \
+    template <class T, __ROSEHIP_IF_NUMBER_CLASS(T, Real)>                                         \
+    __ROSEHIP_HOST_DEVICE Real &operator=(const T &number)                                         \
+    {                                                                                              \
+        return *this = Real(number);                                                               \
+    }
 
 #define __ROSEHIP_BINARY_OPERATOR(Result, T, op, result)                                           \
     friend __ROSEHIP_HOST_DEVICE Result operator op(const T &a, const T &b)                        \

@@ -52,6 +52,13 @@ __ROSEHIP_ARITHMETIC(double)
 __ROSEHIP_ARITHMETIC(long double)
 template <class T> using if_arithmetic = typename arithmetic<T>::type;
 
+template <class From, class To, class = int> struct converts {
+    static constexpr bool value = false;
+};
+template <class From, class To> struct converts<From, To, if_convertible<From, To>> {
+    static constexpr bool value = true;
+};
+
 template <class To, class From> __ROSEHIP_HOST_DEVICE constexpr To bit_cast(const From &from)
 {
     return __builtin_bit_cast(To, from);
