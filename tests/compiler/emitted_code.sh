@@ -35,6 +35,8 @@ if [[ $ROSEHIP_CPU != native ]]; then
     says 'llvm.masked.load.v16f32' code guarded
     says 'llvm.prefetch' code guarded
     says 'nontemporal' code guarded
+    code halves > /dev/null
+    [[ -z $(nm -Du kernel.so) ]] || fail "halves need no library: $(nm -Du kernel.so)"
 fi
 refuses "unknown CPU 'abacus'" "$HIP_PATH/lib/rosehip/rosehip-kc" cpu --kernel=tiles --cpu=abacus -o x
 refuses 'no kernel absent' "$HIP_PATH/lib/rosehip/rosehip-kc" cpu --kernel=absent -o x shapes-*.bc

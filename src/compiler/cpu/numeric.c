@@ -29,25 +29,39 @@ LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, L
                            LLVMConstNull(type), result, "");
 }
 
+LLVMValueRef build_odd(struct unit *unit, LLVMValueRef nearest, LLVMValueRef grew,
+                       LLVMValueRef inexact)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef word = type_like(LLVMTypeOf(nearest), int_type(unit, 32));
+    LLVMValueRef bits = LLVMBuildBitCast(builder, nearest, word, "");
+    bits = LLVMBuildSub(builder, bits, LLVMBuildZExt(builder, grew, word, ""), "");
+    bits = LLVMBuildOr(builder, bits, LLVMBuildZExt(builder, inexact, word, ""), "");
+    return LLVMBuildBitCast(builder, bits, LLVMTypeOf(nearest), "");
+}
+
+LLVMValueRef build_odd_float(struct unit *unit, LLVMValueRef real)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef type = LLVMTypeOf(real);
+    LLVMValueRef single =
+        LLVMBuildFPCast(builder, real, type_like(type, LLVMFloatTypeInContext(unit->context)), "");
+    if (single == real)
+        return real;
+    LLVMValueRef back = LLVMBuildFPExt(builder, single, type, "");
+    LLVMValueRef grew = LLVMBuildFCmp(
+        builder, LLVMRealOGT, build_intrinsic(unit, "llvm.fabs", TYPES(type), VALUES(back)),
+        build_intrinsic(unit, "llvm.fabs", TYPES(type), VALUES(real)), "");
+    return build_odd(unit, single, grew, LLVMBuildFCmp(builder, LLVMRealONE, back, real, ""));
+}
+
 /* Rounds in integer code: older libgcc lacks the call, and some CPUs' instruction flushes. */
 LLVMValueRef build_bfloat(struct unit *unit, LLVMValueRef real, LLVMTypeRef type)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef word = type_like(type, int_type(unit, 32));
-    LLVMValueRef single =
-        LLVMBuildFPCast(builder, real, type_like(type, LLVMFloatTypeInContext(unit->context)), "");
-    LLVMValueRef bits = LLVMBuildBitCast(builder, single, word, ""), shift = int_like(word, 16);
-    if (single != real) {
-        /* Rounding to odd first keeps the second rounding right. */
-        LLVMValueRef back = LLVMBuildFPExt(builder, single, LLVMTypeOf(real), "");
-        LLVMValueRef grew = LLVMBuildFCmp(
-            builder, LLVMRealOGT,
-            build_intrinsic(unit, "llvm.fabs", TYPES(LLVMTypeOf(real)), VALUES(back)),
-            build_intrinsic(unit, "llvm.fabs", TYPES(LLVMTypeOf(real)), VALUES(real)), "");
-        LLVMValueRef inexact = LLVMBuildFCmp(builder, LLVMRealONE, back, real, "");
-        bits = LLVMBuildSub(builder, bits, LLVMBuildZExt(builder, grew, word, ""), "");
-        bits = LLVMBuildOr(builder, bits, LLVMBuildZExt(builder, inexact, word, ""), "");
-    }
+    LLVMValueRef bits = LLVMBuildBitCast(builder, build_odd_float(unit, real), word, "");
+    LLVMValueRef shift = int_like(word, 16);
     LLVMValueRef odd =
         LLVMBuildAnd(builder, LLVMBuildLShr(builder, bits, shift, ""), int_like(word, 1), "");
     LLVMValueRef rounded =

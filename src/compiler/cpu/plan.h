@@ -16,6 +16,7 @@ struct target {
     const char *cpu, *features;
     unsigned lanes; /* 32-bit lanes of a part */
     bool avx512, avx2;
+    bool has_halves; /* arithmetic on them, not only conversions */
 };
 
 struct streaming {
@@ -108,6 +109,7 @@ void print_explanation(struct plan *plan, const char *kernel);
 
 /* numeric.c */
 void define_bfloat_rounding(struct unit *unit);
+void compute_halves_as_floats(struct unit *unit);
 
 /* sparse.c */
 void scalarize_sparse_accesses(struct plan *plan);

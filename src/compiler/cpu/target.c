@@ -69,6 +69,7 @@ void target_choose(struct target *target, const char *cpu)
         target->avx2 = strstr(target->features, "+avx2") != NULL;
         target->avx512 =
             strstr(target->features, "+avx512vl") && strstr(target->features, "+avx512bw");
+        target->has_halves = strstr(target->features, "+avx512fp16") != NULL;
     }
     target->lanes = target->avx512 ? 16 : 8;
 }
@@ -116,6 +117,8 @@ void target_optimize(struct plan *plan)
     scalarize_sparse_accesses(plan);
     remove_repeated_prefetches(plan);
     define_bfloat_rounding(unit);
+    if (!plan->target.has_halves)
+        compute_halves_as_floats(unit);
     if (!plan->target.avx512)
         widen_masks(plan);
 }

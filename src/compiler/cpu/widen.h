@@ -166,6 +166,11 @@ LLVMValueRef build_division(struct widener *w, LLVMValueRef division, LLVMValueR
                             LLVMValueRef b);
 
 /* numeric.c */
+/* Rounding to odd first keeps a second, coarser rounding right. The first takes a float that was
+ * rounded to nearest, with whether that made it larger in size and whether it changed it. */
+LLVMValueRef build_odd(struct unit *unit, LLVMValueRef nearest, LLVMValueRef grew,
+                       LLVMValueRef inexact);
+LLVMValueRef build_odd_float(struct unit *unit, LLVMValueRef real);
 LLVMValueRef build_bfloat(struct unit *unit, LLVMValueRef real, LLVMTypeRef type);
 LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, LLVMTypeRef type,
                                          bool is_signed);

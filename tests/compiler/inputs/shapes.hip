@@ -65,3 +65,9 @@ KERNEL waiting(volatile int *flag)
     while (!*flag) {
     }
 }
+
+KERNEL halves(_Float16 *x, const double *y)
+{
+    const _Float16 own = x[threadIdx.x], other = _Float16(y[threadIdx.x]);
+    x[threadIdx.x] = __builtin_fmaxf16(__builtin_fmaf16(own, other, own), other);
+}
