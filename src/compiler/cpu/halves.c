@@ -1,5 +1,5 @@
-/* Operations on halves for which LLVM would call a library once for each lane. This runs after the
- * last simplification, which would narrow them again. */
+/* Operations on halves that LLVM would do lane by lane, most of them in a library. This runs after
+ * the last simplification, which would narrow them again. */
 #include "compiler/cpu/widen.h"
 
 static LLVMValueRef extend(struct unit *unit, LLVMValueRef half)
@@ -30,8 +30,9 @@ static LLVMValueRef fused_and_odd(struct unit *unit, LLVMValueRef call)
 /* The result as a float that rounds to the right half, or NULL to leave the instruction alone. */
 static LLVMValueRef as_float(struct unit *unit, LLVMValueRef instruction)
 {
-    static const char *const choosers[] = {"llvm.minnum",  "llvm.maxnum",     "llvm.minimum",
-                                           "llvm.maximum", "llvm.minimumnum", "llvm.maximumnum"};
+    static const char *const extended[] = {"llvm.minnum",  "llvm.maxnum",     "llvm.minimum",
+                                           "llvm.maximum", "llvm.minimumnum", "llvm.maximumnum",
+                                           "llvm.sqrt",    "llvm.round"};
     if (opcode_of(instruction) == LLVMFPTrunc) {
         LLVMValueRef real = LLVMGetOperand(instruction, 0);
         bool is_double = LLVMGetTypeKind(scalar_type(LLVMTypeOf(real))) == LLVMDoubleTypeKind;
@@ -39,12 +40,14 @@ static LLVMValueRef as_float(struct unit *unit, LLVMValueRef instruction)
     }
     if (calls(instruction, "llvm.fma") || calls(instruction, "llvm.fmuladd"))
         return fused_and_odd(unit, instruction);
-    for (size_t i = 0; i < COUNT_OF(choosers); i++) {
-        if (!calls(instruction, choosers[i]))
+    for (size_t i = 0; i < COUNT_OF(extended); i++) {
+        if (!calls(instruction, extended[i]))
             continue;
-        LLVMValueRef a = extend(unit, LLVMGetOperand(instruction, 0));
-        LLVMValueRef b = extend(unit, LLVMGetOperand(instruction, 1));
-        return build_intrinsic(unit, choosers[i], TYPES(LLVMTypeOf(a)), VALUES(a, b));
+        LLVMValueRef operands[2] = {extend(unit, LLVMGetOperand(instruction, 0))};
+        unsigned count = operand_count(instruction);
+        if (count == 2)
+            operands[1] = extend(unit, LLVMGetOperand(instruction, 1));
+        return build_intrinsic(unit, extended[i], TYPES(LLVMTypeOf(operands[0])), operands, count);
     }
     return NULL;
 }
