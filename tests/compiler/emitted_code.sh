@@ -28,6 +28,7 @@ refuses "no kernel's name contains 'absent'" explain absent
 refuses 'no kernels built by Rosehip' "$HIP_PATH/bin/rosehip" explain "$source"
 
 prints 1 grep -c atomicrmw <(code one_atomic 32,1,1)
+says 'flush atomics' code histogram
 if [[ $ROSEHIP_CPU != native ]]; then
     says 'no gathers' explain small_table
     says 'load <16 x float>' code tiles 16,16,1

@@ -1,5 +1,7 @@
 /* A block runs on one thread, so its shared memory needs no locked instruction. In global memory,
  * lanes that agree on the address make one atomic between them. */
+#include "compiler/cpu/atomics.h"
+
 #include "compiler/cpu/address.h"
 
 #include <llvm-c/Target.h>
@@ -17,13 +19,7 @@ void widen_fence(struct widener *w, LLVMValueRef fence)
         build_compiler_barrier(w);
 }
 
-/* Operations whose order does not matter. `combine` merges two operands and `apply` an operand
- * with the memory's value; each is an opcode or else the intrinsic. */
-static const struct operation {
-    LLVMAtomicRMWBinOp kind;
-    LLVMOpcode combine, apply;
-    const char *intrinsic;
-} operations[] = {
+static const struct operation operations[] = {
     {LLVMAtomicRMWBinOpAdd, LLVMAdd, LLVMAdd, NULL},
     {LLVMAtomicRMWBinOpSub, LLVMAdd, LLVMSub, NULL},
     {LLVMAtomicRMWBinOpAnd, LLVMAnd, LLVMAnd, NULL},
@@ -39,7 +35,7 @@ static const struct operation {
     {LLVMAtomicRMWBinOpFMin, 0, 0, "llvm.minnum"},
 };
 
-static const struct operation *operation_of(LLVMValueRef atomic)
+const struct operation *operation_of(LLVMValueRef atomic)
 {
     for (size_t i = 0; LLVMIsAAtomicRMWInst(atomic) && i < COUNT_OF(operations); i++)
         if (operations[i].kind == LLVMGetAtomicRMWBinOp(atomic))
@@ -53,6 +49,12 @@ static LLVMValueRef compute(struct widener *w, const struct operation *operation
     if (opcode)
         return LLVMBuildBinOp(w->builder, opcode, a, b, "");
     return build_intrinsic(w->unit, operation->intrinsic, TYPES(LLVMTypeOf(a)), VALUES(a, b));
+}
+
+LLVMValueRef combine_operands(struct widener *w, const struct operation *operation, LLVMValueRef a,
+                              LLVMValueRef b)
+{
+    return compute(w, operation, operation->combine, a, b);
 }
 
 static LLVMValueRef plain_load(struct widener *w, LLVMTypeRef type, LLVMValueRef pointer)
@@ -89,6 +91,11 @@ static LLVMValueRef exchange_plainly(struct widener *w, LLVMValueRef pointer, LL
 static LLVMValueRef build_atomic(struct widener *w, LLVMValueRef atomic, LLVMValueRef *operands)
 {
     const struct operation *operation = operation_of(atomic);
+    struct pending_table *table = map_get(&w->plan->deferred, atomic);
+    if (table) {
+        build_deferred_atomic(w, table, operands[0], operands[1]);
+        return LLVMGetPoison(table->type);
+    }
     if (operation && is_block_memory(address_of(atomic)))
         return update_plainly(w, operation, operands[0], operands[1]);
     if (LLVMIsAAtomicCmpXchgInst(atomic) && is_block_memory(address_of(atomic)))
@@ -148,8 +155,7 @@ static LLVMValueRef running_totals(struct widener *w, const struct operation *op
 {
     LLVMValueRef neutral = neutral_element(operation, LLVMTypeOf(vector));
     for (unsigned distance = 1; distance < w->plan->lanes; distance *= 2)
-        vector = compute(w, operation, operation->combine,
-                         shift_lanes(w, neutral, vector, distance), vector);
+        vector = combine_operands(w, operation, shift_lanes(w, neutral, vector, distance), vector);
     return vector;
 }
 
@@ -168,8 +174,8 @@ static void widen_combined(struct widener *w, LLVMValueRef atomic,
     bool wanted = LLVMGetFirstUse(atomic) != NULL;
     FOR_PARTS (p, w) {
         LLVMValueRef values = blend(w, p, get_vector(w, LLVMGetOperand(atomic, 1), p), neutral);
-        LLVMValueRef totals = compute(w, operation, operation->combine, carried,
-                                      wanted ? running_totals(w, operation, values) : values);
+        LLVMValueRef totals = combine_operands(
+            w, operation, carried, wanted ? running_totals(w, operation, values) : values);
         before[p] = shift_lanes(w, carried, totals, 1);
         carried = wanted ? splat(w, last_lane(w, totals)) : totals;
     }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "compiler/kernel_args.h"
 #include "compiler/check/check.h"
+#include "compiler/cpu/atomics.h"
 #include "compiler/cpu/debug.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -20,8 +21,8 @@ enum {
 static LLVMTypeRef environment_type(const struct unit *unit)
 {
     LLVMTypeRef pointer = pointer_type(unit), word = int_type(unit, 32);
-    return LLVMStructTypeInContext(unit->context,
-                                   TYPES(pointer, pointer, pointer, word, word, word), false);
+    return LLVMStructTypeInContext(
+        unit->context, TYPES(pointer, pointer, pointer, pointer, word, word, word), false);
 }
 
 static LLVMValueRef environment_field(struct unit *unit, LLVMValueRef environment, unsigned field)
@@ -258,7 +259,8 @@ static LLVMValueRef build_run(struct runner *runner)
     LLVMValueRef fields[] = {
         [ENV_LAUNCH] = runner->launch,
         [ENV_THREAD] = runner->thread,
-        [ENV_SHARED] = build_byte_offset(unit, shared, const_int(unit, 64, (int64_t)margin))};
+        [ENV_SHARED] = build_byte_offset(unit, shared, const_int(unit, 64, (int64_t)margin)),
+        [ENV_PENDING] = build_pending_tables(runner->plan)};
     for (unsigned field = 0; field < COUNT_OF(fields); field++)
         LLVMBuildStore(builder, fields[field], environment_field(unit, runner->environment, field));
     if (runner->plan->checks)
@@ -266,6 +268,7 @@ static LLVMValueRef build_run(struct runner *runner)
     LLVMValueRef opening = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel));
     if (runner->plan->checks || !LLVMIsAReturnInst(opening)) /* an empty kernel needs no loop */
         run_blocks(runner, LLVMGetParam(run, 2), LLVMGetParam(run, 3));
+    build_pending_flush(runner->plan, fields[ENV_PENDING]);
     if (runner->plan->bypasses_cache)
         build_intrinsic(unit, "llvm.x86.sse.sfence", NONE, NONE);
     LLVMBuildRetVoid(builder);
@@ -303,7 +306,7 @@ void widen_kernel(struct plan *plan)
     struct runner runner = {.plan = plan, .body = widen_kernel_body(plan)};
     runner.stack = stack_bytes(plan);
     LLVMValueRef run = build_run(&runner);
-    uint64_t stack = plan->shared_bytes + 3 * plan->shared_align +
+    uint64_t stack = plan->shared_bytes + 3 * plan->shared_align + pending_bytes(plan) +
                      (plan->coroutines ? SERVICE_STACK : 0) + runner.stack;
     uint32_t flags = (plan->may_wait ? CPU_KERNEL_MAY_WAIT : 0) |
                      (plan->uses_services ? CPU_KERNEL_SERVICES : 0);

@@ -140,4 +140,5 @@ void plan_kernel(struct plan *plan)
     }
     plan->parts = choose_parts(plan, observes);
     plan_streaming(plan);
+    plan_deferral(plan);
 }

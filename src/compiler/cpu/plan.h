@@ -49,6 +49,8 @@ struct plan {
     struct map shared;   /* shared variable -> its offset, as an i64 constant */
     uint64_t shared_bytes, shared_align;
     struct streaming streaming;
+    struct map deferred; /* atomic -> its table, which is one of `pending` */
+    ARRAY(struct pending_table *) pending;
 
     /* Gathered while widening. */
     struct map widened; /* function -> its widened form */
@@ -119,6 +121,9 @@ void widen_masks(struct plan *plan);
 
 /* streaming.c */
 void plan_streaming(struct plan *plan);
+
+/* deferral.c */
+void plan_deferral(struct plan *plan);
 
 /* prefetch.c: parts that read the same row ask for the same line. */
 void remove_repeated_prefetches(struct plan *plan);

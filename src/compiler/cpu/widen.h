@@ -42,7 +42,13 @@ struct piece {
 };
 
 /* What every widened function is handed a pointer to. */
-enum environment_field { ENV_LAUNCH, ENV_THREAD, ENV_SHARED, ENV_BLOCK /* x, y and z */ };
+enum environment_field {
+    ENV_LAUNCH,
+    ENV_THREAD,
+    ENV_SHARED,
+    ENV_PENDING,
+    ENV_BLOCK /* x, y and z */
+};
 
 struct widener {
     struct plan *plan;

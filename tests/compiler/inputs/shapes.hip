@@ -38,7 +38,12 @@ KERNEL local_array(int *data, int n)
 
 KERNEL one_atomic(int *total, const int *in)
 {
-    atomicAdd(total, in[threadIdx.x]);
+    atomicAdd_system(total, in[threadIdx.x]);
+}
+
+KERNEL histogram(int *bins, const int *in)
+{
+    atomicAdd(&bins[in[threadIdx.x]], 1);
 }
 
 KERNEL reduction(int *data, int staying)
