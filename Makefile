@@ -1,15 +1,17 @@
 # Builds Rosehip into $(BUILD), a relocatable prefix laid out like ROCm's.
 # Each part has its rules in mk/ and adds what it makes to PRODUCTS.
 
-BUILD ?= build
+# DEBUG=1 asserts the invariants and verifies the IR, in a prefix of its own.
+DEBUG ?= 0
+BUILD ?= $(if $(filter 1,$(DEBUG)),build-debug,build)
 LLVM_VERSION := 22
 CLANG ?= clang-$(LLVM_VERSION)
 LLVM_CONFIG ?= llvm-config-$(LLVM_VERSION)
-CFLAGS ?= -O2
+CFLAGS ?= $(if $(filter 1,$(DEBUG)),-O1 -g,-O2)
 
 OBJ := $(BUILD)/obj
 ALL_CFLAGS = -std=c17 -D_GNU_SOURCE -D__HIP_PLATFORM_AMD__ -Wall -Wextra -Werror -fPIC \
-	-fvisibility=hidden -Isrc -Iinclude $(CFLAGS)
+	-fvisibility=hidden -Isrc -Iinclude -DDEBUG_BUILD=$(DEBUG) $(CFLAGS)
 
 # $(call objects,FOLDER...): an object for each C file below the folders.
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(shell find $(1) -name '*.c' 2>/dev/null)))
