@@ -6,7 +6,7 @@ RUNTIME_ALIASES := $(addprefix $(BUILD)/lib/,libamdhip64.so libamdhip64.so.6 lib
 PRODUCTS += $(RUNTIME) $(RUNTIME_ALIASES)
 
 # The kernel cache is keyed on everything that the compiler is built from.
-COMPILER_SOURCES := $(sort $(shell find src/compiler src/devlib -type f)) $(wildcard src/base/*_kernel.h)
+COMPILER_SOURCES := $(sort $(shell find src/abi src/compiler src/devlib -type f))
 $(OBJ)/src/base/cache_identity.o: $(COMPILER_SOURCES)
 $(OBJ)/src/base/cache_identity.o: PART_CFLAGS = \
 	-DCOMPILER_IDENTITY='"$(LLVM_VERSION) $(firstword $(shell cat $(COMPILER_SOURCES) | sha256sum))"'

@@ -3,7 +3,7 @@
 #include "base/cache.h"
 
 #include "base/array.h"
-#include "base/cpu_kernel.h"
+#include "abi/cpu_kernel.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/prefix.h"

@@ -1,5 +1,7 @@
 #include "compiler/unit.h"
 
+#include "base/invariant.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Target.h>
@@ -8,12 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef ROSEHIP_DEBUG
-enum { ALWAYS_VERIFY = 1 };
-#else
-enum { ALWAYS_VERIFY = 0 };
-#endif
 
 void fail_at(LLVMValueRef where, const char *format, ...)
 {
@@ -121,7 +117,7 @@ void unit_finish_stage(struct unit *unit, const char *stage)
             fail_at(NULL, "cannot write %s: %s", path, message);
         free(path);
     }
-    if ((ALWAYS_VERIFY || getenv("ROSEHIP_VERIFY")) &&
+    if ((DEBUG_BUILD || getenv("ROSEHIP_VERIFY")) &&
         LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
         fail_at(NULL, "internal: stage '%s' left invalid IR:\n%s", stage, message);
 }

@@ -3,7 +3,7 @@
 #ifndef ROSEHIP_DEVLIB_DEVICE_H
 #define ROSEHIP_DEVLIB_DEVICE_H
 
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 
 #include <stdbool.h>
 

@@ -3,7 +3,7 @@
  *
  * A wave nearly always samples one texture, so every test of the descriptor is a uniform branch.
  * Callers pass constants for `shape` and `channels`, and the rest folds away. */
-#include "devlib/texture_descriptor.h"
+#include "abi/texture_descriptor.h"
 
 #include <stdbool.h>
 #include <stddef.h>

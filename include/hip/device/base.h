@@ -30,7 +30,7 @@ typedef unsigned long long ullong;
 #define __AMDGCN_WAVEFRONT_SIZE__ __AMDGCN_WAVEFRONT_SIZE
 #endif
 
-/* src/devlib/primitives.h is the contract for these. */
+/* src/abi/primitives.h is the contract for these. */
 extern "C" {
 __device__ __attribute__((const, noconvergent)) unsigned __rosehip_block_dim(unsigned axis);
 __device__ __attribute__((const, noconvergent)) unsigned __rosehip_grid_dim(unsigned axis);

@@ -8,7 +8,7 @@
 namespace __rosehip
 {
 
-/* struct device_barrier and struct device_grid of src/devlib/primitives.h. */
+/* struct device_barrier and struct device_grid of src/abi/primitives.h. */
 struct barrier_state {
     unsigned arrived, generation;
 };

@@ -16,7 +16,7 @@ extern "C" __ROSEHIP_DEVICE __attribute__((noreturn)) void abort()
 extern "C" __ROSEHIP_DEVICE __attribute__((noreturn, cold)) void
 __assert_fail(const char *expression, const char *file, unsigned line, const char *function)
 {
-    /* SERVICE_ASSERT and struct device_assertion of src/devlib/primitives.h. */
+    /* SERVICE_ASSERT and struct device_assertion of src/abi/primitives.h. */
     const unsigned service_assert = 6;
     const struct {
         const char *expression, *file, *function;

@@ -1,8 +1,8 @@
-/* The checker's part of the kernel compiler: see base/cpu_check.h. */
+/* The checker's part of the kernel compiler: see abi/cpu_check.h. */
 #ifndef ROSEHIP_COMPILER_CHECK_CHECK_H
 #define ROSEHIP_COMPILER_CHECK_CHECK_H
 
-#include "base/cpu_check.h"
+#include "abi/cpu_check.h"
 #include "compiler/cpu/widen.h"
 
 /* Adds plan->checks to the scalar code. It runs before the device library is linked, which is

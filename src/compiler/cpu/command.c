@@ -1,4 +1,4 @@
-/* rosehip-kc cpu: one kernel, from amdgcn bitcode to a shared object (see base/cpu_kernel.h). */
+/* rosehip-kc cpu: one kernel, from amdgcn bitcode to a shared object (see abi/cpu_kernel.h). */
 #include "compiler/cpu/plan.h"
 
 #include "base/text.h"

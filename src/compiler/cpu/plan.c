@@ -1,7 +1,7 @@
 #include "compiler/cpu/analysis.h"
 
 #include "compiler/front/front.h"
-#include "base/cpu_check.h"
+#include "abi/cpu_check.h"
 
 #include <llvm-c/Target.h>
 

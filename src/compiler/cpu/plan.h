@@ -38,7 +38,7 @@ struct plan {
     unsigned block[3]; /* 0 where it is not known */
     bool usual_block;  /* the shape is still to be guessed */
     bool debug, explain;
-    unsigned checks; /* of base/check_list.h */
+    unsigned checks; /* of abi/check_list.h */
     struct bundle_arg *arguments;
 
     unsigned lanes, parts;

@@ -1,8 +1,8 @@
-/* Indices, sizes, clocks and the calls into the runtime: see devlib/primitives.h. */
+/* Indices, sizes, clocks and the calls into the runtime: see abi/primitives.h. */
 #include "compiler/cpu/widen.h"
 
 #include "compiler/front/front.h"
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 #include "compiler/check/check.h"
 
 static LLVMValueRef launch_word(struct widener *w, size_t offset, int64_t index)

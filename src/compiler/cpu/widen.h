@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_COMPILER_CPU_WIDEN_H
 #define ROSEHIP_COMPILER_CPU_WIDEN_H
 
-#include "base/cpu_kernel.h"
+#include "abi/cpu_kernel.h"
 #include "compiler/cpu/analysis.h"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument names a variable.

@@ -1,4 +1,4 @@
-/* Reduces a module to what devlib/primitives.h lists, by linking the device library. */
+/* Reduces a module to what abi/primitives.h lists, by linking the device library. */
 #ifndef ROSEHIP_COMPILER_DEVLIB_DEVLIB_H
 #define ROSEHIP_COMPILER_DEVLIB_DEVLIB_H
 

@@ -1,4 +1,4 @@
-/* Retargets amdgcn bitcode to PTX. base/nvidia_kernel.h says what the runtime may expect of it. */
+/* Retargets amdgcn bitcode to PTX. abi/nvidia_kernel.h says what the runtime may expect of it. */
 #ifndef ROSEHIP_COMPILER_NVPTX_NVPTX_H
 #define ROSEHIP_COMPILER_NVPTX_NVPTX_H
 

@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_COMPILER_NVPTX_STAGES_H
 #define ROSEHIP_COMPILER_NVPTX_STAGES_H
 
-#include "base/nvidia_kernel.h"
+#include "abi/nvidia_kernel.h"
 #include "compiler/flow.h"
 
 /* Whether libdevice or our own nvptx.bc has this function of the device library. */
@@ -21,7 +21,7 @@ void nvptx_place_variables(struct unit *unit);
 /* Gives the module the triple and the data layout of `machine`. */
 void nvptx_adopt_target(struct unit *unit, LLVMTargetMachineRef machine);
 
-/* Replaces what devlib/primitives.h lists, but for wave operations, with NVIDIA's own. */
+/* Replaces what abi/primitives.h lists, but for wave operations, with NVIDIA's own. */
 void nvptx_lower_primitives(struct unit *unit);
 
 /* Makes each kernel an inlined function of one or two entries. */

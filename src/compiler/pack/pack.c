@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "base/bundle_format.h"
 #include "base/file.h"
-#include "base/nvidia_kernel.h"
+#include "abi/nvidia_kernel.h"
 #include "compiler/nvptx/nvptx.h"
 
 #include <llvm-c/BitWriter.h>

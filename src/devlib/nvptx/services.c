@@ -1,6 +1,6 @@
-/* printf and assert write to the mailbox of base/nvidia_kernel.h. The driver has the heap. */
-#include "base/nvidia_kernel.h"
-#include "devlib/primitives.h"
+/* printf and assert write to the mailbox of abi/nvidia_kernel.h. The driver has the heap. */
+#include "abi/nvidia_kernel.h"
+#include "abi/primitives.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* Every way to launch a kernel. */
 #include "runtime/core/launch.h"
 
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 #include "runtime/api/api.h"
 #include "runtime/core/memory.h"
 

@@ -1,4 +1,5 @@
 /* The checker's back end: the CPU's, with a clock for each stream, event and device. */
+#include "base/check_names.h"
 #include "runtime/check/block.h"
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"

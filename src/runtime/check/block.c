@@ -1,7 +1,7 @@
 /* Starting a block, and finding what a kernel's pointers point into. */
 #include "runtime/check/block.h"
 
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 #include "runtime/check/check.h"
 #include "runtime/check/describe.h"
 #include "runtime/cpu/executor.h"

@@ -3,7 +3,7 @@
 #ifndef ROSEHIP_RUNTIME_CHECK_CHECK_H
 #define ROSEHIP_RUNTIME_CHECK_CHECK_H
 
-#include "base/check_list.h"
+#include "abi/check_list.h"
 #include "runtime/core/memory.h"
 #include "runtime/cpu/heap.h"
 

@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CHECK_OBJECTS_H
 #define ROSEHIP_RUNTIME_CHECK_OBJECTS_H
 
-#include "base/cpu_check.h"
+#include "abi/cpu_check.h"
 #include "runtime/check/origin.h"
 #include "runtime/core/memory.h"
 

@@ -4,7 +4,7 @@
 #define ROSEHIP_RUNTIME_CHECK_OPERATION_H
 
 #include "base/array.h"
-#include "base/cpu_check.h"
+#include "abi/cpu_check.h"
 #include "base/map.h"
 #include "runtime/check/origin.h"
 #include "runtime/core/stream.h"

@@ -2,8 +2,8 @@
 #include "runtime/core/backend.h"
 
 #include "base/arch.h"
-#include "base/device_choice.h"
-#include "base/nvidia_kernel.h"
+#include "abi/device_choice.h"
+#include "abi/nvidia_kernel.h"
 #include "runtime/check/check.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CORE_TEXTURE_DESCRIBE_H
 #define ROSEHIP_RUNTIME_CORE_TEXTURE_DESCRIBE_H
 
-#include "devlib/texture_descriptor.h"
+#include "abi/texture_descriptor.h"
 #include "runtime/core/texture.h"
 
 /* A descriptor and perhaps an sRGB table, ready to be copied to a device. */

@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CPU_CONTEXT_H
 #define ROSEHIP_RUNTIME_CPU_CONTEXT_H
 
-#include "base/cpu_kernel.h"
+#include "abi/cpu_kernel.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 #include "runtime/cpu/services.h"
 
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 #include "runtime/core/printf.h"
 #include "runtime/cpu/executor.h"
 #include "runtime/cpu/fault.h"

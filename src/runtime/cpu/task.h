@@ -4,7 +4,7 @@
 #ifndef ROSEHIP_RUNTIME_CPU_TASK_H
 #define ROSEHIP_RUNTIME_CPU_TASK_H
 
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 #include "runtime/cpu/executor.h"
 #include "runtime/cpu/lock.h"
 #include "runtime/cpu/variant.h"

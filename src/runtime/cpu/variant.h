@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CPU_VARIANT_H
 #define ROSEHIP_RUNTIME_CPU_VARIANT_H
 
-#include "base/cpu_kernel.h"
+#include "abi/cpu_kernel.h"
 #include "runtime/core/command.h"
 #include "runtime/core/module.h"
 #include "runtime/cpu/tuning.h"

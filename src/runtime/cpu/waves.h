@@ -1,8 +1,8 @@
-/* The waves of one block as coroutines; base/cpu_kernel.h gives the contract. */
+/* The waves of one block as coroutines; abi/cpu_kernel.h gives the contract. */
 #ifndef ROSEHIP_RUNTIME_CPU_WAVES_H
 #define ROSEHIP_RUNTIME_CPU_WAVES_H
 
-#include "base/cpu_kernel.h"
+#include "abi/cpu_kernel.h"
 
 void waves_run(struct cpu_thread *thread, void (*wave)(void *context, uint32_t index),
                void *context, uint32_t count, uint64_t stack_bytes);

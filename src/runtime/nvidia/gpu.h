@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_NVIDIA_GPU_H
 #define ROSEHIP_RUNTIME_NVIDIA_GPU_H
 
-#include "base/nvidia_kernel.h"
+#include "abi/nvidia_kernel.h"
 #include "runtime/core/memory.h"
 #include "runtime/core/module.h"
 #include "runtime/nvidia/driver.h"

@@ -1,5 +1,5 @@
 /* Launches a kernel command. */
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 #include "runtime/nvidia/gpu.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
-/* The host's side of printf and assert; base/nvidia_kernel.h describes the ring. A thread polls it,
+/* The host's side of printf and assert; abi/nvidia_kernel.h describes the ring. A thread polls it,
  * so that output appears while a kernel runs and none is ever dropped. */
 #include "base/array.h"
 #include "base/map.h"
-#include "devlib/primitives.h"
+#include "abi/primitives.h"
 #include "runtime/core/printf.h"
 #include "runtime/core/transfer.h"
 #include "runtime/nvidia/gpu.h"

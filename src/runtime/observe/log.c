@@ -1,6 +1,6 @@
 #include "runtime/observe/observe.h"
 
-#include "base/trace_record.h"
+#include "abi/trace_record.h"
 #include "runtime/core/module.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* `rosehip check` only sets the checker's variables, and becomes the program. */
 #include "tools/rosehip/commands.h"
 
-#include "base/check_list.h"
+#include "base/check_names.h"
 #include "base/file.h"
 #include "tools/common/tool.h"
 

@@ -1,7 +1,7 @@
 /* `rosehip info` asks the runtime, so it shows what a program would get in this environment. */
 #include "tools/rosehip/commands.h"
 
-#include "base/device_choice.h"
+#include "abi/device_choice.h"
 #include "base/prefix.h"
 #include "tools/common/tool.h"
 #include "tools/common/version.h"

@@ -1,8 +1,8 @@
-/* `rosehip trace` gathers the records of a program and its children (see base/trace_record.h). */
+/* `rosehip trace` gathers the records of a program and its children (see abi/trace_record.h). */
 #include "tools/rosehip/commands.h"
 
 #include "base/process.h"
-#include "base/trace_record.h"
+#include "abi/trace_record.h"
 #include "tools/common/scratch.h"
 #include "tools/common/tool.h"
 #include "base/file.h"

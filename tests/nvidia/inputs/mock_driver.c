@@ -1,6 +1,6 @@
 /* A stand-in for NVIDIA's driver. Its memory is the host's, its work is done at once, and it prints
  * the calls that a test may want to see. MOCK_* variables make it old, empty or faulty. */
-#include "base/nvidia_kernel.h"
+#include "abi/nvidia_kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>

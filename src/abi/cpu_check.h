@@ -2,11 +2,11 @@
  *
  * Such a kernel tests bounds itself and follows each value's taint itself. For everything else it
  * calls the runtime, once for a whole gang. With any check but CHECK_MEMORY a gang is a wave. */
-#ifndef ROSEHIP_BASE_CPU_CHECK_H
-#define ROSEHIP_BASE_CPU_CHECK_H
+#ifndef ROSEHIP_ABI_CPU_CHECK_H
+#define ROSEHIP_ABI_CPU_CHECK_H
 
-#include "base/check_list.h"
-#include "base/cpu_kernel.h"
+#include "abi/check_list.h"
+#include "abi/cpu_kernel.h"
 
 enum check_action {
     ACTION_READ,

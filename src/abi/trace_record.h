@@ -4,8 +4,8 @@
  *   nanoseconds <tab> kernel <tab> event
  *
  * The event is JSON, in Chrome's Trace Event Format. The kernel is empty for any other event. */
-#ifndef ROSEHIP_BASE_TRACE_RECORD_H
-#define ROSEHIP_BASE_TRACE_RECORD_H
+#ifndef ROSEHIP_ABI_TRACE_RECORD_H
+#define ROSEHIP_ABI_TRACE_RECORD_H
 
 #define TRACE_RECORDS_VARIABLE "ROSEHIP_INTERNAL_TRACE"
 

@@ -6,8 +6,8 @@
  * reads the bitcode (standard input by default), writes FILE and then prints "ok". Errors go to
  * standard error. `line` serves every block with y = z = 1 and `any` every block; an exact shape
  * gives the fastest code. */
-#ifndef ROSEHIP_BASE_CPU_KERNEL_H
-#define ROSEHIP_BASE_CPU_KERNEL_H
+#ifndef ROSEHIP_ABI_CPU_KERNEL_H
+#define ROSEHIP_ABI_CPU_KERNEL_H
 
 #include <stdint.h>
 
@@ -30,7 +30,7 @@ struct cpu_thread;
 
 /* What a kernel asks of the runtime. */
 struct cpu_services {
-    /* One lane's __rosehip_service call; devlib/primitives.h lists the ids. */
+    /* One lane's __rosehip_service call; abi/primitives.h lists the ids. */
     uint64_t (*lane)(struct cpu_thread *thread, uint32_t id, uint64_t a, uint64_t b, uint64_t c);
     /* Monotonic nanoseconds: both device clocks tick at 1 GHz. */
     uint64_t (*clock)(void);

@@ -4,8 +4,8 @@
  *
  * reads the bitcode (standard input by default), writes PTX for one kernel or for all, and then
  * prints "ok". Bundles store such PTX, so the layouts here may only grow at the end. */
-#ifndef ROSEHIP_BASE_NVIDIA_KERNEL_H
-#define ROSEHIP_BASE_NVIDIA_KERNEL_H
+#ifndef ROSEHIP_ABI_NVIDIA_KERNEL_H
+#define ROSEHIP_ABI_NVIDIA_KERNEL_H
 
 #include <stdint.h>
 

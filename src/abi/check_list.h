@@ -1,8 +1,6 @@
 /* The checks that ROSEHIP_CHECK, `rosehip check` and `rosehip-kc cpu --check` can ask for. */
-#ifndef ROSEHIP_BASE_CHECK_LIST_H
-#define ROSEHIP_BASE_CHECK_LIST_H
-
-#include <stdbool.h>
+#ifndef ROSEHIP_ABI_CHECK_LIST_H
+#define ROSEHIP_ABI_CHECK_LIST_H
 
 enum {
     CHECK_MEMORY = 1,
@@ -14,10 +12,5 @@ enum {
 };
 
 enum { CHECK_EXIT_STATUS = 66 };
-
-#define CHECK_LIST_HELP "all, or a list of memory, init, race, sync and leak"
-
-/* Reads names with commas between them. Returns false if one is unknown. */
-bool check_list_parse(const char *list, unsigned *out_checks);
 
 #endif

@@ -1,7 +1,7 @@
 /* What a texture or surface object points to, in device memory. The runtime writes it and the
  * device library reads it. Programs with embedded PTX hold this layout, so it must not change. */
-#ifndef ROSEHIP_DEVLIB_TEXTURE_DESCRIPTOR_H
-#define ROSEHIP_DEVLIB_TEXTURE_DESCRIPTOR_H
+#ifndef ROSEHIP_ABI_TEXTURE_DESCRIPTOR_H
+#define ROSEHIP_ABI_TEXTURE_DESCRIPTOR_H
 
 #include <stdint.h>
 

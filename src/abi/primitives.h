@@ -10,8 +10,8 @@
  *
  * As on the chip, ds.bpermute reads 0 from an inactive lane. Stored bitcode calls these names, so
  * none of them may change its meaning. */
-#ifndef ROSEHIP_DEVLIB_PRIMITIVES_H
-#define ROSEHIP_DEVLIB_PRIMITIVES_H
+#ifndef ROSEHIP_ABI_PRIMITIVES_H
+#define ROSEHIP_ABI_PRIMITIVES_H
 
 #include <stdint.h>
 

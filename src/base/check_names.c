@@ -1,4 +1,4 @@
-#include "base/check_list.h"
+#include "base/check_names.h"
 
 #include "base/array.h"
 
