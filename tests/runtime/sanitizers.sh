@@ -4,6 +4,9 @@
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 
+# It would add nothing to `make coverage`, since it builds libraries of its own.
+[[ ${LDFLAGS:-} != *--coverage* ]] || exit 77
+
 export ASAN_OPTIONS=allocator_may_return_null=1 TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1
 "$HIPCC" -O1 -I"$SOURCE_ROOT/tests/support" -c "$SOURCE_ROOT/tests/stress/stress.hip" -o stress.o
 for sanitizers in address,undefined thread; do
