@@ -5,6 +5,7 @@
 #include "base/bundle_format.h"
 
 #include <elf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,10 @@ struct records {
     struct bundle_arg *args;
     size_t image_count, kernel_count, variable_count, relocation_count, ptx_count, arg_count;
     struct bundle_image image; /* the one being read */
+    uint32_t newest_llvm;
 };
+
+static _Thread_local uint32_t refused_llvm;
 
 static const void *take(struct reader *reader, uint64_t size)
 {
@@ -86,6 +90,10 @@ static bool read_image(struct reader *reader, struct records *records)
     image->data_align = take_u64(reader);
     image->data_initialized = take_u64(reader);
     image->data = take(reader, image->data_initialized);
+    if (reader->left >= sizeof image->llvm_version)
+        image->llvm_version = take_u32(reader);
+    if (image->llvm_version > records->newest_llvm)
+        records->newest_llvm = image->llvm_version;
     if (records->images) {
         image->kernels = records->kernels + records->kernel_count;
         image->variables = records->variables + records->variable_count;
@@ -238,6 +246,10 @@ enum bundle_status bundle_parse(const void *bytes, size_t size, struct bundle **
     struct records found = {0}, stored = {0};
     if (!read_sections(body, &found))
         return BUNDLE_DAMAGED;
+    if (found.newest_llvm > BUNDLE_LLVM_VERSION) {
+        refused_llvm = found.newest_llvm;
+        return BUNDLE_NEWER_LLVM;
+    }
 
     struct bundle *bundle =
         malloc(sizeof *bundle + found.image_count * sizeof *found.images +
@@ -265,6 +277,16 @@ void bundle_free(struct bundle *bundle)
     free(bundle);
 }
 
+static const char *newer_llvm_text(void)
+{
+    static _Thread_local char text[128];
+    snprintf(text, sizeof text,
+             "the code object was made with LLVM %u, and this Rosehip has LLVM %d: "
+             "rebuild it, or update Rosehip",
+             refused_llvm, BUNDLE_LLVM_VERSION);
+    return text;
+}
+
 const char *bundle_status_text(enum bundle_status status)
 {
     static const char *const texts[] = {
@@ -278,5 +300,5 @@ const char *bundle_status_text(enum bundle_status status)
         [BUNDLE_TOO_LARGE] = "the code object is larger than the limit of 2 GiB",
         [BUNDLE_NO_MEMORY] = "there is not enough memory to load the code object",
     };
-    return texts[status];
+    return status == BUNDLE_NEWER_LLVM ? newer_llvm_text() : texts[status];
 }

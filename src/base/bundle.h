@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The major version of the LLVM that writes and reads our bitcode. LLVM reads the bitcode of
+ * earlier versions, but not that of later ones. */
+#define BUNDLE_LLVM_VERSION 22
+
 /* Where one argument lies in a kernel's argument buffer, which has amdgcn's kernarg layout. */
 struct bundle_arg {
     uint32_t offset, size;
@@ -48,6 +52,7 @@ struct bundle_image {
     const void *bitcode;
     size_t bitcode_size;
     uint8_t bitcode_hash[16];
+    uint32_t llvm_version; /* that wrote the bitcode; 0 if the bundle does not say */
     const struct bundle_kernel *kernels;
     const struct bundle_variable *variables;
     const struct bundle_relocation *relocations;
@@ -71,6 +76,7 @@ enum bundle_status {
     BUNDLE_TRUNCATED,
     BUNDLE_DAMAGED,
     BUNDLE_TOO_NEW,
+    BUNDLE_NEWER_LLVM,
     BUNDLE_TOO_LARGE,
     BUNDLE_NO_MEMORY,
 };
@@ -81,6 +87,8 @@ enum bundle_status {
 /* Checks and decodes `bytes`, which need no alignment and must outlive the result. */
 enum bundle_status bundle_parse(const void *bytes, size_t size, struct bundle **out_bundle);
 void bundle_free(struct bundle *bundle);
+
+/* The text for BUNDLE_NEWER_LLVM names the version that this thread last had refused. */
 const char *bundle_status_text(enum bundle_status status);
 
 /* Returns the encoded form, which the caller frees, or NULL when out of memory. */

@@ -67,6 +67,8 @@ static void put_image(struct text *out, const struct bundle_image *image)
     put_u64(out, image->data_size);
     put_u64(out, image->data_align ? image->data_align : 1);
     put_blob(out, image->data, image->data_initialized);
+    if (image->llvm_version)
+        put_u32(out, image->llvm_version);
     end_section(out, start);
 
     for (uint32_t i = 0; i < image->kernel_count; i++)

@@ -11,6 +11,7 @@ static const struct bundle_image images[] = {
      .wave_size = 64,
      .bitcode = "code",
      .bitcode_size = 4,
+     .llvm_version = BUNDLE_LLVM_VERSION,
      .kernels =
          (struct bundle_kernel[]){{"a", args, 2, 12, 8, 64, 256}, {"b", NULL, 0, 0, 1, 0, 1024}},
      .variables = &(struct bundle_variable){"v", 8, 24, BUNDLE_VARIABLE_CONSTANT},
@@ -61,6 +62,8 @@ static void decodes_what_was_encoded(const char *bytes, size_t size)
     CHECK_STR(bundle->images[1].arch, "gfx1030");
     CHECK_EQ(bundle->images[0].kernels[0].args[1].offset, 8);
     CHECK_STR(bundle->images[0].ptx[0].text, "text");
+    CHECK_EQ(bundle->images[0].llvm_version, BUNDLE_LLVM_VERSION);
+    CHECK_EQ(bundle->images[1].llvm_version, 0);
     size_t again_size;
     char *again = bundle_encode(bundle, &again_size);
     CHECK(again_size == size && memcmp(again, bytes, size) == 0);
@@ -93,6 +96,26 @@ static void names_each_fault(const char *bytes, size_t size)
     CHECK_EQ(status_of(".version 8.0", 12), BUNDLE_FOREIGN);
 }
 
+static enum bundle_status status_with_llvm(uint32_t version)
+{
+    struct bundle_image mixed[] = {images[1], images[0]};
+    mixed[0].llvm_version = version;
+    size_t size;
+    char *bytes = bundle_encode(&(struct bundle){mixed, 2, 0}, &size);
+    enum bundle_status status = status_of(bytes, size);
+    free(bytes);
+    return status;
+}
+
+static void refuses_only_a_newer_llvm(void)
+{
+    CHECK_EQ(status_with_llvm(BUNDLE_LLVM_VERSION - 1), BUNDLE_OK);
+    CHECK_EQ(status_with_llvm(BUNDLE_LLVM_VERSION + 1), BUNDLE_NEWER_LLVM);
+    CHECK_EQ(status_with_llvm(UINT32_MAX), BUNDLE_NEWER_LLVM);
+    CHECK_CONTAINS(bundle_status_text(BUNDLE_NEWER_LLVM), "made with LLVM 4294967295,");
+    CHECK_CONTAINS(bundle_status_text(BUNDLE_NEWER_LLVM), "or update Rosehip");
+}
+
 static void survives_resealed_changes(const char *bytes, size_t size)
 {
     uint64_t seed = 7, body = size - sizeof(struct bundle_header);
@@ -115,6 +138,7 @@ int main(void)
     char *bytes = bundle_encode(&(struct bundle){images, 2, 0}, &size);
     decodes_what_was_encoded(bytes, size);
     names_each_fault(bytes, size);
+    refuses_only_a_newer_llvm();
     survives_resealed_changes(bytes, size);
     free(bytes);
     return check_status();

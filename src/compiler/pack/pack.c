@@ -8,7 +8,10 @@
 #include "compiler/nvptx/nvptx.h"
 
 #include <llvm-c/BitWriter.h>
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
+
+_Static_assert(LLVM_VERSION_MAJOR == BUNDLE_LLVM_VERSION, "bundles must name the LLVM in use");
 
 /* The image points into the unit, which is kept until the process ends. */
 static struct bundle_image pack_image(const char *arch_name, char *const *paths, size_t count)
@@ -20,7 +23,7 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
         fail_at(NULL, "no bitcode is given for %s", arch_name);
 
     struct unit unit;
-    struct bundle_image image = {.arch = arch->name};
+    struct bundle_image image = {.arch = arch->name, .llvm_version = BUNDLE_LLVM_VERSION};
     pack_link(&unit, paths, count);
     pack_data(&unit, &image);
     pack_kernels(&unit, &image);

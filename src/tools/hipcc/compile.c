@@ -258,7 +258,8 @@ static void make_unlinked_bundle(struct job *job, const char *path)
         need(array_push(&images, (struct bundle_image){.arch = arch->name,
                                                        .wave_size = arch->wave_size,
                                                        .bitcode = bitcode.data,
-                                                       .bitcode_size = bitcode.size}));
+                                                       .bitcode_size = bitcode.size,
+                                                       .llvm_version = BUNDLE_LLVM_VERSION}));
     }
     size_t size;
     void *bytes = bundle_encode(&(struct bundle){images.items, (uint32_t)images.count, 0}, &size);
