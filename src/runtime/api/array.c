@@ -1,5 +1,5 @@
 /* Arrays and mipmapped arrays. */
-#include "runtime/core/array.h"
+#include "runtime/core/image/array.h"
 #include "runtime/api/api.h"
 #include "runtime/core/memory_capture.h"
 

@@ -1,5 +1,5 @@
 /* Starting, ending and asking about stream capture. */
-#include "runtime/core/capture.h"
+#include "runtime/core/graph/capture.h"
 #include "runtime/api/api.h"
 
 static hipError_t begin(hipStream_t handle, hipStreamCaptureMode mode)

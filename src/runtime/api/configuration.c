@@ -1,7 +1,7 @@
 /* The calls that Clang makes of <<<>>>. Configurations nest, because a kernel's arguments are
  * evaluated after its configuration is pushed and may launch kernels themselves. */
 #include "runtime/api/api.h"
-#include "runtime/core/launch.h"
+#include "runtime/core/module/launch.h"
 
 #include <stdlib.h>
 #include <string.h>

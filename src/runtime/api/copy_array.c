@@ -1,6 +1,6 @@
 /* The copies that name an array in their parameters. Offsets and widths are in bytes. */
 #include "runtime/api/transfer.h"
-#include "runtime/core/array.h"
+#include "runtime/core/image/array.h"
 
 enum direction { TO_ARRAY, FROM_ARRAY };
 

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "runtime/api/api.h"
 #include "runtime/core/cleanup.h"
-#include "runtime/core/capture_hooks.h"
+#include "runtime/core/graph/capture_rules.h"
 
 #include <dlfcn.h>
 #include <hip/hip_version.h>

@@ -1,8 +1,8 @@
 /* Events. */
 #include "runtime/api/api.h"
 #include "runtime/core/cleanup.h"
-#include "runtime/core/capture_hooks.h"
-#include "runtime/core/pool.h"
+#include "runtime/core/graph/capture_rules.h"
+#include "runtime/core/memory/pool.h"
 #include "runtime/core/handle.h"
 #include "runtime/core/shared_event.h"
 

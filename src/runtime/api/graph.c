@@ -1,7 +1,7 @@
 /* Graphs as wholes: making them, their edges, what they contain, and user objects. */
 #include "base/file.h"
 #include "runtime/api/api.h"
-#include "runtime/core/graph.h"
+#include "runtime/core/graph/graph.h"
 
 static hipError_t create(hipGraph_t *out_graph, unsigned flags)
 {

@@ -1,7 +1,7 @@
 /* Instantiating, updating and launching graphs, and the memory that launches hold. */
-#include "runtime/core/graph_exec.h"
+#include "runtime/core/graph/exec.h"
 #include "runtime/api/api.h"
-#include "runtime/core/graph_memory.h"
+#include "runtime/core/graph/memory.h"
 
 enum {
     PLAIN_FLAGS = hipGraphInstantiateFlagAutoFreeOnLaunch | hipGraphInstantiateFlagUseNodePriority,

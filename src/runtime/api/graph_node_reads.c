@@ -1,7 +1,7 @@
 /* Reading a node's parameters back, and the attributes of kernel nodes. */
 #include "runtime/api/api.h"
-#include "runtime/core/graph.h"
-#include "runtime/core/launch.h"
+#include "runtime/core/graph/graph.h"
+#include "runtime/core/module/launch.h"
 
 /* A kernel node's arguments as the program sees them. It is the node's own copy, since programs
  * edit it in place and pass it back, and it keeps its address for as long as it is large enough. */

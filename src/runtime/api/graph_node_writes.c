@@ -1,8 +1,8 @@
 /* Each kind of node is described in one way, and the description is then added to a graph, set on
  * a node, or patched into an executable graph. */
 #include "runtime/api/api.h"
-#include "runtime/core/graph_exec.h"
-#include "runtime/core/graph_memory.h"
+#include "runtime/core/graph/exec.h"
+#include "runtime/core/graph/memory.h"
 
 static hipError_t add_locked(hipGraphNode_t *out_node, struct graph *graph,
                              const hipGraphNode_t *dependencies, size_t count,

@@ -1,7 +1,7 @@
 /* Sharing allocations and pools with other processes. */
 #include "base/array.h"
 #include "runtime/api/api.h"
-#include "runtime/core/pool.h"
+#include "runtime/core/memory/pool.h"
 
 #include <string.h>
 #include <sys/mman.h>

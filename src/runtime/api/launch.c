@@ -1,9 +1,9 @@
 /* Every way to launch a kernel. */
-#include "runtime/core/launch.h"
+#include "runtime/core/module/launch.h"
 
 #include "abi/primitives.h"
 #include "runtime/api/api.h"
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Advice about managed memory, and prefetching. The runtime remembers both page by page, to answer
  * queries; whether pages then move is up to the back end. */
 #include "runtime/api/api.h"
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Allocating, registering and freeing linear memory. */
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 #include "runtime/api/api.h"
 #include "runtime/core/memory_capture.h"
 

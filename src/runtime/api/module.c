@@ -1,5 +1,5 @@
 /* Loading code objects, and the attributes and occupancy of kernels. */
-#include "runtime/core/module.h"
+#include "runtime/core/module/module.h"
 
 #include "base/bundle_format.h"
 #include "base/file.h"

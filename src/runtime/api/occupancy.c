@@ -1,7 +1,7 @@
 /* How many blocks of a kernel are resident at once. */
 #include "runtime/api/api.h"
 #include "runtime/core/backend.h"
-#include "runtime/core/module.h"
+#include "runtime/core/module/module.h"
 
 /* A kernel as either family of calls names it. */
 struct question {

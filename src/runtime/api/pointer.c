@@ -1,7 +1,7 @@
 /* Questions about pointers and symbols. */
 #include "runtime/api/api.h"
-#include "runtime/core/array.h"
-#include "runtime/core/module.h"
+#include "runtime/core/image/array.h"
+#include "runtime/core/module/module.h"
 
 #include <string.h>
 

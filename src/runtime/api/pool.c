@@ -1,5 +1,5 @@
 /* Stream-ordered allocation, and its pools. */
-#include "runtime/core/pool.h"
+#include "runtime/core/memory/pool.h"
 #include "runtime/api/api.h"
 #include "runtime/core/memory_capture.h"
 

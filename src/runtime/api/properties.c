@@ -1,6 +1,6 @@
 /* What a device reports about itself. */
 #include "runtime/api/api.h"
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Host functions in streams, and waiting for and writing values. */
 #include "runtime/api/api.h"
 #include "runtime/core/stream.h"
-#include "runtime/core/value.h"
+#include "runtime/core/transfer/value.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
  * hipTexRefSet calls make a new object at once if the reference is bound. */
 #include "runtime/api/api.h"
 #include "runtime/api/texture_flags.h"
-#include "runtime/core/array.h"
-#include "runtime/core/module.h"
-#include "runtime/core/texture.h"
+#include "runtime/core/image/array.h"
+#include "runtime/core/module/module.h"
+#include "runtime/core/image/texture.h"
 
 #include <string.h>
 

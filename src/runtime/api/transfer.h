@@ -4,7 +4,7 @@
 
 #include "runtime/api/api.h"
 #include "runtime/core/memory_capture.h"
-#include "runtime/core/transfer.h"
+#include "runtime/core/transfer/transfer.h"
 
 /* All that tells the variants of one form apart. */
 struct variant {

@@ -1,5 +1,5 @@
 /* Virtual memory management. */
-#include "runtime/core/virtual_memory.h"
+#include "runtime/core/memory/virtual.h"
 #include "runtime/api/api.h"
 
 static hipError_t check_support(void)

@@ -4,7 +4,7 @@
 #define ROSEHIP_RUNTIME_CHECK_CHECK_H
 
 #include "abi/check_list.h"
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 #include "runtime/cpu/heap.h"
 
 /* Bits of check_list.h. Fixed once the runtime has started; the rest needs one of them set. */

@@ -1,7 +1,7 @@
 #include "runtime/check/describe.h"
 
 #include "runtime/check/findings.h"
-#include "runtime/core/module.h"
+#include "runtime/core/module/module.h"
 #include "runtime/cpu/executor.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include "abi/cpu_check.h"
 #include "runtime/check/origin.h"
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 
 enum {
     BOUNDS_ALLOCATION = BOUNDS_RUNTIME_FIRST, /* `about` is a struct object */

@@ -3,8 +3,8 @@
  * There the program's own threads run each release, once its event has passed. */
 #include "runtime/core/cleanup.h"
 
-#include "runtime/core/memory.h"
-#include "runtime/core/pool.h"
+#include "runtime/core/memory/memory.h"
+#include "runtime/core/memory/pool.h"
 
 #include <stdlib.h>
 

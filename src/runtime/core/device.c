@@ -3,8 +3,8 @@
 #include "base/arch.h"
 #include "base/hash.h"
 #include "runtime/core/handle.h"
-#include "runtime/core/memory.h"
-#include "runtime/core/module.h"
+#include "runtime/core/memory/memory.h"
+#include "runtime/core/module/module.h"
 
 #include <limits.h>
 #include <stdio.h>

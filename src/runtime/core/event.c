@@ -1,4 +1,4 @@
-#include "runtime/core/capture_hooks.h"
+#include "runtime/core/graph/capture_rules.h"
 #include "runtime/core/handle.h"
 #include "runtime/core/shared_event.h"
 

@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CORE_MEMORY_CAPTURE_H
 #define ROSEHIP_RUNTIME_CORE_MEMORY_CAPTURE_H
 
-#include "runtime/core/capture_hooks.h"
+#include "runtime/core/graph/capture_rules.h"
 
 /* As the checks of capture_hooks.h: called only while capture_count is not zero. */
 

@@ -1,6 +1,6 @@
 #include "runtime/core/stream.h"
 
-#include "runtime/core/capture_hooks.h"
+#include "runtime/core/graph/capture_rules.h"
 #include "runtime/core/handle.h"
 
 #include <stdlib.h>

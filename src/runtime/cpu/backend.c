@@ -1,5 +1,5 @@
 /* The CPU behind the back-end table. All of a process's CPU devices share one set of workers. */
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 #include "runtime/cpu/host.h"
 #include "runtime/cpu/scheduler.h"
 #include "runtime/cpu/services.h"

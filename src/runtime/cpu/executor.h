@@ -3,7 +3,7 @@
 #ifndef ROSEHIP_RUNTIME_CPU_EXECUTOR_H
 #define ROSEHIP_RUNTIME_CPU_EXECUTOR_H
 
-#include "runtime/core/module.h"
+#include "runtime/core/module/module.h"
 #include "runtime/cpu/context.h"
 #include "runtime/cpu/tuning.h"
 

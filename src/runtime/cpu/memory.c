@@ -1,6 +1,6 @@
 /* The CPU's memory back end. Device memory is ordinary memory of the process; what is to be shared
  * or mapped more than once lives in a memory file. */
-#include "runtime/core/memory.h"
+#include "runtime/core/memory/memory.h"
 #include "runtime/cpu/heap.h"
 #include "runtime/cpu/memory_budget.h"
 #include "runtime/check/check.h"

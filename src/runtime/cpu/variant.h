@@ -4,7 +4,7 @@
 
 #include "abi/cpu_kernel.h"
 #include "runtime/core/command.h"
-#include "runtime/core/module.h"
+#include "runtime/core/module/module.h"
 #include "runtime/cpu/tuning.h"
 
 /* Lives as long as its function. */

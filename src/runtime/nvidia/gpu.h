@@ -3,8 +3,8 @@
 #define ROSEHIP_RUNTIME_NVIDIA_GPU_H
 
 #include "abi/nvidia_kernel.h"
-#include "runtime/core/memory.h"
-#include "runtime/core/module.h"
+#include "runtime/core/memory/memory.h"
+#include "runtime/core/module/module.h"
 #include "runtime/nvidia/driver.h"
 
 struct mailbox;

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "abi/primitives.h"
 #include "runtime/core/printf.h"
-#include "runtime/core/transfer.h"
+#include "runtime/core/transfer/transfer.h"
 #include "runtime/nvidia/gpu.h"
 
 #include <signal.h>

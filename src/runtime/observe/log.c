@@ -1,7 +1,7 @@
 #include "runtime/observe/observe.h"
 
 #include "abi/trace_record.h"
-#include "runtime/core/module.h"
+#include "runtime/core/module/module.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "runtime/observe/observe.h"
 
 #include "base/file.h"
-#include "runtime/core/module.h"
-#include "runtime/core/memory.h"
+#include "runtime/core/module/module.h"
+#include "runtime/core/memory/memory.h"
 #include "runtime/cpu/variant.h"
 
 #include <errno.h>

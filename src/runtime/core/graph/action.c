@@ -1,0 +1,386 @@
+#include "runtime/core/graph/action.h"
+
+#include "runtime/core/graph/memory.h"
+#include "runtime/core/module/launch.h"
+#include "runtime/core/memory/memory.h"
+#include "runtime/core/transfer/transfer.h"
+#include "runtime/core/transfer/value.h"
+
+#include <stdlib.h>
+
+/* As TRY, in a function that returns a description. */
+#define DESCRIBE_IF(call)                                                                          \
+    do {                                                                                           \
+        hipError_t describe_error = (call);                                                        \
+        if (describe_error != hipSuccess)                                                          \
+            return description_of_error(describe_error);                                           \
+    } while (0)
+
+static const struct description invalid = {NULL, hipErrorInvalidValue};
+
+struct description action_of_type(hipGraphNodeType type, size_t command_count)
+{
+    struct action *action = calloc(1, sizeof *action + command_count * sizeof *action->commands);
+    if (!action)
+        return description_of_error(hipErrorOutOfMemory);
+    action->references = 1;
+    action->type = type;
+    action->command_count = command_count;
+    return (struct description){action, hipSuccess};
+}
+
+static hipError_t keep_kernel(struct action *action, struct kernel_command *kernel)
+{
+    if (kernel->grid_start)
+        return hipErrorStreamCaptureUnsupported;
+    size_t size = kernel->function->kernel->args_size;
+    action->type = hipGraphNodeTypeKernel;
+    action->device = kernel->function->module->device;
+    action->function = function_handle(kernel->function);
+    action->data = calloc(1, size + 1);
+    if (!action->function || !action->data)
+        return hipErrorOutOfMemory;
+    if (kernel->args)
+        memcpy(action->data, kernel->args, size);
+    kernel->args = action->data;
+    return hipSuccess;
+}
+
+static hipPitchedPtr pitched(const struct copy_side *side, size_t width)
+{
+    return (hipPitchedPtr){side->address, side->pitch, width, copy_side_rows(side)};
+}
+
+/* Returns whether the runtime knows the memory. */
+static bool note_memory(struct action *action, const struct copy_side *side)
+{
+    struct allocation allocation;
+    if (!memory_find(side->address, &allocation))
+        return false;
+    action->devices_touched |= UINT64_C(1) << allocation.device->ordinal;
+    return true;
+}
+
+static void keep_copy(struct action *action, const struct copy_command *copy)
+{
+    action->type = hipGraphNodeTypeMemcpy;
+    action->parameters.copy.is_captured = true;
+    note_memory(action, &copy->from);
+    action->writes_pageable = !note_memory(action, &copy->to) &&
+                              copy->direction != hipMemcpyHostToDevice &&
+                              copy->direction != hipMemcpyDeviceToDevice;
+    action->parameters.copy.runtime = (hipMemcpy3DParms){
+        .srcPtr = pitched(&copy->from, copy->width),
+        .dstPtr = pitched(&copy->to, copy->width),
+        .extent = {copy->width, copy->height, copy->depth},
+        .kind = copy->direction,
+    };
+}
+
+static void keep_fill(struct action *action, const struct fill_command *fill)
+{
+    action->type = hipGraphNodeTypeMemset;
+    note_memory(action, &fill->to);
+    action->parameters.fill = (hipMemsetParams){
+        .dst = fill->to.address,
+        .elementSize = fill->element_size,
+        .height = fill->height,
+        .pitch = fill->to.pitch,
+        .value = fill->pattern,
+        .width = fill->width / fill->element_size,
+    };
+}
+
+static hipError_t keep_operations(struct action *action, hipBatchMemOpNodeParams batch)
+{
+    size_t size = batch.count * sizeof *batch.paramArray;
+    action->type = hipGraphNodeTypeBatchMemOp;
+    action->data = malloc(size);
+    if (!action->data)
+        return hipErrorOutOfMemory;
+    batch.paramArray = memcpy(action->data, batch.paramArray, size);
+    action->parameters.batch = batch;
+    return hipSuccess;
+}
+
+static hipError_t keep_value(struct action *action, const struct command *command)
+{
+    static const hipStreamBatchMemOpType types[2][2] = {
+        {hipStreamMemOpWriteValue32, hipStreamMemOpWriteValue64},
+        {hipStreamMemOpWaitValue32, hipStreamMemOpWaitValue64},
+    };
+    const struct value_command *value = &command->value;
+    /* A write has the same layout as a wait. */
+    hipStreamBatchMemOpParams operation = {
+        .waitValue = {
+            .operation =
+                types[command->kind == COMMAND_WAIT_VALUE][value->size == sizeof(uint64_t)],
+            .address = value->address,
+            .value64 = value->value,
+            .flags = value->condition,
+        }};
+    return keep_operations(action,
+                           (hipBatchMemOpNodeParams){current_device()->context, 1, &operation, 0});
+}
+
+struct description action_of_command(const struct command *command)
+{
+    struct description made = action_of_type(hipGraphNodeTypeHost, 1);
+    struct action *action = made.action;
+    if (!action)
+        return made;
+    struct command *kept = &action->commands[0];
+    *kept = *command;
+    /* Only edges order a graph's work, and a launch never waits for it. */
+    kept->flags &= ~(uint32_t)(COMMAND_BLOCKING | COMMAND_ANY_ORDER);
+    switch (kept->kind) {
+    case COMMAND_KERNEL: made.error = keep_kernel(action, &kept->kernel); break;
+    case COMMAND_COPY: keep_copy(action, &kept->copy); break;
+    case COMMAND_FILL: keep_fill(action, &kept->fill); break;
+    case COMMAND_HOST: break;
+    case COMMAND_EVENT_RECORD:
+        action->type = hipGraphNodeTypeEventRecord;
+        action->device = kept->event->device;
+        event_retain(kept->event);
+        break;
+    case COMMAND_EVENT_WAIT:
+        action->type = hipGraphNodeTypeWaitEvent;
+        event_retain(kept->event);
+        break;
+    case COMMAND_WAIT_VALUE:
+    case COMMAND_WRITE_VALUE: made.error = keep_value(action, kept); break;
+    }
+    return made;
+}
+
+struct description action_of_kernel(const hipKernelNodeParams *parameters)
+{
+    if (!parameters || !parameters->func)
+        return invalid;
+    struct function *function = function_find(parameters->func);
+    if (!function)
+        DESCRIBE_IF(function_of_stub(parameters->func, current_device(), &function));
+    struct command command;
+    DESCRIBE_IF(launch_describe(function, parameters->gridDim, parameters->blockDim,
+                                parameters->sharedMemBytes, 0, &command));
+    command.kernel.args = NULL;
+    struct description made = action_of_command(&command);
+    if (made.error == hipSuccess)
+        made.error = launch_pack_args(function, parameters->kernelParams, parameters->extra,
+                                      made.action->data);
+    return made;
+}
+
+/* An empty transfer keeps its parameters, but has nothing to submit. */
+static struct description action_of_transfer(const struct transfer *transfer)
+{
+    struct description made = action_of_command(&transfer->command);
+    if (made.action && transfer->empty)
+        made.action->command_count = 0;
+    if (made.action && made.action->type == hipGraphNodeTypeMemcpy)
+        made.action->parameters.copy.is_captured = false;
+    return made;
+}
+
+struct description action_of_copy(const hipMemcpy3DParms *parameters)
+{
+    struct transfer transfer;
+    DESCRIBE_IF(copy_describe_3d(parameters, &transfer));
+    struct description made = action_of_transfer(&transfer);
+    if (made.action)
+        made.action->parameters.copy.runtime = *parameters;
+    return made;
+}
+
+struct description action_of_driver_copy(const HIP_MEMCPY3D *parameters)
+{
+    struct transfer transfer;
+    DESCRIBE_IF(copy_describe_driver(parameters, &transfer));
+    struct description made = action_of_transfer(&transfer);
+    if (made.action) {
+        made.action->parameters.copy.driver = *parameters;
+        made.action->parameters.copy.is_driver = true;
+    }
+    return made;
+}
+
+/* Unlike hipMemcpy, a node refuses to be empty, or a kind that its pointers contradict. */
+static struct description action_of_line(const struct transfer *transfer, hipMemcpyKind kind,
+                                         struct device *memory_device)
+{
+    bool from_pageable = transfer->from.place == PLACE_PAGEABLE;
+    bool to_pageable = transfer->to.place == PLACE_PAGEABLE;
+    if (transfer->empty ||
+        (from_pageable != to_pageable && kind != hipMemcpyDefault &&
+         kind != transfer->command.copy.direction &&
+         kind != (from_pageable ? hipMemcpyHostToDevice : hipMemcpyDeviceToHost)))
+        return invalid;
+    struct description made = action_of_transfer(transfer);
+    if (made.action) {
+        made.action->parameters.copy.runtime.kind = kind;
+        made.action->memory_device = memory_device;
+    }
+    return made;
+}
+
+struct description action_of_linear_copy(void *to, const void *from, size_t size,
+                                         hipMemcpyKind kind)
+{
+    struct transfer transfer;
+    DESCRIBE_IF(copy_describe_linear(to, from, size, kind, &transfer));
+    return action_of_line(&transfer, kind, NULL);
+}
+
+/* A symbol copy's other side is memory, never the host's name for a variable. */
+static hipError_t check_symbol_copy(const void *symbol, const void *memory)
+{
+    struct variable variable;
+    if (!symbol)
+        return hipErrorInvalidSymbol;
+    return !memory || variable_of_symbol(memory, current_device(), &variable) == hipSuccess
+               ? hipErrorInvalidValue
+               : hipSuccess;
+}
+
+struct description action_of_copy_to_symbol(const void *symbol, const void *from, size_t size,
+                                            size_t offset, hipMemcpyKind kind)
+{
+    struct transfer transfer;
+    DESCRIBE_IF(check_symbol_copy(symbol, from));
+    DESCRIBE_IF(
+        copy_describe_to_symbol(current_device(), symbol, from, size, offset, kind, &transfer));
+    return action_of_line(&transfer, kind, transfer.from.device);
+}
+
+struct description action_of_copy_from_symbol(void *to, const void *symbol, size_t size,
+                                              size_t offset, hipMemcpyKind kind)
+{
+    struct transfer transfer;
+    DESCRIBE_IF(check_symbol_copy(symbol, to));
+    DESCRIBE_IF(
+        copy_describe_from_symbol(current_device(), to, symbol, size, offset, kind, &transfer));
+    return action_of_line(&transfer, kind, transfer.to.device);
+}
+
+struct description action_of_fill(const hipMemsetParams *parameters)
+{
+    const hipMemsetParams *p = parameters;
+    if (!p || !p->width || !p->height || (p->height > 1 && !p->pitch) ||
+        (p->elementSize != 1 && p->elementSize != 2 && p->elementSize != 4))
+        return invalid;
+    struct transfer transfer;
+    DESCRIBE_IF(fill_describe((hipPitchedPtr){.ptr = p->dst, .pitch = p->height > 1 ? p->pitch : 0},
+                              (hipExtent){p->width, p->height, 1}, p->value, p->elementSize,
+                              &transfer));
+    struct description made = action_of_transfer(&transfer);
+    if (made.action) {
+        made.action->parameters.fill = *p;
+        made.action->memory_device = transfer.to.device;
+    }
+    return made;
+}
+
+struct description action_of_host(const hipHostNodeParams *parameters)
+{
+    if (!parameters || !parameters->fn)
+        return invalid;
+    return action_of_command(
+        &(struct command){COMMAND_HOST, .host = {parameters->fn, parameters->userData}});
+}
+
+struct description action_of_event(enum command_kind kind, hipEvent_t event)
+{
+    struct command command = {kind, .event = event_find(event)};
+    return command.event ? action_of_command(&command) : invalid;
+}
+
+struct description action_of_batch(const hipBatchMemOpNodeParams *parameters)
+{
+    if (!parameters)
+        return invalid;
+    DESCRIBE_IF(value_check_batch(parameters->count, parameters->paramArray, parameters->flags));
+    struct description made = action_of_type(hipGraphNodeTypeBatchMemOp, parameters->count);
+    if (made.action)
+        made.error = keep_operations(made.action, *parameters);
+    for (unsigned i = 0; made.error == hipSuccess && i < parameters->count; i++)
+        made.error =
+            value_describe_operation(&parameters->paramArray[i], &made.action->commands[i]);
+    return made;
+}
+
+struct description action_of_child(struct graph *child)
+{
+    struct description made = child ? action_of_type(hipGraphNodeTypeGraph, 0) : invalid;
+    if (made.action)
+        made.action->child = child;
+    return made;
+}
+
+struct action *action_retain(struct action *action)
+{
+    action->references++;
+    return action;
+}
+
+static struct event *event_of(const struct action *action)
+{
+    return action->type == hipGraphNodeTypeEventRecord || action->type == hipGraphNodeTypeWaitEvent
+               ? action->commands[0].event
+               : NULL;
+}
+
+void action_release(struct action *action)
+{
+    if (!action || --action->references > 0)
+        return;
+    if (event_of(action))
+        event_release(event_of(action));
+    if (action->memory)
+        graph_memory_forget(action);
+    free(action->data);
+    free(action);
+}
+
+void action_replace(struct action **slot, struct action *action)
+{
+    action_retain(action);
+    action_release(*slot);
+    *slot = action;
+}
+
+bool action_may_replace(const struct action *old, const struct action *fresh)
+{
+    if (old->type != hipGraphNodeTypeMemcpy)
+        return true;
+    const struct copy_parameters *was = &old->parameters.copy, *is = &fresh->parameters.copy;
+    if (was->is_captured || is->is_captured)
+        return old->commands[0].copy.direction == fresh->commands[0].copy.direction;
+    return was->runtime.kind == is->runtime.kind;
+}
+
+bool action_may_patch(const struct action *old, const struct action *fresh)
+{
+    if (old->memory_device && fresh->memory_device && old->memory_device != fresh->memory_device)
+        return false;
+    if (old->type != hipGraphNodeTypeMemset)
+        return action_may_replace(old, fresh);
+    const struct fill_command *was = &old->commands[0].fill, *is = &fresh->commands[0].fill;
+    return is->height == 1 || (is->width == was->width && is->height == was->height);
+}
+
+hipError_t action_submit(const struct action *action, uint32_t flags, struct stream *stream)
+{
+    if (action->function && !function_find(action->function))
+        return hipErrorInvalidDeviceFunction;
+    /* Waiting would draw the stream into the event's capture. */
+    if (action->type == hipGraphNodeTypeWaitEvent && event_of(action)->capture)
+        return hipErrorCapturedEvent;
+    if (action->devices_touched & ~(UINT64_C(1) << stream->device->ordinal))
+        memory_note_use_across_devices();
+    for (size_t i = 0; i < action->command_count; i++) {
+        struct command command = action->commands[i];
+        command.flags |= flags;
+        TRY(stream_submit(stream, &command));
+    }
+    return hipSuccess;
+}

@@ -1,0 +1,41 @@
+/* An executable graph: a private copy of a graph, with the plan and the streams to launch it. */
+#ifndef ROSEHIP_RUNTIME_CORE_GRAPH_EXEC_H
+#define ROSEHIP_RUNTIME_CORE_GRAPH_EXEC_H
+
+#include "runtime/core/graph/graph.h"
+
+struct exec {
+    hipGraphExec_t handle;
+    unsigned long long flags;
+    struct graph *graph;
+    struct map nodes;  /* by the handle of the node that each was copied from */
+    struct plan *plan; /* NULL after a change, until the next launch */
+    struct lanes *idle_lanes;
+};
+
+/* NULL if the handle is null, stale or foreign. */
+struct exec *exec_find(hipGraphExec_t handle);
+/* The copy of a node of the graph that `exec`, which may be NULL, was made from. */
+struct node *exec_find_node(const struct exec *exec, hipGraphNode_t original);
+
+hipError_t exec_create(struct graph *graph, unsigned long long flags, struct exec **out_exec);
+/* Launches in flight go on. */
+void exec_destroy(struct exec *exec);
+
+/* These change `node`, which is one of exec->nodes, for later launches. A failure changes nothing.
+ */
+hipError_t exec_set_action(struct exec *exec, struct node *node, struct action *action);
+void exec_set_enabled(struct exec *exec, struct node *node, bool enabled);
+
+/* Takes every action from `graph`, if that has the same shape. Otherwise it changes nothing, and
+ * `out_culprit` is the node of `graph` that differs, if there is one. */
+hipGraphExecUpdateResult exec_update(struct exec *exec, struct graph *graph,
+                                     hipGraphNode_t *out_culprit);
+
+/* Makes sure that there is a plan for launching on this device. */
+hipError_t exec_prepare(struct exec *exec, struct device *device);
+
+/* Call it without the graph lock. */
+hipError_t exec_launch(hipGraphExec_t handle, struct stream *stream);
+
+#endif

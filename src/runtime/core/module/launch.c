@@ -1,0 +1,128 @@
+#include "runtime/core/module/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static __attribute__((noinline)) hipError_t check_residency(struct function *function,
+                                                            uint64_t blocks, uint32_t block_size,
+                                                            size_t dynamic_shared)
+{
+    int per_multiprocessor;
+    TRY(backend->occupancy(function, block_size, dynamic_shared, &per_multiprocessor));
+    uint64_t room = (uint64_t)per_multiprocessor *
+                    (uint64_t)function->module->device->properties.multiProcessorCount;
+    return blocks <= room ? hipSuccess : hipErrorCooperativeLaunchTooLarge;
+}
+
+hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,
+                           uint32_t flags, struct command *out_command)
+{
+    const hipDeviceProp_t *device = &function->module->device->properties;
+    uint64_t x = (uint64_t)grid.x * block.x, y = (uint64_t)grid.y * block.y;
+    uint64_t z = (uint64_t)grid.z * block.z, items;
+    if (unlikely((x | y | z) > UINT32_MAX || __builtin_mul_overflow(x * y, z, &items)))
+        return hipErrorInvalidConfiguration;
+    if (unlikely(items == 0))
+        return hipErrorInvalidValue;
+    uint64_t block_size = (uint64_t)block.x * block.y * block.z;
+    if (unlikely(block_size > (uint64_t)device->maxThreadsPerBlock))
+        return hipErrorInvalidConfiguration;
+    size_t shared_limit = device->sharedMemPerBlockOptin;
+    if (unlikely(dynamic_shared > shared_limit ||
+                 dynamic_shared + function->kernel->static_shared > shared_limit))
+        return flags & COMMAND_COOPERATIVE ? hipErrorCooperativeLaunchTooLarge
+                                           : hipErrorInvalidValue;
+    if (unlikely(block_size > function->kernel->max_threads))
+        return hipErrorLaunchFailure;
+    if (unlikely(flags & COMMAND_COOPERATIVE))
+        TRY(check_residency(function, items / block_size, (uint32_t)block_size, dynamic_shared));
+
+    out_command->kind = COMMAND_KERNEL;
+    out_command->flags = flags;
+    out_command->kernel = (struct kernel_command){
+        .function = function,
+        .grid = {grid.x, grid.y, grid.z},
+        .block = {block.x, block.y, block.z},
+        .dynamic_shared = (uint32_t)dynamic_shared,
+    };
+    return hipSuccess;
+}
+
+/* The stated size is ignored, as on ROCm: programs give wrong ones, in both directions. */
+static hipError_t unpack_extra(const struct bundle_kernel *kernel, void *const *extra,
+                               void *out_args)
+{
+    const void *buffer = NULL;
+    const size_t *size = NULL;
+    for (; *extra != HIP_LAUNCH_PARAM_END; extra += 2) {
+        if (*extra == HIP_LAUNCH_PARAM_BUFFER_POINTER && !buffer)
+            buffer = extra[1];
+        else if (*extra == HIP_LAUNCH_PARAM_BUFFER_SIZE && !size)
+            size = extra[1];
+        else
+            return hipErrorInvalidValue;
+    }
+    if (kernel->arg_count == 0)
+        return hipSuccess;
+    if (!buffer || !size)
+        return hipErrorInvalidValue;
+    for (const struct bundle_arg *arg = kernel->args; arg < kernel->args + kernel->arg_count; arg++)
+        memcpy((char *)out_args + arg->offset, (const char *)buffer + arg->offset, arg->size);
+    return hipSuccess;
+}
+
+hipError_t launch_pack_args(const struct function *function, void *const *params,
+                            void *const *extra, void *out_args)
+{
+    const struct bundle_kernel *kernel = function->kernel;
+    if (unlikely(extra))
+        return params ? hipErrorInvalidValue : unpack_extra(kernel, extra, out_args);
+    if (unlikely(!params))
+        return kernel->arg_count ? hipErrorInvalidValue : hipSuccess;
+    const struct bundle_arg *args = kernel->args;
+    for (uint32_t i = 0, count = kernel->arg_count; i < count; i++) {
+        char *to = (char *)out_args + args[i].offset;
+        if (unlikely(!params[i]))
+            return hipErrorInvalidValue;
+        if (likely(args[i].size == sizeof(uint64_t)))
+            memcpy(to, params[i], sizeof(uint64_t));
+        else if (args[i].size == sizeof(uint32_t))
+            memcpy(to, params[i], sizeof(uint32_t));
+        else
+            memcpy(to, params[i], args[i].size);
+    }
+    return hipSuccess;
+}
+
+hipError_t launch_submit(struct stream *stream, struct command *command, void *const *params,
+                         void *const *extra)
+{
+    enum { USUAL_ARGS_SIZE = 1024, ARGS_ALIGN = 16 };
+    _Alignas(ARGS_ALIGN) char usual[USUAL_ARGS_SIZE];
+    const struct function *function = command->kernel.function;
+    size_t size = function->kernel->args_size;
+    void *args = likely(size <= sizeof usual) ? usual : malloc(size);
+    if (unlikely(!args))
+        return hipErrorOutOfMemory;
+    command->kernel.args = args;
+    hipError_t result = launch_pack_args(function, params, extra, args);
+    if (likely(result == hipSuccess))
+        result = stream_submit(stream, command);
+    command->kernel.args = NULL;
+    if (unlikely(args != usual))
+        free(args);
+    return result;
+}
+
+__attribute__((flatten)) hipError_t launch_stub(const void *stub, dim3 grid, dim3 block,
+                                                void *const *params, size_t dynamic_shared,
+                                                hipStream_t stream_handle, uint32_t flags)
+{
+    struct stream *stream;
+    struct function *function;
+    struct command command;
+    TRY(stream_find(stream_handle, &stream));
+    TRY(function_of_stub(stub, stream->device, &function));
+    TRY(launch_describe(function, grid, block, dynamic_shared, flags, &command));
+    return launch_submit(stream, &command, params, NULL);
+}

@@ -1,0 +1,26 @@
+/* From the arguments of a launch to a kernel command. */
+#ifndef ROSEHIP_RUNTIME_CORE_MODULE_LAUNCH_H
+#define ROSEHIP_RUNTIME_CORE_MODULE_LAUNCH_H
+
+#include "runtime/core/module/module.h"
+#include "runtime/core/stream.h"
+
+/* Checks the shape against the device and the kernel, with hipLaunchKernel's error codes, and fills
+ * in all of the command but kernel.args. `flags` are the command's. */
+hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,
+                           uint32_t flags, struct command *out_command);
+
+/* Writes function->kernel->args_size bytes to `out_args`, from a pointer to each argument or from
+ * the HIP_LAUNCH_PARAM list `extra`. */
+hipError_t launch_pack_args(const struct function *function, void *const *params,
+                            void *const *extra, void *out_args);
+
+/* Packs the arguments for a described kernel and submits it. */
+hipError_t launch_submit(struct stream *stream, struct command *command, void *const *params,
+                         void *const *extra);
+
+/* All of the above for a registered kernel, as one piece of code: this is the path of <<<>>>. */
+hipError_t launch_stub(const void *stub, dim3 grid, dim3 block, void *const *params,
+                       size_t dynamic_shared, hipStream_t stream_handle, uint32_t flags);
+
+#endif

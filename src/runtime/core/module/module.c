@@ -1,0 +1,230 @@
+#include "runtime/core/module/module.h"
+
+#include "base/text.h"
+#include "runtime/core/handle.h"
+#include "runtime/core/memory/memory.h"
+#include "runtime/core/image/texture.h"
+#include "runtime/core/transfer/transfer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Clang makes a __managed__ variable NAME a pointer, and keeps its first value under this suffix.
+ */
+#define MANAGED_SUFFIX ".managed"
+
+hipError_t module_parse(const void *bytes, size_t size, const char *origin,
+                        struct bundle **out_bundle)
+{
+    enum bundle_status status = bundle_parse(bytes, size, out_bundle);
+    if (status == BUNDLE_OK)
+        return hipSuccess;
+    if (status == BUNDLE_NO_MEMORY)
+        return hipErrorOutOfMemory;
+    report("cannot load %s: %s", origin, bundle_status_text(status));
+    return status == BUNDLE_AMD_MACHINE_CODE ? hipErrorNoBinaryForGpu : hipErrorInvalidImage;
+}
+
+static const struct bundle_image *choose_image(const struct bundle *bundle,
+                                               const hipDeviceProp_t *properties)
+{
+    const struct bundle_image *best = NULL;
+    for (uint32_t i = bundle->image_count; i-- > 0;) {
+        const struct bundle_image *image = &bundle->images[i];
+        if (!strcmp(image->arch, properties->gcnArchName))
+            return image;
+        if (!best || image->wave_size == (uint32_t)properties->warpSize ||
+            best->wave_size != (uint32_t)properties->warpSize)
+            best = image;
+    }
+    return best;
+}
+
+static const struct bundle_variable *find_variable(const struct bundle_image *image,
+                                                   const char *name, const char *suffix)
+{
+    for (uint32_t i = 0; i < image->variable_count; i++) {
+        const char *rest = string_after(image->variables[i].name, name);
+        if (rest && !strcmp(rest, suffix))
+            return &image->variables[i];
+    }
+    return NULL;
+}
+
+static hipError_t fill_data_segment(const struct module *module)
+{
+    const struct bundle_image *image = module->image;
+    if (image->relocation_count == 0 && image->data_initialized == 0)
+        return hipSuccess;
+    if (image->relocation_count == 0)
+        return transfer_upload(module->device, module->data, image->data, image->data_initialized);
+    size_t size = image->data_initialized;
+    for (uint32_t i = 0; i < image->relocation_count; i++)
+        if (size < image->relocations[i].offset + sizeof(void *))
+            size = image->relocations[i].offset + sizeof(void *);
+    char *start = calloc(1, size + 1);
+    if (!start)
+        return hipErrorOutOfMemory;
+    if (image->data_initialized)
+        memcpy(start, image->data, image->data_initialized);
+    for (uint32_t i = 0; i < image->relocation_count; i++) {
+        uintptr_t target = (uintptr_t)module->data + image->relocations[i].target;
+        memcpy(start + image->relocations[i].offset, &target, sizeof target);
+    }
+    hipError_t result = transfer_upload(module->device, module->data, start, size);
+    free(start);
+    return result;
+}
+
+static hipError_t allocate_managed(const struct module *module, const struct bundle_variable *value,
+                                   void **out_address)
+{
+    const struct bundle_image *image = module->image;
+    TRY(memory_allocate_internal(module->device, value->size ? value->size : 1, image->data_align,
+                                 true, out_address));
+    if (value->offset < image->data_initialized) {
+        size_t stored = image->data_initialized - value->offset;
+        memcpy(*out_address, (const char *)image->data + value->offset,
+               stored < value->size ? stored : value->size);
+    }
+    return hipSuccess;
+}
+
+static hipError_t bind_managed(struct module *module, const struct bundle_variable *value,
+                               const struct managed_variable *registered, size_t registered_count)
+{
+    const struct bundle_image *image = module->image;
+    char *name = strndup(value->name, strlen(value->name) - strlen(MANAGED_SUFFIX));
+    if (!name)
+        return hipErrorOutOfMemory;
+    const struct bundle_variable *pointer = find_variable(image, name, "");
+    free(name);
+    if (!pointer || pointer->size != sizeof(void *))
+        return hipSuccess;
+
+    void *address = NULL;
+    for (size_t i = 0; i < registered_count && !address; i++)
+        if (!strcmp(registered[i].name, pointer->name))
+            address = registered[i].address;
+    if (!address) {
+        if (!module->managed && !(module->managed = calloc(image->variable_count, sizeof(void *))))
+            return hipErrorOutOfMemory;
+        void **owned = &module->managed[pointer - image->variables];
+        TRY(allocate_managed(module, value, owned));
+        address = *owned;
+    }
+    return transfer_upload(module->device, (char *)module->data + pointer->offset, (void *)&address,
+                           sizeof address);
+}
+
+static hipError_t load(struct module *module, const struct managed_variable *registered,
+                       size_t registered_count)
+{
+    const struct bundle_image *image = module->image;
+    module->functions = calloc(image->kernel_count + 1, sizeof *module->functions);
+    if (!module->functions)
+        return hipErrorOutOfMemory;
+    size_t all_shared = module->device->properties.sharedMemPerBlock;
+    for (uint32_t i = 0; i < image->kernel_count; i++) {
+        uint32_t used = image->kernels[i].static_shared;
+        module->functions[i] = (struct function){
+            .module = module,
+            .kernel = &image->kernels[i],
+            .max_dynamic_shared = used < all_shared ? (uint32_t)all_shared - used : 0,
+        };
+    }
+    if (image->data_size) {
+        TRY(memory_allocate_internal(module->device, image->data_size, image->data_align, false,
+                                     &module->data));
+        TRY(fill_data_segment(module));
+    }
+    for (uint32_t i = 0; i < image->variable_count; i++)
+        if (string_ends_with(image->variables[i].name, MANAGED_SUFFIX))
+            TRY(bind_managed(module, &image->variables[i], registered, registered_count));
+    return backend->module_open ? backend->module_open(module) : hipSuccess;
+}
+
+static void module_free(struct module *module)
+{
+    for (uint32_t i = 0; module->managed && i < module->image->variable_count; i++)
+        memory_free_internal(module->managed[i]);
+    memory_free_internal(module->data);
+    free((void *)module->managed);
+    free(module->functions);
+    if (module->bundle)
+        bundle_free(module->bundle);
+    free(module->bytes);
+    free(module);
+}
+
+hipError_t module_open(struct device *device, const struct bundle *bundle,
+                       const struct managed_variable *registered, size_t registered_count,
+                       struct module **out_module)
+{
+    const struct bundle_image *image = choose_image(bundle, &device->properties);
+    if (!image)
+        return hipErrorNoBinaryForGpu;
+    struct module *module = malloc(sizeof *module);
+    if (!module)
+        return hipErrorOutOfMemory;
+    *module = (struct module){.device = device, .image = image};
+    hipError_t result = load(module, registered, registered_count);
+    if (result == hipSuccess)
+        *out_module = module;
+    else
+        module_free(module);
+    return result;
+}
+
+void module_close(struct module *module)
+{
+    for (uint32_t i = 0; i < module->image->kernel_count; i++)
+        if (module->functions[i].handle)
+            handle_close(HANDLE_FUNCTION, module->functions[i].handle);
+    texture_references_forget(module);
+    backend->module_close(module);
+    module_free(module);
+}
+
+struct module *module_find(hipModule_t handle)
+{
+    return handle_find(HANDLE_MODULE, handle);
+}
+
+struct function *function_find(hipFunction_t handle)
+{
+    return handle_find(HANDLE_FUNCTION, handle);
+}
+
+hipFunction_t function_handle(struct function *function)
+{
+    if (!function->handle) {
+        hipFunction_t none = NULL, fresh = handle_open(HANDLE_FUNCTION, function);
+        if (!atomic_compare_exchange_strong(&function->handle, &none, fresh))
+            handle_close(HANDLE_FUNCTION, fresh);
+    }
+    return function->handle;
+}
+
+struct function *module_find_function(struct module *module, const char *name)
+{
+    for (uint32_t i = 0; i < module->image->kernel_count; i++)
+        if (!strcmp(module->image->kernels[i].name, name))
+            return &module->functions[i];
+    return NULL;
+}
+
+hipError_t module_find_variable(struct module *module, const char *name,
+                                struct variable *out_variable)
+{
+    const struct bundle_variable *variable = find_variable(module->image, name, "");
+    if (!variable)
+        return hipErrorNotFound;
+    void *managed = module->managed ? module->managed[variable - module->image->variables] : NULL;
+    if (managed)
+        *out_variable =
+            (struct variable){managed, find_variable(module->image, name, MANAGED_SUFFIX)->size};
+    else
+        *out_variable = (struct variable){(char *)module->data + variable->offset, variable->size};
+    return hipSuccess;
+}

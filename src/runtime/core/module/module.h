@@ -1,0 +1,88 @@
+/* A module is one image of a bundle, loaded on one device, with its own copy of the variables. The
+ * bundles that a program registers become modules when a device first needs them. */
+#ifndef ROSEHIP_RUNTIME_CORE_MODULE_MODULE_H
+#define ROSEHIP_RUNTIME_CORE_MODULE_MODULE_H
+
+#include "base/bundle.h"
+#include "runtime/core/device.h"
+
+/* Lives as long as its module. */
+struct function {
+    struct module *module;
+    const struct bundle_kernel *kernel;
+    _Atomic(void *) native;
+    _Atomic(const void *) host_address; /* the registered stub; NULL in a module loaded by hand */
+    _Atomic(hipFunction_t) handle;      /* opened by function_handle */
+    _Atomic uint32_t max_dynamic_shared;
+    atomic_int preferred_carveout;
+};
+
+struct module {
+    struct device *device;
+    const struct bundle_image *image;
+    void *data;                 /* the data segment, in device memory */
+    struct function *functions; /* one for each kernel of the image */
+    void *native;
+    /* By variable: the memory of a __managed__ one, else NULL. NULL if there is none at all. */
+    void **managed;
+    /* Of a module that the program loaded: what `image` points into. It also owns `managed`. */
+    struct bundle *bundle;
+    void *bytes;
+};
+
+/* A __managed__ variable that a program registered, which all devices share. */
+struct managed_variable {
+    const char *name;
+    void *address;
+};
+
+/* Loads the image that suits the device best. `bundle` must outlive the module. */
+hipError_t module_open(struct device *device, const struct bundle *bundle,
+                       const struct managed_variable *registered, size_t registered_count,
+                       struct module **out_module);
+/* None of its kernels is in flight. */
+void module_close(struct module *module);
+
+/* Parses a bundle, and reports why if it cannot. `origin` names it in that message. */
+hipError_t module_parse(const void *bytes, size_t size, const char *origin,
+                        struct bundle **out_bundle);
+
+/* NULL if there is no such kernel. */
+struct function *module_find_function(struct module *module, const char *name);
+
+/* NULL if the handle is null, stale or foreign. */
+struct module *module_find(hipModule_t handle);
+struct function *function_find(hipFunction_t handle);
+
+/* NULL when out of memory. */
+hipFunction_t function_handle(struct function *function);
+
+/* The kernel whose host stub is at `address`, or hipErrorInvalidDeviceFunction. */
+hipError_t function_of_stub(const void *address, struct device *device,
+                            struct function **out_function);
+
+/* The mangled name, or NULL. */
+const char *name_of_stub(const void *address);
+
+/* Opens the executable's own modules on the device ahead of need, and passes each to `visit` until
+ * that returns false. Those of libraries are left, since they may be unloaded meanwhile. */
+void visit_program_modules(struct device *device, bool (*visit)(struct module *module, void *data),
+                           void *data);
+
+/* The first arch of the first bundle registered, or NULL. */
+const char *first_registered_arch(void);
+
+struct variable {
+    void *address; /* on the device */
+    size_t size;
+};
+
+/* Gives hipErrorNotFound if the module has no such variable. */
+hipError_t module_find_variable(struct module *module, const char *name,
+                                struct variable *out_variable);
+
+/* The variable, texture or surface whose host shadow is at `symbol`, or hipErrorInvalidSymbol. */
+hipError_t variable_of_symbol(const void *symbol, struct device *device,
+                              struct variable *out_variable);
+
+#endif

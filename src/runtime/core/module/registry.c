@@ -1,0 +1,376 @@
+/* The device code that programs and libraries register from their constructors, found again by the
+ * host address of a kernel's stub or of a variable's shadow. Registering only notes names: a bundle
+ * is parsed and loaded when a device first needs it. */
+#include "base/array.h"
+#include "runtime/core/memory/memory.h"
+#include "runtime/core/module/module.h"
+
+#include <hip/api/registration.h>
+#include <link.h>
+#include <string.h>
+
+struct program {
+    const void *bytes; /* NULL if the wrapper was not Clang's */
+    struct bundle *bundle;
+    hipError_t failure; /* of parsing; reported once */
+    struct symbol *symbols;
+    ARRAY(struct managed_variable) managed;
+    struct program *previous, *next;
+    _Atomic(struct module *) modules[MAX_DEVICES];
+};
+
+struct symbol {
+    _Atomic(struct function *) latest_function;
+    const void *address;
+    const char *name;
+    bool is_kernel;
+    struct variable managed; /* of a __managed__ variable */
+    struct program *program;
+    struct symbol *next_in_program;
+    struct symbol *next_at_address; /* an inline variable or a template may be registered often */
+};
+
+/* Open addressing, read without a lock. A slot keeps its address for good, and a table that has
+ * been outgrown is kept for the readers that may still be in it. */
+struct table {
+    size_t mask, used;
+    struct table *outgrown;
+    struct table_slot {
+        _Atomic(const void *) address;
+        _Atomic(struct symbol *) symbol;
+    } slots[];
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(struct table *) table;
+static struct program *first_program, *last_program;
+
+__attribute__((constructor)) static void guard_lock(void)
+{
+    hold_across_fork(&lock, RANK_MODULE);
+}
+
+/* The slot for `address`, or the empty one where it would go. */
+static struct table_slot *probe(struct table *in, const void *address)
+{
+    for (size_t i = (uintptr_t)address * UINT64_C(0x9e3779b97f4a7c15) >> 32;; i++) {
+        struct table_slot *slot = &in->slots[i & in->mask];
+        const void *held = atomic_load_explicit(&slot->address, memory_order_acquire);
+        if (likely(held == address) || !held)
+            return slot;
+    }
+}
+
+static inline struct symbol *find_symbol(const void *address)
+{
+    struct table *current = atomic_load_explicit(&table, memory_order_acquire);
+    struct symbol *symbol =
+        current ? atomic_load_explicit(&probe(current, address)->symbol, memory_order_acquire)
+                : NULL;
+    return symbol && symbol->address == address ? symbol : NULL;
+}
+
+static bool make_room(void)
+{
+    enum { FIRST_SIZE = 64 };
+    struct table *old = table;
+    if (old && 2 * old->used < old->mask)
+        return true;
+    size_t size = old ? 2 * (old->mask + 1) : FIRST_SIZE;
+    struct table *grown = calloc(1, sizeof *grown + size * sizeof *grown->slots);
+    if (!grown)
+        return false;
+    grown->mask = size - 1;
+    grown->outgrown = old;
+    for (size_t i = 0; old && i <= old->mask; i++) {
+        struct symbol *symbol = old->slots[i].symbol;
+        if (symbol) {
+            *probe(grown, symbol->address) = (struct table_slot){symbol->address, symbol};
+            grown->used++;
+        }
+    }
+    table = grown;
+    return true;
+}
+
+/* A symbol that cannot be added is simply not found later. */
+static void add_symbol(void *binary, struct symbol model)
+{
+    struct program *program = binary;
+    struct symbol *symbol = program && model.address ? malloc(sizeof *symbol) : NULL;
+    if (!symbol)
+        return;
+    pthread_mutex_lock(&lock);
+    if (make_room()) {
+        *symbol = model;
+        symbol->program = program;
+        symbol->next_in_program = program->symbols;
+        program->symbols = symbol;
+        struct table_slot *slot = probe(table, model.address);
+        struct symbol *first = slot->symbol;
+        if (first) {
+            symbol->next_at_address = first->next_at_address;
+            first->next_at_address = symbol;
+        } else {
+            table->used += !slot->address;
+            slot->symbol = symbol;
+            slot->address = model.address;
+        }
+    } else {
+        free(symbol);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static void remove_symbol(const struct symbol *symbol)
+{
+    struct table_slot *slot = probe(table, symbol->address);
+    struct symbol *before = slot->symbol;
+    if (before == symbol) {
+        slot->symbol = symbol->next_at_address;
+        return;
+    }
+    while (before->next_at_address != symbol)
+        before = before->next_at_address;
+    before->next_at_address = symbol->next_at_address;
+}
+
+/* ---- Looking up ---- */
+
+const char *first_registered_arch(void)
+{
+    const char *arch = NULL;
+    pthread_mutex_lock(&lock);
+    struct program *program = first_program;
+    if (program && program->bytes && !program->bundle &&
+        bundle_parse(program->bytes, BUNDLE_SIZE_UNKNOWN, &program->bundle) != BUNDLE_OK)
+        program->bundle = NULL;
+    if (program && program->bundle && program->bundle->image_count)
+        arch = program->bundle->images[0].arch;
+    pthread_mutex_unlock(&lock);
+    return arch;
+}
+
+static hipError_t module_of(struct program *program, struct device *device,
+                            struct module **out_module)
+{
+    _Atomic(struct module *) *slot = &program->modules[device->ordinal];
+    *out_module = *slot;
+    if (*out_module)
+        return hipSuccess;
+
+    pthread_mutex_lock(&lock);
+    if (!program->bundle && !program->failure)
+        program->failure = program->bytes
+                               ? module_parse(program->bytes, BUNDLE_SIZE_UNKNOWN,
+                                              "the program's device code", &program->bundle)
+                               : hipErrorInvalidImage;
+    hipError_t failure = program->failure;
+    pthread_mutex_unlock(&lock);
+    TRY(failure);
+
+    /* A back end may compile here, so no lock is held and the loser of a race starts over. */
+    struct module *fresh;
+    TRY(module_open(device, program->bundle, program->managed.items, program->managed.count,
+                    &fresh));
+    if (atomic_compare_exchange_strong(slot, out_module, fresh))
+        *out_module = fresh;
+    else
+        module_close(fresh);
+    return hipSuccess;
+}
+
+static __attribute__((noinline)) hipError_t resolve_kernel(struct symbol *symbol,
+                                                           struct device *device,
+                                                           struct function **out_function)
+{
+    if (!symbol || !symbol->is_kernel)
+        return hipErrorInvalidDeviceFunction;
+    struct module *module;
+    TRY(module_of(symbol->program, device, &module));
+    const struct function *known = symbol->latest_function;
+    struct function *function = known && known->module->image == module->image
+                                    ? &module->functions[known - known->module->functions]
+                                    : module_find_function(module, symbol->name);
+    if (!function)
+        return hipErrorInvalidDeviceFunction;
+    function->host_address = symbol->address;
+    symbol->latest_function = *out_function = function;
+    return hipSuccess;
+}
+
+hipError_t function_of_stub(const void *address, struct device *device,
+                            struct function **out_function)
+{
+    struct symbol *symbol = find_symbol(address);
+    struct function *function =
+        symbol ? atomic_load_explicit(&symbol->latest_function, memory_order_acquire) : NULL;
+    if (unlikely(!function || function->module->device != device))
+        return resolve_kernel(symbol, device, out_function);
+    *out_function = function;
+    return hipSuccess;
+}
+
+const char *name_of_stub(const void *address)
+{
+    const struct symbol *symbol = find_symbol(address);
+    return symbol && symbol->is_kernel ? symbol->name : NULL;
+}
+
+hipError_t variable_of_symbol(const void *symbol, struct device *device,
+                              struct variable *out_variable)
+{
+    const struct symbol *found = find_symbol(symbol);
+    if (!found || found->is_kernel)
+        return hipErrorInvalidSymbol;
+    if (found->managed.address) {
+        *out_variable = found->managed;
+        return hipSuccess;
+    }
+    struct module *module;
+    TRY(module_of(found->program, device, &module));
+    return module_find_variable(module, found->name, out_variable) == hipSuccess
+               ? hipSuccess
+               : hipErrorInvalidSymbol;
+}
+
+/* ---- What Clang's constructors call ---- */
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-non-const-parameter)
+
+void **__hipRegisterFatBinary(const void *wrapper)
+{
+    enum { WRAPPER_MAGIC = 0x48495046 };
+    const struct {
+        uint32_t magic, version;
+        const void *bytes;
+    } *fields = wrapper;
+    struct program *program = calloc(1, sizeof *program);
+    if (!program)
+        return NULL;
+    program->bytes = fields && fields->magic == WRAPPER_MAGIC ? fields->bytes : NULL;
+    pthread_mutex_lock(&lock);
+    program->previous = last_program;
+    *(last_program ? &last_program->next : &first_program) = program;
+    last_program = program;
+    pthread_mutex_unlock(&lock);
+    return (void **)program;
+}
+
+#define UNUSED __attribute__((unused))
+
+void __hipRegisterFunction(void **binary, const void *kernel, UNUSED char *deviceFunction,
+                           const char *name, UNUSED unsigned int threadLimit, UNUSED void *threadId,
+                           UNUSED void *blockId, UNUSED dim3 *block, UNUSED dim3 *grid,
+                           UNUSED int *waveSize)
+{
+    add_symbol((void *)binary, (struct symbol){.address = kernel, .name = name, .is_kernel = true});
+}
+
+void __hipRegisterVar(void **binary, void *symbol, UNUSED char *hostName, char *name,
+                      UNUSED int external, UNUSED size_t size, UNUSED int constant,
+                      UNUSED int global)
+{
+    add_symbol((void *)binary, (struct symbol){.address = symbol, .name = name});
+}
+
+void __hipRegisterTexture(void **binary, void *symbol, UNUSED char *hostName, char *name,
+                          UNUSED int type, UNUSED int normalized, UNUSED int external)
+{
+    add_symbol((void *)binary, (struct symbol){.address = symbol, .name = name});
+}
+
+void __hipRegisterSurface(void **binary, void *symbol, UNUSED char *hostName, char *name,
+                          UNUSED int type, UNUSED int external)
+{
+    add_symbol((void *)binary, (struct symbol){.address = symbol, .name = name});
+}
+
+/* Host code reads through `pointer` with no call of ours before it, so the memory is made now. */
+void __hipRegisterManagedVar(void *binary, void **pointer, void *initial, const char *name,
+                             size_t size, unsigned int alignment)
+{
+    struct program *program = binary;
+    void *address;
+    if (!program || runtime_start() != hipSuccess ||
+        memory_allocate_internal(current_device(), size ? size : 1, alignment, true, &address) !=
+            hipSuccess) {
+        *pointer = initial; /* the host's own use of the variable still works */
+        return;
+    }
+    *pointer = memcpy(address, initial, size);
+    if (!array_push(&program->managed, (struct managed_variable){name, address}))
+        program->failure = hipErrorOutOfMemory;
+    add_symbol(program,
+               (struct symbol){.address = address, .name = name, .managed = {address, size}});
+}
+
+/* Looks only at the first object, which is the executable. */
+static int holds_address(struct dl_phdr_info *object, UNUSED size_t size, void *address)
+{
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            (uintptr_t)address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+            return 1;
+    }
+    return -1;
+}
+
+void visit_program_modules(struct device *device, bool (*visit)(struct module *module, void *data),
+                           void *data)
+{
+    struct program *program = NULL;
+    struct module *module;
+    do {
+        pthread_mutex_lock(&lock);
+        do
+            program = program ? program->next : first_program;
+        while (program && dl_iterate_phdr(holds_address, (void *)program->bytes) <= 0);
+        pthread_mutex_unlock(&lock);
+    } while (program && module_of(program, device, &module) == hipSuccess && visit(module, data));
+}
+
+static bool wait_for_kernels(const struct program *program)
+{
+    for (int i = 0; i < MAX_DEVICES; i++)
+        if (program->modules[i] &&
+            (runtime_start() != hipSuccess || device_synchronize(&devices[i]) != hipSuccess))
+            return false;
+    return true;
+}
+
+void __hipUnregisterFatBinary(void **binary)
+{
+    struct program *program = (struct program *)binary;
+    if (!program)
+        return;
+    bool is_idle = wait_for_kernels(program);
+    /* The executable is never unmapped, and its later destructors may still launch kernels. */
+    if (dl_iterate_phdr(holds_address, (void *)program->bytes) > 0)
+        return;
+
+    pthread_mutex_lock(&lock);
+    *(program->previous ? &program->previous->next : &first_program) = program->next;
+    *(program->next ? &program->next->previous : &last_program) = program->previous;
+    for (struct symbol *symbol = program->symbols, *next; symbol; symbol = next) {
+        next = symbol->next_in_program;
+        remove_symbol(symbol);
+        free(symbol);
+    }
+    pthread_mutex_unlock(&lock);
+    if (!is_idle)
+        return; /* its kernels may still be running */
+
+    for (int i = 0; i < MAX_DEVICES; i++)
+        if (program->modules[i])
+            module_close(program->modules[i]);
+    for (size_t i = 0; i < program->managed.count; i++)
+        memory_free_internal(program->managed.items[i].address);
+    array_free(&program->managed);
+    if (program->bundle)
+        bundle_free(program->bundle);
+    free(program);
+}
+
+// NOLINTEND(bugprone-reserved-identifier, readability-non-const-parameter)
