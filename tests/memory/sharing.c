@@ -97,6 +97,52 @@ static void processes_share_an_allocation(void)
     CHECK_EQ(status, 0);
 }
 
+static unsigned long long access_at(void *address)
+{
+    unsigned long long access;
+    CHECK_HIP(hipMemGetAccess(&access, &device_zero, address));
+    return access;
+}
+
+static void a_mapping_reports_its_memory_and_access(void)
+{
+    hipMemAllocationProp properties = {.type = hipMemAllocationTypePinned,
+                                       .requestedHandleType = hipMemHandleTypePosixFileDescriptor,
+                                       .location = device_zero},
+                         got;
+    hipMemGenericAllocationHandle_t handle;
+    size_t unit;
+    void *base;
+    CHECK_HIP(
+        hipMemGetAllocationGranularity(&unit, &properties, hipMemAllocationGranularityRecommended));
+    CHECK_ERROR(hipMemCreate(&handle, unit + 1, &properties, 0), hipErrorInvalidValue);
+    CHECK_HIP(hipMemCreate(&handle, unit, &properties, 0));
+    CHECK_HIP(hipMemGetAllocationPropertiesFromHandle(&got, handle));
+    CHECK(got.type == properties.type && got.requestedHandleType == properties.requestedHandleType);
+    CHECK(got.location.type == hipMemLocationTypeDevice && got.location.id == 0);
+
+    CHECK_HIP(hipMemAddressReserve(&base, unit, 0, NULL, 0));
+    CHECK_ERROR(hipMemGetAccess(&(unsigned long long){0}, &device_zero, base),
+                hipErrorInvalidValue);
+    CHECK_HIP(hipMemMap(base, unit, 0, handle, 0));
+    CHECK_EQ(access_at(base), hipMemAccessFlagsProtNone);
+    CHECK_HIP(hipMemSetAccess(base, unit,
+                              &(hipMemAccessDesc){device_zero, hipMemAccessFlagsProtReadWrite}, 1));
+    CHECK_EQ(access_at(base), hipMemAccessFlagsProtReadWrite);
+    CHECK_HIP(hipMemsetD32(base, 6, 1));
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK_HIP(hipMemSetAccess(base, unit,
+                              &(hipMemAccessDesc){device_zero, hipMemAccessFlagsProtRead}, 1));
+    CHECK_EQ(access_at(base), hipMemAccessFlagsProtRead);
+    CHECK(hipMemsetD32(base, 7, 1) != hipSuccess);
+    CHECK_EQ(read_word(base), 6);
+
+    CHECK_HIP(hipMemUnmap(base, unit));
+    CHECK_HIP(hipMemAddressFree(base, unit));
+    CHECK_HIP(hipMemRelease(handle));
+    CHECK_ERROR(hipMemGetAllocationPropertiesFromHandle(&got, handle), hipErrorInvalidValue);
+}
+
 static void mappings_share_physical_memory(void)
 {
     hipMemAllocationProp properties = {.type = hipMemAllocationTypePinned,
@@ -153,6 +199,7 @@ static void mappings_share_physical_memory(void)
 int main(void)
 {
     processes_share_an_allocation();
+    a_mapping_reports_its_memory_and_access();
     mappings_share_physical_memory();
     return check_status();
 }
