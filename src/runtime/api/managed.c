@@ -61,14 +61,27 @@ static bool apply(struct page_advice *page, int advice, int location)
     }
 }
 
+static bool takes_advice(const struct allocation *allocation)
+{
+    return allocation->kind == MEMORY_MANAGED || memory_is_on_host(allocation->kind);
+}
+
+static bool starts_coarse(const struct allocation *allocation)
+{
+    return takes_advice(allocation) ? allocation->flags & hipHostMallocNonCoherent
+                                    : allocation->flags == hipDeviceMallocDefault;
+}
+
 static hipError_t record(struct allocation *allocation, void *context)
 {
     const struct pages_request *request = context;
     if (!allocation->advice) {
-        const char *last = allocation->range.base + allocation->range.size - 1;
-        allocation->advice = calloc(page_of(allocation, last) + 1, sizeof *allocation->advice);
+        size_t pages = page_of(allocation, allocation->range.base + allocation->range.size - 1) + 1;
+        allocation->advice = calloc(pages, sizeof *allocation->advice);
         if (!allocation->advice)
             return hipErrorOutOfMemory;
+        for (size_t i = 0; starts_coarse(allocation) && i < pages; i++)
+            allocation->advice[i].coarse_grain = true;
     }
     size_t last = page_of(allocation, request->address + request->size - 1);
     for (size_t i = page_of(allocation, request->address); i <= last; i++) {
@@ -84,11 +97,6 @@ static hipError_t find_range(const void *address, size_t size, struct allocation
         size > range_left(&out_allocation->range, address))
         return hipErrorInvalidValue;
     return hipSuccess;
-}
-
-static bool takes_advice(const struct allocation *allocation)
-{
-    return allocation->kind == MEMORY_MANAGED || memory_is_on_host(allocation->kind);
 }
 
 static bool is_location(int location)
@@ -149,9 +157,7 @@ static hipError_t summarise(struct allocation *allocation, void *context)
     struct pages_request *request = context;
     struct page_advice *common = &request->common;
     if (!allocation->advice) {
-        common->coarse_grain = takes_advice(allocation)
-                                   ? allocation->flags & hipHostMallocNonCoherent
-                                   : allocation->flags == hipDeviceMallocDefault;
+        common->coarse_grain = starts_coarse(allocation);
         return hipSuccess;
     }
     size_t first = page_of(allocation, request->address);
