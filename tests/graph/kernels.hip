@@ -1,4 +1,4 @@
-// Kernel and symbol nodes.
+// Kernel nodes: their arguments, attributes and devices.
 // waves: 32
 // env: ROSEHIP_CPU_DEVICES=2
 #include "support.h"
@@ -98,6 +98,46 @@ static void test_nodes_keep_their_device(hipStream_t stream, int *cells)
     CHECK_EQ(cells[1], device_count > 1 ? 201 : 0);
 }
 
+static void test_attributes_are_kept_and_copied(hipStream_t stream, int *cell)
+{
+    char small = 1;
+    long large = 1;
+    void *arguments[] = {&cell, &small, &large};
+    hipGraph_t graph = new_graph();
+    hipGraphNode_t first = add_kernel(graph, nullptr, (void *)add, arguments);
+    hipGraphNode_t second = add_kernel(graph, first, (void *)add, arguments, 2);
+    hipKernelNodeAttrValue value = {};
+    value.cooperative = 1;
+    CHECK_HIP(hipGraphKernelNodeSetAttribute(first, hipKernelNodeAttributeCooperative, &value));
+    value.priority = -1;
+    CHECK_HIP(hipGraphKernelNodeSetAttribute(first, hipKernelNodeAttributePriority, &value));
+    value.priority = 2;
+    CHECK_ERROR(hipGraphKernelNodeSetAttribute(first, hipKernelNodeAttributePriority, &value),
+                hipErrorInvalidValue);
+    value.accessPolicyWindow = {cell, hipAccessPropertyPersisting, 0.5F, hipAccessPropertyStreaming,
+                                0};
+    CHECK_HIP(
+        hipGraphKernelNodeSetAttribute(first, hipKernelNodeAttributeAccessPolicyWindow, &value));
+    value.accessPolicyWindow.hitRatio = 2;
+    CHECK_ERROR(
+        hipGraphKernelNodeSetAttribute(first, hipKernelNodeAttributeAccessPolicyWindow, &value),
+        hipErrorInvalidValue);
+
+    CHECK_HIP(hipGraphKernelNodeGetAttribute(second, hipKernelNodeAttributeCooperative, &value));
+    CHECK_EQ(value.cooperative, 0);
+    CHECK_HIP(hipGraphKernelNodeCopyAttributes(first, second));
+    CHECK_ERROR(hipGraphKernelNodeCopyAttributes(first, nullptr), hipErrorInvalidValue);
+    CHECK_HIP(hipGraphKernelNodeGetAttribute(second, hipKernelNodeAttributeCooperative, &value));
+    CHECK_EQ(value.cooperative, 1);
+    CHECK_HIP(hipGraphKernelNodeGetAttribute(second, hipKernelNodeAttributePriority, &value));
+    CHECK_EQ(value.priority, -1);
+    CHECK_HIP(
+        hipGraphKernelNodeGetAttribute(second, hipKernelNodeAttributeAccessPolicyWindow, &value));
+    CHECK(value.accessPolicyWindow.base_ptr == cell && value.accessPolicyWindow.hitRatio == 0.5F);
+    run_and_destroy(graph, stream);
+    CHECK_EQ(*cell, 3);
+}
+
 int main()
 {
     hipStream_t stream = new_stream();
@@ -105,6 +145,7 @@ int main()
     test_arguments_are_copied(stream, cells);
     test_kernels_run_side_by_side(stream, cells + 1);
     test_nodes_keep_their_device(stream, cells + 4);
+    test_attributes_are_kept_and_copied(stream, cells + 3);
     CHECK_HIP(hipHostFree(cells));
     CHECK_HIP(hipStreamDestroy(stream));
     return check_status();

@@ -58,6 +58,28 @@ static inline void run(hipGraphExec_t exec, hipStream_t stream)
     CHECK_HIP(hipStreamSynchronize(stream));
 }
 
+/* These two return the first error, for use with CHECK_DRAWS. */
+static inline hipError_t launched(hipGraphExec_t exec)
+{
+    hipError_t error = hipGraphLaunch(exec, NULL);
+    return error == hipSuccess ? hipStreamSynchronize(NULL) : error;
+}
+
+static inline hipError_t launched_afresh(hipGraph_t graph)
+{
+    hipGraphExec_t exec = instantiate(graph);
+    hipError_t error = launched(exec);
+    CHECK_HIP(hipGraphExecDestroy(exec));
+    return error;
+}
+
+static inline hipGraphNodeType type_of(hipGraphNode_t node)
+{
+    hipGraphNodeType type;
+    CHECK_HIP(hipGraphNodeGetType(node, &type));
+    return type;
+}
+
 static inline void run_and_destroy(hipGraph_t graph, hipStream_t stream)
 {
     hipGraphExec_t exec = instantiate(graph);
