@@ -257,9 +257,22 @@ hipError_t hipTexRefSetFlags(textureReference *texRef, unsigned flags)
                texRef, flags);
 }
 
+/* The one setting that a bound reference can refuse. If it stayed, every later one would fail. */
+static hipError_t set_anisotropy(textureReference *reference, unsigned anisotropy)
+{
+    if (!reference)
+        return hipErrorInvalidValue;
+    unsigned before = reference->maxAnisotropy;
+    reference->maxAnisotropy = anisotropy;
+    hipError_t result = refresh(reference);
+    if (result != hipSuccess)
+        reference->maxAnisotropy = before;
+    return result;
+}
+
 hipError_t hipTexRefSetMaxAnisotropy(textureReference *texRef, unsigned maxAniso)
 {
-    return API(SET(texRef, texRef->maxAnisotropy = maxAniso), texRef, maxAniso);
+    return API(set_anisotropy(texRef, maxAniso), texRef, maxAniso);
 }
 
 hipError_t hipTexRefSetMipmapFilterMode(textureReference *texRef, hipTextureFilterMode fm)
