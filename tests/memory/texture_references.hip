@@ -148,6 +148,9 @@ static void test_mipmaps()
     CHECK(bias == 0.5F && lowest == 1 && highest == 2);
     CHECK_ERROR(hipTexRefSetMipmapLevelBias(nullptr, 0), hipErrorInvalidValue);
     CHECK_ERROR(hipTexRefGetMipmapLevelClamp(&lowest, nullptr, reference), hipErrorInvalidValue);
+
+    CHECK_HIP(hipUnbindTexture(reference));
+    CHECK_ERROR(hipTexRefGetMipMappedArray(&bound, reference), hipErrorInvalidValue);
 }
 
 int main()

@@ -2,6 +2,7 @@
 #include <hip/hiprtc.h>
 
 #include "archives.h"
+#include "base/file.h"
 #include "check.h"
 
 #include <signal.h>
@@ -24,7 +25,8 @@ static int run(const void *code, const char *name, const char *variable)
     int *out;
     size_t size;
     hipDeviceptr_t address;
-    CHECK_HIP(hipModuleLoadData(&module, code));
+    CHECK_HIP(hipModuleLoadDataEx(&module, code, 1, (hipJitOption[]){hipJitOptionMaxRegisters},
+                                  (void *[]){(void *)32}));
     CHECK_HIP(hipModuleGetFunction(&kernel, module, name));
     if (variable)
         CHECK_HIP(hipModuleGetGlobal(&address, &size, module, variable));
@@ -135,7 +137,10 @@ static void linking(void)
         "__device__ int seven(); extern \"C\" __global__ void k(int *out) { *out = seven(); }");
     CHECK_ERROR(hiprtcLinkComplete(link, &code, &size), HIPRTC_ERROR_LINKING);
     CHECK_CONTAINS(log, "seven");
-    add_source(link, "__device__ int seven() { return 7; }");
+    char *bitcode = bitcode_of("__device__ int seven() { return 7; }", &size);
+    REQUIRE(file_write("seven.bc", bitcode, size) == 0);
+    free(bitcode);
+    CHECK_HIP(hiprtcLinkAddFile(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, "seven.bc", 0, NULL, NULL));
     CHECK_HIP(hiprtcLinkComplete(link, &code, &size));
     CHECK_EQ(run(code, "k", NULL), 7);
     CHECK_ERROR(hiprtcLinkAddFile(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, "absent", 0, NULL, NULL),
@@ -176,8 +181,48 @@ static void linking_an_archive(void)
     text_free(&archive);
 }
 
+static void version_and_error_names(void)
+{
+    int major, minor;
+    CHECK_HIP(hiprtcVersion(&major, &minor));
+    CHECK(major == 9 && minor == 0);
+    CHECK_ERROR(hiprtcVersion(&major, NULL), HIPRTC_ERROR_INVALID_INPUT);
+    CHECK_STR(hiprtcGetErrorString(HIPRTC_SUCCESS), "HIPRTC_SUCCESS");
+    CHECK_STR(hiprtcGetErrorString(HIPRTC_ERROR_LINKING), "HIPRTC_ERROR_LINKING");
+    CHECK_STR(hiprtcGetErrorString((hiprtcResult)99), "not a hiprtcResult");
+}
+
+static void bad_arguments_are_refused(void)
+{
+    hiprtcProgram program = create("// nothing"), refused;
+    hiprtcLinkState link;
+    size_t size;
+    CHECK_ERROR(hiprtcCreateProgram(&refused, "", NULL, 0, NULL, NULL), HIPRTC_ERROR_INVALID_INPUT);
+    CHECK_ERROR(
+        hiprtcCreateProgram(&refused, "//", NULL, 1, (const char *[]){""}, (const char *[]){NULL}),
+        HIPRTC_ERROR_INVALID_INPUT);
+    CHECK_ERROR(hiprtcAddNameExpression(program, ""), HIPRTC_ERROR_INVALID_INPUT);
+    CHECK_ERROR(hiprtcCompileProgram(program, 1, (const char *[]){NULL}),
+                HIPRTC_ERROR_INVALID_OPTION);
+    CHECK_ERROR(hiprtcGetBitcodeSize(program, &size), HIPRTC_ERROR_INVALID_PROGRAM);
+    CHECK_ERROR(hiprtcGetCode(program, NULL), HIPRTC_ERROR_INVALID_INPUT);
+    CHECK_HIP(hiprtcDestroyProgram(&program));
+    CHECK_ERROR(hiprtcCompileProgram(program, 0, NULL), HIPRTC_ERROR_INVALID_PROGRAM);
+
+    CHECK_ERROR(
+        hiprtcLinkCreate(1, (hiprtcJIT_option[]){HIPRTC_JIT_NUM_OPTIONS}, (void *[]){NULL}, &link),
+        HIPRTC_ERROR_INVALID_OPTION);
+    CHECK_HIP(hiprtcLinkCreate(0, NULL, NULL, &link));
+    CHECK_ERROR(hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_PTX, "x", 1, NULL, 0, NULL, NULL),
+                HIPRTC_ERROR_INVALID_INPUT);
+    CHECK_ERROR(hiprtcLinkComplete(link, NULL, &size), HIPRTC_ERROR_INVALID_INPUT);
+    CHECK_HIP(hiprtcLinkDestroy(link));
+}
+
 int main(void)
 {
+    version_and_error_names();
+    bad_arguments_are_refused();
     names_and_headers();
     built_in_names_need_no_include();
     signal(SIGCHLD, SIG_IGN); /* the compilers' exit statuses are lost from here on */
