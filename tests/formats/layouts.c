@@ -1,0 +1,93 @@
+/* The layouts and numbers that stored PTX and bitcode hold. Only a GPU would notice most changes.
+ */
+#include "abi/nvidia_kernel.h"
+#include "abi/primitives.h"
+#include "abi/texture_descriptor.h"
+
+#include "check.h"
+
+#include <stddef.h>
+
+#define FIELD(type, field, offset, size)                                                           \
+    (CHECK_EQ(offsetof(struct type, field), offset),                                               \
+     CHECK_EQ(sizeof((struct type *)0)->field, size))
+
+static void launches(void)
+{
+    FIELD(nvidia_launch, data, 0, 8);
+    FIELD(nvidia_launch, grid_state, 8, 8);
+    FIELD(nvidia_launch, mailbox, 16, 8);
+    FIELD(nvidia_launch, counters, 24, 8);
+    FIELD(nvidia_launch, first_block, 32, 12);
+    FIELD(nvidia_launch, grid, 44, 12);
+    FIELD(nvidia_launch, dynamic_shared, 56, 4);
+    FIELD(device_barrier, arrived, 0, 4);
+    FIELD(device_barrier, generation, 4, 4);
+    FIELD(device_grid, barrier, 0, 8);
+    FIELD(device_grid, all_grids, 8, 8);
+    FIELD(device_grid, grid_rank, 16, 4);
+    FIELD(device_grid, grid_count, 20, 4);
+    FIELD(device_grid, threads_before, 24, 8);
+    FIELD(device_grid, threads_in_all, 32, 8);
+    CHECK_EQ(NVIDIA_NAME_FILLER, '$');
+    CHECK_STR(NVIDIA_RAGGED_SUFFIX, "$ragged");
+    CHECK_EQ(NVIDIA_STATIC_SHARED_LIMIT, 48128);
+    CHECK_EQ(NVIDIA_SHARED_PADDING, 1024);
+}
+
+static void services(void)
+{
+    CHECK_EQ(SERVICE_ASSERT, 6);
+    FIELD(device_assertion, expression, 0, 8);
+    FIELD(device_assertion, file, 8, 8);
+    FIELD(device_assertion, function, 16, 8);
+    FIELD(device_assertion, line, 24, 4);
+    FIELD(device_assertion, block, 28, 12);
+    FIELD(device_assertion, thread, 40, 12);
+    FIELD(nvidia_counters, tickets, 0, 8);
+    FIELD(nvidia_counters, messages, 8, 8);
+    FIELD(nvidia_record, turn, 0, 8);
+    FIELD(nvidia_record, message, 8, 8);
+    FIELD(nvidia_record, kind, 16, 8);
+    FIELD(nvidia_record, value, 24, 8);
+    FIELD(nvidia_record, text, 32, 96);
+    CHECK_EQ(sizeof(struct nvidia_record), 128);
+    CHECK_EQ(NVIDIA_MAILBOX_RECORDS, 4096);
+    CHECK_STR(NVIDIA_MAILBOX_MARK, "// rosehip: mailbox");
+    CHECK(NVIDIA_TURN_WRITTEN == 1 && NVIDIA_TURN_ANSWERED == 2 && NVIDIA_TURN_FREE == 4096);
+    CHECK(NVIDIA_RECORD_VALUE == 0 && NVIDIA_RECORD_TEXT == 1 && NVIDIA_RECORD_PRINT == 2 &&
+          NVIDIA_RECORD_PRINT_ASK == 3 && NVIDIA_RECORD_ASSERT == 4);
+}
+
+static void textures(void)
+{
+    FIELD(texture_level, data, 0, 8);
+    FIELD(texture_level, row_pitch, 8, 8);
+    FIELD(texture_level, slice_pitch, 16, 8);
+    FIELD(texture_level, extent, 24, 12);
+    CHECK_EQ(sizeof(struct texture_level), 40);
+    FIELD(texture_descriptor, channel_bytes, 0, 4);
+    FIELD(texture_descriptor, channels, 4, 4);
+    FIELD(texture_descriptor, decoding, 8, 4);
+    FIELD(texture_descriptor, address, 12, 12);
+    FIELD(texture_descriptor, normalized_coordinates, 24, 4);
+    FIELD(texture_descriptor, blend_texels, 28, 4);
+    FIELD(texture_descriptor, blend_levels, 32, 4);
+    FIELD(texture_descriptor, level_bias, 36, 4);
+    FIELD(texture_descriptor, lowest_level, 40, 4);
+    FIELD(texture_descriptor, highest_level, 44, 4);
+    FIELD(texture_descriptor, border, 48, 16);
+    FIELD(texture_descriptor, srgb_table, 64, 8);
+    FIELD(texture_descriptor, levels, 72, 32 * 40);
+    CHECK(TEXEL_UNSIGNED == 0 && TEXEL_SIGNED == 1 && TEXEL_FLOAT == 2 && TEXEL_HALF == 3 &&
+          TEXEL_UNSIGNED_NORMALIZED == 4 && TEXEL_SIGNED_NORMALIZED == 5 && TEXEL_SRGB == 6);
+    CHECK(TEXTURE_WRAP == 0 && TEXTURE_CLAMP == 1 && TEXTURE_MIRROR == 2 && TEXTURE_BORDER == 3);
+}
+
+int main(void)
+{
+    launches();
+    services();
+    textures();
+    return check_status();
+}
