@@ -1,6 +1,6 @@
 # What a developer asks for by name. Plain `make` only builds; these install what they lack first.
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench bench-gpu
 JOBS ?= $(shell nproc)
 
 # $(call prepare,PURPOSE...): a new make, since the first could not see LLVM if that was missing.
@@ -20,5 +20,9 @@ lint:
 	@BUILD=$(BUILD) JOBS=$(JOBS) scripts/lint
 
 bench:
-	@$(call prepare)
+	@$(call prepare,bench)
 	@BUILD=$(BUILD) bench/run
+
+bench-gpu:
+	@$(call prepare,bench)
+	@BUILD=$(BUILD) bench/run-gpu

@@ -1,0 +1,1 @@
+"""What bench/run, bench/run-gpu and bench/publish are made of."""

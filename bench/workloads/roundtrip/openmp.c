@@ -1,0 +1,1 @@
+#include "../launch/openmp.c" // NOLINT(bugprone-suspicious-include): the same work
