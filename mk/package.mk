@@ -16,7 +16,7 @@ install: export INSTALL_FOLDER = $(DESTDIR)$(PREFIX)
 install: all
 	mkdir -p "$$INSTALL_FOLDER/share/doc/rosehip"
 	cp -RP --remove-destination $(addprefix $(BUILD)/,.info bin include lib llvm share) "$$INSTALL_FOLDER"
-	cp -R LICENSE $(wildcard README.md docs) examples "$$INSTALL_FOLDER/share/doc/rosehip"
+	cp -R LICENSE $(wildcard README.md CHANGELOG.md docs) examples "$$INSTALL_FOLDER/share/doc/rosehip"
 
 # Only the names that ROCm does not use go into /usr. The library's is there for programs that
 # another compiler linked with no run path.
