@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 import gdb  # type: ignore[import]
 
-WAVE_VARIABLE = "__rosehip_wave"  # laid out by src/compiler/cpu/debug.c
+WAVE_VARIABLE = "__rosehip_wave"  # laid out by src/compiler/cpu/widen/debug.c
 LANES_TYPE = "rosehip_lanes"
 
 Index = tuple[int, ...]

@@ -1,12 +1,12 @@
 /* rosehip-kc cpu: one kernel, from amdgcn bitcode to a shared object (see abi/cpu_kernel.h). */
-#include "compiler/cpu/plan.h"
+#include "compiler/cpu/analysis/plan.h"
 
 #include "base/text.h"
-#include "compiler/devlib/devlib.h"
+#include "compiler/builtins/builtins.h"
 #include "compiler/front/front.h"
-#include "compiler/kernel_args.h"
-#include "compiler/check/check.h"
-#include "compiler/cpu/debug.h"
+#include "compiler/ir/kernel_args.h"
+#include "compiler/cpu/check/check.h"
+#include "compiler/cpu/widen/debug.h"
 
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>

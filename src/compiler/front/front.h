@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_COMPILER_FRONT_H
 #define ROSEHIP_COMPILER_FRONT_H
 
-#include "compiler/ir.h"
+#include "compiler/ir/ir.h"
 
 /* Makes each function pointer the function's module-wide number, and each indirect call a choice
  * among direct ones. */

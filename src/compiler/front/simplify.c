@@ -2,7 +2,7 @@
  * neither copies nor moves, but not for lockstep code: threading a jump through a join makes the
  * lanes that met there run apart. So the list below has no jump threading or unswitching, and in a
  * function where lanes can tell, every join holds a convergent marker while the list runs. */
-#include "compiler/flow.h"
+#include "compiler/ir/flow.h"
 #include "compiler/front/front.h"
 
 #define JOIN_MARKER "rosehip.join"

@@ -1,5 +1,5 @@
 /* Votes and moves among named lanes. */
-#include "compiler/devlib/library.h"
+#include "compiler/builtins/library.h"
 #include "compiler/nvptx/stages.h"
 
 /* (lanes, source, value): AMD's ds_bpermute, until nvptx_choose_shuffles replaces it. */

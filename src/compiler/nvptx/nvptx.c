@@ -1,7 +1,7 @@
 #include "compiler/nvptx/nvptx.h"
 
 #include "base/file.h"
-#include "compiler/devlib/devlib.h"
+#include "compiler/builtins/builtins.h"
 #include "compiler/front/front.h"
 #include "compiler/nvptx/stages.h"
 

@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_COMPILER_NVPTX_NVPTX_H
 #define ROSEHIP_COMPILER_NVPTX_NVPTX_H
 
-#include "compiler/unit.h"
+#include "compiler/ir/unit.h"
 
 int nvptx_command(int argc, char **argv);
 

@@ -1,7 +1,7 @@
 /* Fences and atomic instructions. LLVM's NVPTX back end honours the scope and order of all but
  * atomicrmw, which it always makes relaxed and device-wide. */
 #include "base/text.h"
-#include "compiler/devlib/library.h"
+#include "compiler/builtins/library.h"
 #include "compiler/nvptx/stages.h"
 
 #include <string.h>

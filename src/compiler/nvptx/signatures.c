@@ -1,6 +1,6 @@
 /* The hidden parameters of functions, and the entries that the driver launches. */
 #include "base/text.h"
-#include "compiler/kernel_args.h"
+#include "compiler/ir/kernel_args.h"
 #include "compiler/nvptx/stages.h"
 
 #include <llvm-c/Target.h>

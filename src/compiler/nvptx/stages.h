@@ -3,7 +3,7 @@
 #define ROSEHIP_COMPILER_NVPTX_STAGES_H
 
 #include "abi/nvidia_kernel.h"
-#include "compiler/flow.h"
+#include "compiler/ir/flow.h"
 
 /* Whether libdevice or our own nvptx.bc has this function of the device library. */
 bool nvptx_provides(const char *name);

@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "base/map.h"
-#include "compiler/kernel_args.h"
+#include "compiler/ir/kernel_args.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>

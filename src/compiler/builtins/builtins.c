@@ -1,0 +1,72 @@
+#include "compiler/builtins/builtins.h"
+#include "compiler/builtins/library.h"
+
+static void rewrite_instruction(struct library *library, LLVMValueRef instruction)
+{
+    void (*rewrite)(struct library *, LLVMValueRef) = NULL;
+    if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
+        rewrite = rewrite_remainder;
+    else if (calls(instruction, "__ocml_pow_f32") && LLVMIsDeclaration(callee_of(instruction)))
+        rewrite = rewrite_power;
+    else if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+        rewrite = rewrite_assembly;
+    if (rewrite) {
+        build_before(library->unit, instruction);
+        rewrite(library, instruction);
+    }
+}
+
+static void rewrite_function(struct library *library, LLVMValueRef function)
+{
+    if (LLVMGetIntrinsicID(function) && !library->provided(name_of(function)))
+        for (LLVMUseRef use = LLVMGetFirstUse(function), next; use; use = next) {
+            next = LLVMGetNextUse(use);
+            build_before(library->unit, LLVMGetUser(use));
+            rewrite_intrinsic(library, LLVMGetUser(use));
+        }
+    FOR_INSTRUCTIONS (i, function)
+        rewrite_instruction(library, i);
+}
+
+/* Drops the declarations that nothing uses, and reports those that nothing will define. */
+static void settle_declarations(struct library *library)
+{
+    for (LLVMValueRef f = LLVMGetFirstFunction(library->unit->module), next; f; f = next) {
+        next = LLVMGetNextFunction(f);
+        if (!LLVMIsDeclaration(f))
+            continue;
+        const char *name = name_of(f);
+        LLVMUseRef use = LLVMGetFirstUse(f);
+        if (!use)
+            LLVMDeleteFunction(f);
+        else if (!LLVMGetIntrinsicID(f) && !has_prefix(name, "__rosehip_") &&
+                 !library->provided(name))
+            fail_at(LLVMIsAInstruction(LLVMGetUser(use)),
+                    "undefined device function '%s' (one in another file needs -fgpu-rdc)", name);
+    }
+}
+
+void devlib_link_except(struct unit *unit, bool (*provided)(const char *name))
+{
+    struct library library = {.unit = unit, .provided = provided};
+    do { /* library functions may themselves use intrinsics that need rewriting */
+        FOR_FUNCTIONS (f, unit->module)
+            rewrite_function(&library, f);
+    } while (library_link(&library));
+    if (library.module)
+        LLVMDisposeModule(library.module);
+    settle_declarations(&library);
+    LLVMClearInsertionPosition(unit->builder);
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+}
+
+static bool nothing_provided(const char *name)
+{
+    (void)name;
+    return false;
+}
+
+void devlib_link(struct unit *unit)
+{
+    devlib_link_except(unit, nothing_provided);
+}

@@ -1,0 +1,198 @@
+/* Turns AMD's intrinsics into primitives. Most need no entry here: llvm.amdgcn.a.b becomes a call
+ * of the library's __amdgcn_a_b, if there is one. */
+#include "compiler/builtins/library.h"
+
+#include <ctype.h>
+#include <llvm-c/Target.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char amd_prefix[] = "llvm.amdgcn.";
+
+static void replace_by_ballot(struct library *library, LLVMValueRef call, LLVMValueRef condition)
+{
+    struct unit *unit = library->unit;
+    LLVMValueRef mask = call_with_bits(unit, library_declare(library, "__amdgcn_vote"), &condition);
+    replace_instruction(call, reinterpret(unit, mask, LLVMTypeOf(call)));
+}
+
+/* The third operand of icmp and fcmp is a predicate in LLVM's own numbering. */
+static void rewrite_icmp(struct library *library, LLVMValueRef call)
+{
+    unsigned long long predicate = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
+    if (predicate < LLVMIntEQ || predicate > LLVMIntSLE)
+        fail_unsupported(call, "this condition of", "icmp");
+    replace_by_ballot(library, call,
+                      LLVMBuildICmp(library->unit->builder, (LLVMIntPredicate)predicate,
+                                    LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), ""));
+}
+
+static void rewrite_fcmp(struct library *library, LLVMValueRef call)
+{
+    unsigned long long predicate = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
+    if (predicate > LLVMRealPredicateTrue)
+        fail_unsupported(call, "this condition of", "fcmp");
+    replace_by_ballot(library, call,
+                      LLVMBuildFCmp(library->unit->builder, (LLVMRealPredicate)predicate,
+                                    LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), ""));
+}
+
+/* Adds the bytes that a getelementptr steps over; false if they are not constant. */
+static bool add_offset(struct unit *unit, LLVMValueRef gep, unsigned long long *offset)
+{
+    struct gep terms = gep_terms(LLVMGetModuleDataLayout(unit->module), gep);
+    *offset += (unsigned long long)terms.constant;
+    return !terms.count;
+}
+
+/* The launch records do not exist in memory: each load from one asks `reader` for 8 bytes. */
+static void rewrite_record_loads(struct unit *unit, LLVMValueRef pointer, unsigned long long offset,
+                                 LLVMValueRef reader)
+{
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(pointer));) {
+        LLVMValueRef user = LLVMGetUser(use);
+        unsigned long long further = offset;
+        if (LLVMIsALoadInst(user) && offset % 8 * 8 + type_bits(unit, LLVMTypeOf(user)) <= 64) {
+            build_before(unit, user);
+            LLVMValueRef start = const_int(unit, 32, (int64_t)(offset / 8 * 8));
+            LLVMValueRef bits = call_with_bits(unit, reader, &start);
+            LLVMValueRef shift = LLVMConstInt(LLVMTypeOf(bits), offset % 8 * 8, false);
+            bits = LLVMBuildLShr(unit->builder, bits, shift, "");
+            replace_instruction(user, reinterpret(unit, bits, LLVMTypeOf(user)));
+        } else if (LLVMIsAAddrSpaceCastInst(user) ||
+                   (LLVMIsAGetElementPtrInst(user) && add_offset(unit, user, &further))) {
+            rewrite_record_loads(unit, user, further, reader);
+        } else {
+            fail_unsupported(user, "anything but reading a field of", "the launch record");
+        }
+    }
+    LLVMInstructionEraseFromParent(pointer);
+}
+
+static void rewrite_dispatch(struct library *library, LLVMValueRef call)
+{
+    rewrite_record_loads(library->unit, call, 0,
+                         library_declare(library, "__amdgcn_read_dispatch"));
+}
+
+static void rewrite_implicit_arguments(struct library *library, LLVMValueRef call)
+{
+    rewrite_record_loads(library->unit, call, 0,
+                         library_declare(library, "__amdgcn_read_implicit"));
+}
+
+/* `name` is the start of what follows "llvm.amdgcn.". Primitives have no `rewrite`. */
+static const struct amd_intrinsic {
+    const char *name;
+    void (*rewrite)(struct library *library, LLVMValueRef call);
+} amd_intrinsics[] = {
+    {"workitem.id.", NULL},
+    {"workgroup.id.", NULL},
+    {"wavefrontsize", NULL},
+    {"ballot.", NULL},
+    {"readlane.", NULL},
+    {"readfirstlane.", NULL},
+    {"ds.bpermute", NULL},
+    {"ds.permute", NULL},
+    {"wave.barrier", NULL},
+    {"s.barrier", NULL},
+    {"s.sleep", NULL},
+    {"is.shared", NULL},
+    {"is.private", NULL},
+    {"rcp.", NULL},
+    {"rsq.", NULL},
+    {"sqrt.", NULL},
+    {"icmp.", rewrite_icmp},
+    {"fcmp.", rewrite_fcmp},
+    {"dispatch.ptr", rewrite_dispatch},
+    {"implicitarg.ptr", rewrite_implicit_arguments},
+};
+
+/* "i32", "v2f16" or "p1" in the name of an overloaded intrinsic. */
+static bool is_type_name(const char *part)
+{
+    return *part && strchr("ifvp", *part) && isdigit((unsigned char)part[1]);
+}
+
+static const struct amd_intrinsic *find_row(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(amd_intrinsics); i++) {
+        const char *start = amd_intrinsics[i].name;
+        if (!has_prefix(name, start))
+            continue;
+        const char *rest = name + strlen(start);
+        if (!*rest || is_type_name(rest) || (rest[-1] == '.' && !rest[1]))
+            return &amd_intrinsics[i];
+    }
+    return NULL;
+}
+
+/* Looks for a function under the intrinsic's full name, then with ever fewer of its types. */
+static LLVMValueRef find_function(struct library *library, LLVMValueRef intrinsic)
+{
+    char name[96];
+    snprintf(name, sizeof name, "%s", name_of(intrinsic) + strlen(amd_prefix));
+    for (char *dot; (dot = strchr(name, '.'));)
+        *dot = '_';
+    for (;;) {
+        LLVMValueRef function = library_declare(library, "__amdgcn_%s", name);
+        char *last = strrchr(name, '_');
+        if (function || !last || !is_type_name(last + 1) ||
+            !LLVMIntrinsicIsOverloaded(LLVMGetIntrinsicID(intrinsic)))
+            return function;
+        *last = '\0';
+    }
+}
+
+/* Lane moves take values of any size, and the library moves 32 bits at a time. */
+static LLVMValueRef call_word_by_word(struct unit *unit, LLVMValueRef call, LLVMValueRef function)
+{
+    LLVMTypeRef type = LLVMTypeOf(call);
+    unsigned count = (type_bits(unit, type) + 31) / 32;
+    LLVMTypeRef words = LLVMVectorType(int_type(unit, 32), count);
+    LLVMValueRef result = LLVMGetPoison(words), arguments[MAX_OPERANDS];
+    for (unsigned word = 0; word < count; word++) {
+        LLVMValueRef index = const_int(unit, 32, word);
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+            arguments[i] = LLVMGetOperand(call, i);
+            if (LLVMTypeOf(arguments[i]) == type)
+                arguments[i] = LLVMBuildExtractElement(
+                    unit->builder, reinterpret(unit, arguments[i], words), index, "");
+        }
+        LLVMValueRef moved = call_with_bits(unit, function, arguments);
+        result = LLVMBuildInsertElement(unit->builder, result, moved, index, "");
+    }
+    return result;
+}
+
+static void call_library(struct library *library, LLVMValueRef call)
+{
+    struct unit *unit = library->unit;
+    LLVMValueRef intrinsic = LLVMGetCalledValue(call), function = find_function(library, intrinsic);
+    if (!function)
+        fail_unsupported(call, "the builtin", name_of(intrinsic));
+    LLVMTypeRef type = LLVMTypeOf(call);
+    bool has_result = LLVMGetTypeKind(type) != LLVMVoidTypeKind;
+    LLVMValueRef result, arguments[MAX_OPERANDS];
+    if (has_result && type_bits(unit, type) >
+                          type_bits(unit, LLVMGetReturnType(LLVMGlobalGetValueType(function)))) {
+        result = call_word_by_word(unit, call, function);
+    } else {
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+            arguments[i] = LLVMGetOperand(call, i);
+        result = call_with_bits(unit, function, arguments);
+    }
+    replace_instruction(call, has_result ? reinterpret(unit, result, type) : NULL);
+}
+
+void rewrite_intrinsic(struct library *library, LLVMValueRef call)
+{
+    const char *name = name_of(LLVMGetCalledValue(call));
+    if (rewrite_math(library, call) || !has_prefix(name, amd_prefix))
+        return;
+    const struct amd_intrinsic *row = find_row(name + strlen(amd_prefix));
+    if (!row)
+        call_library(library, call);
+    else if (row->rewrite)
+        row->rewrite(library, call);
+}

@@ -1,0 +1,161 @@
+#include "compiler/builtins/library.h"
+
+#include "base/prefix.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Target.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Marks the library's functions, to tell them from the user's once they are linked. */
+static const char library_mark[] = "rosehip-devlib";
+
+bool has_prefix(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+unsigned type_bits(const struct unit *unit, LLVMTypeRef type)
+{
+    return (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(unit->module), type);
+}
+
+void fail_unsupported(LLVMValueRef instruction, const char *kind, const char *what)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+    fail_at(instruction, "%s '%s' is not supported (in %s)", kind, what, name_of(function));
+}
+
+LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef from = LLVMTypeOf(value);
+    if (from == type)
+        return value;
+    LLVMTypeRef source = int_type(unit, type_bits(unit, from));
+    LLVMTypeRef target = int_type(unit, type_bits(unit, type));
+    bool from_pointer = LLVMGetTypeKind(from) == LLVMPointerTypeKind;
+    bool to_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+    if (from_pointer && to_pointer)
+        return LLVMBuildAddrSpaceCast(builder, value, type, "");
+    value = LLVMBuildCast(builder, from_pointer ? LLVMPtrToInt : LLVMBitCast, value, source, "");
+    value = LLVMBuildIntCast2(builder, value, target, false, "");
+    return LLVMBuildCast(builder, to_pointer ? LLVMIntToPtr : LLVMBitCast, value, type, "");
+}
+
+LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function, const LLVMValueRef *arguments)
+{
+    LLVMValueRef passed[MAX_OPERANDS];
+    unsigned count = LLVMCountParams(function);
+    for (unsigned i = 0; i < count; i++)
+        passed[i] = reinterpret(unit, arguments[i], LLVMTypeOf(LLVMGetParam(function, i)));
+    return build_call_to(unit, function, passed, count);
+}
+
+static LLVMMemoryBufferRef read_library(void)
+{
+    char *path = prefix_file("lib/rosehip/devlib.bc"), *message;
+    require_memory(path);
+    LLVMMemoryBufferRef buffer;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
+        fail_at(NULL, "cannot read %s: %s", path, message);
+    free(path);
+    return buffer;
+}
+
+static LLVMValueRef find_definition(struct library *library, const char *name)
+{
+    if (!library->module &&
+        LLVMGetBitcodeModuleInContext2(library->unit->context, read_library(), &library->module))
+        fail_at(NULL, "devlib.bc is damaged");
+    LLVMValueRef function = LLVMGetNamedFunction(library->module, name);
+    return function && !LLVMIsDeclaration(function) ? function : NULL;
+}
+
+LLVMValueRef library_declare(struct library *library, const char *format, ...)
+{
+    char name[128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    LLVMValueRef definition = find_definition(library, name);
+    if (!definition)
+        return NULL;
+    LLVMModuleRef module = library->unit->module;
+    LLVMValueRef declared = LLVMGetNamedFunction(module, name);
+    return declared ? declared : LLVMAddFunction(module, name, LLVMGlobalGetValueType(definition));
+}
+
+/* Tells a back end's primitives by name, so that a kernel which calls nothing else does not pay for
+ * reading the library. */
+static bool is_primitive(const char *name)
+{
+    return has_prefix(name, "__rosehip_") && !has_prefix(name, "__rosehip_texture_") &&
+           !has_prefix(name, "__rosehip_surface_");
+}
+
+static bool is_wanted(struct library *library, LLVMValueRef function)
+{
+    const char *name = name_of(function);
+    return LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+           !LLVMGetIntrinsicID(function) && !is_primitive(name) && !library->provided(name) &&
+           find_definition(library, name);
+}
+
+/* The linker takes a linkonce function only if something calls it, and reads no other's body. */
+static void offer_functions(struct library *library)
+{
+    LLVMAttributeRef mark = LLVMCreateStringAttribute(library->unit->context, library_mark,
+                                                      sizeof library_mark - 1, "", 0);
+    FOR_FUNCTIONS (f, library->module)
+        if (!LLVMIsDeclaration(f) && LLVMGetLinkage(f) == LLVMExternalLinkage) {
+            LLVMSetLinkage(f, LLVMLinkOnceODRLinkage);
+            LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex, mark);
+        }
+}
+
+/* Moves a linked function out of the way: passes may specialise an internal function for its
+ * callers, so a later link must bring a fresh copy. */
+static void adopt_function(struct library *library, LLVMValueRef function)
+{
+    char name[128], renamed[sizeof name + 8];
+    snprintf(name, sizeof name, "%s", name_of(function));
+    LLVMSetValueName2(function, renamed, (size_t)snprintf(renamed, sizeof renamed, "%s.lib", name));
+    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, library_mark,
+                                     sizeof library_mark - 1);
+    LLVMSetVisibility(function, LLVMDefaultVisibility);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    if (library->provided(name)) {
+        LLVMTypeRef type = LLVMGlobalGetValueType(function);
+        LLVMReplaceAllUsesWith(function, LLVMAddFunction(library->unit->module, name, type));
+        LLVMDeleteFunction(function);
+    }
+}
+
+bool library_link(struct library *library)
+{
+    LLVMModuleRef module = library->unit->module;
+    bool any = false;
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f && !any; f = LLVMGetNextFunction(f))
+        any = is_wanted(library, f);
+    if (!any)
+        return false;
+
+    offer_functions(library);
+    LLVMSetTarget(library->module, LLVMGetTarget(module));
+    LLVMSetDataLayout(library->module, LLVMGetDataLayoutStr(module));
+    if (LLVMLinkModules2(module, library->module))
+        fail_at(NULL, "cannot link devlib.bc");
+    library->module = NULL;
+    for (LLVMValueRef f = LLVMGetFirstFunction(module), next; f; f = next) {
+        next = LLVMGetNextFunction(f);
+        if (LLVMGetStringAttributeAtIndex(f, LLVMAttributeFunctionIndex, library_mark,
+                                          sizeof library_mark - 1))
+            adopt_function(library, f);
+    }
+    return true;
+}

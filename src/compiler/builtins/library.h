@@ -1,0 +1,42 @@
+/* What the rewriters of this folder share: access to devlib.bc and calls into it. */
+#ifndef ROSEHIP_COMPILER_BUILTINS_LIBRARY_H
+#define ROSEHIP_COMPILER_BUILTINS_LIBRARY_H
+
+#include "compiler/ir/ir.h"
+
+enum { MAX_OPERANDS = 16 };
+
+struct library {
+    struct unit *unit;
+    bool (*provided)(const char *name);
+    LLVMModuleRef module; /* devlib.bc without its bodies; read when first needed */
+};
+
+/* Declares the library's function of that name in the unit; NULL if there is none. */
+LLVMValueRef library_declare(struct library *library, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Links what the unit declares and the library defines. Returns whether there was any. */
+bool library_link(struct library *library);
+
+/* The same bits as another type, cut or extended with zeros. */
+LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type);
+
+/* Calls `function` with as many of `arguments` as it takes, reinterpreting each. */
+LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function,
+                            const LLVMValueRef *arguments);
+
+unsigned type_bits(const struct unit *unit, LLVMTypeRef type);
+bool has_prefix(const char *text, const char *prefix);
+
+/* Reports that `what` at `instruction` has no translation. */
+_Noreturn void fail_unsupported(LLVMValueRef instruction, const char *kind, const char *what);
+
+/* Each builds at the unit's builder, which stands before the instruction, and then replaces it. */
+void rewrite_intrinsic(struct library *library, LLVMValueRef call);
+void rewrite_power(struct library *library, LLVMValueRef call); /* of __ocml_pow_f32 */
+void rewrite_remainder(struct library *library, LLVMValueRef frem);
+void rewrite_assembly(struct library *library, LLVMValueRef call);
+bool rewrite_math(struct library *library, LLVMValueRef call); /* false: not a math intrinsic */
+
+#endif

@@ -1,0 +1,89 @@
+/* How the values and the control flow of one scalar function differ between lanes. */
+#ifndef ROSEHIP_COMPILER_CPU_ANALYSIS_ANALYSIS_H
+#define ROSEHIP_COMPILER_CPU_ANALYSIS_ANALYSIS_H
+
+#include "compiler/cpu/analysis/plan.h"
+#include "compiler/ir/flow.h"
+
+/* The widest set of lanes for which one scalar describes a value. */
+enum level {
+    LEVEL_NONE,  /* not reached yet; of control flow: no branch has a say */
+    LEVEL_BLOCK, /* the same in every active lane of the block */
+    LEVEL_GANG,  /* the same in every active lane of a gang */
+    LEVEL_PART,  /* in each part, the first lane's value plus constant offsets */
+    LEVEL_LANE,
+};
+
+#define NO_STRIDE INT64_MIN
+
+struct shape {
+    enum level level;
+    const int64_t *offsets; /* LEVEL_PART: one for each lane, the first 0. NULL if all are 0. */
+    unsigned known;         /* below LEVEL_LANE: how many low bits of the scalar are known */
+    uint64_t low;           /* and those bits */
+    int64_t stride;         /* the likely step from lane to lane, to be checked at run time */
+};
+
+/* What the branches of a function mean for one of its nodes. */
+struct course {
+    enum level branch; /* of its own condition */
+    enum level join;   /* of the choice among its phis' inputs */
+    enum level guard;  /* of whether its parent's lanes reach it; in a header, go round again */
+    bool barrier, barrier_below; /* in the node; anywhere in its subtree */
+    bool barrier_ahead;          /* on some path from its start */
+    bool waits;                  /* a header whose loop may be waiting for someone else */
+};
+
+struct analysis {
+    const struct plan *plan;
+    LLVMValueRef function;
+    struct flow flow;
+    struct course *courses; /* by node index */
+    struct map shapes;
+    bool barriers_diverge; /* waves may meet at different barriers */
+};
+
+static inline enum level wider(enum level a, enum level b)
+{
+    return a > b ? a : b;
+}
+
+static inline bool is_uniform(struct shape shape)
+{
+    return shape.level <= LEVEL_GANG;
+}
+
+/* divergence.c */
+struct analysis *analyze(const struct plan *plan, LLVMValueRef function);
+
+/* plan.c */
+bool has_loop(const struct analysis *analysis);
+
+/* shape.c */
+struct shape shape_of(const struct analysis *analysis, LLVMValueRef value);
+/* The shape of `instruction`, given those of its operands so far. */
+struct shape infer_shape(const struct analysis *analysis, LLVMValueRef instruction);
+/* A shape that covers both. */
+struct shape merge_shapes(const struct plan *plan, struct shape a, struct shape b);
+bool same_shape(const struct plan *plan, struct shape a, struct shape b);
+/* Whether widening a `bits`-bit value keeps its offsets, since no part can wrap round. */
+bool cannot_wrap(const struct plan *plan, struct shape shape, unsigned bits);
+/* Whether a thread index along `axis` is a scalar and offsets in each part. */
+bool thread_index_is_regular(const struct plan *plan, unsigned axis);
+/* The axis of a call of llvm.amdgcn.`family`.x, y or z, else -1. */
+int axis_of(LLVMValueRef call, const char *family);
+/* Bytes that an alloca takes for one lane. */
+uint64_t private_size(const struct plan *plan, LLVMValueRef alloca);
+/* Has no effect, reads no memory and gives the same result for the same operands. */
+bool is_pure(LLVMValueRef instruction);
+
+/* stride.c */
+int64_t likely_stride(const struct analysis *analysis, LLVMValueRef instruction);
+int64_t merge_strides(int64_t a, int64_t b);
+/* sum + stride * scale */
+int64_t add_strides(int64_t sum, int64_t stride, int64_t scale);
+
+/* waits.c: sets `waits` on the function's loops and returns whether there is any. */
+bool find_waiting_loops(struct analysis *analysis);
+
+#endif

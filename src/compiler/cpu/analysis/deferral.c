@@ -1,0 +1,122 @@
+/* Finds the atomics that may take effect after their block has ended. Blocks have no order, so
+ * another could only tell through a later access or fence of the block itself. */
+#include "compiler/cpu/memory/atomics.h"
+
+#include <llvm-c/Target.h>
+
+static bool is_blind_update(LLVMValueRef instruction)
+{
+    return operation_of(instruction) && !LLVMGetFirstUse(instruction) &&
+           !LLVMGetVolatile(instruction) &&
+           LLVMGetOrdering(instruction) == LLVMAtomicOrderingMonotonic;
+}
+
+static bool same_kind(LLVMValueRef atomic, LLVMValueRef other)
+{
+    return operation_of(atomic) == operation_of(other) && LLVMTypeOf(atomic) == LLVMTypeOf(other);
+}
+
+static bool is_restricted(LLVMValueRef kernel, LLVMValueRef object)
+{
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
+        if (LLVMGetParam(kernel, i) == object)
+            return LLVMGetEnumAttributeAtIndex(kernel, i + 1,
+                                               LLVMGetEnumAttributeKindForName("noalias", 7));
+    return false;
+}
+
+static bool is_named(LLVMValueRef object)
+{
+    return LLVMIsAArgument(object) || LLVMIsAGlobalVariable(object);
+}
+
+static bool are_apart(LLVMValueRef kernel, LLVMValueRef a, LLVMValueRef b)
+{
+    return a != b && is_named(a) && is_named(b) &&
+           (is_restricted(kernel, a) || is_restricted(kernel, b) ||
+            (LLVMIsAGlobalVariable(a) && LLVMIsAGlobalVariable(b)));
+}
+
+static bool could_tell(LLVMValueRef atomic, LLVMValueRef later)
+{
+    LLVMValueRef pointer = address_of(later);
+    if (LLVMIsAFenceInst(later))
+        return !is_block_scoped(later);
+    if (LLVMIsACallInst(later)) {
+        bool touches_memory = !callee_of(later) || !LLVMIsDeclaration(callee_of(later)) ||
+                              calls(later, "__rosehip_service");
+        for (unsigned i = 0; i < operand_count(later); i++)
+            touches_memory |= is_pointer(LLVMTypeOf(LLVMGetOperand(later, i)));
+        return touches_memory;
+    }
+    if (!pointer || is_block_memory(pointer) || space_of(pointer) == SPACE_CONSTANT)
+        return false;
+    if (is_blind_update(later) && same_kind(atomic, later))
+        return false;
+    if (!is_blind_update(later) && (LLVMGetVolatile(later) || LLVMIsAtomic(later)))
+        return true;
+    return !are_apart(function_of(atomic), base_object(address_of(atomic)), base_object(pointer));
+}
+
+/* The nodes' order runs every edge forwards but those that close loops. */
+static bool is_last_word(const struct flow *flow, LLVMValueRef atomic)
+{
+    const struct node *first = flow_node(flow, LLVMGetInstructionParent(atomic));
+    bool after = first->loop;
+    for (const struct node *loop = first->loop; loop; loop = loop->outer)
+        first = loop;
+    for (unsigned i = first->index; i < flow->count; i++) {
+        FOR_BLOCK (instruction, flow->nodes[i]->block) {
+            if (after && could_tell(atomic, instruction))
+                return false;
+            after |= instruction == atomic;
+        }
+    }
+    return true;
+}
+
+static bool suits_deferral(const struct analysis *analysis, LLVMValueRef atomic)
+{
+    LLVMValueRef pointer = address_of(atomic);
+    LLVMTypeRef type = LLVMTypeOf(atomic);
+    uint64_t bits = LLVMSizeOfTypeInBits(analysis->plan->layout, type);
+    /* A flat pointer may be to memory that the next block takes over. */
+    bool global = space_of(pointer) == SPACE_GLOBAL || LLVMIsAArgument(base_object(pointer));
+    bool for_host = LLVMGetAtomicSyncScopeID(atomic) ==
+                    LLVMGetSyncScopeID(analysis->plan->unit->context, "", 0);
+    /* Floats that lanes add one at a time keep the rounding of that. */
+    struct shape form = shape_of(analysis, pointer);
+    bool regroups = is_integer(type) || is_uniform(form) || form.stride == 0;
+    return global && !for_host && regroups && !is_composite(type) && (bits == 32 || bits == 64);
+}
+
+static struct pending_table *table_for(struct plan *plan, LLVMValueRef atomic)
+{
+    for (size_t i = 0; i < plan->pending.count; i++) {
+        struct pending_table *table = plan->pending.items[i];
+        if (table->operation == operation_of(atomic) && table->type == LLVMTypeOf(atomic))
+            return table;
+    }
+    struct pending_table *table = ALLOCATE(struct pending_table, 1);
+    *table = (struct pending_table){.operation = operation_of(atomic), .type = LLVMTypeOf(atomic)};
+    PUSH(&plan->pending, table);
+    return table;
+}
+
+void plan_deferral(struct plan *plan)
+{
+    if (plan->coroutines || plan->checks || plan->debug)
+        return;
+    const struct analysis *analysis = map_get(&plan->analyses, plan->unit->kernel);
+    /* A search that reads its best result so far would only get slower with an old one. */
+    struct map read = {0};
+    FOR_INSTRUCTIONS (instruction, analysis->function)
+        if (address_of(instruction) && LLVMGetFirstUse(instruction))
+            MAP_PUT(&read, base_object(address_of(instruction)), instruction);
+    FOR_INSTRUCTIONS (instruction, analysis->function)
+        if (is_blind_update(instruction) && suits_deferral(analysis, instruction) &&
+            !map_get(&read, base_object(address_of(instruction))) &&
+            is_last_word(&analysis->flow, instruction))
+            MAP_PUT(&plan->deferred, instruction, table_for(plan, instruction));
+    map_free(&read);
+}

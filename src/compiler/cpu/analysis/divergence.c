@@ -1,0 +1,218 @@
+/* Finds where the lanes that a branch sends different ways meet again, and iterates that with the
+ * shapes of values until neither changes.
+ *
+ * From each branch, a label for each way out moves forwards through the nodes in their order. A
+ * node that two labels reach is a join and gets a label of its own. The lanes are together again
+ * when only one node is pending; the nodes before that are the branch's region. A loop that ends
+ * while lanes are pending both inside and outside it is one that lanes leave at different times. */
+#include "compiler/cpu/analysis/analysis.h"
+
+#include "compiler/front/front.h"
+
+struct spread {
+    struct analysis *analysis;
+    const struct node *branch;
+    enum level level;
+    const void **labels, **again; /* by node index: on arrival, and on a header's back edge */
+    unsigned pending;
+    bool barrier; /* the region holds one */
+};
+
+static void raise_to(enum level *level, enum level least)
+{
+    *level = wider(*level, least);
+}
+
+static void send(struct spread *spread, const struct node *from, const struct node *to,
+                 const void *label)
+{
+    bool back = to->index <= from->index;
+    if (back && !subtree_holds(to, spread->branch))
+        return;
+    const void **slot = back ? &spread->again[to->index] : &spread->labels[to->index];
+    if (!*slot) {
+        *slot = label;
+        spread->pending++;
+    } else if (*slot != label && !back) {
+        *slot = to;
+        raise_to(&spread->analysis->courses[to->index].join, spread->level);
+    }
+}
+
+static void leave_loop(struct spread *spread, const struct node *header)
+{
+    struct analysis *analysis = spread->analysis;
+    raise_to(&analysis->courses[header->index].guard, spread->level);
+    if (spread->level > LEVEL_BLOCK && analysis->courses[header->index].barrier_below)
+        analysis->barriers_diverge = true;
+    spread->pending--;
+    for (unsigned i = header->index; i < header->end; i++) {
+        const struct node *node = analysis->flow.nodes[i];
+        for (size_t s = 0; s < node->successors.count; s++) {
+            const struct node *exit = node->successors.items[s];
+            if (subtree_holds(header, exit))
+                continue;
+            send(spread, node, exit, &spread->again[header->index]);
+            raise_to(&analysis->courses[exit->index].join, spread->level);
+        }
+    }
+}
+
+static void visit(struct spread *spread, const struct node *node)
+{
+    struct course *course = &spread->analysis->courses[node->index];
+    if (node->parent->index <= spread->branch->index)
+        raise_to(&course->guard, spread->level);
+    spread->barrier |= course->barrier;
+    /* Lanes that end here never rejoin the others, so they stay pending. */
+    spread->pending -= node->successors.count != 0;
+    for (size_t s = 0; s < node->successors.count; s++)
+        send(spread, node, node->successors.items[s], spread->labels[node->index]);
+}
+
+static bool touches_memory(const struct node *node)
+{
+    FOR_BLOCK (instruction, node->block)
+        if (!is_pure(instruction) && !LLVMIsAPHINode(instruction))
+            return true;
+    return false;
+}
+
+/* Whether the lanes that go the first way meet no barrier, and have nothing left to do once the
+ * others come to one. */
+static bool is_early_exit(const struct analysis *analysis, const struct node *branch)
+{
+    const struct node *exit = branch->successors.items[0];
+    if (analysis->courses[exit->index].barrier_ahead)
+        return false;
+    bool *reached = ALLOCATE(bool, analysis->flow.count), passed = false, clean = true;
+    reached[exit->index] = true;
+    for (unsigned i = branch->index + 1; clean && i < analysis->flow.count; i++) {
+        const struct node *node = analysis->flow.nodes[i];
+        passed |= analysis->courses[i].barrier;
+        clean = !(reached[i] && passed && touches_memory(node));
+        for (size_t s = 0; reached[i] && s < node->successors.count; s++)
+            reached[node->successors.items[s]->index] = true;
+    }
+    free(reached);
+    return clean;
+}
+
+static void spread_branch(struct analysis *analysis, const struct node *branch, enum level level)
+{
+    unsigned count = analysis->flow.count;
+    const void **labels = ALLOCATE(const void *, 2 * (size_t)count);
+    struct spread spread = {analysis, branch, level, labels, labels + count, 0, false};
+    for (size_t s = 0; s < branch->successors.count; s++)
+        send(&spread, branch, branch->successors.items[s], &branch->successors.items[s]);
+    const struct node *loop = branch->loop;
+    for (unsigned i = branch->index + 1; spread.pending > 1; i++) {
+        for (; loop && loop->end == i && spread.pending > 1; loop = loop->outer)
+            if (spread.again[loop->index])
+                leave_loop(&spread, loop);
+        if (i == count)
+            break;
+        if (labels[i] && spread.pending > 1)
+            visit(&spread, analysis->flow.nodes[i]);
+    }
+    free((void *)labels);
+    if (spread.barrier && level > LEVEL_BLOCK &&
+        (level == LEVEL_GANG || !is_early_exit(analysis, branch)))
+        analysis->barriers_diverge = true;
+}
+
+static bool update_branch(struct analysis *analysis, const struct node *node)
+{
+    if (node->successors.count < 2)
+        return false;
+    LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
+    enum level level = shape_of(analysis, condition).level;
+    level = level == LEVEL_PART ? LEVEL_LANE : level;
+    if (level <= analysis->courses[node->index].branch)
+        return false;
+    analysis->courses[node->index].branch = level;
+    spread_branch(analysis, node, level);
+    return true;
+}
+
+static bool update_shape(struct analysis *analysis, LLVMValueRef instruction)
+{
+    struct shape *shape = map_get(&analysis->shapes, instruction);
+    if (!shape) {
+        shape = ALLOCATE(struct shape, 1);
+        MAP_PUT(&analysis->shapes, instruction, shape);
+    }
+    struct shape before = *shape;
+    *shape = merge_shapes(analysis->plan, before, infer_shape(analysis, instruction));
+    return !same_shape(analysis->plan, before, *shape);
+}
+
+static void mark_barrier_ahead(struct analysis *analysis, const struct node *node)
+{
+    if (analysis->courses[node->index].barrier_ahead)
+        return;
+    analysis->courses[node->index].barrier_ahead = true;
+    for (size_t p = 0; p < node->predecessors.count; p++)
+        mark_barrier_ahead(analysis, node->predecessors.items[p]);
+}
+
+static void find_barriers(struct analysis *analysis)
+{
+    flow_build(&analysis->flow, analysis->function);
+    analysis->courses = ALLOCATE(struct course, analysis->flow.count);
+    for (unsigned i = analysis->flow.count; i-- > 0;) {
+        const struct node *node = analysis->flow.nodes[i];
+        struct course *course = &analysis->courses[i];
+        FOR_BLOCK (instruction, node->block)
+            course->barrier |= is_barrier(instruction);
+        if (course->barrier)
+            mark_barrier_ahead(analysis, node);
+        course->barrier_below |= course->barrier;
+        if (node->parent)
+            analysis->courses[node->parent->index].barrier_below |= course->barrier_below;
+    }
+}
+
+/* A barrier waits for the threads that leave, so their way must come first. Returns whether any
+ * branch was turned round. */
+static bool put_exits_first(struct analysis *analysis)
+{
+    struct unit *unit = analysis->plan->unit;
+    bool any = false;
+    for (unsigned i = 0; i < analysis->flow.count; i++) {
+        const struct node *node = analysis->flow.nodes[i];
+        if (node->successors.count != 2)
+            continue;
+        const struct node *first = node->successors.items[0], *second = node->successors.items[1];
+        if (!analysis->courses[first->index].barrier_ahead ||
+            analysis->courses[second->index].barrier_ahead)
+            continue;
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
+        build_before(unit, branch);
+        LLVMSetCondition(branch, LLVMBuildNot(unit->builder, LLVMGetCondition(branch), ""));
+        LLVMSetSuccessor(branch, 0, second->block);
+        LLVMSetSuccessor(branch, 1, first->block);
+        any = true;
+    }
+    return any;
+}
+
+struct analysis *analyze(const struct plan *plan, LLVMValueRef function)
+{
+    struct analysis *analysis = ALLOCATE(struct analysis, 1);
+    *analysis = (struct analysis){.plan = plan, .function = function};
+    find_barriers(analysis);
+    if (put_exits_first(analysis))
+        find_barriers(analysis);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (unsigned i = 0; i < analysis->flow.count; i++) {
+            const struct node *node = analysis->flow.nodes[i];
+            FOR_BLOCK (instruction, node->block)
+                if (LLVMTypeOf(instruction) != void_type(plan->unit))
+                    changed |= update_shape(analysis, instruction);
+            changed |= update_branch(analysis, node);
+        }
+    }
+    return analysis;
+}

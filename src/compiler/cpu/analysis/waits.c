@@ -1,0 +1,124 @@
+/* Finds the loops that may be waiting for another wave, block or the host: those whose end can
+ * depend on a poll inside them. A poll is a volatile or atomic read, a clock, or any read in a loop
+ * that sleeps or has a fence. A loop wrongly taken for waiting only runs slower. */
+#include "compiler/cpu/analysis/analysis.h"
+
+#include "compiler/front/front.h"
+
+struct taint {
+    struct map values;
+    bool memory, control;
+};
+
+static bool is_poll(LLVMValueRef instruction)
+{
+    return LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction) ||
+           reads_clock(instruction) || (LLVMIsALoadInst(instruction) && observes_wave(instruction));
+}
+
+static bool makes_reads_polls(LLVMValueRef instruction)
+{
+    return (LLVMIsAFenceInst(instruction) && observes_wave(instruction)) ||
+           calls(instruction, "llvm.amdgcn.s.sleep");
+}
+
+static bool function_polls(LLVMValueRef function, struct map *seen)
+{
+    if (map_get(seen, function))
+        return false;
+    MAP_PUT(seen, function, function);
+    FOR_INSTRUCTIONS (instruction, function) {
+        LLVMValueRef callee = callee_of(instruction);
+        if (is_poll(instruction) || makes_reads_polls(instruction) ||
+            (callee && function_polls(callee, seen)))
+            return true;
+    }
+    return false;
+}
+
+static bool calls_function(LLVMValueRef instruction)
+{
+    return callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
+}
+
+static bool calls_poller(LLVMValueRef instruction)
+{
+    struct map seen = {0};
+    bool polls = callee_of(instruction) && function_polls(callee_of(instruction), &seen);
+    map_free(&seen);
+    return polls;
+}
+
+static bool has_tainted_operand(const struct taint *taint, LLVMValueRef instruction)
+{
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        if (map_get(&taint->values, LLVMGetOperand(instruction, (unsigned)i)))
+            return true;
+    return false;
+}
+
+static bool taints_memory(const struct taint *taint, LLVMValueRef instruction)
+{
+    bool writes =
+        (address_of(instruction) && !LLVMIsALoadInst(instruction)) || calls_function(instruction);
+    return makes_reads_polls(instruction) || calls_poller(instruction) ||
+           (writes && (taint->control || has_tainted_operand(taint, instruction)));
+}
+
+static bool is_tainted(const struct taint *taint, LLVMValueRef instruction, bool in_header)
+{
+    return is_poll(instruction) || calls_poller(instruction) ||
+           has_tainted_operand(taint, instruction) ||
+           (taint->memory && (LLVMIsALoadInst(instruction) || calls_function(instruction))) ||
+           (taint->control && !in_header && LLVMIsAPHINode(instruction));
+}
+
+static bool spread_taint(struct taint *taint, const struct node *node)
+{
+    bool changed = false;
+    FOR_BLOCK (instruction, node->block) {
+        if (!taint->memory && taints_memory(taint, instruction))
+            changed = taint->memory = true;
+        if (map_get(&taint->values, instruction) ||
+            !is_tainted(taint, instruction, node_is_header(node)))
+            continue;
+        MAP_PUT(&taint->values, instruction, instruction);
+        changed = true;
+        taint->control |= LLVMIsABranchInst(instruction) != NULL;
+    }
+    return changed;
+}
+
+static bool loop_waits(const struct flow *flow, const struct node *header)
+{
+    struct taint taint = {0};
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (unsigned i = header->index; i < header->end; i++)
+            changed |= spread_taint(&taint, flow->nodes[i]);
+    }
+    const struct node *latch = flow->nodes[header->end - 1];
+    bool waits = false, exits = false;
+    for (unsigned i = header->index; i < header->end; i++) {
+        const struct node *node = flow->nodes[i];
+        for (size_t s = 0; s < node->successors.count; s++) {
+            if (subtree_holds(header, node->successors.items[s]))
+                continue;
+            exits = true;
+            waits |= map_get(&taint.values, LLVMGetBasicBlockTerminator(node->block)) ||
+                     (taint.control && !node_dominates(node, latch));
+        }
+    }
+    map_free(&taint.values);
+    return waits || !exits;
+}
+
+bool find_waiting_loops(struct analysis *analysis)
+{
+    bool any = false;
+    for (unsigned i = 0; i < analysis->flow.count; i++)
+        if (node_is_header(analysis->flow.nodes[i]))
+            any |= analysis->courses[i].waits =
+                loop_waits(&analysis->flow, analysis->flow.nodes[i]);
+    return any;
+}

@@ -1,0 +1,266 @@
+/* Gives each pointer that is used the bounds of the object that it came from, and its offset in
+ * that object. Both follow the pointer through arithmetic, phis and selects. A pointer that comes
+ * from memory, an integer or a call is looked up by its value. The offset is plain integer
+ * arithmetic, so LLVM removes the tests that it can prove, and local arrays do not escape. */
+#include "compiler/cpu/check/checker.h"
+
+#include "compiler/front/front.h"
+#include "compiler/ir/kernel_args.h"
+
+#define PIN CHECK_PREFIX ".pin"
+
+struct provenance {
+    LLVMValueRef bounds, offset;
+};
+
+/* ---- Promotion would silently drop an access at a constant index outside its array ---- */
+
+static bool leaves_array(const struct checker *c, LLVMValueRef pointer, int64_t offset,
+                         uint64_t size)
+{
+    FOR_USERS (user, pointer) {
+        if (address_of(user) == pointer) {
+            uint64_t width = LLVMStoreSizeOfType(c->plan->layout, accessed_type(user));
+            if (offset < 0 || (uint64_t)offset + width > size)
+                return true;
+        } else if (opcode_of(user) == LLVMAddrSpaceCast) {
+            if (leaves_array(c, user, offset, size))
+                return true;
+        } else if (opcode_of(user) == LLVMGetElementPtr) {
+            struct gep gep = gep_terms(c->plan->layout, user);
+            if (!gep.count && leaves_array(c, user, offset + gep.constant, size))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void remove_pins(const struct checker *c, bool keep_faults)
+{
+    FOR_FUNCTIONS (function, c->unit->module) {
+        FOR_INSTRUCTIONS (pin, function) {
+            if (!calls(pin, PIN))
+                continue;
+            LLVMValueRef array = LLVMGetOperand(pin, 0);
+            if (!keep_faults || !leaves_array(c, array, 0, private_size(c->plan, array)))
+                LLVMInstructionEraseFromParent(pin);
+        }
+    }
+}
+
+void inline_keeping_faults(struct checker *c)
+{
+    FOR_FUNCTIONS (function, c->unit->module) {
+        FOR_INSTRUCTIONS (array, function) {
+            if (!LLVMIsAAllocaInst(array) ||
+                LLVMGetTypeKind(LLVMGetAllocatedType(array)) != LLVMArrayTypeKind)
+                continue;
+            build_after(c, array);
+            build_call(c->unit, PIN, void_type(c->unit), VALUES(array));
+        }
+    }
+    front_inline_keeping_accesses(c->unit);
+    remove_pins(c, true);
+    unit_run_llvm(c->unit, "function(sroa,lower-switch,unreachableblockelim,fix-irreducible,"
+                           "scalarizer<load-store>)");
+    remove_pins(c, false);
+}
+
+/* ---- Provenance ---- */
+
+static LLVMValueRef declaration_of(struct checker *c, LLVMValueRef array)
+{
+    FOR_USERS (user, array) {
+        if (calls(user, "llvm.lifetime.start")) {
+            uint32_t site = site_add(c, user, (struct check_site){.action = ACTION_OTHER});
+            return constant_global(c->unit, "check.site", site_constant(c, site));
+        }
+    }
+    return LLVMConstNull(pointer_type(c->unit));
+}
+
+static LLVMTypeRef argument_type(LLVMValueRef argument)
+{
+    LLVMValueRef function = LLVMGetParamParent(argument);
+    unsigned index = 0;
+    while (LLVMGetParam(function, index) != argument)
+        index++;
+    return is_kernel(function) ? kernel_arg_byref_type(function, index) : NULL;
+}
+
+/* Returns NULL unless the compiler knows the object that starts at `root`. */
+static LLVMValueRef make_static_bounds(struct checker *c, LLVMValueRef root)
+{
+    struct unit *unit = c->unit;
+    LLVMValueRef about = LLVMConstNull(pointer_type(unit));
+    enum check_bounds_kind kind;
+    uint64_t size;
+    if (LLVMIsAAllocaInst(root)) {
+        int64_t count = 1;
+        integer_constant(LLVMGetOperand(root, 0), &count);
+        kind = BOUNDS_PRIVATE;
+        size = LLVMABISizeOfType(c->plan->layout, LLVMGetAllocatedType(root)) * (uint64_t)count;
+        about = declaration_of(c, root);
+    } else if (LLVMIsAGlobalVariable(root) && !LLVMIsDeclaration(root)) {
+        kind = space_of(root) == SPACE_SHARED ? BOUNDS_SHARED : BOUNDS_GLOBAL;
+        size = LLVMABISizeOfType(c->plan->layout, LLVMGlobalGetValueType(root));
+        about = constant_string(unit, name_of(root));
+    } else if (LLVMIsAArgument(root) && argument_type(root)) {
+        kind = BOUNDS_ARGUMENT;
+        size = LLVMABISizeOfType(c->plan->layout, argument_type(root));
+    } else {
+        return NULL;
+    }
+    LLVMValueRef fields[] = {const_int(unit, 64, 0), const_int(unit, 64, (int64_t)size),
+                             const_int(unit, 64, kind), about};
+    return constant_global(unit, "check.bounds",
+                           LLVMConstStructInContext(unit->context, fields, 4, false));
+}
+
+static LLVMValueRef static_bounds(struct checker *c, LLVMValueRef root)
+{
+    LLVMValueRef bounds = map_get(&c->static_bounds, root);
+    if (!bounds && (bounds = make_static_bounds(c, root)))
+        MAP_PUT(&c->static_bounds, root, bounds);
+    return bounds;
+}
+
+static LLVMValueRef load_bound(struct checker *c, LLVMValueRef bounds, size_t field)
+{
+    LLVMValueRef address =
+        build_byte_offset(c->unit, bounds, const_int(c->unit, 64, (int64_t)field));
+    LLVMValueRef load = LLVMBuildLoad2(c->builder, int_type(c->unit, 64), address, "");
+    /* A kernel's own free empties the bounds. */
+    if (!c->frees || field != offsetof(struct check_bounds, size))
+        mark_invariant(c->unit, load);
+    return load;
+}
+
+static LLVMValueRef build_lookup(struct checker *c, const char *name, LLVMValueRef *arguments,
+                                 unsigned count)
+{
+    LLVMValueRef call = build_call(c->unit, name, pointer_type(c->unit), arguments, count);
+    mark_pure(callee_of(call));
+    add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "speculatable", 0);
+    add_attribute(callee_of(call), LLVMAttributeReturnIndex, "dereferenceable",
+                  sizeof(struct check_bounds));
+    add_attribute(callee_of(call), LLVMAttributeReturnIndex, "align", sizeof(uint64_t));
+    return call;
+}
+
+static struct provenance look_up(struct checker *c, LLVMValueRef root)
+{
+    build_after(c, root);
+    if (LLVMIsAGlobalVariable(root) && space_of(root) == SPACE_SHARED)
+        return (struct provenance){build_lookup(c, CHECK_DYNAMIC_BOUNDS, NONE),
+                                   const_int(c->unit, 64, 0)};
+    LLVMValueRef address =
+        LLVMBuildPtrToInt(c->builder, build_flat(c, root), int_type(c->unit, 64), "");
+    LLVMValueRef bounds = build_lookup(c, CHECK_FIND_BOUNDS, VALUES(address));
+    LLVMValueRef base = load_bound(c, bounds, offsetof(struct check_bounds, base));
+    return (struct provenance){bounds, LLVMBuildSub(c->builder, address, base, "")};
+}
+
+static LLVMValueRef add_terms(struct checker *c, LLVMValueRef offset, LLVMValueRef pointer)
+{
+    struct gep gep = gep_terms(c->plan->layout, pointer);
+    LLVMValueRef sum = const_int(c->unit, 64, gep.constant);
+    for (unsigned i = 0; i < gep.count; i++) {
+        LLVMValueRef index =
+            LLVMBuildIntCast2(c->builder, gep.terms[i].index, LLVMTypeOf(sum), true, "");
+        index = LLVMBuildMul(c->builder, index, const_int(c->unit, 64, gep.terms[i].scale), "");
+        sum = LLVMBuildAdd(c->builder, index, sum, "");
+    }
+    return LLVMBuildAdd(c->builder, offset, sum, "");
+}
+
+LLVMValueRef build_offset_in_object(struct checker *c, LLVMValueRef pointer)
+{
+    if (pointer == base_object(pointer))
+        return const_int(c->unit, 64, 0);
+    LLVMValueRef offset = build_offset_in_object(c, LLVMGetOperand(pointer, 0));
+    return opcode_of(pointer) == LLVMGetElementPtr ? add_terms(c, offset, pointer) : offset;
+}
+
+static struct provenance provenance_of(struct checker *c, LLVMValueRef pointer);
+
+static void follow_phi(struct checker *c, LLVMValueRef phi, struct provenance *out)
+{
+    build_before(c->unit, phi);
+    out->bounds = LLVMBuildPhi(c->builder, pointer_type(c->unit), "");
+    out->offset = LLVMBuildPhi(c->builder, int_type(c->unit, 64), "");
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        struct provenance incoming = provenance_of(c, LLVMGetIncomingValue(phi, i));
+        LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+        LLVMAddIncoming(out->bounds, &incoming.bounds, &block, 1);
+        LLVMAddIncoming(out->offset, &incoming.offset, &block, 1);
+    }
+}
+
+static struct provenance derive(struct checker *c, LLVMValueRef pointer)
+{
+    switch (opcode_of(pointer)) {
+    case LLVMAddrSpaceCast:
+    case LLVMFreeze: return provenance_of(c, LLVMGetOperand(pointer, 0));
+    case LLVMGetElementPtr: {
+        struct provenance base = provenance_of(c, LLVMGetOperand(pointer, 0));
+        if (LLVMIsAInstruction(pointer))
+            build_after(c, pointer);
+        else
+            build_after(c, base.offset);
+        return (struct provenance){base.bounds, add_terms(c, base.offset, pointer)};
+    }
+    case LLVMSelect: {
+        struct provenance a = provenance_of(c, LLVMGetOperand(pointer, 1));
+        struct provenance b = provenance_of(c, LLVMGetOperand(pointer, 2));
+        LLVMValueRef condition = LLVMGetOperand(pointer, 0);
+        build_after(c, pointer);
+        return (struct provenance){LLVMBuildSelect(c->builder, condition, a.bounds, b.bounds, ""),
+                                   LLVMBuildSelect(c->builder, condition, a.offset, b.offset, "")};
+    }
+    default: break;
+    }
+    LLVMValueRef bounds = static_bounds(c, pointer);
+    if (bounds)
+        return (struct provenance){bounds, const_int(c->unit, 64, 0)};
+    return look_up(c, LLVMIsUndef(pointer) ? LLVMConstNull(pointer_type(c->unit)) : pointer);
+}
+
+static struct provenance provenance_of(struct checker *c, LLVMValueRef pointer)
+{
+    struct provenance *known = map_get(&c->provenances, pointer);
+    if (known)
+        return *known;
+    known = ALLOCATE(struct provenance, 1);
+    /* Every cycle passes through a phi, which is known before its inputs are. */
+    if (!LLVMIsAPHINode(pointer))
+        *known = derive(c, pointer);
+    MAP_PUT(&c->provenances, pointer, known);
+    if (LLVMIsAPHINode(pointer))
+        follow_phi(c, pointer, known);
+    return *known;
+}
+
+LLVMValueRef build_bounds_test(struct checker *c, LLVMValueRef access, uint32_t site,
+                               LLVMValueRef pointer, LLVMValueRef size)
+{
+    struct unit *unit = c->unit;
+    LLVMBuilderRef builder = c->builder;
+    struct provenance from = provenance_of(c, pointer);
+    build_before(unit, access);
+    LLVMValueRef end = load_bound(c, from.bounds, offsetof(struct check_bounds, size));
+    end = build_intrinsic(unit, "llvm.usub.sat", TYPES(LLVMTypeOf(end)),
+                          VALUES(LLVMBuildAdd(builder, end, const_int(unit, 64, 1), ""), size));
+    LLVMValueRef sound = LLVMBuildICmp(builder, LLVMIntULT, from.offset, end, "");
+    LLVMValueRef address = LLVMBuildAdd(
+        builder, load_bound(c, from.bounds, offsetof(struct check_bounds, base)), from.offset, "");
+    LLVMValueRef low_bits =
+        LLVMBuildAnd(builder, address, const_int(unit, 64, c->sites.items[site].align - 1), "");
+    sound = LLVMBuildAnd(builder, sound, LLVMBuildIsNull(builder, low_bits, ""), "");
+    LLVMValueRef doubtful = LLVMBuildNot(builder, sound, "");
+    LLVMValueRef verdict = build_service(
+        c, CHECK_FAULT, site,
+        (struct operands){.address = from.bounds, .value = from.offset, .size = size});
+    guard_add(c, verdict, verdict, doubtful);
+    return LLVMBuildOr(builder, sound, LLVMBuildIsNotNull(builder, verdict, ""), "");
+}

@@ -1,0 +1,96 @@
+/* What the instrumenting passes share. They add straight-line code only, and note which stretches
+ * of it are conditional; the blocks are split when all have finished. */
+#ifndef ROSEHIP_COMPILER_CPU_CHECK_CHECKER_H
+#define ROSEHIP_COMPILER_CPU_CHECK_CHECKER_H
+
+#include "compiler/cpu/check/check.h"
+
+#include <llvm-c/Target.h>
+
+#define CHECK_PREFIX "__rosehip_check"
+#define CHECK_GANG CHECK_PREFIX ".gang" /* (service, site, address, value, size, taint) */
+#define CHECK_FIND_BOUNDS CHECK_PREFIX ".find"
+#define CHECK_DYNAMIC_BOUNDS CHECK_PREFIX ".dynamic"
+#define CHECK_SITES "rosehip_check_sites"
+
+enum { OPERAND_SERVICE, OPERAND_SITE, OPERAND_ADDRESS, OPERAND_VALUE, OPERAND_SIZE, OPERAND_TAINT };
+
+/* The instructions from `first` to `last` run only if `condition` holds, and else give zeros. */
+struct guard {
+    LLVMValueRef first, last, condition;
+};
+
+struct checker {
+    struct plan *plan;
+    struct unit *unit;
+    LLVMBuilderRef builder;
+    ARRAY(struct check_site) sites;
+    struct map strings, static_bounds;
+    bool frees, shuffles, counts_barriers;
+
+    /* Of the function in hand. */
+    struct analysis analysis;
+    ARRAY(struct guard) guards;
+    struct map guard_ends;   /* access -> the last instruction of its guard */
+    struct map provenances;  /* pointer -> struct provenance */
+    struct map taints;       /* value -> its taint, if that may not be 0 */
+    struct map taint_arrays; /* alloca -> struct taint_array */
+    struct map polls;        /* the loads that count as atomic */
+    LLVMValueRef barrier_count;
+};
+
+static inline bool wants(const struct checker *c, unsigned checks)
+{
+    return c->plan->checks & checks;
+}
+
+/* sites.c */
+/* Fills in where `instruction` stands in the user's source, and returns the site's index. */
+uint32_t site_add(struct checker *c, LLVMValueRef instruction, struct check_site site);
+/* The same, but for two sites in a row. */
+uint32_t site_add_pair(struct checker *c, LLVMValueRef instruction, struct check_site first,
+                       struct check_site second);
+LLVMValueRef site_constant(struct checker *c, uint32_t site);
+void sites_emit(struct checker *c);
+LLVMValueRef constant_global(struct unit *unit, const char *name, LLVMValueRef contents);
+LLVMValueRef constant_string(struct unit *unit, const char *text);
+
+/* guards.c */
+struct operands {
+    LLVMValueRef address, value, size, taint; /* each may be NULL */
+};
+/* Calls a service of enum check_service, and returns the lane's result as an i32. */
+LLVMValueRef build_service(struct checker *c, enum check_service service, uint32_t site,
+                           struct operands operands);
+LLVMValueRef build_flat(struct checker *c, LLVMValueRef pointer);
+void build_after(struct checker *c, LLVMValueRef value);
+/* Promises that a function or call depends on its arguments alone. */
+void mark_pure(LLVMValueRef function);
+void guard_add(struct checker *c, LLVMValueRef first, LLVMValueRef last, LLVMValueRef condition);
+void guards_apply(struct checker *c);
+
+/* bounds.c */
+/* Inlines, and promotes variables, but for arrays with a constant index that is out of bounds. */
+void inline_keeping_faults(struct checker *c);
+/* Builds the test before `access`, and returns whether the access may go ahead. */
+LLVMValueRef build_bounds_test(struct checker *c, LLVMValueRef access, uint32_t site,
+                               LLVMValueRef pointer, LLVMValueRef size);
+/* Builds the distance in bytes from base_object(pointer). */
+LLVMValueRef build_offset_in_object(struct checker *c, LLVMValueRef pointer);
+
+/* taint.c */
+LLVMValueRef taint_of(const struct checker *c, LLVMValueRef value);
+void taint_begin(struct checker *c, const value_list *instructions);
+/* Builds the taint of its result, unless shared or global memory gives that, and tests its uses. */
+void taint_instruction(struct checker *c, LLVMValueRef instruction);
+/* For a load, store, memset or memcpy of a local array; goes inside the access's guard. */
+void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef pointer);
+void taint_end(struct checker *c, const value_list *instructions);
+
+/* order.c */
+void find_polls(struct checker *c);
+/* Before a fence, or an atomic instruction that releases. */
+void build_release(struct checker *c, LLVMValueRef instruction);
+void instrument_barriers(struct checker *c);
+
+#endif

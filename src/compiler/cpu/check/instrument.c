@@ -1,0 +1,206 @@
+/* Walks each function once, and surrounds every access with the checks that were asked for. */
+#include "compiler/cpu/check/checker.h"
+
+#include "compiler/front/front.h"
+
+#include <string.h>
+
+static bool follows_taints(const struct checker *c)
+{
+    return wants(c, CHECK_INIT) || (wants(c, CHECK_SYNC) && c->shuffles);
+}
+
+/* Whether other threads may reach it, so that the runtime keeps a record of it. */
+static bool is_tracked(const struct checker *c, LLVMValueRef pointer)
+{
+    LLVMValueRef object = base_object(pointer);
+    bool is_argument = LLVMIsAArgument(object) && space_of(object) == SPACE_CONSTANT;
+    return (wants(c, CHECK_RACE) || follows_taints(c)) && space_of(object) != SPACE_PRIVATE &&
+           !is_argument;
+}
+
+static enum check_action action_of(const struct checker *c, LLVMValueRef access)
+{
+    if (LLVMIsAAtomicRMWInst(access) && LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpXchg)
+        return ACTION_ATOMIC_WRITE;
+    if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access))
+        return ACTION_ATOMIC_UPDATE;
+    bool atomic = LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
+    if (LLVMIsALoadInst(access))
+        return atomic || map_get(&c->polls, access) ? ACTION_ATOMIC_READ : ACTION_READ;
+    return atomic                    ? ACTION_ATOMIC_WRITE
+           : LLVMGetVolatile(access) ? ACTION_VOLATILE_WRITE
+                                     : ACTION_WRITE;
+}
+
+static bool fits_lane(LLVMTypeRef type, uint64_t size)
+{
+    return !is_composite(type) && size <= sizeof(uint64_t) && !(size & (size - 1));
+}
+
+static LLVMValueRef build_bits(struct checker *c, LLVMValueRef value, uint64_t size)
+{
+    LLVMTypeRef bits = int_type(c->unit, 8 * (unsigned)size);
+    return is_pointer(LLVMTypeOf(value)) ? LLVMBuildPtrToInt(c->builder, value, bits, "")
+                                         : LLVMBuildZExtOrBitCast(c->builder, value, bits, "");
+}
+
+/* All that is built between these two calls belongs to the access, and is skipped with it. */
+struct stretch {
+    LLVMValueRef before, after;
+};
+
+static struct stretch stretch_begin(struct checker *c, LLVMValueRef access)
+{
+    build_before(c->unit, access);
+    return (struct stretch){LLVMGetPreviousInstruction(access), LLVMGetNextInstruction(access)};
+}
+
+static void stretch_end(struct checker *c, struct stretch stretch, LLVMValueRef access,
+                        LLVMValueRef allowed)
+{
+    LLVMValueRef last = LLVMGetPreviousInstruction(stretch.after);
+    if (!allowed)
+        return;
+    MAP_PUT(&c->guard_ends, access, last);
+    guard_add(c, LLVMGetNextInstruction(stretch.before), last, allowed);
+}
+
+static void instrument_access(struct checker *c, LLVMValueRef access)
+{
+    LLVMValueRef pointer = address_of(access), allowed = NULL;
+    LLVMValueRef stored = LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : NULL;
+    uint64_t size = LLVMStoreSizeOfType(c->plan->layout, accessed_type(access));
+    bool tracked = is_tracked(c, pointer), is_private = LLVMIsAAllocaInst(base_object(pointer));
+    struct check_site site = {.action = action_of(c, access),
+                              .size = (uint32_t)size,
+                              .align = LLVMGetAlignment(access),
+                              .has_value = stored && fits_lane(LLVMTypeOf(stored), size)};
+    uint32_t index = site_add(c, access, site);
+    if (wants(c, CHECK_RACE))
+        build_release(c, access);
+    if (wants(c, CHECK_MEMORY))
+        allowed =
+            build_bounds_test(c, access, index, pointer, const_int(c->unit, 64, (int64_t)size));
+
+    struct stretch stretch = stretch_begin(c, access);
+    if (is_private)
+        taint_private_access(c, access, pointer);
+    if (tracked) {
+        struct operands operands = {.address = pointer};
+        if (site.has_value && wants(c, CHECK_RACE))
+            operands.value = build_bits(c, stored, size);
+        if (stored)
+            operands.taint = taint_of(c, stored);
+        LLVMValueRef taint = build_service(c, CHECK_ACCESS, index, operands);
+        if (LLVMIsALoadInst(access) && wants(c, CHECK_INIT) && size <= TAINT_MOST_BYTES)
+            MAP_PUT(&c->taints, access, taint);
+    }
+    if (tracked && wants(c, CHECK_RACE) && site.action != ACTION_READ && LLVMGetFirstUse(access)) {
+        LLVMPositionBuilderBefore(c->builder, stretch.after);
+        build_service(c, CHECK_ACQUIRE, index, (struct operands){.address = pointer});
+    }
+    stretch_end(c, stretch, access, allowed);
+}
+
+static uint32_t alignment_of_operand(LLVMValueRef call, unsigned operand)
+{
+    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(
+        call, operand + 1, LLVMGetEnumAttributeKindForName("align", 5));
+    return align ? (uint32_t)LLVMGetEnumAttributeValue(align) : 1;
+}
+
+/* memcpy, memmove or memset */
+static void instrument_transfer(struct checker *c, LLVMValueRef call)
+{
+    LLVMTypeRef wide = int_type(c->unit, 64);
+    LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1), allowed = NULL;
+    bool copies = is_pointer(LLVMTypeOf(from));
+    uint32_t site = site_add_pair(
+        c, call,
+        (struct check_site){
+            .action = ACTION_WRITE, .align = alignment_of_operand(call, 0), .has_value = true},
+        (struct check_site){.action = ACTION_READ, .align = alignment_of_operand(call, 1)});
+    build_before(c->unit, call);
+    LLVMValueRef size = LLVMBuildZExtOrBitCast(c->builder, LLVMGetOperand(call, 2), wide, "");
+    if (wants(c, CHECK_MEMORY))
+        allowed = build_bounds_test(c, call, site, to, size);
+    if (allowed && copies)
+        allowed =
+            LLVMBuildAnd(c->builder, allowed, build_bounds_test(c, call, site + 1, from, size), "");
+
+    struct stretch stretch = stretch_begin(c, call);
+    taint_private_access(c, call, to);
+    if (is_tracked(c, to) || (copies && is_tracked(c, from))) {
+        LLVMValueRef target = is_tracked(c, to) ? to : LLVMConstNull(pointer_type(c->unit));
+        build_service(c, copies ? CHECK_COPY : CHECK_FILL, site,
+                      (struct operands){.address = target,
+                                        .value = build_bits(c, copies ? build_flat(c, from) : from,
+                                                            sizeof(uint64_t)),
+                                        .size = size});
+    }
+    stretch_end(c, stretch, call, allowed);
+}
+
+static void instrument_function(struct checker *c, LLVMValueRef function)
+{
+    c->analysis = (struct analysis){.plan = c->plan, .function = function};
+    flow_build(&c->analysis.flow, function);
+    c->analysis.courses = ALLOCATE(struct course, c->analysis.flow.count);
+    value_list instructions = {0};
+    for (unsigned i = 0; i < c->analysis.flow.count; i++)
+        FOR_BLOCK (instruction, c->analysis.flow.nodes[i]->block)
+            PUSH(&instructions, instruction);
+    if (wants(c, CHECK_RACE))
+        find_polls(c);
+    if (wants(c, CHECK_RACE | CHECK_SYNC))
+        instrument_barriers(c);
+    if (follows_taints(c))
+        taint_begin(c, &instructions);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef instruction = instructions.items[i];
+        if (follows_taints(c))
+            taint_instruction(c, instruction);
+        if (address_of(instruction))
+            instrument_access(c, instruction);
+        else if (LLVMIsAMemIntrinsic(instruction))
+            instrument_transfer(c, instruction);
+        else if (LLVMIsAFenceInst(instruction) && wants(c, CHECK_RACE))
+            build_release(c, instruction);
+    }
+    if (follows_taints(c))
+        taint_end(c, &instructions);
+    guards_apply(c);
+    array_free(&instructions);
+    struct map *maps[] = {&c->guard_ends, &c->provenances, &c->taints, &c->taint_arrays, &c->polls};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        map_free(maps[i]);
+        *maps[i] = (struct map){0};
+    }
+}
+
+static void survey(struct checker *c)
+{
+    c->counts_barriers = wants(c, CHECK_SYNC);
+    FOR_FUNCTIONS (function, c->unit->module) {
+        FOR_INSTRUCTIONS (instruction, function) {
+            c->frees |= calls(instruction, "__ockl_dm_dealloc");
+            c->shuffles |= calls(instruction, "llvm.amdgcn.ds.bpermute") ||
+                           calls(instruction, "llvm.amdgcn.readlane");
+            /* Only a recursive function keeps a barrier of its own. */
+            c->counts_barriers &= !is_barrier(instruction) || function == c->unit->kernel;
+        }
+    }
+}
+
+void check_instrument(struct plan *plan)
+{
+    struct checker c = {.plan = plan, .unit = plan->unit, .builder = plan->unit->builder};
+    inline_keeping_faults(&c);
+    survey(&c);
+    FOR_FUNCTIONS (function, plan->unit->module)
+        if (!LLVMIsDeclaration(function))
+            instrument_function(&c, function);
+    sites_emit(&c);
+    plan->uses_services = true;
+}

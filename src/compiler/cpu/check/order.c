@@ -1,0 +1,156 @@
+/* What orders threads: fences, the reads that wait for a flag, and barriers. */
+#include "compiler/cpu/check/checker.h"
+
+#include "compiler/front/front.h"
+
+/* ---- Reads that programs mean as atomic ---- */
+
+struct search {
+    struct map seen;
+    bool volatile_only; /* else any load, but only through phis and casts */
+};
+
+static void mark_sources(struct checker *c, struct search *search, LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value) || map_get(&search->seen, value))
+        return;
+    MAP_PUT(&search->seen, value, value);
+    if (LLVMIsALoadInst(value)) {
+        if (!search->volatile_only || LLVMGetVolatile(value))
+            MAP_PUT(&c->polls, value, value);
+    } else if (search->volatile_only || LLVMIsAPHINode(value) || LLVMIsACastInst(value)) {
+        for (unsigned i = 0; i < operand_count(value); i++)
+            mark_sources(c, search, LLVMGetOperand(value, i));
+    }
+}
+
+/* Those are the volatile reads that steer a waiting loop, and the first guess of a loop around a
+ * compare-and-swap. */
+void find_polls(struct checker *c)
+{
+    struct search waits = {.volatile_only = true}, guesses = {0};
+    find_waiting_loops(&c->analysis);
+    for (unsigned i = 0; i < c->analysis.flow.count; i++) {
+        const struct node *node = c->analysis.flow.nodes[i];
+        if (node->loop && c->analysis.courses[node->loop->index].waits)
+            mark_sources(c, &waits, LLVMGetBasicBlockTerminator(node->block));
+        FOR_BLOCK (instruction, node->block)
+            if (LLVMIsAAtomicCmpXchgInst(instruction))
+                mark_sources(c, &guesses, LLVMGetOperand(instruction, 1));
+    }
+    map_free(&waits.seen);
+    map_free(&guesses.seen);
+}
+
+void build_release(struct checker *c, LLVMValueRef instruction)
+{
+    LLVMAtomicOrdering ordering = LLVMIsAAtomicCmpXchgInst(instruction)
+                                      ? LLVMGetCmpXchgSuccessOrdering(instruction)
+                                      : LLVMGetOrdering(instruction);
+    bool of_barrier = LLVMIsAFenceInst(instruction) && !observes_wave(instruction);
+    if (ordering < LLVMAtomicOrderingRelease || LLVMIsALoadInst(instruction) || of_barrier)
+        return;
+    build_before(c->unit, instruction);
+    build_service(c, CHECK_FENCE, !is_block_scoped(instruction), (struct operands){0});
+}
+
+/* ---- Barriers ----
+ *
+ * Each thread counts the barriers that it passes. One that comes to a barrier with too low a count
+ * went around an earlier one. If it comes to none again it may simply have returned, unless it
+ * joins the others in a *tail*: work that follows the last barrier. */
+
+static LLVMValueRef load_count(struct checker *c)
+{
+    if (!c->counts_barriers)
+        return const_int(c->unit, 32, -1);
+    return LLVMBuildLoad2(c->builder, int_type(c->unit, 32), c->barrier_count, "");
+}
+
+static void instrument_barrier(struct checker *c, LLVMValueRef barrier)
+{
+    /* The fences on both sides stay next to it. */
+    LLVMValueRef next = LLVMGetNextInstruction(barrier);
+    build_before(c->unit, LLVMIsAFenceInst(next) ? LLVMGetNextInstruction(next) : next);
+    LLVMValueRef count = load_count(c);
+    build_service(c, CHECK_BARRIER,
+                  site_add(c, barrier, (struct check_site){.action = ACTION_OTHER}),
+                  (struct operands){.taint = count});
+    if (c->counts_barriers)
+        LLVMBuildStore(c->builder, LLVMBuildAdd(c->builder, count, const_int(c->unit, 32, 1), ""),
+                       c->barrier_count);
+}
+
+static void mark_predecessors(const struct node *node, bool *marks)
+{
+    if (marks[node->index])
+        return;
+    marks[node->index] = true;
+    for (size_t i = 0; i < node->predecessors.count; i++)
+        mark_predecessors(node->predecessors.items[i], marks);
+}
+
+/* A loop with a barrier is left by its own condition only: any other way out may be a return. */
+static void mark_successors(const struct node *node, const bool *leads_to_barrier, bool *marks)
+{
+    if (marks[node->index])
+        return;
+    marks[node->index] = true;
+    for (size_t i = 0; i < node->successors.count; i++) {
+        const struct node *next = node->successors.items[i];
+        bool breaks_out = node->loop && !node_is_header(node) && !subtree_holds(node->loop, next);
+        if (!breaks_out || !leads_to_barrier[node->index])
+            mark_successors(next, leads_to_barrier, marks);
+    }
+}
+
+static LLVMValueRef first_visible_write(const struct node *node)
+{
+    FOR_BLOCK (instruction, node->block) {
+        LLVMValueRef target = LLVMIsAMemIntrinsic(instruction) ? LLVMGetOperand(instruction, 0)
+                                                               : address_of(instruction);
+        if (target && !LLVMIsALoadInst(instruction) && !LLVMIsAAllocaInst(base_object(target)))
+            return instruction;
+    }
+    return NULL;
+}
+
+static void instrument_tails(struct checker *c, const value_list *barriers)
+{
+    const struct flow *flow = &c->analysis.flow;
+    bool *before = ALLOCATE(bool, flow->count), *after = ALLOCATE(bool, flow->count);
+    for (size_t i = 0; i < barriers->count; i++)
+        mark_predecessors(flow_node(flow, LLVMGetInstructionParent(barriers->items[i])), before);
+    for (size_t i = 0; i < barriers->count; i++)
+        mark_successors(flow_node(flow, LLVMGetInstructionParent(barriers->items[i])), before,
+                        after);
+    for (unsigned i = 0, tails = 0; i < flow->count && tails < CHECK_MOST_TAILS; i++) {
+        LLVMValueRef write = after[i] && !before[i] ? first_visible_write(flow->nodes[i]) : NULL;
+        if (!write)
+            continue;
+        build_before(c->unit, write);
+        build_service(
+            c, CHECK_TAIL, site_add(c, write, (struct check_site){.action = ACTION_OTHER}),
+            (struct operands){.value = const_int(c->unit, 64, tails++), .taint = load_count(c)});
+    }
+    free(before);
+    free(after);
+}
+
+void instrument_barriers(struct checker *c)
+{
+    value_list barriers = {0};
+    FOR_INSTRUCTIONS (instruction, c->analysis.function)
+        if (is_barrier(instruction))
+            PUSH(&barriers, instruction);
+    if (barriers.count && c->counts_barriers) {
+        build_before(c->unit, first_instruction(c->analysis.function));
+        c->barrier_count = LLVMBuildAlloca(c->builder, int_type(c->unit, 32), "barriers");
+        build_after(c, c->barrier_count);
+        LLVMBuildStore(c->builder, const_int(c->unit, 32, 0), c->barrier_count);
+        instrument_tails(c, &barriers);
+    }
+    for (size_t i = 0; i < barriers.count; i++)
+        instrument_barrier(c, barriers.items[i]);
+    array_free(&barriers);
+}

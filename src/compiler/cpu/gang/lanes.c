@@ -1,0 +1,190 @@
+/* The way out for whatever has no vector form: a loop over the active lanes, lowest first, with
+ * operands and results in arrays. */
+#include "compiler/cpu/widen/widen.h"
+
+/* Vectors of odd-sized integers are packed, so arrays hold those in whole bytes. */
+static LLVMTypeRef stored_type(const struct widener *w, LLVMTypeRef type)
+{
+    if (!is_integer(type))
+        return target_type(w, type);
+    unsigned bits = 8;
+    while (bits < LLVMGetIntTypeWidth(type))
+        bits *= 2;
+    return int_type(w->unit, bits);
+}
+
+static LLVMValueRef lane_array(struct widener *w, LLVMTypeRef element)
+{
+    return stack_memory(w, LLVMArrayType2(vector_type(w, element), w->plan->parts));
+}
+
+static LLVMValueRef element_at(struct widener *w, LLVMTypeRef type, LLVMValueRef array,
+                               LLVMValueRef index)
+{
+    return LLVMBuildInBoundsGEP2(w->builder, type, array, &index, 1, "");
+}
+
+LLVMValueRef spill_parts(struct widener *w, const LLVMValueRef *vectors)
+{
+    LLVMTypeRef element = stored_type(w, scalar_type(LLVMTypeOf(vectors[0])));
+    LLVMTypeRef type = vector_type(w, element);
+    LLVMValueRef array = lane_array(w, element);
+    FOR_PARTS (p, w)
+        LLVMBuildStore(w->builder, LLVMBuildZExtOrBitCast(w->builder, vectors[p], type, ""),
+                       element_at(w, type, array, const_int(w->unit, 32, p)));
+    return array;
+}
+
+LLVMValueRef read_lane(struct widener *w, LLVMValueRef array, LLVMTypeRef type, LLVMValueRef lane)
+{
+    LLVMTypeRef stored = stored_type(w, type);
+    LLVMValueRef value = LLVMBuildLoad2(w->builder, stored, element_at(w, stored, array, lane), "");
+    return LLVMBuildTruncOrBitCast(w->builder, value, target_type(w, type), "");
+}
+
+/* An operand or the result: one scalar, or an array for each leaf. */
+struct lanes {
+    LLVMTypeRef type;
+    LLVMValueRef scalar, *arrays;
+};
+
+static struct lanes spill_operand(struct widener *w, LLVMValueRef operand)
+{
+    struct lanes lanes = {.type = LLVMTypeOf(operand)};
+    if (is_uniform(shape(w, operand))) {
+        lanes.scalar = get_scalar(w, operand, 0);
+        return lanes;
+    }
+    lanes.arrays = ALLOCATE(LLVMValueRef, leaf_count(lanes.type));
+    for (unsigned leaf = 0; leaf < leaf_count(lanes.type); leaf++) {
+        LLVMValueRef vectors[MAX_PARTS] = {0};
+        FOR_PARTS (p, w)
+            vectors[p] = get_vector(w, operand, leaf * w->plan->parts + p);
+        lanes.arrays[leaf] = spill_parts(w, vectors);
+    }
+    return lanes;
+}
+
+static LLVMValueRef read_operand(struct widener *w, const struct lanes *lanes, LLVMValueRef lane)
+{
+    if (lanes->scalar)
+        return lanes->scalar;
+    LLVMValueRef whole = LLVMGetPoison(lanes->type);
+    for (unsigned leaf = 0; leaf < leaf_count(lanes->type); leaf++)
+        whole = insert_leaf(w, whole, leaf,
+                            read_lane(w, lanes->arrays[leaf], leaf_type(lanes->type, leaf), lane));
+    return whole;
+}
+
+static void write_result(struct widener *w, const struct lanes *lanes, LLVMValueRef lane,
+                         LLVMValueRef whole)
+{
+    for (unsigned leaf = 0; leaf < leaf_count(lanes->type); leaf++) {
+        LLVMTypeRef stored = stored_type(w, leaf_type(lanes->type, leaf));
+        LLVMValueRef value =
+            LLVMBuildZExtOrBitCast(w->builder, extract_leaf(w, whole, leaf), stored, "");
+        LLVMBuildStore(w->builder, value, element_at(w, stored, lanes->arrays[leaf], lane));
+    }
+}
+
+static void collect_result(struct widener *w, LLVMValueRef instruction, const struct lanes *lanes)
+{
+    unsigned count = item_count(w, lanes->type, LEVEL_LANE), parts = w->plan->parts;
+    LLVMValueRef items[count + 1];
+    for (unsigned item = 0; item < count; item++) {
+        LLVMTypeRef leaf = leaf_type(lanes->type, item / parts);
+        LLVMTypeRef stored = vector_type(w, stored_type(w, leaf));
+        LLVMValueRef address = element_at(w, stored, lanes->arrays[item / parts],
+                                          const_int(w->unit, 32, item % parts));
+        items[item] = LLVMBuildTruncOrBitCast(
+            w->builder, LLVMBuildLoad2(w->builder, stored, address, ""), vector_type(w, leaf), "");
+    }
+    set_items(w, instruction, items);
+}
+
+LLVMValueRef lowest_bit(struct widener *w, LLVMValueRef bits)
+{
+    return build_intrinsic(w->unit, "llvm.cttz", TYPES(LLVMTypeOf(bits)),
+                           VALUES(bits, const_int(w->unit, 1, 1)));
+}
+
+void end_bit_loop(struct widener *w, struct counted_loop loop, LLVMValueRef done)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef kept =
+        done ? LLVMBuildNot(builder, done, "")
+             : LLVMBuildSub(builder, loop.index, int_like(LLVMTypeOf(loop.index), 1), "");
+    LLVMValueRef rest = LLVMBuildAnd(builder, loop.index, kept, "");
+    LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder),
+                      after = build_block(w->unit, "lanes.end");
+    LLVMAddIncoming(loop.index, &rest, &latch, 1);
+    keep_rolled(w->unit,
+                LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop.head, after));
+    LLVMPositionBuilderAtEnd(builder, after);
+}
+
+/* Under a full mask the loop's index counts rounds of `unrolled` lanes. */
+static LLVMValueRef current_lane(struct widener *w, struct counted_loop loop, unsigned unrolled,
+                                 unsigned copy)
+{
+    if (!w->mask.full)
+        return lowest_bit(w, loop.index);
+    LLVMValueRef first =
+        LLVMBuildNUWMul(w->builder, loop.index, const_int(w->unit, 64, unrolled), "");
+    return LLVMBuildNUWAdd(w->builder, first, const_int(w->unit, 64, copy), "");
+}
+
+void each_lane(struct widener *w, LLVMValueRef instruction, lane_function *body, void *context)
+{
+    unsigned count = operand_count(instruction);
+    struct lanes operands[count + 1], result = {.type = LLVMTypeOf(instruction)};
+    for (unsigned i = 0; i < count; i++)
+        operands[i] = spill_operand(w, LLVMGetOperand(instruction, i));
+    bool wanted = LLVMGetFirstUse(instruction) != NULL;
+    if (wanted) {
+        result.arrays = ALLOCATE(LLVMValueRef, leaf_count(result.type));
+        for (unsigned leaf = 0; leaf < leaf_count(result.type); leaf++)
+            result.arrays[leaf] = lane_array(w, stored_type(w, leaf_type(result.type, leaf)));
+    }
+
+    /* An atomic in shared memory takes less than the loop around it. */
+    unsigned unrolled = w->mask.full && LLVMIsAAtomicRMWInst(instruction) &&
+                                is_block_memory(address_of(instruction))
+                            ? 8
+                            : 1;
+    struct counted_loop loop =
+        build_loop(w->unit, w->mask.full ? const_int(w->unit, 64, 0) : mask_bits(w, &w->mask));
+    for (unsigned copy = 0; copy < unrolled; copy++) {
+        w->lane = current_lane(w, loop, unrolled, copy);
+        LLVMValueRef scalars[count + 1];
+        for (unsigned i = 0; i < count; i++)
+            scalars[i] = read_operand(w, &operands[i], w->lane);
+        LLVMValueRef value = body(w, instruction, scalars, context);
+        if (wanted)
+            write_result(w, &result, w->lane, value);
+    }
+    if (w->mask.full)
+        keep_rolled(w->unit, build_loop_end(w->unit, loop,
+                                            const_int(w->unit, 64, gang_size(w->plan) / unrolled)));
+    else
+        end_bit_loop(w, loop, NULL);
+    if (wanted)
+        collect_result(w, instruction, &result);
+}
+
+static LLVMValueRef run_scalar(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
+                               void *unused)
+{
+    (void)unused;
+    if (LLVMIsALoadInst(instruction))
+        return build_scalar_access(w, instruction, operands[0], NULL);
+    if (LLVMIsAStoreInst(instruction))
+        return build_scalar_access(w, instruction, operands[1], operands[0]);
+    return build_operation(w, instruction, operands, target_type(w, LLVMTypeOf(instruction)));
+}
+
+void widen_lane_by_lane(struct widener *w, LLVMValueRef instruction, const char *why)
+{
+    explain(w, instruction, "lane by lane", why);
+    each_lane(w, instruction, run_scalar, NULL);
+}

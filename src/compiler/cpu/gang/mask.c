@@ -1,0 +1,136 @@
+/* An inactive lane may hold poison, so masks are combined with select and never with `and`. */
+#include "compiler/cpu/widen/widen.h"
+
+struct mask mask_full(const struct widener *w)
+{
+    struct mask mask = {.full = true};
+    FOR_PARTS (p, w)
+        mask.part[p] = const_splat(const_int(w->unit, 1, 1), w->plan->lanes);
+    return mask;
+}
+
+struct mask mask_where(struct widener *w, const struct mask *mask, LLVMValueRef condition,
+                       bool wanted)
+{
+    struct mask result = {0};
+    FOR_PARTS (p, w) {
+        LLVMValueRef holds = get_vector(w, condition, p);
+        holds = wanted ? holds : LLVMBuildNot(w->builder, holds, "");
+        result.part[p] = mask->full ? holds
+                                    : LLVMBuildSelect(w->builder, mask->part[p], holds,
+                                                      LLVMConstNull(LLVMTypeOf(holds)), "");
+    }
+    return result;
+}
+
+static LLVMValueRef vector_bits(struct widener *w, LLVMValueRef conditions)
+{
+    return LLVMBuildBitCast(w->builder, conditions, int_type(w->unit, w->plan->lanes), "");
+}
+
+LLVMValueRef vector_any(struct widener *w, LLVMValueRef conditions)
+{
+    return LLVMBuildIsNotNull(w->builder, vector_bits(w, conditions), "");
+}
+
+static LLVMValueRef fold_parts(struct widener *w, const struct mask *mask, LLVMOpcode opcode)
+{
+    LLVMValueRef folded = mask->part[0];
+    for (unsigned p = 1; p < w->plan->parts; p++)
+        folded = LLVMBuildBinOp(w->builder, opcode, folded, mask->part[p], "");
+    return folded;
+}
+
+LLVMValueRef mask_any(struct widener *w, const struct mask *mask)
+{
+    return vector_any(w, fold_parts(w, mask, LLVMOr));
+}
+
+LLVMValueRef mask_all(struct widener *w, const struct mask *mask)
+{
+    LLVMValueRef bits = vector_bits(w, fold_parts(w, mask, LLVMAnd));
+    return LLVMBuildICmp(w->builder, LLVMIntEQ, bits, LLVMConstAllOnes(LLVMTypeOf(bits)), "");
+}
+
+LLVMValueRef mask_bits(struct widener *w, const struct mask *mask)
+{
+    LLVMValueRef bits = const_int(w->unit, 64, 0);
+    FOR_PARTS (p, w) {
+        LLVMValueRef part =
+            LLVMBuildZExt(w->builder, vector_bits(w, mask->part[p]), LLVMTypeOf(bits), "");
+        part =
+            LLVMBuildShl(w->builder, part, const_int(w->unit, 64, (int64_t)p * w->plan->lanes), "");
+        bits = LLVMBuildOr(w->builder, part, bits, "");
+    }
+    return bits;
+}
+
+struct mask mask_from_bits(struct widener *w, LLVMValueRef bits)
+{
+    struct mask mask = {0};
+    FOR_PARTS (p, w) {
+        LLVMValueRef part = LLVMBuildLShr(w->builder, bits,
+                                          const_int(w->unit, 64, (int64_t)p * w->plan->lanes), "");
+        part = LLVMBuildTrunc(w->builder, part, int_type(w->unit, w->plan->lanes), "");
+        mask.part[p] = LLVMBuildBitCast(w->builder, part, vector_type(w, int_type(w->unit, 1)), "");
+    }
+    return mask;
+}
+
+LLVMValueRef blend(struct widener *w, unsigned part, LLVMValueRef active, LLVMValueRef otherwise)
+{
+    return w->mask.full ? active
+                        : LLVMBuildSelect(w->builder, w->mask.part[part], active, otherwise, "");
+}
+
+LLVMValueRef holds_in_active_lanes(struct widener *w, const LLVMValueRef *conditions)
+{
+    struct mask holds = mask_full(w);
+    FOR_PARTS (p, w)
+        holds.part[p] = blend(w, p, conditions[p], holds.part[p]);
+    return LLVMBuildFreeze(w->builder, mask_all(w, &holds), "");
+}
+
+struct choice choice_begin(struct widener *w, LLVMValueRef condition)
+{
+    LLVMBasicBlockRef then = build_block(w->unit, "then");
+    struct choice choice = {.other = build_block(w->unit, "else")};
+    choice.branch = LLVMBuildCondBr(w->builder, condition, then, choice.other);
+    LLVMPositionBuilderAtEnd(w->builder, then);
+    return choice;
+}
+
+void choice_expect(struct widener *w, const struct choice *choice, bool likely)
+{
+    LLVMContextRef context = w->unit->context;
+    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", 14),
+                                 LLVMValueAsMetadata(const_int(w->unit, 32, likely ? 100 : 1)),
+                                 LLVMValueAsMetadata(const_int(w->unit, 32, likely ? 1 : 100))};
+    LLVMSetMetadata(choice->branch, LLVMGetMDKindIDInContext(context, "prof", 4),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, weights, 3)));
+}
+
+void choice_else(struct widener *w, struct choice *choice)
+{
+    choice->first_end = LLVMGetInsertBlock(w->builder);
+    LLVMPositionBuilderAtEnd(w->builder, choice->other);
+}
+
+void choice_end(struct widener *w, struct choice *choice, LLVMValueRef *first,
+                const LLVMValueRef *second, unsigned count)
+{
+    if (!choice->first_end)
+        choice_else(w, choice);
+    LLVMBasicBlockRef ends[] = {choice->first_end, LLVMGetInsertBlock(w->builder)};
+    LLVMBasicBlockRef after = build_block(w->unit, "after");
+    for (int arm = 0; arm < 2; arm++) {
+        LLVMPositionBuilderAtEnd(w->builder, ends[arm]);
+        LLVMBuildBr(w->builder, after);
+    }
+    LLVMPositionBuilderAtEnd(w->builder, after);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef values[] = {first[i], second[i]};
+        first[i] = LLVMBuildPhi(w->builder, LLVMTypeOf(first[i]), "");
+        LLVMAddIncoming(first[i], values, ends, 2);
+    }
+}

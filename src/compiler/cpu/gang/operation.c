@@ -1,0 +1,204 @@
+/* Operations without effects. The same code builds them for scalars and for vectors. */
+#include "compiler/cpu/widen/widen.h"
+#include "compiler/builtins/builtins.h"
+
+#include "base/text.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
+
+/* Intrinsics that apply to each element. Operands from `vector_operands` on stay scalar. */
+static const struct elementwise {
+    const char *name;
+    unsigned vector_operands;
+} elementwise[] = {
+    {"llvm.sqrt", 1},      {"llvm.fabs", 1},       {"llvm.floor", 1},      {"llvm.ceil", 1},
+    {"llvm.trunc", 1},     {"llvm.rint", 1},       {"llvm.nearbyint", 1},  {"llvm.round", 1},
+    {"llvm.roundeven", 1}, {"llvm.copysign", 2},   {"llvm.minnum", 2},     {"llvm.maxnum", 2},
+    {"llvm.minimum", 2},   {"llvm.maximum", 2},    {"llvm.minimumnum", 2}, {"llvm.maximumnum", 2},
+    {"llvm.fma", 3},       {"llvm.fmuladd", 3},    {"llvm.is.fpclass", 1}, {"llvm.canonicalize", 1},
+    {"llvm.abs", 1},       {"llvm.ctlz", 1},       {"llvm.cttz", 1},       {"llvm.ctpop", 1},
+    {"llvm.bswap", 1},     {"llvm.bitreverse", 1}, {"llvm.smin", 2},       {"llvm.smax", 2},
+    {"llvm.umin", 2},      {"llvm.umax", 2},       {"llvm.sadd.sat", 2},   {"llvm.uadd.sat", 2},
+    {"llvm.ssub.sat", 2},  {"llvm.usub.sat", 2},   {"llvm.fshl", 3},       {"llvm.fshr", 3},
+};
+
+unsigned operand_count(LLVMValueRef instruction)
+{
+    return (unsigned)LLVMGetNumOperands(instruction) - (LLVMIsACallInst(instruction) ? 1 : 0);
+}
+
+/* Whether `type` is what widening made of the instruction's own. */
+static bool is_widened(LLVMValueRef instruction, LLVMTypeRef type)
+{
+    return is_vector(type) && !is_vector(LLVMTypeOf(instruction));
+}
+
+static LLVMValueRef build_clone(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands)
+{
+    if (!LLVMIsAInstruction(instruction))
+        fail_at(NULL, "a constant expression of an unknown kind is not supported");
+    LLVMValueRef clone = LLVMInstructionClone(instruction);
+    for (unsigned i = 0; i < operand_count(instruction); i++) {
+        LLVMTypeRef wanted = LLVMTypeOf(LLVMGetOperand(instruction, i));
+        LLVMSetOperand(clone, i,
+                       is_pointer(wanted)
+                           ? LLVMBuildPointerCast(w->builder, operands[i], wanted, "")
+                           : operands[i]);
+    }
+    LLVMInstructionSetDebugLoc(clone, NULL);
+    LLVMInsertIntoBuilder(w->builder, clone);
+    if (is_pointer(LLVMTypeOf(clone)))
+        return LLVMBuildPointerCast(w->builder, clone, pointer_type(w->unit), "");
+    return clone;
+}
+
+static LLVMValueRef build_pure_call(struct widener *w, LLVMValueRef call, LLVMValueRef *operands,
+                                    LLVMTypeRef type)
+{
+    if (calls(call, "llvm.amdgcn.rcp"))
+        return LLVMBuildFDiv(w->builder, real_like(type, 1), operands[0], "");
+    if (calls(call, "llvm.amdgcn.sqrt"))
+        return build_intrinsic(w->unit, "llvm.sqrt", TYPES(type), operands, 1);
+    if (calls(call, "llvm.amdgcn.rsq"))
+        return build_reciprocal_root(w, operands[0]);
+    if (calls(call, DEVLIB_SCALE))
+        return build_scale(w, operands[0], operands[1]);
+    if (string_after(name_of(callee_of(call)), "llvm.amdgcn."))
+        fail_at(call, "%s is not supported", name_of(callee_of(call)));
+    if (!is_widened(call, type))
+        return build_clone(w, call, operands);
+    if (calls(call, "llvm.fptosi.sat") || calls(call, "llvm.fptoui.sat"))
+        return build_saturating_conversion(w, operands[0], type, calls(call, "llvm.fptosi.sat"));
+    if (calls(call, "llvm.scmp") || calls(call, "llvm.ucmp"))
+        return build_intrinsic(w->unit, calls(call, "llvm.scmp") ? "llvm.scmp" : "llvm.ucmp",
+                               TYPES(type, LLVMTypeOf(operands[0])), operands, 2);
+    for (size_t i = 0; i < COUNT_OF(elementwise); i++) {
+        if (!calls(call, elementwise[i].name))
+            continue;
+        for (unsigned o = elementwise[i].vector_operands; o < operand_count(call); o++)
+            operands[o] = LLVMGetOperand(call, o);
+        return build_intrinsic(w->unit, elementwise[i].name, TYPES(LLVMTypeOf(operands[0])),
+                               operands, operand_count(call));
+    }
+    return NULL;
+}
+
+static LLVMValueRef build_gep(struct widener *w, LLVMValueRef gep, LLVMValueRef *operands)
+{
+    struct gep sum = gep_terms(w->plan->layout, gep);
+    LLVMValueRef pointer = operands[0];
+    for (unsigned i = 1, term = 0; term < sum.count; i++) {
+        if (LLVMGetOperand(gep, i) != sum.terms[term].index)
+            continue;
+        LLVMTypeRef step = LLVMArrayType2(int_type(w->unit, 8), (uint64_t)sum.terms[term++].scale);
+        pointer = LLVMBuildGEP2(w->builder, step, pointer, &operands[i], 1, "");
+    }
+    if (!sum.constant)
+        return pointer;
+    return build_byte_offset(w->unit, pointer, const_int(w->unit, 64, sum.constant));
+}
+
+/* A promise that a sum does not wrap was made for active lanes, and so holds for a scalar only if
+ * that stands for all lanes of its part. */
+static bool keeps_promises(const struct widener *w, LLVMValueRef instruction)
+{
+    bool keeps = LLVMIsAInstruction(instruction) && shape(w, instruction).level < LEVEL_LANE;
+    for (unsigned i = 0; keeps && i < operand_count(instruction); i++)
+        keeps = !shape(w, LLVMGetOperand(instruction, i)).offsets;
+    return keeps;
+}
+
+static LLVMValueRef build_integer(struct widener *w, LLVMValueRef instruction, LLVMValueRef a,
+                                  LLVMValueRef b)
+{
+    LLVMOpcode opcode = opcode_of(instruction);
+    bool keeps = keeps_promises(w, instruction);
+    if (opcode == LLVMOr && LLVMGetIsDisjoint(instruction) && !keeps)
+        return LLVMBuildAdd(w->builder, a, b, "");
+    LLVMValueRef result = LLVMBuildBinOp(w->builder, opcode, a, b, "");
+    if (keeps && LLVMIsAInstruction(result) &&
+        (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl)) {
+        LLVMSetNSW(result, LLVMGetNSW(instruction));
+        LLVMSetNUW(result, LLVMGetNUW(instruction));
+    }
+    return result;
+}
+
+static LLVMValueRef build_cast(struct widener *w, LLVMValueRef cast, LLVMValueRef value,
+                               LLVMTypeRef type)
+{
+    LLVMOpcode opcode = opcode_of(cast);
+    if (opcode == LLVMIntToPtr &&
+        (space_of(cast) == SPACE_SHARED || space_of(cast) == SPACE_PRIVATE))
+        fail_at(LLVMIsAInstruction(cast),
+                "making a 32-bit pointer from an integer is not supported");
+    if (opcode == LLVMFPTrunc && LLVMGetTypeKind(scalar_type(type)) == LLVMBFloatTypeKind)
+        return build_bfloat(w->unit, value, type);
+    /* Before AVX-512 only the signed conversion is one instruction. */
+    if (opcode == LLVMUIToFP && LLVMGetNNeg(cast))
+        opcode = LLVMSIToFP;
+    return LLVMBuildCast(w->builder, opcode == LLVMPtrToAddr ? LLVMPtrToInt : opcode, value, type,
+                         "");
+}
+
+static LLVMValueRef build_bare(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
+                               LLVMTypeRef type)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMOpcode opcode = opcode_of(instruction);
+    LLVMValueRef a = operands[0];
+    switch (opcode) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMShl:
+    case LLVMLShr:
+    case LLVMAShr:
+    case LLVMAnd:
+    case LLVMOr:
+    case LLVMXor: return build_integer(w, instruction, a, operands[1]);
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMURem:
+    case LLVMSRem: return build_division(w, instruction, a, operands[1]);
+    case LLVMFAdd:
+    case LLVMFSub:
+    case LLVMFMul:
+    case LLVMFDiv: return LLVMBuildBinOp(builder, opcode, a, operands[1], "");
+    case LLVMFNeg: return LLVMBuildFNeg(builder, a, "");
+    case LLVMICmp:
+        return LLVMBuildICmp(builder, LLVMGetICmpPredicate(instruction), a, operands[1], "");
+    case LLVMFCmp:
+        return LLVMBuildFCmp(builder, LLVMGetFCmpPredicate(instruction), a, operands[1], "");
+    case LLVMSelect: return LLVMBuildSelect(builder, a, operands[1], operands[2], "");
+    case LLVMFreeze: return LLVMBuildFreeze(builder, a, "");
+    case LLVMGetElementPtr: return build_gep(w, instruction, operands);
+    case LLVMAddrSpaceCast: return a;
+    case LLVMTrunc:
+    case LLVMZExt:
+    case LLVMSExt:
+    case LLVMFPToUI:
+    case LLVMFPToSI:
+    case LLVMUIToFP:
+    case LLVMSIToFP:
+    case LLVMFPTrunc:
+    case LLVMFPExt:
+    case LLVMPtrToInt:
+    case LLVMPtrToAddr:
+    case LLVMIntToPtr:
+    case LLVMBitCast: return build_cast(w, instruction, a, type);
+    case LLVMCall: return build_pure_call(w, instruction, operands, type);
+    default: return is_widened(instruction, type) ? NULL : build_clone(w, instruction, operands);
+    }
+}
+
+LLVMValueRef build_operation(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
+                             LLVMTypeRef type)
+{
+    LLVMValueRef result = build_bare(w, instruction, operands, type);
+    if (result && LLVMIsAInstruction(result) && opcode_of(result) == opcode_of(instruction) &&
+        LLVMCanValueUseFastMathFlags(result) && LLVMCanValueUseFastMathFlags(instruction))
+        LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(instruction));
+    return result;
+}

@@ -1,0 +1,113 @@
+/* Before AVX-512 a mask is a vector of whole lanes, but LLVM packs a vector of i1 into 16-bit
+ * elements wherever it leaves a block, and unpacks it again at each use. This last pass does all
+ * mask logic in 32-bit lanes, and tests their sign bits next to each use. */
+#include "compiler/cpu/analysis/plan.h"
+
+struct masks {
+    struct unit *unit;
+    LLVMTypeRef narrow, wide;
+    struct map widened;
+};
+
+static bool is_logic(const struct masks *masks, LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return LLVMTypeOf(value) == masks->narrow &&
+           (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMSelect ||
+            opcode == LLVMPHI || opcode == LLVMFreeze);
+}
+
+static LLVMValueRef widen(struct masks *masks, LLVMValueRef mask);
+
+static LLVMValueRef widen_phi(struct masks *masks, LLVMValueRef phi)
+{
+    build_before(masks->unit, phi);
+    LLVMValueRef wide = LLVMBuildPhi(masks->unit->builder, masks->wide, "");
+    MAP_PUT(&masks->widened, phi, wide);
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef value = widen(masks, LLVMGetIncomingValue(phi, i));
+        LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+        LLVMAddIncoming(wide, &value, &from, 1);
+    }
+    return wide;
+}
+
+/* No pass that reasons from poison follows, so a select may become plain logic. */
+static LLVMValueRef widen_logic(struct masks *masks, LLVMValueRef mask)
+{
+    LLVMBuilderRef builder = masks->unit->builder;
+    LLVMValueRef operands[3] = {0};
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(mask); i++) {
+        operands[i] = LLVMGetOperand(mask, i);
+        if (LLVMTypeOf(operands[i]) == masks->narrow)
+            operands[i] = widen(masks, operands[i]);
+    }
+    build_before(masks->unit, mask);
+    if (LLVMIsAFreezeInst(mask))
+        return LLVMBuildFreeze(builder, operands[0], "");
+    if (!LLVMIsASelectInst(mask))
+        return LLVMBuildBinOp(builder, opcode_of(mask), operands[0], operands[1], "");
+    if (LLVMTypeOf(operands[0]) != masks->wide)
+        return LLVMBuildSelect(builder, operands[0], operands[1], operands[2], "");
+    if (operands[1] == LLVMConstAllOnes(masks->wide))
+        return LLVMBuildOr(builder, operands[0], operands[2], "");
+    LLVMValueRef chosen = LLVMBuildAnd(builder, operands[0], operands[1], "");
+    LLVMValueRef other =
+        LLVMBuildAnd(builder, LLVMBuildNot(builder, operands[0], ""), operands[2], "");
+    return LLVMBuildOr(builder, chosen, other, "");
+}
+
+static LLVMValueRef widen(struct masks *masks, LLVMValueRef mask)
+{
+    LLVMValueRef wide = map_get(&masks->widened, mask);
+    if (wide)
+        return wide;
+    if (LLVMIsAPHINode(mask))
+        return widen_phi(masks, mask);
+    if (is_logic(masks, mask)) {
+        wide = widen_logic(masks, mask);
+    } else {
+        if (LLVMIsAInstruction(mask))
+            build_before(masks->unit, LLVMGetNextInstruction(mask));
+        else if (LLVMIsAArgument(mask))
+            build_before(masks->unit, first_instruction(LLVMGetParamParent(mask)));
+        wide = LLVMBuildSExt(masks->unit->builder, mask, masks->wide, "");
+    }
+    MAP_PUT(&masks->widened, mask, wide);
+    return wide;
+}
+
+static void rewrite_uses(struct masks *masks, LLVMValueRef user)
+{
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++) {
+        LLVMValueRef mask = LLVMGetOperand(user, i);
+        if (LLVMTypeOf(mask) != masks->narrow || !LLVMIsAInstruction(mask) ||
+            (!is_logic(masks, mask) &&
+             LLVMGetInstructionParent(mask) == LLVMGetInstructionParent(user)))
+            continue;
+        LLVMValueRef wide = widen(masks, mask);
+        build_before(masks->unit, user);
+        LLVMSetOperand(
+            user, i,
+            LLVMBuildICmp(masks->unit->builder, LLVMIntSLT, wide, LLVMConstNull(masks->wide), ""));
+    }
+}
+
+void widen_masks(struct plan *plan)
+{
+    struct unit *unit = plan->unit;
+    struct masks masks = {unit,
+                          LLVMVectorType(int_type(unit, 1), plan->lanes),
+                          LLVMVectorType(int_type(unit, 32), plan->lanes),
+                          {0}};
+    value_list users = {0};
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (!is_logic(&masks, instruction))
+                PUSH(&users, instruction);
+    for (size_t i = 0; i < users.count; i++)
+        rewrite_uses(&masks, users.items[i]);
+    array_free(&users);
+    map_free(&masks.widened);
+    unit_run_llvm(unit, "function(instsimplify,adce)");
+}

@@ -1,0 +1,241 @@
+/* A block runs on one thread, so its shared memory needs no locked instruction. In global memory,
+ * lanes that agree on the address make one atomic between them. */
+#include "compiler/cpu/memory/atomics.h"
+
+#include "compiler/cpu/memory/address.h"
+
+#include <llvm-c/Target.h>
+
+void build_compiler_barrier(struct widener *w)
+{
+    LLVMBuildFence(w->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+}
+
+void widen_fence(struct widener *w, LLVMValueRef fence)
+{
+    if (!is_block_scoped(fence))
+        LLVMBuildFence(w->builder, LLVMGetOrdering(fence), false, "");
+    else if (w->plan->may_wait)
+        build_compiler_barrier(w);
+}
+
+static const struct operation operations[] = {
+    {LLVMAtomicRMWBinOpAdd, LLVMAdd, LLVMAdd, NULL},
+    {LLVMAtomicRMWBinOpSub, LLVMAdd, LLVMSub, NULL},
+    {LLVMAtomicRMWBinOpAnd, LLVMAnd, LLVMAnd, NULL},
+    {LLVMAtomicRMWBinOpOr, LLVMOr, LLVMOr, NULL},
+    {LLVMAtomicRMWBinOpXor, LLVMXor, LLVMXor, NULL},
+    {LLVMAtomicRMWBinOpMax, 0, 0, "llvm.smax"},
+    {LLVMAtomicRMWBinOpMin, 0, 0, "llvm.smin"},
+    {LLVMAtomicRMWBinOpUMax, 0, 0, "llvm.umax"},
+    {LLVMAtomicRMWBinOpUMin, 0, 0, "llvm.umin"},
+    {LLVMAtomicRMWBinOpFAdd, LLVMFAdd, LLVMFAdd, NULL},
+    {LLVMAtomicRMWBinOpFSub, LLVMFAdd, LLVMFSub, NULL},
+    {LLVMAtomicRMWBinOpFMax, 0, 0, "llvm.maxnum"},
+    {LLVMAtomicRMWBinOpFMin, 0, 0, "llvm.minnum"},
+};
+
+const struct operation *operation_of(LLVMValueRef atomic)
+{
+    for (size_t i = 0; LLVMIsAAtomicRMWInst(atomic) && i < COUNT_OF(operations); i++)
+        if (operations[i].kind == LLVMGetAtomicRMWBinOp(atomic))
+            return &operations[i];
+    return NULL;
+}
+
+static LLVMValueRef compute(struct widener *w, const struct operation *operation, LLVMOpcode opcode,
+                            LLVMValueRef a, LLVMValueRef b)
+{
+    if (opcode)
+        return LLVMBuildBinOp(w->builder, opcode, a, b, "");
+    return build_intrinsic(w->unit, operation->intrinsic, TYPES(LLVMTypeOf(a)), VALUES(a, b));
+}
+
+LLVMValueRef combine_operands(struct widener *w, const struct operation *operation, LLVMValueRef a,
+                              LLVMValueRef b)
+{
+    return compute(w, operation, operation->combine, a, b);
+}
+
+static LLVMValueRef plain_load(struct widener *w, LLVMTypeRef type, LLVMValueRef pointer)
+{
+    LLVMValueRef load = LLVMBuildLoad2(w->builder, type, pointer, "");
+    LLVMSetAlignment(load, 1);
+    return load;
+}
+
+static LLVMValueRef update_plainly(struct widener *w, const struct operation *operation,
+                                   LLVMValueRef pointer, LLVMValueRef value)
+{
+    LLVMValueRef old = plain_load(w, LLVMTypeOf(value), pointer);
+    LLVMSetAlignment(
+        LLVMBuildStore(w->builder, compute(w, operation, operation->apply, old, value), pointer),
+        1);
+    return old;
+}
+
+static LLVMValueRef exchange_plainly(struct widener *w, LLVMValueRef pointer, LLVMValueRef expected,
+                                     LLVMValueRef value)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef old = plain_load(w, LLVMTypeOf(value), pointer);
+    LLVMValueRef same = LLVMBuildICmp(builder, LLVMIntEQ, old, expected, "");
+    LLVMSetAlignment(
+        LLVMBuildStore(builder, LLVMBuildSelect(builder, same, value, old, ""), pointer), 1);
+    LLVMTypeRef pair =
+        LLVMStructTypeInContext(w->unit->context, TYPES(LLVMTypeOf(old), LLVMTypeOf(same)), false);
+    return LLVMBuildInsertValue(
+        builder, LLVMBuildInsertValue(builder, LLVMGetPoison(pair), old, 0, ""), same, 1, "");
+}
+
+static LLVMValueRef build_atomic(struct widener *w, LLVMValueRef atomic, LLVMValueRef *operands)
+{
+    const struct operation *operation = operation_of(atomic);
+    struct pending_table *table = map_get(&w->plan->deferred, atomic);
+    if (table) {
+        build_deferred_atomic(w, table, operands[0], operands[1]);
+        return LLVMGetPoison(table->type);
+    }
+    if (operation && is_block_memory(address_of(atomic)))
+        return update_plainly(w, operation, operands[0], operands[1]);
+    if (LLVMIsAAtomicCmpXchgInst(atomic) && is_block_memory(address_of(atomic)))
+        return exchange_plainly(w, operands[0], operands[1], operands[2]);
+    if (LLVMIsAAtomicRMWInst(atomic))
+        return LLVMBuildAtomicRMW(w->builder, LLVMGetAtomicRMWBinOp(atomic), operands[0],
+                                  operands[1], LLVMGetOrdering(atomic), false);
+    return LLVMBuildAtomicCmpXchg(w->builder, operands[0], operands[1], operands[2],
+                                  LLVMGetCmpXchgSuccessOrdering(atomic),
+                                  LLVMGetCmpXchgFailureOrdering(atomic), false);
+}
+
+/* With a `context`, the address is a base plus the lane's entry in an array of indices. */
+struct indexed {
+    LLVMValueRef base, indices;
+    LLVMTypeRef index_type, step;
+};
+
+static LLVMValueRef run_lane(struct widener *w, LLVMValueRef atomic, LLVMValueRef *operands,
+                             void *context)
+{
+    const struct indexed *indexed = context;
+    if (indexed) {
+        LLVMValueRef index = read_lane(w, indexed->indices, indexed->index_type, w->lane);
+        operands[0] = LLVMBuildGEP2(w->builder, indexed->step, indexed->base, &index, 1, "");
+    }
+    return build_atomic(w, atomic, operands);
+}
+
+static LLVMValueRef neutral_element(const struct operation *operation, LLVMTypeRef type)
+{
+    if (!is_integer(scalar_type(type)))
+        return real_like(type, operation->combine ? -0.0 : __builtin_nan(""));
+    int64_t lowest = (int64_t)(UINT64_MAX << (LLVMGetIntTypeWidth(scalar_type(type)) - 1));
+    switch (operation->kind) {
+    case LLVMAtomicRMWBinOpAnd:
+    case LLVMAtomicRMWBinOpUMin: return int_like(type, -1);
+    case LLVMAtomicRMWBinOpMax: return int_like(type, lowest);
+    case LLVMAtomicRMWBinOpMin: return int_like(type, ~lowest);
+    default: return int_like(type, 0);
+    }
+}
+
+/* Moves every lane `distance` up, and fills in from `low`. */
+static LLVMValueRef shift_lanes(struct widener *w, LLVMValueRef low, LLVMValueRef vector,
+                                unsigned distance)
+{
+    int64_t sources[MAX_LANES];
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        sources[lane] = w->plan->lanes + lane - distance;
+    return LLVMBuildShuffleVector(w->builder, low, vector,
+                                  const_lanes(w, int_type(w->unit, 32), sources), "");
+}
+
+static LLVMValueRef running_totals(struct widener *w, const struct operation *operation,
+                                   LLVMValueRef vector)
+{
+    LLVMValueRef neutral = neutral_element(operation, LLVMTypeOf(vector));
+    for (unsigned distance = 1; distance < w->plan->lanes; distance *= 2)
+        vector = combine_operands(w, operation, shift_lanes(w, neutral, vector, distance), vector);
+    return vector;
+}
+
+static LLVMValueRef last_lane(struct widener *w, LLVMValueRef vector)
+{
+    return LLVMBuildExtractElement(w->builder, vector, const_int(w->unit, 32, w->plan->lanes - 1),
+                                   "");
+}
+
+/* Each lane gets what it would have if the lanes had gone in order. */
+static void widen_combined(struct widener *w, LLVMValueRef atomic,
+                           const struct operation *operation, LLVMValueRef pointer)
+{
+    LLVMValueRef neutral = neutral_element(operation, vector_type(w, LLVMTypeOf(atomic)));
+    LLVMValueRef before[MAX_PARTS], carried = neutral;
+    bool wanted = LLVMGetFirstUse(atomic) != NULL;
+    FOR_PARTS (p, w) {
+        LLVMValueRef values = blend(w, p, get_vector(w, LLVMGetOperand(atomic, 1), p), neutral);
+        LLVMValueRef totals = combine_operands(
+            w, operation, carried, wanted ? running_totals(w, operation, values) : values);
+        before[p] = shift_lanes(w, carried, totals, 1);
+        carried = wanted ? splat(w, last_lane(w, totals)) : totals;
+    }
+    LLVMValueRef total = last_lane(w, wanted ? carried : running_totals(w, operation, carried));
+    LLVMValueRef operands[] = {pointer, total, NULL};
+    LLVMValueRef old = splat(w, build_atomic(w, atomic, operands));
+    FOR_PARTS (p, w)
+        before[p] = compute(w, operation, operation->apply, old, before[p]);
+    set_items(w, atomic, before);
+}
+
+/* For lanes that probably have few addresses among them: one atomic for each. */
+static void widen_by_address(struct widener *w, LLVMValueRef atomic,
+                             const struct operation *operation)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef pointers[MAX_PARTS] = {0};
+    FOR_PARTS (p, w)
+        pointers[p] = LLVMBuildFreeze(builder, get_vector(w, address_of(atomic), p), "");
+    LLVMValueRef array = spill_parts(w, pointers);
+    const struct mask all = w->mask;
+    struct counted_loop loop = build_loop(w->unit, mask_bits(w, &all));
+    LLVMValueRef pointer = read_lane(w, array, pointer_type(w->unit), lowest_bit(w, loop.index));
+    FOR_PARTS (p, w)
+        w->mask.part[p] = LLVMBuildAnd(
+            builder, LLVMBuildICmp(builder, LLVMIntEQ, pointers[p], splat(w, pointer), ""),
+            all.part[p], "");
+    w->mask.full = false;
+    widen_combined(w, atomic, operation, pointer);
+    end_bit_loop(w, loop, mask_bits(w, &w->mask));
+    w->mask = all;
+}
+
+void widen_atomic(struct widener *w, LLVMValueRef atomic)
+{
+    const struct operation *operation = operation_of(atomic);
+    LLVMTypeRef type = accessed_type(atomic);
+    struct shape form = shape(w, address_of(atomic));
+    uint64_t bits = LLVMSizeOfTypeInBits(w->plan->layout, type);
+    bool wanted = LLVMGetFirstUse(atomic) != NULL;
+    /* A lane that reads back a float sum must see one that the memory really held. */
+    bool combines = operation && !is_composite(type) && bits <= 64 &&
+                    (is_integer(type) || (!wanted && bits >= 32));
+    if (combines && is_uniform(form)) {
+        widen_combined(w, atomic, operation, get_scalar(w, address_of(atomic), 0));
+        return;
+    }
+    if (combines && !wanted && form.stride == 0) {
+        widen_by_address(w, atomic, operation);
+        return;
+    }
+    explain(w, atomic, "lane by lane", "the lanes of an atomic may have different addresses");
+    struct address address;
+    address_find(w, address_of(atomic), &address);
+    if (!address.index[0] || address.scale <= 0 || !address.uniform_base) {
+        each_lane(w, atomic, run_lane, NULL);
+        return;
+    }
+    struct indexed indexed = {address.place.base[0], spill_parts(w, address.index),
+                              scalar_type(LLVMTypeOf(address.index[0])),
+                              LLVMArrayType2(int_type(w->unit, 8), (uint64_t)address.scale)};
+    each_lane(w, atomic, run_lane, &indexed);
+}

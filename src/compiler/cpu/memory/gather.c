@@ -1,0 +1,180 @@
+/* Masked accesses that the CPU may have no instruction for. LLVM would spell each out as a branch
+ * for every lane, which is slow to compile and no faster than one loop that all of them call. */
+#include "compiler/cpu/memory/access.h"
+
+#include "base/text.h"
+
+#include <llvm-c/Target.h>
+
+/* <vector> (<pointers>, mask bits, <vector>): stores its last argument, or loads over it. */
+static LLVMValueRef lane_loop_function(struct widener *w, LLVMTypeRef type, bool stores)
+{
+    struct unit *unit = w->unit;
+    LLVMBuilderRef builder = w->builder;
+    LLVMTypeRef element = LLVMGetElementType(type), pointer = pointer_type(unit),
+                word = int_type(unit, 32);
+    char *name =
+        string_format("%s %s", stores ? "scatter" : "gather", LLVMPrintTypeToString(element));
+    require_memory(name != NULL);
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
+    if (function) {
+        free(name);
+        return function;
+    }
+    struct position position = {LLVMGetInsertBlock(builder), LLVMGetCurrentDebugLocation2(builder)};
+    function = build_function(unit, name, type, TYPES(vector_type(w, pointer), word, type));
+    free(name);
+    LLVMValueRef pointers = LLVMBuildAlloca(builder, vector_type(w, pointer), "");
+    LLVMValueRef values = LLVMBuildAlloca(builder, type, "");
+    LLVMBuildStore(builder, LLVMGetParam(function, 0), pointers);
+    LLVMBuildStore(builder, LLVMGetParam(function, 2), values);
+    struct choice some =
+        choice_begin(w, LLVMBuildIsNotNull(builder, LLVMGetParam(function, 1), ""));
+    struct counted_loop loop = build_loop(unit, LLVMGetParam(function, 1));
+    LLVMValueRef lane = lowest_bit(w, loop.index);
+    LLVMValueRef there = LLVMBuildLoad2(
+        builder, pointer, LLVMBuildGEP2(builder, pointer, pointers, &lane, 1, ""), "");
+    LLVMValueRef here = LLVMBuildGEP2(builder, element, values, &lane, 1, "");
+    LLVMValueRef value = LLVMBuildLoad2(builder, element, stores ? here : there, "");
+    LLVMSetAlignment(value, 1);
+    LLVMSetAlignment(LLVMBuildStore(builder, value, stores ? there : here), 1);
+    end_bit_loop(w, loop, NULL);
+    choice_end(w, &some, NULL, NULL, 0);
+    LLVMBuildRet(builder, stores ? LLVMGetPoison(type) : LLVMBuildLoad2(builder, type, values, ""));
+    move_back(w, position);
+    return function;
+}
+
+static LLVMValueRef call_lane_loop(struct widener *w, LLVMValueRef pointers, LLVMValueRef mask,
+                                   LLVMValueRef vector, bool stores)
+{
+    LLVMValueRef bits = LLVMBuildBitCast(w->builder, mask, int_type(w->unit, w->plan->lanes), "");
+    bits = LLVMBuildZExt(w->builder, bits, int_type(w->unit, 32), "");
+    return build_call_to(w->unit, lane_loop_function(w, LLVMTypeOf(vector), stores),
+                         VALUES(pointers, bits, vector));
+}
+
+static uint64_t element_size(const struct widener *w, LLVMTypeRef type)
+{
+    return LLVMStoreSizeOfType(w->plan->layout, LLVMGetElementType(type));
+}
+
+static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
+                                 LLVMValueRef mask, bool aligned);
+
+/* Takes the element out of each word that the low bits of its address point to. */
+static LLVMValueRef element_of_word(struct widener *w, LLVMTypeRef type, LLVMValueRef words,
+                                    LLVMValueRef addresses)
+{
+    LLVMBuilderRef builder = w->builder;
+    int64_t size = (int64_t)element_size(w, type);
+    LLVMValueRef within =
+        LLVMBuildAnd(builder, addresses, int_like(LLVMTypeOf(words), 4 - size), "");
+    LLVMValueRef moved = LLVMBuildLShr(
+        builder, words, LLVMBuildShl(builder, within, int_like(LLVMTypeOf(words), 3), ""), "");
+    LLVMTypeRef narrow = vector_type(w, int_type(w->unit, 8 * (unsigned)size));
+    return LLVMBuildBitCast(builder, LLVMBuildTruncOrBitCast(builder, moved, narrow, ""), type, "");
+}
+
+/* Reads the aligned word around each narrow element, which cannot be in another page. */
+static LLVMValueRef gather_from_words(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
+                                      LLVMValueRef mask)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMTypeRef words = vector_type(w, int_type(w->unit, 32)),
+                wide = vector_type(w, int_type(w->unit, 64));
+    LLVMValueRef within = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointers, wide, ""),
+                                       int_like(wide, 3), "");
+    LLVMValueRef around = build_gather(
+        w, words, build_byte_offset(w->unit, pointers, LLVMBuildNeg(builder, within, "")), mask,
+        true);
+    return element_of_word(w, type, around, LLVMBuildTrunc(builder, within, words, ""));
+}
+
+static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
+                                 LLVMValueRef mask, bool aligned)
+{
+    bool narrow = element_size(w, type) < 4;
+    if (narrow && aligned && w->plan->target.avx2)
+        return gather_from_words(w, type, pointers, mask);
+    if (narrow || !w->plan->target.avx2)
+        return call_lane_loop(w, pointers, mask, LLVMConstNull(type), false);
+    return build_intrinsic(w->unit, "llvm.masked.gather", TYPES(type, LLVMTypeOf(pointers)),
+                           VALUES(pointers, mask, LLVMConstNull(type)));
+}
+
+void build_scatter(struct widener *w, LLVMValueRef vector, LLVMValueRef pointers, LLVMValueRef mask)
+{
+    if (element_size(w, LLVMTypeOf(vector)) < 4 || !w->plan->target.avx512)
+        call_lane_loop(w, pointers, mask, vector, true);
+    else
+        build_intrinsic(w->unit, "llvm.masked.scatter",
+                        TYPES(LLVMTypeOf(vector), LLVMTypeOf(pointers)),
+                        VALUES(vector, pointers, mask));
+}
+
+LLVMValueRef access_pointers(struct widener *w, LLVMValueRef instruction, LLVMValueRef pointers,
+                             unsigned part)
+{
+    LLVMTypeRef type = vector_type(w, accessed_type(instruction));
+    if (LLVMIsALoadInst(instruction))
+        return build_gather(w, type, pointers, w->mask.part[part],
+                            LLVMGetAlignment(instruction) >= element_size(w, type));
+    build_scatter(w, get_vector(w, LLVMGetOperand(instruction, 0), part), pointers,
+                  w->mask.part[part]);
+    return NULL;
+}
+
+bool look_up_in_registers(const struct access *access, const struct address *address,
+                          LLVMValueRef *results)
+{
+    enum { MOST_VECTORS = 4 };
+    struct widener *w = access->w;
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef object = base_object(address_of(access->instruction));
+    LLVMTypeRef word = int_type(w->unit, 32), words = vector_type(w, word),
+                wide = int_type(w->unit, 64);
+    if (!w->plan->target.avx2 || access->size > 4 ||
+        LLVMGetAlignment(access->instruction) < access->size || !LLVMIsAGlobalVariable(object) ||
+        LLVMIsDeclaration(object) || LLVMGetAlignment(object) < access->size ||
+        address->pointers[0])
+        return false;
+    /* In words. The data segment and shared memory both have room after their last object. */
+    uint64_t length = (LLVMABISizeOfType(w->plan->layout, LLVMGlobalGetValueType(object)) + 3) / 4;
+    unsigned count = w->plan->target.avx512 ? 2 : 1, lanes = w->plan->lanes;
+    if (length > (uint64_t)MOST_VECTORS * lanes)
+        return false;
+    while ((uint64_t)count * lanes < length)
+        count *= 2;
+
+    LLVMValueRef start = get_scalar(w, object, 0), table[MOST_VECTORS];
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef left = int_like(words, (int64_t)length - (int64_t)i * lanes);
+        LLVMValueRef inside =
+            LLVMBuildICmp(builder, LLVMIntSLT, const_lane_numbers(w, word, 1), left, "");
+        LLVMValueRef from =
+            build_byte_offset(w->unit, start, const_int(w->unit, 64, 4LL * i * lanes));
+        table[i] = build_intrinsic(w->unit, "llvm.masked.load", TYPES(words, LLVMTypeOf(start)),
+                                   VALUES(from, inside, LLVMConstNull(words)));
+        table[i] = LLVMBuildFreeze(builder, table[i], "");
+    }
+    FOR_PARTS (p, w) {
+        LLVMValueRef base =
+            LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, address->place.base[p], wide, ""),
+                         LLVMBuildPtrToInt(builder, start, wide, ""), "");
+        LLVMValueRef bytes =
+            LLVMBuildAdd(builder, splat(w, LLVMBuildTrunc(builder, base, word, "")),
+                         const_lanes(w, word, address->place.offsets), "");
+        if (!address->regular)
+            bytes = LLVMBuildAdd(builder, bytes,
+                                 LLVMBuildMul(builder,
+                                              LLVMBuildTrunc(builder, address->index[p], words, ""),
+                                              int_like(words, address->scale), ""),
+                                 "");
+        results[p] =
+            permute(w, table, count, LLVMBuildLShr(builder, bytes, int_like(words, 2), ""));
+        results[p] =
+            element_of_word(w, vector_type(w, LLVMTypeOf(access->instruction)), results[p], bytes);
+    }
+    return true;
+}

@@ -1,0 +1,135 @@
+/* Loads and stores. From best to worst: one scalar; one vector; a few vectors and shuffles; one of
+ * those behind a check of the addresses; a gather or scatter; lane by lane. */
+#include "compiler/cpu/memory/access.h"
+
+#include <llvm-c/Target.h>
+
+bool is_block_memory(LLVMValueRef pointer)
+{
+    unsigned space = space_of(base_object(pointer));
+    return space == SPACE_SHARED || space == SPACE_PRIVATE;
+}
+
+static bool is_atomic(LLVMValueRef access)
+{
+    return LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
+}
+
+/* Whether another CPU thread may be watching. */
+static bool is_signal(LLVMValueRef access)
+{
+    return (LLVMGetVolatile(access) || is_atomic(access)) && !is_block_memory(address_of(access));
+}
+
+LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LLVMValueRef pointer,
+                                 LLVMValueRef value)
+{
+    LLVMValueRef access =
+        value ? LLVMBuildStore(w->builder, value, pointer)
+              : LLVMBuildLoad2(w->builder, target_type(w, LLVMTypeOf(instruction)), pointer, "");
+    LLVMSetAlignment(access, 1);
+    if (is_signal(instruction)) {
+        LLVMSetVolatile(access, true);
+        LLVMSetOrdering(access, LLVMGetOrdering(instruction));
+        if (is_atomic(instruction))
+            LLVMSetAlignment(access, LLVMGetAlignment(instruction));
+    }
+    return access;
+}
+
+static void access_scattered(const struct access *access, const struct address *address,
+                             LLVMValueRef *results)
+{
+    struct widener *w = access->w;
+    const struct record *record = access->record;
+    for (unsigned i = 0; i < record->count; i++) {
+        int64_t bytes = ((int64_t)record->fields[i] - record->anchor_field) * access->size;
+        FOR_PARTS (p, w) {
+            LLVMValueRef pointers = build_byte_offset(w->unit, address_pointers(w, address, p),
+                                                      const_int(w->unit, 64, bytes));
+            results[i * w->plan->parts + p] = access_pointers(w, record->members[i], pointers, p);
+        }
+    }
+}
+
+static void access_vectors(const struct access *access)
+{
+    struct widener *w = access->w;
+    struct address address;
+    address_find(w, address_of(access->instruction), &address);
+    access_results results, scattered;
+    unsigned loads = access->stores ? 0 : access->record->count;
+    const char *slow = access->stores ? "scatter" : "gather";
+    struct place guess = {0};
+    if (address.regular && is_cheap(access, address.place.offsets)) {
+        access_place(access, &address.place, results);
+    } else if (!address.regular && address_likely_offsets(w, &address, guess.offsets) &&
+               is_cheap(access, guess.offsets)) {
+        if (!address.alone)
+            explain(w, access->instruction, slow,
+                    "only when a check at run time finds the lanes' addresses out of order");
+        struct choice right = choice_begin(w, address_check_guess(w, &address, &guess));
+        choice_expect(w, &right, true);
+        access_place(access, &guess, results);
+        choice_else(w, &right);
+        access_scattered(access, &address, scattered);
+        choice_end(w, &right, results, scattered, loads * w->plan->parts);
+    } else if (loads != 1 || !look_up_in_registers(access, &address, results)) {
+        explain(w, access->instruction, slow,
+                address.regular ? "neighbouring lanes' addresses are a constant step apart, but "
+                                  "too far to share vectors"
+                                : "the address does not follow threadIdx.x by a constant step");
+        access_scattered(access, &address, results);
+    }
+    for (unsigned i = 0; i < loads; i++)
+        set_items(w, access->record->members[i], results + (size_t)i * w->plan->parts);
+}
+
+static void access_lanes(struct widener *w, LLVMValueRef instruction)
+{
+    LLVMTypeRef type = accessed_type(instruction);
+    uint64_t bits = LLVMSizeOfTypeInBits(w->plan->layout, type);
+    if (is_pointer(type) && bits != 64)
+        fail_at(instruction, "keeping a 32-bit pointer in memory is not supported");
+    if (is_composite(type) || bits < 8 || bits > 64 || (bits & (bits - 1))) {
+        widen_lane_by_lane(w, instruction, "vectors cannot hold this type");
+    } else if (is_signal(instruction) && is_atomic(instruction)) {
+        widen_lane_by_lane(w, instruction, "the access is atomic");
+    } else {
+        struct access access = {w, record_of(w, instruction), instruction,
+                                LLVMIsAStoreInst(instruction) != NULL, (int64_t)bits / 8};
+        if (access.record->anchor != instruction)
+            return;
+        if (is_signal(instruction))
+            build_compiler_barrier(w);
+        access_vectors(&access);
+        if (is_signal(instruction))
+            build_compiler_barrier(w);
+    }
+}
+
+void widen_load(struct widener *w, LLVMValueRef load)
+{
+    enum level level = shape(w, load).level;
+    LLVMValueRef pointer = LLVMGetOperand(load, 0), results[MAX_PARTS];
+    if (level == LEVEL_LANE) {
+        access_lanes(w, load);
+        return;
+    }
+    if (level == LEVEL_PART)
+        FOR_PARTS (p, w)
+            results[p] = load_for_part(w, load, get_scalar(w, pointer, p), p);
+    else
+        results[0] = build_scalar_access(w, load, get_scalar(w, pointer, 0), NULL);
+    set_items(w, load, results);
+}
+
+void widen_store(struct widener *w, LLVMValueRef store)
+{
+    LLVMValueRef value = LLVMGetOperand(store, 0), pointer = LLVMGetOperand(store, 1);
+    if (!map_get(&w->records, store) && is_uniform(shape(w, value)) &&
+        is_uniform(shape(w, pointer)))
+        build_scalar_access(w, store, get_scalar(w, pointer, 0), get_scalar(w, value, 0));
+    else
+        access_lanes(w, store);
+}

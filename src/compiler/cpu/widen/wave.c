@@ -1,0 +1,139 @@
+/* Operations across the lanes of a wave. Wherever they occur, a gang is a wave. */
+#include "compiler/cpu/widen/widen.h"
+
+#include "compiler/front/front.h"
+
+static void get_parts(struct widener *w, LLVMValueRef value, LLVMValueRef *vectors)
+{
+    FOR_PARTS (p, w)
+        vectors[p] = get_vector(w, value, p);
+}
+
+static LLVMValueRef pick_lane(struct widener *w, const LLVMValueRef *vectors, LLVMValueRef lane)
+{
+    lane = LLVMBuildAnd(w->builder, lane, int_like(LLVMTypeOf(lane), gang_size(w->plan) - 1), "");
+    LLVMTypeRef type = scalar_type(LLVMTypeOf(vectors[0]));
+    return LLVMBuildFreeze(w->builder, read_lane(w, spill_parts(w, vectors), type, lane), "");
+}
+
+/* `lane` is NULL for the first active one. */
+static void widen_read_lane(struct widener *w, LLVMValueRef call, LLVMValueRef lane)
+{
+    LLVMValueRef value = LLVMGetOperand(call, 0), vectors[MAX_PARTS] = {0}, result;
+    if (is_composite(LLVMTypeOf(value)))
+        fail_at(call, "reading another lane's vector is not supported");
+    LLVMValueRef index = lowest_bit(w, mask_bits(w, &w->mask));
+    if (lane && is_uniform(shape(w, lane))) {
+        index = get_scalar(w, lane, 0);
+    } else if (lane) {
+        get_parts(w, lane, vectors);
+        index = pick_lane(w, vectors, index);
+    }
+    get_parts(w, value, vectors);
+    result = is_uniform(shape(w, value)) ? get_scalar(w, value, 0) : pick_lane(w, vectors, index);
+    set_items(w, call, &result);
+}
+
+static LLVMValueRef has_bit(struct widener *w, LLVMValueRef indices, unsigned bit)
+{
+    return LLVMBuildIsNotNull(
+        w->builder, LLVMBuildAnd(w->builder, indices, int_like(LLVMTypeOf(indices), bit), ""), "");
+}
+
+/* LLVM makes a plain shuffle of it if the indices are constant. */
+LLVMValueRef permute(struct widener *w, const LLVMValueRef *table, unsigned count,
+                     LLVMValueRef indices)
+{
+    const struct plan *plan = w->plan;
+    if (count == 2 && plan->target.avx512)
+        return build_intrinsic(w->unit,
+                               plan->lanes == 16 ? "llvm.x86.avx512.vpermi2var.d.512"
+                                                 : "llvm.x86.avx512.vpermi2var.d.256",
+                               NONE, VALUES(table[0], indices, table[1]));
+    if (count == 1 && plan->target.avx2)
+        return build_intrinsic(w->unit, "llvm.x86.avx2.permd", NONE, VALUES(table[0], indices));
+    if (count == 1) {
+        LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(indices));
+        indices =
+            LLVMBuildAnd(w->builder, indices, int_like(LLVMTypeOf(indices), plan->lanes - 1), "");
+        for (unsigned i = 0; i < plan->lanes; i++) {
+            LLVMValueRef lane = const_int(w->unit, 32, i);
+            LLVMValueRef index = LLVMBuildExtractElement(w->builder, indices, lane, "");
+            result = LLVMBuildInsertElement(
+                w->builder, result, LLVMBuildExtractElement(w->builder, table[0], index, ""), lane,
+                "");
+        }
+        return result;
+    }
+    LLVMValueRef low = permute(w, table, count / 2, indices);
+    LLVMValueRef high = permute(w, table + count / 2, count / 2, indices);
+    return LLVMBuildSelect(w->builder, has_bit(w, indices, count / 2 * plan->lanes), high, low, "");
+}
+
+static LLVMValueRef lane_of_address(struct widener *w, LLVMValueRef address)
+{
+    return LLVMBuildLShr(w->builder, address, int_like(LLVMTypeOf(address), 2), "");
+}
+
+static void widen_pull(struct widener *w, LLVMValueRef call)
+{
+    LLVMValueRef address = LLVMGetOperand(call, 0), table[MAX_PARTS] = {0}, results[MAX_PARTS];
+    get_parts(w, LLVMGetOperand(call, 1), table);
+    FOR_PARTS (p, w)
+        table[p] = blend(w, p, table[p], LLVMConstNull(LLVMTypeOf(table[p])));
+    if (is_uniform(shape(w, call)))
+        results[0] = pick_lane(w, table, lane_of_address(w, get_scalar(w, address, 0)));
+    else
+        FOR_PARTS (p, w)
+            results[p] =
+                permute(w, table, w->plan->parts, lane_of_address(w, get_vector(w, address, p)));
+    set_items(w, call, results);
+}
+
+/* A lane that nobody sends to gets 0. */
+static void widen_push(struct widener *w, LLVMValueRef call)
+{
+    LLVMTypeRef type = vector_type(w, LLVMTypeOf(call));
+    LLVMValueRef vectors[MAX_PARTS] = {0};
+    FOR_PARTS (p, w)
+        vectors[p] = LLVMConstNull(type);
+    LLVMValueRef table = spill_parts(w, vectors);
+    FOR_PARTS (p, w) {
+        LLVMValueRef lanes =
+            LLVMBuildAnd(w->builder, lane_of_address(w, get_vector(w, LLVMGetOperand(call, 0), p)),
+                         int_like(type, gang_size(w->plan) - 1), "");
+        LLVMValueRef pointers = LLVMBuildGEP2(w->builder, LLVMTypeOf(call), table, &lanes, 1, "");
+        build_scatter(w, get_vector(w, LLVMGetOperand(call, 1), p), pointers, w->mask.part[p]);
+    }
+    FOR_PARTS (p, w)
+        vectors[p] = LLVMBuildLoad2(
+            w->builder, type,
+            LLVMBuildGEP2(w->builder, type, table, VALUES(const_int(w->unit, 32, p)), ""), "");
+    set_items(w, call, vectors);
+}
+
+bool widen_wave_operation(struct widener *w, LLVMValueRef call)
+{
+    if (calls(call, "llvm.amdgcn.ballot")) {
+        struct mask voters = mask_where(w, &w->mask, LLVMGetOperand(call, 0), true);
+        LLVMValueRef bits =
+            LLVMBuildTruncOrBitCast(w->builder, mask_bits(w, &voters), LLVMTypeOf(call), "");
+        set_items(w, call, &bits);
+    } else if (calls(call, "llvm.amdgcn.readfirstlane")) {
+        widen_read_lane(w, call, NULL);
+    } else if (calls(call, "llvm.amdgcn.readlane")) {
+        widen_read_lane(w, call, LLVMGetOperand(call, 1));
+    } else if (calls(call, "llvm.amdgcn.ds.bpermute")) {
+        widen_pull(w, call);
+    } else if (calls(call, "llvm.amdgcn.ds.permute")) {
+        widen_push(w, call);
+    } else if (is_barrier(call)) {
+        call_service(w, offsetof(struct cpu_services, barrier), void_type(w->unit),
+                     VALUES(environment_load(w, ENV_THREAD)));
+    } else if (calls(call, "llvm.amdgcn.s.sleep")) {
+        build_compiler_barrier(w);
+    } else {
+        return calls(call, "llvm.amdgcn.wave.barrier"); /* a wave is in lockstep anyway */
+    }
+    return true;
+}

@@ -1,0 +1,51 @@
+#include "compiler/ir/kernel_args.h"
+
+#include <llvm-c/Target.h>
+#include <stdlib.h>
+#include <string.h>
+
+static LLVMAttributeRef parameter_attribute(LLVMValueRef kernel, unsigned index, const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    return LLVMGetEnumAttributeAtIndex(kernel, index + 1, kind);
+}
+
+LLVMTypeRef kernel_arg_byref_type(LLVMValueRef kernel, unsigned index)
+{
+    LLVMAttributeRef byref = parameter_attribute(kernel, index, "byref");
+    return byref ? LLVMGetTypeAttributeValue(byref) : NULL;
+}
+
+unsigned kernel_arg_layout(LLVMModuleRef module, LLVMValueRef kernel, struct bundle_arg *out,
+                           unsigned *out_align)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+    unsigned end = 0;
+    *out_align = 1;
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        LLVMTypeRef type = kernel_arg_byref_type(kernel, i);
+        LLVMAttributeRef stated = type ? parameter_attribute(kernel, i, "align") : NULL;
+        if (!type)
+            type = LLVMTypeOf(LLVMGetParam(kernel, i));
+        unsigned align = stated ? (unsigned)LLVMGetEnumAttributeValue(stated)
+                                : LLVMABIAlignmentOfType(layout, type);
+        out[i].offset = (end + align - 1) / align * align;
+        out[i].size = (uint32_t)LLVMABISizeOfType(layout, type);
+        end = out[i].offset + out[i].size;
+        if (align > *out_align)
+            *out_align = align;
+    }
+    return end;
+}
+
+uint32_t kernel_launch_bound(LLVMValueRef kernel)
+{
+    static const char key[] = "amdgpu-flat-work-group-size"; /* "least,most" */
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, key, sizeof key - 1);
+    unsigned length;
+    const char *comma =
+        attribute ? strchr(LLVMGetStringAttributeValue(attribute, &length), ',') : NULL;
+    unsigned long bound = comma ? strtoul(comma + 1, NULL, 10) : 0;
+    return bound && bound < DEFAULT_MAX_THREADS ? (uint32_t)bound : DEFAULT_MAX_THREADS;
+}

@@ -1,0 +1,62 @@
+#include "compiler/ir/source.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+static const char *copy_of(const char *text, unsigned length)
+{
+    char *copy = ALLOCATE(char, length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+static struct source_line file_of(LLVMMetadataRef scope)
+{
+    static struct map files;
+    LLVMMetadataRef file = LLVMDIScopeGetFile(scope);
+    if (!file)
+        return (struct source_line){"", "", 0};
+    struct source_line *known = map_get(&files, file);
+    if (!known) {
+        unsigned length;
+        known = ALLOCATE(struct source_line, 1);
+        const char *text = LLVMDIFileGetFilename(file, &length);
+        known->file = copy_of(text, length);
+        text = LLVMDIFileGetDirectory(file, &length);
+        known->folder = copy_of(text, length);
+        MAP_PUT(&files, file, known);
+    }
+    return *known;
+}
+
+bool is_library_scope(LLVMMetadataRef scope)
+{
+    static const char *const folders[] = {"include/hip/", "lib/clang/", "include/c++/"};
+    const char *file = file_of(scope).file;
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (strstr(file, folders[i]))
+            return true;
+    return false;
+}
+
+LLVMMetadataRef user_location(LLVMMetadataRef location)
+{
+    while (LLVMDILocationGetInlinedAt(location) &&
+           is_library_scope(LLVMDILocationGetScope(location)))
+        location = LLVMDILocationGetInlinedAt(location);
+    return location;
+}
+
+struct source_line user_source_line(LLVMValueRef instruction)
+{
+    LLVMMetadataRef location = NULL;
+    /* Clang gives some instructions no line, such as the branch after a short-circuit operator. */
+    for (; instruction && (!location || !LLVMDILocationGetLine(location));
+         instruction = LLVMGetPreviousInstruction(instruction))
+        location = LLVMInstructionGetDebugLoc(instruction) ?: location;
+    if (!location)
+        return (struct source_line){"", "", 0};
+    location = user_location(location);
+    struct source_line where = file_of(LLVMDILocationGetScope(location));
+    where.line = LLVMDILocationGetLine(location);
+    return where;
+}

@@ -1,0 +1,21 @@
+/* Where an instruction stands in the source, as the user would say it. */
+#ifndef ROSEHIP_COMPILER_IR_SOURCE_H
+#define ROSEHIP_COMPILER_IR_SOURCE_H
+
+#include "compiler/ir/ir.h"
+
+struct source_line {
+    const char *file, *folder; /* "" if not known; the same pointers for the same file */
+    unsigned line;
+};
+
+/* Looks past code that was inlined from HIP's, Clang's and the C++ library's headers. */
+struct source_line user_source_line(LLVMValueRef instruction);
+
+/* The same for a debug location. */
+LLVMMetadataRef user_location(LLVMMetadataRef location);
+
+/* Whether a debug scope lies in one of those headers. */
+bool is_library_scope(LLVMMetadataRef scope);
+
+#endif

@@ -1,0 +1,123 @@
+#include "compiler/ir/unit.h"
+
+#include "base/invariant.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void fail_at(LLVMValueRef where, const char *format, ...)
+{
+    unsigned length = 0;
+    const char *file = where ? LLVMGetDebugLocFilename(where, &length) : NULL;
+    if (length)
+        fprintf(stderr, "%.*s:%u: error: ", (int)length, file, LLVMGetDebugLocLine(where));
+    else
+        fputs("rosehip-kc: error: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(1);
+}
+
+static void on_diagnostic(LLVMDiagnosticInfoRef info, void *unused)
+{
+    (void)unused;
+    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
+        fail_at(NULL, "%s", LLVMGetDiagInfoDescription(info));
+}
+
+static const char *string_attribute(LLVMValueRef function, const char *key)
+{
+    unsigned length;
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                                               key, (unsigned)strlen(key));
+    return attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+}
+
+/* Clang records the chip and the wave size on every function that it defines. */
+static void adopt_target(struct unit *unit)
+{
+    const char *chip = "gfx1030";
+    unit->wave_size = 32;
+    for (LLVMValueRef f = LLVMGetFirstFunction(unit->module); f; f = LLVMGetNextFunction(f)) {
+        const char *features = string_attribute(f, "target-features");
+        const char *name = string_attribute(f, "target-cpu");
+        if (features && name) {
+            chip = name;
+            unit->wave_size = strstr(features, "+wavefrontsize64") ? 64 : 32;
+            break;
+        }
+    }
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    unit->machine =
+        LLVMCreateTargetMachine(LLVMGetTargetFromName("amdgcn"), "amdgcn-amd-amdhsa", chip, "",
+                                LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelDefault);
+}
+
+static void load(struct unit *unit, LLVMMemoryBufferRef buffer)
+{
+    *unit = (struct unit){.context = LLVMContextCreate()};
+    LLVMContextSetDiagnosticHandler(unit->context, on_diagnostic, NULL);
+    unit->builder = LLVMCreateBuilderInContext(unit->context);
+    if (LLVMParseBitcodeInContext2(unit->context, buffer, &unit->module))
+        fail_at(NULL, "the input is not LLVM bitcode");
+    LLVMDisposeMemoryBuffer(buffer);
+    adopt_target(unit);
+}
+
+void unit_load(struct unit *unit, const char *path)
+{
+    LLVMMemoryBufferRef buffer;
+    char *message;
+    if (path ? LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message)
+             : LLVMCreateMemoryBufferWithSTDIN(&buffer, &message))
+        fail_at(NULL, "cannot read %s: %s", path ? path : "standard input", message);
+    load(unit, buffer);
+}
+
+void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size)
+{
+    load(unit, LLVMCreateMemoryBufferWithMemoryRange(bitcode, size, "bitcode", false));
+}
+
+void unit_run_llvm(struct unit *unit, const char *pipeline)
+{
+    unit_run_llvm_on(unit, NULL, pipeline);
+}
+
+void unit_run_llvm_on(struct unit *unit, LLVMValueRef function, const char *pipeline)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = function
+                             ? LLVMRunPassesOnFunction(function, pipeline, unit->machine, options)
+                             : LLVMRunPasses(unit->module, pipeline, unit->machine, options);
+    if (error)
+        fail_at(NULL, "internal: %s", LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void unit_finish_stage(struct unit *unit, const char *stage)
+{
+    const char *folder = getenv("ROSEHIP_DUMP");
+    char *path, *message;
+    size_t length;
+    const char *name = unit->kernel ? LLVMGetValueName2(unit->kernel, &length) : "module";
+    if (folder && asprintf(&path, "%s/%.150s.%02u-%s.ll", folder, name, unit->dumps++, stage) > 0) {
+        if (LLVMPrintModuleToFile(unit->module, path, &message))
+            fail_at(NULL, "cannot write %s: %s", path, message);
+        free(path);
+    }
+    if ((DEBUG_BUILD || getenv("ROSEHIP_VERIFY")) &&
+        LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
+        fail_at(NULL, "internal: stage '%s' left invalid IR:\n%s", stage, message);
+}

@@ -1,0 +1,52 @@
+/* The module that rosehip-kc is working on, and how passes run over it and report errors. */
+#ifndef ROSEHIP_COMPILER_IR_UNIT_H
+#define ROSEHIP_COMPILER_IR_UNIT_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* `rosehip-kc pack` leaves these on the bitcode that it stores, each with one i64 operand. */
+#define METADATA_OFFSET "rosehip.offset" /* a global's place in the data segment */
+#define METADATA_NUMBER                                                                            \
+    "rosehip.number" /* the value of a pointer to a function; a multiple of 16 */
+
+enum address_space {
+    SPACE_FLAT = 0,
+    SPACE_GLOBAL = 1,
+    SPACE_SHARED = 3,
+    SPACE_CONSTANT = 4,
+    SPACE_PRIVATE = 5,
+};
+
+struct unit {
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMTargetMachineRef machine; /* for LLVM's own passes: amdgcn until a back end swaps it */
+    LLVMValueRef kernel;          /* NULL while the whole module is the subject */
+    unsigned wave_size;
+    unsigned dumps;
+};
+
+/* Reads bitcode from `path`, or from standard input if that is NULL. */
+void unit_load(struct unit *unit, const char *path);
+void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size);
+
+/* Reports an error at the source line of `where` (an instruction, a function or NULL) and exits. */
+_Noreturn void fail_at(LLVMValueRef where, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* Runs a pipeline of LLVM's passes, spelled as for opt. */
+void unit_run_llvm(struct unit *unit, const char *pipeline);
+/* The same for function passes and one function. */
+void unit_run_llvm_on(struct unit *unit, LLVMValueRef function, const char *pipeline);
+
+/* Ends a stage: dumps the IR into $ROSEHIP_DUMP if that is set, and verifies it in debug builds
+ * or when $ROSEHIP_VERIFY is set. */
+void unit_finish_stage(struct unit *unit, const char *stage);
+
+#endif
