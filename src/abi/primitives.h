@@ -1,15 +1,10 @@
-/* What a back end of the kernel compiler implements beyond plain LLVM IR. The device library and
- * the device-language headers build everything else from these functions and from
+/* The primitives that are not LLVM's intrinsics, as C. primitives.def has the rows of all.
  *
- *   llvm.amdgcn.{workitem.id.*, workgroup.id.*, wavefrontsize, ballot, readlane, readfirstlane,
- *     ds.bpermute, ds.permute, wave.barrier, s.barrier, s.sleep, is.shared, is.private,
- *     rcp, rsq, sqrt}
- *   llvm.{readcyclecounter, readsteadycounter, trap}, fences and atomic instructions
+ * The device library and the device-language headers build everything else from primitives, fences,
+ * atomic instructions, LLVM's integer and memory intrinsics, and
+ *
  *   llvm.{sqrt, fma, fmuladd, fabs, copysign, floor, ceil, trunc, rint, round, minnum, maxnum,
- *     is.fpclass} and LLVM's integer and memory intrinsics.
- *
- * As on the chip, ds.bpermute reads 0 from an inactive lane. Stored bitcode calls these names, so
- * none of them may change its meaning. */
+ *     is.fpclass}. */
 #ifndef ROSEHIP_ABI_PRIMITIVES_H
 #define ROSEHIP_ABI_PRIMITIVES_H
 

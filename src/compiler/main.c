@@ -1,8 +1,7 @@
 /* rosehip-kc: the kernel compiler. hipcc and the runtime start it; users need not. */
-#include "compiler/nvptx/nvptx.h"
 #include "compiler/cpu/analysis/plan.h"
+#include "compiler/nvptx/nvptx.h"
 #include "compiler/pack/pack.h"
-#include "compiler/ir/unit.h"
 
 #include <link.h>
 #include <string.h>

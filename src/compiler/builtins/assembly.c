@@ -4,6 +4,9 @@
  * tables below. */
 #include "compiler/builtins/library.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

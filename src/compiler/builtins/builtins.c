@@ -1,5 +1,8 @@
 #include "compiler/builtins/builtins.h"
+
 #include "compiler/builtins/library.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
 
 static void rewrite_instruction(struct library *library, LLVMValueRef instruction)
 {
@@ -28,6 +31,14 @@ static void rewrite_function(struct library *library, LLVMValueRef function)
         rewrite_instruction(library, i);
 }
 
+_Noreturn static void fail_undefined(LLVMValueRef user, const char *name)
+{
+    if (has_prefix(name, "__rosehip_"))
+        fail_at(user, "'%s' has no row in abi/primitives.def, and is not in the device library",
+                name);
+    fail_at(user, "undefined device function '%s' (one in another file needs -fgpu-rdc)", name);
+}
+
 /* Drops the declarations that nothing uses, and reports those that nothing will define. */
 static void settle_declarations(struct library *library)
 {
@@ -35,18 +46,15 @@ static void settle_declarations(struct library *library)
         next = LLVMGetNextFunction(f);
         if (!LLVMIsDeclaration(f))
             continue;
-        const char *name = name_of(f);
         LLVMUseRef use = LLVMGetFirstUse(f);
         if (!use)
             LLVMDeleteFunction(f);
-        else if (!LLVMGetIntrinsicID(f) && !has_prefix(name, "__rosehip_") &&
-                 !library->provided(name))
-            fail_at(LLVMIsAInstruction(LLVMGetUser(use)),
-                    "undefined device function '%s' (one in another file needs -fgpu-rdc)", name);
+        else if (!is_back_end_function(library, f))
+            fail_undefined(LLVMIsAInstruction(LLVMGetUser(use)), name_of(f));
     }
 }
 
-void devlib_link_except(struct unit *unit, bool (*provided)(const char *name))
+void builtins_link_except(struct unit *unit, bool (*provided)(const char *name))
 {
     struct library library = {.unit = unit, .provided = provided};
     do { /* library functions may themselves use intrinsics that need rewriting */
@@ -66,7 +74,7 @@ static bool nothing_provided(const char *name)
     return false;
 }
 
-void devlib_link(struct unit *unit)
+void builtins_link(struct unit *unit)
 {
-    devlib_link_except(unit, nothing_provided);
+    builtins_link_except(unit, nothing_provided);
 }

@@ -1,4 +1,4 @@
-/* Reduces a module to what abi/primitives.h lists, by linking the device library. */
+/* Reduces a module to what abi/primitives.def lists, by linking the device library. */
 #ifndef ROSEHIP_COMPILER_BUILTINS_BUILTINS_H
 #define ROSEHIP_COMPILER_BUILTINS_BUILTINS_H
 
@@ -8,14 +8,11 @@
  * links the functions called, as internal ones; those marked noinline are large or seldom reached.
  * What has no translation is reported through fail_at, so drop unreachable functions first. It may
  * be called again after LLVM's passes, which can make new intrinsics. */
-void devlib_link(struct unit *unit);
+void builtins_link(struct unit *unit);
 
 /* The same for a back end that has some functions itself. Where `provided` accepts the name of a
  * library function ("__ocml_sin_f32"), calls of it are left as calls of a declaration. Where it
  * accepts that of an intrinsic ("llvm.ldexp.f32.i32"), the intrinsic stays. */
-void devlib_link_except(struct unit *unit, bool (*provided)(const char *name));
-
-/* float (float x, float n, i32): x * 2^n for a whole n, the last step of expf and its kin. */
-#define DEVLIB_SCALE "__devlib_scale"
+void builtins_link_except(struct unit *unit, bool (*provided)(const char *name));
 
 #endif

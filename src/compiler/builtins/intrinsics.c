@@ -2,7 +2,10 @@
  * of the library's __amdgcn_a_b, if there is one. */
 #include "compiler/builtins/library.h"
 
-#include <ctype.h>
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
+
 #include <llvm-c/Target.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,9 +48,10 @@ static bool add_offset(struct unit *unit, LLVMValueRef gep, unsigned long long *
     return !terms.count;
 }
 
-/* The launch records do not exist in memory: each load from one asks `reader` for 8 bytes. */
-static void rewrite_record_loads(struct unit *unit, LLVMValueRef pointer, unsigned long long offset,
-                                 LLVMValueRef reader)
+/* The dispatch packet and the implicit arguments are not in memory: each load from one asks
+ * `reader` for 8 bytes. */
+static void rewrite_field_loads(struct unit *unit, LLVMValueRef pointer, unsigned long long offset,
+                                LLVMValueRef reader)
 {
     for (LLVMUseRef use; (use = LLVMGetFirstUse(pointer));) {
         LLVMValueRef user = LLVMGetUser(use);
@@ -61,7 +65,7 @@ static void rewrite_record_loads(struct unit *unit, LLVMValueRef pointer, unsign
             replace_instruction(user, reinterpret(unit, bits, LLVMTypeOf(user)));
         } else if (LLVMIsAAddrSpaceCastInst(user) ||
                    (LLVMIsAGetElementPtrInst(user) && add_offset(unit, user, &further))) {
-            rewrite_record_loads(unit, user, further, reader);
+            rewrite_field_loads(unit, user, further, reader);
         } else {
             fail_unsupported(user, "anything but reading a field of", "the launch record");
         }
@@ -71,61 +75,24 @@ static void rewrite_record_loads(struct unit *unit, LLVMValueRef pointer, unsign
 
 static void rewrite_dispatch(struct library *library, LLVMValueRef call)
 {
-    rewrite_record_loads(library->unit, call, 0,
-                         library_declare(library, "__amdgcn_read_dispatch"));
+    rewrite_field_loads(library->unit, call, 0, library_declare(library, "__amdgcn_read_dispatch"));
 }
 
 static void rewrite_implicit_arguments(struct library *library, LLVMValueRef call)
 {
-    rewrite_record_loads(library->unit, call, 0,
-                         library_declare(library, "__amdgcn_read_implicit"));
+    rewrite_field_loads(library->unit, call, 0, library_declare(library, "__amdgcn_read_implicit"));
 }
 
-/* `name` is the start of what follows "llvm.amdgcn.". Primitives have no `rewrite`. */
+/* The builtins that no call of the library can stand for. */
 static const struct amd_intrinsic {
     const char *name;
     void (*rewrite)(struct library *library, LLVMValueRef call);
 } amd_intrinsics[] = {
-    {"workitem.id.", NULL},
-    {"workgroup.id.", NULL},
-    {"wavefrontsize", NULL},
-    {"ballot.", NULL},
-    {"readlane.", NULL},
-    {"readfirstlane.", NULL},
-    {"ds.bpermute", NULL},
-    {"ds.permute", NULL},
-    {"wave.barrier", NULL},
-    {"s.barrier", NULL},
-    {"s.sleep", NULL},
-    {"is.shared", NULL},
-    {"is.private", NULL},
-    {"rcp.", NULL},
-    {"rsq.", NULL},
-    {"sqrt.", NULL},
-    {"icmp.", rewrite_icmp},
-    {"fcmp.", rewrite_fcmp},
-    {"dispatch.ptr", rewrite_dispatch},
-    {"implicitarg.ptr", rewrite_implicit_arguments},
+    {"llvm.amdgcn.icmp", rewrite_icmp},
+    {"llvm.amdgcn.fcmp", rewrite_fcmp},
+    {"llvm.amdgcn.dispatch.ptr", rewrite_dispatch},
+    {"llvm.amdgcn.implicitarg.ptr", rewrite_implicit_arguments},
 };
-
-/* "i32", "v2f16" or "p1" in the name of an overloaded intrinsic. */
-static bool is_type_name(const char *part)
-{
-    return *part && strchr("ifvp", *part) && isdigit((unsigned char)part[1]);
-}
-
-static const struct amd_intrinsic *find_row(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(amd_intrinsics); i++) {
-        const char *start = amd_intrinsics[i].name;
-        if (!has_prefix(name, start))
-            continue;
-        const char *rest = name + strlen(start);
-        if (!*rest || is_type_name(rest) || (rest[-1] == '.' && !rest[1]))
-            return &amd_intrinsics[i];
-    }
-    return NULL;
-}
 
 /* Looks for a function under the intrinsic's full name, then with ever fewer of its types. */
 static LLVMValueRef find_function(struct library *library, LLVMValueRef intrinsic)
@@ -187,12 +154,14 @@ static void call_library(struct library *library, LLVMValueRef call)
 
 void rewrite_intrinsic(struct library *library, LLVMValueRef call)
 {
-    const char *name = name_of(LLVMGetCalledValue(call));
-    if (rewrite_math(library, call) || !has_prefix(name, amd_prefix))
+    if (primitive_of(call) || rewrite_math(library, call))
         return;
-    const struct amd_intrinsic *row = find_row(name + strlen(amd_prefix));
-    if (!row)
+    for (size_t i = 0; i < COUNT_OF(amd_intrinsics); i++) {
+        if (calls(call, amd_intrinsics[i].name)) {
+            amd_intrinsics[i].rewrite(library, call);
+            return;
+        }
+    }
+    if (has_prefix(name_of(callee_of(call)), amd_prefix))
         call_library(library, call);
-    else if (row->rewrite)
-        row->rewrite(library, call);
 }

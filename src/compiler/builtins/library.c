@@ -1,6 +1,9 @@
 #include "compiler/builtins/library.h"
 
 #include "base/prefix.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -18,32 +21,10 @@ bool has_prefix(const char *text, const char *prefix)
     return !strncmp(text, prefix, strlen(prefix));
 }
 
-unsigned type_bits(const struct unit *unit, LLVMTypeRef type)
-{
-    return (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(unit->module), type);
-}
-
 void fail_unsupported(LLVMValueRef instruction, const char *kind, const char *what)
 {
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
     fail_at(instruction, "%s '%s' is not supported (in %s)", kind, what, name_of(function));
-}
-
-LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type)
-{
-    LLVMBuilderRef builder = unit->builder;
-    LLVMTypeRef from = LLVMTypeOf(value);
-    if (from == type)
-        return value;
-    LLVMTypeRef source = int_type(unit, type_bits(unit, from));
-    LLVMTypeRef target = int_type(unit, type_bits(unit, type));
-    bool from_pointer = LLVMGetTypeKind(from) == LLVMPointerTypeKind;
-    bool to_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-    if (from_pointer && to_pointer)
-        return LLVMBuildAddrSpaceCast(builder, value, type, "");
-    value = LLVMBuildCast(builder, from_pointer ? LLVMPtrToInt : LLVMBitCast, value, source, "");
-    value = LLVMBuildIntCast2(builder, value, target, false, "");
-    return LLVMBuildCast(builder, to_pointer ? LLVMIntToPtr : LLVMBitCast, value, type, "");
 }
 
 LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function, const LLVMValueRef *arguments)
@@ -90,20 +71,18 @@ LLVMValueRef library_declare(struct library *library, const char *format, ...)
     return declared ? declared : LLVMAddFunction(module, name, LLVMGlobalGetValueType(definition));
 }
 
-/* Tells a back end's primitives by name, so that a kernel which calls nothing else does not pay for
- * reading the library. */
-static bool is_primitive(const char *name)
+bool is_back_end_function(const struct library *library, LLVMValueRef function)
 {
-    return has_prefix(name, "__rosehip_") && !has_prefix(name, "__rosehip_texture_") &&
-           !has_prefix(name, "__rosehip_surface_");
+    const struct primitive *primitive = primitive_named(name_of(function));
+    return LLVMGetIntrinsicID(function) || (primitive && primitive->origin != ORIGIN_LIBRARY) ||
+           library->provided(name_of(function));
 }
 
+/* A kernel that calls only the back end's functions does not pay for reading the library. */
 static bool is_wanted(struct library *library, LLVMValueRef function)
 {
-    const char *name = name_of(function);
     return LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-           !LLVMGetIntrinsicID(function) && !is_primitive(name) && !library->provided(name) &&
-           find_definition(library, name);
+           !is_back_end_function(library, function) && find_definition(library, name_of(function));
 }
 
 /* The linker takes a linkonce function only if something calls it, and reads no other's body. */

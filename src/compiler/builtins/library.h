@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_COMPILER_BUILTINS_LIBRARY_H
 #define ROSEHIP_COMPILER_BUILTINS_LIBRARY_H
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/unit.h"
 
 enum { MAX_OPERANDS = 16 };
 
@@ -16,17 +16,16 @@ struct library {
 LLVMValueRef library_declare(struct library *library, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Whether the back end deals with calls of this declaration. */
+bool is_back_end_function(const struct library *library, LLVMValueRef function);
+
 /* Links what the unit declares and the library defines. Returns whether there was any. */
 bool library_link(struct library *library);
-
-/* The same bits as another type, cut or extended with zeros. */
-LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type);
 
 /* Calls `function` with as many of `arguments` as it takes, reinterpreting each. */
 LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function,
                             const LLVMValueRef *arguments);
 
-unsigned type_bits(const struct unit *unit, LLVMTypeRef type);
 bool has_prefix(const char *text, const char *prefix);
 
 /* Reports that `what` at `instruction` has no translation. */

@@ -2,6 +2,9 @@
  * element by element, and 16-bit types by way of float. */
 #include "compiler/builtins/library.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
 #include <string.h>
 
 static const struct math_intrinsic {

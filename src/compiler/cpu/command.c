@@ -1,12 +1,15 @@
 /* rosehip-kc cpu: one kernel, from amdgcn bitcode to a shared object (see abi/cpu_kernel.h). */
 #include "compiler/cpu/analysis/plan.h"
 
+#include "abi/check_list.h"
 #include "base/text.h"
 #include "compiler/builtins/builtins.h"
-#include "compiler/front/front.h"
-#include "compiler/ir/kernel_args.h"
 #include "compiler/cpu/check/check.h"
 #include "compiler/cpu/widen/debug.h"
+#include "compiler/front/front.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/kernel_args.h"
+#include "compiler/ir/primitive.h"
 
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
@@ -16,15 +19,15 @@
 
 static bool avx512_provides(const char *name)
 {
-    return !strcmp(name, DEVLIB_SCALE);
+    return !strcmp(name, primitive_name(PRIMITIVE_SCALE));
 }
 
 static void link_library(struct plan *plan)
 {
     if (plan->target.avx512)
-        devlib_link_except(plan->unit, avx512_provides);
+        builtins_link_except(plan->unit, avx512_provides);
     else
-        devlib_link(plan->unit);
+        builtins_link(plan->unit);
 }
 
 static void instrument(struct plan *plan)

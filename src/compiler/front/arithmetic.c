@@ -1,6 +1,9 @@
 /* Runs before any simplification, which would take the undefined cases for impossible. */
 #include "compiler/front/front.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
 #include <float.h>
 #include <string.h>
 

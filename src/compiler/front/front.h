@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_COMPILER_FRONT_H
 #define ROSEHIP_COMPILER_FRONT_H
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/unit.h"
 
 /* Makes each function pointer the function's module-wide number, and each indirect call a choice
  * among direct ones. */
@@ -24,11 +24,5 @@ void front_inline_keeping_accesses(struct unit *unit);
 
 /* Optimises without changing which lanes run what together. */
 void front_simplify(struct unit *unit);
-
-/* What an instruction means to the other lanes and waves. */
-bool is_barrier(LLVMValueRef instruction);
-/* Its result or effect can depend on which lanes share a wave. */
-bool observes_wave(LLVMValueRef instruction);
-bool reads_clock(LLVMValueRef instruction);
 
 #endif

@@ -3,6 +3,9 @@
  * over the numbered functions of that type. Where the pointer is known, the switch folds away. */
 #include "compiler/front/front.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
 struct numbered {
     LLVMValueRef function;
     uint64_t number;

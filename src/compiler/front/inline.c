@@ -2,6 +2,10 @@
  * rule. The exceptions keep the code finite and the compile time near linear. */
 #include "compiler/front/front.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
+
 /* A function stays a call if it is this long, and its copies would add up to this much. */
 enum { LARGE_FUNCTION = 300, LARGE_TOTAL = 4000 };
 

@@ -1,5 +1,8 @@
 #include "compiler/front/front.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/Comdat.h>
 
 static void strip_attributes(LLVMValueRef function)

@@ -2,58 +2,14 @@
  * neither copies nor moves, but not for lockstep code: threading a jump through a join makes the
  * lanes that met there run apart. So the list below has no jump threading or unswitching, and in a
  * function where lanes can tell, every join holds a convergent marker while the list runs. */
-#include "compiler/ir/flow.h"
 #include "compiler/front/front.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/flow.h"
+#include "compiler/ir/inspect.h"
+
 #define JOIN_MARKER "rosehip.join"
-
-bool is_barrier(LLVMValueRef instruction)
-{
-    return calls(instruction, "llvm.amdgcn.s.barrier");
-}
-
-bool reads_clock(LLVMValueRef instruction)
-{
-    return calls(instruction, "llvm.readcyclecounter") ||
-           calls(instruction, "llvm.readsteadycounter");
-}
-
-static LLVMValueRef past_fences(LLVMValueRef instruction, LLVMValueRef (*step)(LLVMValueRef))
-{
-    while (instruction && LLVMIsAFenceInst(instruction))
-        instruction = step(instruction);
-    return instruction;
-}
-
-static bool belongs_to_barrier(LLVMValueRef fence)
-{
-    LLVMValueRef before = past_fences(fence, LLVMGetPreviousInstruction);
-    return is_block_scoped(fence) && (is_barrier(past_fences(fence, LLVMGetNextInstruction)) ||
-                                      (before && is_barrier(before)));
-}
-
-bool observes_wave(LLVMValueRef instruction)
-{
-    static const char *const names[] = {"llvm.amdgcn.ballot",        "llvm.amdgcn.readlane",
-                                        "llvm.amdgcn.readfirstlane", "llvm.amdgcn.ds.bpermute",
-                                        "llvm.amdgcn.ds.permute",    "llvm.amdgcn.wave.barrier",
-                                        "llvm.amdgcn.s.sleep",       "__rosehip_lane_id"};
-    switch (opcode_of(instruction)) {
-    case LLVMLoad:
-    case LLVMStore:
-        return LLVMGetVolatile(instruction) ||
-               LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
-    case LLVMFence: return !belongs_to_barrier(instruction);
-    case LLVMAtomicCmpXchg: return true;
-    case LLVMAtomicRMW: return LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
-    case LLVMCall:
-        for (size_t i = 0; i < COUNT_OF(names); i++)
-            if (calls(instruction, names[i]))
-                return true;
-        return false;
-    default: return false;
-    }
-}
 
 static bool any_observes_wave(const struct unit *unit)
 {
@@ -121,7 +77,7 @@ static void prepare(struct unit *unit, LLVMValueRef function)
             /* Code that has waited on a clock expects to see what others stored meanwhile. */
             build_before(unit, LLVMGetNextInstruction(instruction));
             LLVMBuildFence(unit->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
-        } else if (calls(instruction, "llvm.amdgcn.wavefrontsize")) {
+        } else if (calls_primitive(instruction, PRIMITIVE_WAVE_SIZE)) {
             replace_instruction(instruction, const_int(unit, 32, unit->wave_size));
         } else {
             undo_integer_round_trip(unit, instruction);

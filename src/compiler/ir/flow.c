@@ -2,6 +2,8 @@
  * last step, a node's index is its place in reverse postorder. */
 #include "compiler/ir/flow.h"
 
+#include "compiler/ir/inspect.h"
+
 struct node *flow_node(const struct flow *flow, LLVMBasicBlockRef block)
 {
     return map_get(&flow->by_block, block);

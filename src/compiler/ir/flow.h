@@ -7,7 +7,9 @@
 #ifndef ROSEHIP_COMPILER_IR_FLOW_H
 #define ROSEHIP_COMPILER_IR_FLOW_H
 
-#include "compiler/ir/ir.h"
+#include "base/array.h"
+#include "base/map.h"
+#include "compiler/ir/unit.h"
 
 struct node {
     LLVMBasicBlockRef block;

@@ -1,5 +1,7 @@
 #include "compiler/ir/source.h"
 
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 

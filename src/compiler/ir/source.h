@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_COMPILER_IR_SOURCE_H
 #define ROSEHIP_COMPILER_IR_SOURCE_H
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/unit.h"
 
 struct source_line {
     const char *file, *folder; /* "" if not known; the same pointers for the same file */

@@ -3,7 +3,8 @@
  * one marks nothing. A phi varies if an input does, or if lanes that had parted meet at it. */
 #include "compiler/nvptx/stages.h"
 
-#include <string.h>
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 typedef ARRAY(const struct node *) node_list;
 
@@ -27,19 +28,27 @@ static bool any_operand_varies(const struct analysis *analysis, LLVMValueRef ins
     return false;
 }
 
+static bool primitive_varies(const struct analysis *analysis, LLVMValueRef call)
+{
+    switch (primitive_of(call)->result) {
+    case RESULT_BLOCK: return false;
+    case RESULT_WAVE:
+    case RESULT_SOURCE: return varies(analysis, source_lane(call));
+    case RESULT_OPERANDS: return any_operand_varies(analysis, call);
+    case RESULT_CLOCK: /* NVIDIA lets the lanes drift apart */
+    case RESULT_THREAD_INDEX:
+    case RESULT_LANE_NUMBER:
+    case RESULT_LANE:
+    case RESULT_NONE: break;
+    }
+    return true;
+}
+
 static bool call_varies(const struct analysis *analysis, LLVMValueRef call)
 {
-    static const char *const uniform[] = {
-        "llvm.amdgcn.ballot",  "llvm.amdgcn.readfirstlane", "llvm.amdgcn.workgroup.id",
-        "__rosehip_block_dim", "__rosehip_grid_dim",        "__rosehip_dynamic_shared_size"};
-    for (size_t i = 0; i < COUNT_OF(uniform); i++)
-        if (calls(call, uniform[i]))
-            return false;
-    if (calls(call, "llvm.amdgcn.readlane"))
-        return varies(analysis, LLVMGetOperand(call, 1));
-    LLVMValueRef callee = callee_of(call);
-    return !callee || !LLVMGetIntrinsicID(callee) || !has_attribute(callee, "speculatable") ||
-           calls(call, "llvm.amdgcn.workitem.id") || any_operand_varies(analysis, call);
+    if (primitive_of(call))
+        return primitive_varies(analysis, call);
+    return !is_pure(call) || any_operand_varies(analysis, call);
 }
 
 /* Lanes that NVIDIA has let drift apart may load different values from one address. */

@@ -1,6 +1,9 @@
 /* Votes and moves among named lanes. */
-#include "compiler/builtins/library.h"
 #include "compiler/nvptx/stages.h"
+
+#include "abi/nvidia_kernel.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
 
 /* (lanes, source, value): AMD's ds_bpermute, until nvptx_choose_shuffles replaces it. */
 #define PERMUTE "rosehip.permute"
@@ -35,8 +38,8 @@ static LLVMValueRef build_shuffle(struct unit *unit, enum mode mode, LLVMValueRe
                            VALUES(lanes, value, selector, const_int(unit, 32, bounds)));
 }
 
-static LLVMValueRef build_read_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef value,
-                                    LLVMValueRef lane)
+LLVMValueRef build_read_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef value,
+                             LLVMValueRef lane)
 {
     unsigned count = (type_bits(unit, LLVMTypeOf(value)) + 31) / 32;
     LLVMValueRef words = reinterpret(unit, value, LLVMVectorType(int_type(unit, 32), count));
@@ -64,28 +67,14 @@ static LLVMValueRef build_permute(struct unit *unit, const char *name, LLVMValue
     return moved;
 }
 
-bool lower_lane_operation(struct unit *unit, LLVMValueRef instruction, LLVMValueRef lanes)
+LLVMValueRef build_pull(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes)
 {
-    LLVMValueRef result;
-    if (calls(instruction, "llvm.amdgcn.ballot")) {
-        result = build_vote(unit, lanes, LLVMGetOperand(instruction, 0));
-        result = LLVMBuildZExtOrBitCast(unit->builder, result, LLVMTypeOf(instruction), "");
-    } else if (calls(instruction, "llvm.amdgcn.readlane")) {
-        result = build_read_lane(unit, lanes, LLVMGetOperand(instruction, 0),
-                                 LLVMGetOperand(instruction, 1));
-    } else if (calls(instruction, "llvm.amdgcn.readfirstlane")) {
-        LLVMValueRef first = build_intrinsic(unit, "llvm.cttz", TYPES(LLVMTypeOf(lanes)),
-                                             VALUES(lanes, const_int(unit, 1, 1)));
-        result = build_read_lane(unit, lanes, LLVMGetOperand(instruction, 0), first);
-    } else if (calls(instruction, "llvm.amdgcn.ds.bpermute")) {
-        result = build_permute(unit, PERMUTE, instruction, lanes);
-    } else if (calls(instruction, "llvm.amdgcn.ds.permute")) {
-        result = build_permute(unit, "__nvptx_send", instruction, lanes);
-    } else {
-        return false;
-    }
-    replace_instruction(instruction, result);
-    return true;
+    return build_permute(unit, PERMUTE, call, lanes);
+}
+
+LLVMValueRef build_push(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes)
+{
+    return build_permute(unit, "__nvptx_send", call, lanes);
 }
 
 /* Every shuffle of HIP, DPP too, arrives as arithmetic on the lane number. Working that out for all

@@ -1,8 +1,10 @@
 /* Two libraries take the place of parts of the device library: nvptx.bc, built from
  * src/devlib/nvptx, and NVIDIA's libdevice if a CUDA toolkit is installed. */
+#include "compiler/nvptx/stages.h"
+
 #include "base/file.h"
 #include "base/prefix.h"
-#include "compiler/nvptx/stages.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>

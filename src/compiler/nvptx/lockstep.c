@@ -9,8 +9,11 @@
  * A barrier counts waves on AMD and threads on NVIDIA. So lanes that would sit one out escort the
  * others: they go through the subtree's stations, round its loops and into its barriers, and run
  * none of its blocks. */
-#include "compiler/front/front.h"
 #include "compiler/nvptx/stages.h"
+
+#include "compiler/ir/build.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 struct edge {
     LLVMValueRef branch;
@@ -44,9 +47,7 @@ static bool needs_lanes(const struct map *wave_functions, LLVMValueRef instructi
 {
     if (!LLVMIsACallInst(instruction))
         return orders_lanes(instruction);
-    return map_get(wave_functions, callee_of(instruction)) ||
-           (observes_wave(instruction) && !calls(instruction, "__rosehip_lane_id") &&
-            !calls(instruction, "llvm.amdgcn.s.sleep"));
+    return map_get(wave_functions, callee_of(instruction)) || has_effect(instruction, EFFECT_LANES);
 }
 
 static bool may_touch_memory(LLVMValueRef instruction)
@@ -55,30 +56,37 @@ static bool may_touch_memory(LLVMValueRef instruction)
     return address ? !LLVMIsAAllocaInst(address) : LLVMIsACallInst(instruction) != NULL;
 }
 
+/* Puts a warp sync on each side of an access or fence that orders lanes, but never two in a row. */
+static void keep_in_step(struct unit *unit, LLVMValueRef instruction, LLVMValueRef lanes,
+                         bool in_step)
+{
+    if (!in_step)
+        build_warp_sync(unit, lanes);
+    build_before(unit, LLVMGetNextInstruction(instruction));
+    if (!LLVMIsAFenceInst(instruction) || !is_block_scoped(instruction))
+        build_warp_sync(unit, lanes);
+}
+
 static void name_lanes(struct lockstep *pass, LLVMBasicBlockRef block, LLVMValueRef lanes)
 {
     struct unit *unit = pass->unit;
-    bool in_step = false;
+    bool in_step =
+        false; /* nothing has touched memory since the lanes last waited for each other */
     for (LLVMValueRef i = LLVMGetFirstInstruction(block), next; i; i = next) {
         next = LLVMGetNextInstruction(i);
-        bool wave_barrier = calls(i, "llvm.amdgcn.wave.barrier");
+        bool wave_barrier = calls_primitive(i, PRIMITIVE_WAVE_BARRIER);
+        bool waits = wave_barrier || is_barrier(i) || orders_lanes(i);
+        bool in_step_after = waits || (in_step && !may_touch_memory(i));
         build_before(unit, i);
-        if (wave_barrier || orders_lanes(i)) {
-            if (!in_step)
-                build_warp_sync(unit, lanes);
-            build_before(unit, next);
-            if (wave_barrier)
-                LLVMInstructionEraseFromParent(i);
-            else if (!LLVMIsAFenceInst(i) || !is_block_scoped(i))
-                build_warp_sync(unit, lanes);
-            in_step = true;
-            continue;
-        }
-        in_step = is_barrier(i) || (in_step && !may_touch_memory(i));
-        if (map_get(pass->wave_functions, callee_of(i)))
+        if (orders_lanes(i))
+            keep_in_step(unit, i, lanes, in_step);
+        else if (wave_barrier && in_step)
+            LLVMInstructionEraseFromParent(i);
+        else if (has_effect(i, EFFECT_LANES))
+            lower_primitive(unit, i, lanes);
+        else if (map_get(pass->wave_functions, callee_of(i)))
             LLVMSetOperand(i, LLVMGetNumArgOperands(i) - 1, lanes);
-        else
-            lower_lane_operation(unit, i, lanes);
+        in_step = in_step_after;
     }
 }
 

@@ -1,8 +1,11 @@
 #include "compiler/nvptx/nvptx.h"
 
+#include "abi/nvidia_kernel.h"
 #include "base/file.h"
 #include "compiler/builtins/builtins.h"
 #include "compiler/front/front.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
 #include "compiler/nvptx/stages.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -113,10 +116,10 @@ const char *nvptx_compile(struct unit *unit, const char *arch, const char *kerne
         fail_at(NULL, "wave64 code cannot run on an NVIDIA GPU: build it for a wave32 chip");
     bool flush = take_flush_mode(unit);
     front_define_arithmetic(unit);
-    devlib_link_except(unit, nvptx_provides);
+    builtins_link_except(unit, nvptx_provides);
     front_inline(unit);
     front_simplify(unit);
-    devlib_link_except(unit, nvptx_provides);
+    builtins_link_except(unit, nvptx_provides);
     LLVMStripModuleDebugInfo(unit->module);
     unit_finish_stage(unit, "front");
 
@@ -125,7 +128,10 @@ const char *nvptx_compile(struct unit *unit, const char *arch, const char *kerne
     unit_finish_stage(unit, "lockstep");
     nvptx_place_variables(unit);
     nvptx_adopt_target(unit, machine);
+    nvptx_refresh_after_waits(unit);
     nvptx_lower_primitives(unit);
+    nvptx_lower_conversions(unit);
+    nvptx_lower_scopes(unit);
     nvptx_add_entries(unit);
     nvptx_link_libraries(unit);
     unify_attributes(unit, flush);

@@ -1,8 +1,11 @@
 /* Fences and atomic instructions. LLVM's NVPTX back end honours the scope and order of all but
  * atomicrmw, which it always makes relaxed and device-wide. */
-#include "base/text.h"
-#include "compiler/builtins/library.h"
 #include "compiler/nvptx/stages.h"
+
+#include "base/text.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 #include <string.h>
 
@@ -11,12 +14,7 @@ static unsigned scope_id(const struct unit *unit, const char *name)
     return LLVMGetSyncScopeID(unit->context, name, strlen(name));
 }
 
-void build_compiler_fence(struct unit *unit)
-{
-    LLVMBuildFence(unit->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
-}
-
-void lower_scope(struct unit *unit, LLVMValueRef instruction)
+static void lower_scope(struct unit *unit, LLVMValueRef instruction)
 {
     /* The warp syncs around a fence do all that one of a wave's scope asks. */
     static const struct {
@@ -38,6 +36,48 @@ void lower_scope(struct unit *unit, LLVMValueRef instruction)
         free(one_space);
     }
     LLVMSetAtomicSyncScopeID(instruction, scope_id(unit, scope));
+}
+
+void nvptx_lower_scopes(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (LLVMIsAtomic(instruction))
+                lower_scope(unit, instruction);
+}
+
+static bool stores(const struct flow *flow, const struct node *loop)
+{
+    for (unsigned i = loop->index; i < loop->end; i++)
+        FOR_BLOCK (instruction, flow->nodes[i]->block)
+            if (address_of(instruction) && !LLVMIsALoadInst(instruction))
+                return true;
+    return false;
+}
+
+/* Code that has waited on a clock expects to see what other kernels stored meanwhile, and the L1
+ * cache would hide that. A loop that stores is taken to be timing something, and is left alone. */
+static void refresh_after_waits(struct unit *unit, LLVMValueRef function)
+{
+    struct flow flow = {0};
+    FOR_INSTRUCTIONS (instruction, function) {
+        if (!reads_clock(instruction))
+            continue;
+        if (!flow.count)
+            flow_build(&flow, function);
+        const struct node *node = flow_node(&flow, LLVMGetInstructionParent(instruction));
+        if (node && node->loop && !stores(&flow, node->loop)) {
+            build_before(unit, LLVMGetNextInstruction(instruction));
+            LLVMBuildFenceSyncScope(unit->builder, LLVMAtomicOrderingAcquireRelease,
+                                    scope_id(unit, "agent"), "");
+        }
+    }
+}
+
+void nvptx_refresh_after_waits(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        refresh_after_waits(unit, function);
 }
 
 /* PTX's name for the operation and its type, or NULL where LLVM makes a loop around cmpxchg. */

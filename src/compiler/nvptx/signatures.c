@@ -1,7 +1,11 @@
 /* The hidden parameters of functions, and the entries that the driver launches. */
-#include "base/text.h"
-#include "compiler/ir/kernel_args.h"
 #include "compiler/nvptx/stages.h"
+
+#include "abi/nvidia_kernel.h"
+#include "base/text.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/kernel_args.h"
 
 #include <llvm-c/Target.h>
 #include <stddef.h>

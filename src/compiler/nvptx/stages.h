@@ -2,7 +2,6 @@
 #ifndef ROSEHIP_COMPILER_NVPTX_STAGES_H
 #define ROSEHIP_COMPILER_NVPTX_STAGES_H
 
-#include "abi/nvidia_kernel.h"
 #include "compiler/ir/flow.h"
 
 /* Whether libdevice or our own nvptx.bc has this function of the device library. */
@@ -21,8 +20,16 @@ void nvptx_place_variables(struct unit *unit);
 /* Gives the module the triple and the data layout of `machine`. */
 void nvptx_adopt_target(struct unit *unit, LLVMTargetMachineRef machine);
 
-/* Replaces what abi/primitives.h lists, but for wave operations, with NVIDIA's own. */
+/* Lets a loop that waits on a clock see what other kernels have stored. */
+void nvptx_refresh_after_waits(struct unit *unit);
+
+/* Replaces the primitives that nvptx_keep_lockstep has left with NVIDIA's own. */
 void nvptx_lower_primitives(struct unit *unit);
+
+void nvptx_lower_conversions(struct unit *unit);
+
+/* Gives fences and atomic instructions NVPTX's names for their scopes. */
+void nvptx_lower_scopes(struct unit *unit);
 
 /* Makes each kernel an inlined function of one or two entries. */
 void nvptx_add_entries(struct unit *unit);
@@ -41,18 +48,20 @@ LLVMValueRef lanes_parameter(LLVMValueRef function);
 LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef type);
 /* Reads a 32-bit special register, such as "tid.x". */
 LLVMValueRef build_register(struct unit *unit, const char *name);
-/* Stops LLVM from moving memory accesses past this place, and leaves no instruction. */
-void build_compiler_fence(struct unit *unit);
 
 /* The lanes of `lanes` in which `condition` holds. All of `lanes` must take part. */
 LLVMValueRef build_vote(struct unit *unit, LLVMValueRef lanes, LLVMValueRef condition);
 /* Waits for `lanes`, and orders their memory accesses. */
 void build_warp_sync(struct unit *unit, LLVMValueRef lanes);
-/* If `instruction` is a ballot or moves values between lanes, replaces it and returns true. */
-bool lower_lane_operation(struct unit *unit, LLVMValueRef instruction, LLVMValueRef lanes);
+/* The `value` of `lane`, which is one of `lanes`. */
+LLVMValueRef build_read_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef value,
+                             LLVMValueRef lane);
+/* The results of PRIMITIVE_PULL and PRIMITIVE_PUSH. */
+LLVMValueRef build_pull(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);
+LLVMValueRef build_push(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);
 
-/* Gives a fence or an atomic instruction NVPTX's name for its scope. */
-void lower_scope(struct unit *unit, LLVMValueRef instruction);
+/* Replaces a call of a primitive. One of EFFECT_LANES needs the `lanes` that are active there. */
+void lower_primitive(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);
 
 /* What is known, of each node of a flow tree, about the lanes that ran its parent together. */
 struct agreement {

@@ -2,6 +2,10 @@
  * space is a small bank that holds none of our data, and its variables start out in flat space. */
 #include "compiler/nvptx/stages.h"
 
+#include "abi/nvidia_kernel.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/Target.h>
 #include <stddef.h>
 

@@ -2,9 +2,8 @@
  * start as zeros come last, so the bundle need not store them. */
 #include "compiler/pack/pack.h"
 
-#include "base/array.h"
 #include "base/bundle_format.h"
-#include "base/map.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>

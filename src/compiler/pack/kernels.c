@@ -1,8 +1,7 @@
 /* Describes each kernel: its arguments, its launch bound and the shared memory it can reach. */
 #include "compiler/pack/pack.h"
 
-#include "base/array.h"
-#include "base/map.h"
+#include "compiler/ir/inspect.h"
 #include "compiler/ir/kernel_args.h"
 
 #include <llvm-c/Target.h>

@@ -2,8 +2,9 @@
  * but the kernels is internal, and only the device library's names are undefined. */
 #include "compiler/pack/pack.h"
 
-#include "base/array.h"
 #include "base/text.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Comdat.h>
@@ -83,13 +84,15 @@ static void drop_bookkeeping(LLVMModuleRef module)
 
 static bool is_missing(LLVMValueRef global)
 {
-    static const char *const provided[] = {"llvm.", "__ocml_", "__ockl_", "__oclc_", "__rosehip_"};
+    static const char *const provided[] = {
+        "llvm.", "__ocml_", "__ockl_", "__oclc_", "__rosehip_texture_", "__rosehip_surface_"};
     if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) || space_of(global) == SPACE_SHARED)
         return false;
     for (size_t i = 0; i < COUNT_OF(provided); i++)
         if (string_after(name_of(global), provided[i]))
             return false;
-    return true;
+    const struct primitive *primitive = primitive_named(name_of(global));
+    return !primitive || primitive->origin != ORIGIN_STORED;
 }
 
 static LLVMValueRef first_missing(LLVMModuleRef module)

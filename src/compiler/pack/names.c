@@ -2,6 +2,8 @@
  * the thing named. This prints the mangled names, a line each, and takes the variables out. */
 #include "compiler/pack/pack.h"
 
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/BitWriter.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "compiler/pack/pack.h"
 
+#include "abi/nvidia_kernel.h"
 #include "base/arch.h"
-#include "base/array.h"
 #include "base/bundle_format.h"
 #include "base/file.h"
-#include "abi/nvidia_kernel.h"
+#include "compiler/ir/inspect.h"
 #include "compiler/nvptx/nvptx.h"
 
 #include <llvm-c/BitWriter.h>

@@ -7,7 +7,7 @@
 #define ROSEHIP_COMPILER_PACK_H
 
 #include "base/bundle.h"
-#include "compiler/ir/ir.h"
+#include "compiler/ir/unit.h"
 
 int pack_command(int argc, char **argv);
 

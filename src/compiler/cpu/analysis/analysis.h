@@ -70,12 +70,6 @@ bool same_shape(const struct plan *plan, struct shape a, struct shape b);
 bool cannot_wrap(const struct plan *plan, struct shape shape, unsigned bits);
 /* Whether a thread index along `axis` is a scalar and offsets in each part. */
 bool thread_index_is_regular(const struct plan *plan, unsigned axis);
-/* The axis of a call of llvm.amdgcn.`family`.x, y or z, else -1. */
-int axis_of(LLVMValueRef call, const char *family);
-/* Bytes that an alloca takes for one lane. */
-uint64_t private_size(const struct plan *plan, LLVMValueRef alloca);
-/* Has no effect, reads no memory and gives the same result for the same operands. */
-bool is_pure(LLVMValueRef instruction);
 
 /* stride.c */
 int64_t likely_stride(const struct analysis *analysis, LLVMValueRef instruction);

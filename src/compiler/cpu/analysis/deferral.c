@@ -1,6 +1,10 @@
 /* Finds the atomics that may take effect after their block has ended. Blocks have no order, so
  * another could only tell through a later access or fence of the block itself. */
+#include "compiler/cpu/analysis/plan.h"
+
 #include "compiler/cpu/memory/atomics.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 #include <llvm-c/Target.h>
 
@@ -44,7 +48,7 @@ static bool could_tell(LLVMValueRef atomic, LLVMValueRef later)
         return !is_block_scoped(later);
     if (LLVMIsACallInst(later)) {
         bool touches_memory = !callee_of(later) || !LLVMIsDeclaration(callee_of(later)) ||
-                              calls(later, "__rosehip_service");
+                              has_effect(later, EFFECT_SERVICE);
         for (unsigned i = 0; i < operand_count(later); i++)
             touches_memory |= is_pointer(LLVMTypeOf(LLVMGetOperand(later, i)));
         return touches_memory;

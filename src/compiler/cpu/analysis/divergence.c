@@ -7,7 +7,9 @@
  * while lanes are pending both inside and outside it is one that lanes leave at different times. */
 #include "compiler/cpu/analysis/analysis.h"
 
-#include "compiler/front/front.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 struct spread {
     struct analysis *analysis;

@@ -1,7 +1,10 @@
-#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/cpu/analysis/plan.h"
 
-#include "compiler/front/front.h"
 #include "abi/cpu_check.h"
+#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
 

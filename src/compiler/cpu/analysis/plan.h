@@ -6,8 +6,10 @@
 #ifndef ROSEHIP_COMPILER_CPU_ANALYSIS_PLAN_H
 #define ROSEHIP_COMPILER_CPU_ANALYSIS_PLAN_H
 
+#include "base/array.h"
 #include "base/bundle.h"
-#include "compiler/ir/ir.h"
+#include "base/map.h"
+#include "compiler/ir/unit.h"
 
 enum { MAX_LANES = 16, MAX_PARTS = 8, MAX_THREADS = 1024, MAX_SHARED = 64 * 1024 };
 enum { CACHE_LINE = 64 };

@@ -4,11 +4,9 @@
  * for the first lane's operands, plus the offsets, in wrapping arithmetic. The widener can then
  * run the scalar instruction once for each part. */
 #include "compiler/cpu/analysis/analysis.h"
-#include "compiler/builtins/builtins.h"
 
-#include "base/text.h"
-#include "compiler/front/front.h"
-#include "compiler/cpu/check/check.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -336,14 +334,6 @@ static struct shape plain_shape(const struct analysis *analysis, LLVMValueRef in
     return offsets ? varying : result;
 }
 
-int axis_of(LLVMValueRef call, const char *family)
-{
-    LLVMValueRef callee = callee_of(call);
-    const char *rest = callee ? string_after(name_of(callee), "llvm.amdgcn.") : NULL;
-    rest = rest ? string_after(rest, family) : NULL;
-    return rest && rest[0] == '.' ? rest[1] - 'x' : -1;
-}
-
 /* The product of the block's sizes from axis `first` up to `end`; 0 if one is not known. */
 static unsigned extent(const struct plan *plan, unsigned first, unsigned end)
 {
@@ -364,66 +354,45 @@ static struct shape lane_numbers(const struct plan *plan)
     return with_low_bits(stepping(plan, 1), (unsigned)__builtin_ctz(plan->lanes), 0);
 }
 
-bool is_pure(LLVMValueRef instruction)
+static struct shape thread_index_shape(const struct plan *plan, unsigned axis)
 {
-    switch (opcode_of(instruction)) {
-    case LLVMLoad:
-    case LLVMStore:
-    case LLVMAtomicRMW:
-    case LLVMAtomicCmpXchg:
-    case LLVMFence:
-    case LLVMPHI:
-    case LLVMVAArg: return false;
-    case LLVMCall: break;
-    default: return true;
+    bool moves_fastest = extent(plan, 0, axis) == 1;
+    if (!thread_index_is_regular(plan, axis))
+        return (struct shape){.level = LEVEL_LANE, .stride = moves_fastest ? 1 : 0};
+    return moves_fastest ? lane_numbers(plan) : (struct shape){.level = LEVEL_PART};
+}
+
+/* For a call that is made once for a gang, and so has no result for each part. */
+static struct shape gang_call_shape(const struct analysis *analysis, LLVMValueRef call)
+{
+    struct shape result = {.level = LEVEL_BLOCK};
+    for (unsigned i = 0; i < operand_count(call); i++)
+        result.level = wider(result.level, shape_of(analysis, LLVMGetOperand(call, i)).level);
+    return is_uniform(result) ? result : varying;
+}
+
+static struct shape primitive_shape(const struct analysis *analysis, LLVMValueRef call)
+{
+    const struct shape gang = {.level = LEVEL_GANG};
+    switch (primitive_of(call)->result) {
+    case RESULT_BLOCK: return (struct shape){.level = LEVEL_BLOCK};
+    case RESULT_WAVE:
+    case RESULT_CLOCK: return gang;
+    case RESULT_SOURCE: return is_uniform(shape_of(analysis, source_lane(call))) ? gang : varying;
+    case RESULT_OPERANDS:
+        return is_pure(call) ? plain_shape(analysis, call) : gang_call_shape(analysis, call);
+    case RESULT_THREAD_INDEX: return thread_index_shape(analysis->plan, required_axis(call));
+    case RESULT_LANE_NUMBER: return lane_numbers(analysis->plan);
+    case RESULT_NONE:
+    case RESULT_LANE: break;
     }
-    LLVMValueRef callee = callee_of(instruction);
-    if (!callee || !LLVMIsDeclaration(callee) || reads_clock(instruction))
-        return false;
-    if (calls(instruction, "__rosehip_lane_id") || calls(instruction, "__rosehip_block_dim") ||
-        calls(instruction, "__rosehip_grid_dim") || calls(instruction, "__rosehip_grid_state") ||
-        calls(instruction, "__rosehip_dynamic_shared_size") || calls(instruction, DEVLIB_SCALE))
-        return true;
-    return LLVMGetIntrinsicID(callee) && has_attribute(callee, "speculatable") &&
-           !has_attribute(callee, "convergent");
-}
-
-static struct shape call_shape(const struct analysis *analysis, LLVMValueRef call)
-{
-    const struct plan *plan = analysis->plan;
-    int axis = axis_of(call, "workitem.id");
-    bool fastest = axis >= 0 && extent(plan, 0, (unsigned)axis) == 1;
-    if (axis >= 0 && !thread_index_is_regular(plan, (unsigned)axis))
-        return (struct shape){.level = LEVEL_LANE, .stride = fastest};
-    if (axis >= 0 && !fastest)
-        return (struct shape){.level = LEVEL_PART};
-    if (fastest || calls(call, "__rosehip_lane_id"))
-        return lane_numbers(plan);
-    if (reads_clock(call) || calls(call, "llvm.amdgcn.ballot") ||
-        calls(call, "llvm.amdgcn.readlane") || calls(call, "llvm.amdgcn.readfirstlane"))
-        return (struct shape){.level = LEVEL_GANG};
-    if (calls(call, "llvm.amdgcn.ds.bpermute") &&
-        is_uniform(shape_of(analysis, LLVMGetOperand(call, 0))))
-        return (struct shape){.level = LEVEL_GANG};
-    if (is_check(call))
-        return check_shape(analysis, call);
-    return is_pure(call) ? plain_shape(analysis, call) : varying;
-}
-
-uint64_t private_size(const struct plan *plan, LLVMValueRef alloca)
-{
-    int64_t count;
-    if (!integer_constant(LLVMGetOperand(alloca, 0), &count))
-        fail_at(alloca, "a local array whose size is not a constant is not supported");
-    uint64_t align = LLVMGetAlignment(alloca);
-    uint64_t size = LLVMABISizeOfType(plan->layout, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
-    return (size + align - 1) / align * align;
+    return varying;
 }
 
 static struct shape alloca_shape(const struct plan *plan, LLVMValueRef alloca)
 {
     const uint64_t *granule = map_get(&plan->granules, alloca);
-    return stepping(plan, granule ? *granule : private_size(plan, alloca));
+    return stepping(plan, granule ? *granule : private_size(plan->layout, alloca));
 }
 
 static struct shape load_shape(const struct analysis *analysis, LLVMValueRef load)
@@ -453,10 +422,12 @@ static struct shape phi_shape(const struct analysis *analysis, LLVMValueRef phi)
 
 static struct shape exact_shape(const struct analysis *analysis, LLVMValueRef instruction)
 {
+    if (primitive_of(instruction))
+        return primitive_shape(analysis, instruction);
     switch (opcode_of(instruction)) {
     case LLVMAlloca: return alloca_shape(analysis->plan, instruction);
     case LLVMLoad: return load_shape(analysis, instruction);
-    case LLVMCall: return call_shape(analysis, instruction);
+
     default: return is_pure(instruction) ? plain_shape(analysis, instruction) : varying;
     }
 }

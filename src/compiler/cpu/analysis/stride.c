@@ -3,6 +3,8 @@
  * one costs only time. */
 #include "compiler/cpu/analysis/analysis.h"
 
+#include "compiler/ir/inspect.h"
+
 int64_t merge_strides(int64_t a, int64_t b)
 {
     /* Of an index and the limit that it is clamped to, the index is the likely one. */

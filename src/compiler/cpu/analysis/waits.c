@@ -3,7 +3,8 @@
  * that sleeps or has a fence. A loop wrongly taken for waiting only runs slower. */
 #include "compiler/cpu/analysis/analysis.h"
 
-#include "compiler/front/front.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 struct taint {
     struct map values;
@@ -19,7 +20,7 @@ static bool is_poll(LLVMValueRef instruction)
 static bool makes_reads_polls(LLVMValueRef instruction)
 {
     return (LLVMIsAFenceInst(instruction) && observes_wave(instruction)) ||
-           calls(instruction, "llvm.amdgcn.s.sleep");
+           has_effect(instruction, EFFECT_SLEEP);
 }
 
 static bool function_polls(LLVMValueRef function, struct map *seen)

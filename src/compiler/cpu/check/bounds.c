@@ -5,9 +5,11 @@
 #include "compiler/cpu/check/checker.h"
 
 #include "compiler/front/front.h"
+#include "compiler/ir/build.h"
 #include "compiler/ir/kernel_args.h"
+#include "compiler/ir/primitive.h"
 
-#define PIN CHECK_PREFIX ".pin"
+#define PIN "rosehip.pin"
 
 struct provenance {
     LLVMValueRef bounds, offset;
@@ -42,7 +44,7 @@ static void remove_pins(const struct checker *c, bool keep_faults)
             if (!calls(pin, PIN))
                 continue;
             LLVMValueRef array = LLVMGetOperand(pin, 0);
-            if (!keep_faults || !leaves_array(c, array, 0, private_size(c->plan, array)))
+            if (!keep_faults || !leaves_array(c, array, 0, private_size(c->plan->layout, array)))
                 LLVMInstructionEraseFromParent(pin);
         }
     }
@@ -136,10 +138,11 @@ static LLVMValueRef load_bound(struct checker *c, LLVMValueRef bounds, size_t fi
     return load;
 }
 
-static LLVMValueRef build_lookup(struct checker *c, const char *name, LLVMValueRef *arguments,
-                                 unsigned count)
+static LLVMValueRef build_lookup(struct checker *c, enum primitive_id lookup,
+                                 LLVMValueRef *arguments, unsigned count)
 {
-    LLVMValueRef call = build_call(c->unit, name, pointer_type(c->unit), arguments, count);
+    LLVMValueRef call =
+        build_call(c->unit, primitive_name(lookup), pointer_type(c->unit), arguments, count);
     mark_pure(callee_of(call));
     add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "speculatable", 0);
     add_attribute(callee_of(call), LLVMAttributeReturnIndex, "dereferenceable",
@@ -152,11 +155,11 @@ static struct provenance look_up(struct checker *c, LLVMValueRef root)
 {
     build_after(c, root);
     if (LLVMIsAGlobalVariable(root) && space_of(root) == SPACE_SHARED)
-        return (struct provenance){build_lookup(c, CHECK_DYNAMIC_BOUNDS, NONE),
+        return (struct provenance){build_lookup(c, PRIMITIVE_CHECK_DYNAMIC, NONE),
                                    const_int(c->unit, 64, 0)};
     LLVMValueRef address =
         LLVMBuildPtrToInt(c->builder, build_flat(c, root), int_type(c->unit, 64), "");
-    LLVMValueRef bounds = build_lookup(c, CHECK_FIND_BOUNDS, VALUES(address));
+    LLVMValueRef bounds = build_lookup(c, PRIMITIVE_CHECK_FIND, VALUES(address));
     LLVMValueRef base = load_bound(c, bounds, offsetof(struct check_bounds, base));
     return (struct provenance){bounds, LLVMBuildSub(c->builder, address, base, "")};
 }

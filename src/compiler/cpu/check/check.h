@@ -2,16 +2,16 @@
 #ifndef ROSEHIP_COMPILER_CPU_CHECK_CHECK_H
 #define ROSEHIP_COMPILER_CPU_CHECK_CHECK_H
 
-#include "abi/cpu_check.h"
 #include "compiler/cpu/widen/widen.h"
 
 /* Adds plan->checks to the scalar code. It runs before the device library is linked, which is
  * trusted, and before any simplification that could drop or move an access at fault. */
 void check_instrument(struct plan *plan);
 
-bool is_check(LLVMValueRef call);
-struct shape check_shape(const struct analysis *analysis, LLVMValueRef call);
-void widen_check(struct widener *w, LLVMValueRef call);
+/* The lowerings of its three primitives. */
+void widen_check_gang(struct widener *w, LLVMValueRef call);
+void widen_check_find(struct widener *w, LLVMValueRef call);
+void widen_check_dynamic(struct widener *w, LLVMValueRef call);
 
 /* For the head of cpu_kernel.run, and of each block. */
 void build_check_begin(struct plan *plan, LLVMValueRef launch, LLVMValueRef shared);

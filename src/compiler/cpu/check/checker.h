@@ -3,16 +3,15 @@
 #ifndef ROSEHIP_COMPILER_CPU_CHECK_CHECKER_H
 #define ROSEHIP_COMPILER_CPU_CHECK_CHECKER_H
 
-#include "compiler/cpu/check/check.h"
+#include "abi/cpu_check.h"
+#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
 
-#define CHECK_PREFIX "__rosehip_check"
-#define CHECK_GANG CHECK_PREFIX ".gang" /* (service, site, address, value, size, taint) */
-#define CHECK_FIND_BOUNDS CHECK_PREFIX ".find"
-#define CHECK_DYNAMIC_BOUNDS CHECK_PREFIX ".dynamic"
 #define CHECK_SITES "rosehip_check_sites"
 
+/* Of PRIMITIVE_CHECK_GANG. */
 enum { OPERAND_SERVICE, OPERAND_SITE, OPERAND_ADDRESS, OPERAND_VALUE, OPERAND_SIZE, OPERAND_TAINT };
 
 /* The instructions from `first` to `last` run only if `condition` holds, and else give zeros. */

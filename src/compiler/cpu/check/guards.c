@@ -1,8 +1,11 @@
 /* Calls of the checker's services, and the branches around them and around accesses. */
 #include "compiler/cpu/check/checker.h"
 
+#include "base/text.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/primitive.h"
+
 #include <llvm-c/DebugInfo.h>
-#include <stdio.h>
 
 LLVMValueRef build_flat(struct checker *c, LLVMValueRef pointer)
 {
@@ -16,14 +19,16 @@ LLVMValueRef build_service(struct checker *c, enum check_service service, uint32
     LLVMValueRef no_address = LLVMGetPoison(pointer_type(unit));
     LLVMValueRef no_number = LLVMGetPoison(int_type(unit, 64));
     LLVMValueRef value = operands.value ? operands.value : no_number;
-    char name[sizeof CHECK_GANG + 8];
-    snprintf(name, sizeof name, CHECK_GANG ".i%u", LLVMGetIntTypeWidth(LLVMTypeOf(value)));
+    char *name = string_format("%s.i%u", primitive_name(PRIMITIVE_CHECK_GANG),
+                               LLVMGetIntTypeWidth(LLVMTypeOf(value)));
+    require_memory(name != NULL);
     LLVMValueRef call =
         build_call(unit, name, int_type(unit, 32),
                    VALUES(const_int(unit, 32, service), const_int(unit, 32, site),
                           operands.address ? build_flat(c, operands.address) : no_address, value,
                           operands.size ? operands.size : no_number,
                           operands.taint ? operands.taint : const_int(unit, 32, 0)));
+    free(name);
     /* Two calls must not become one with a variable site. */
     add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "nomerge", 0);
     add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "convergent", 0);

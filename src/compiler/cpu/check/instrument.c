@@ -1,7 +1,8 @@
 /* Walks each function once, and surrounds every access with the checks that were asked for. */
-#include "compiler/cpu/check/checker.h"
+#include "compiler/cpu/check/check.h"
 
-#include "compiler/front/front.h"
+#include "compiler/cpu/check/checker.h"
+#include "compiler/ir/effects.h"
 
 #include <string.h>
 
@@ -185,8 +186,7 @@ static void survey(struct checker *c)
     FOR_FUNCTIONS (function, c->unit->module) {
         FOR_INSTRUCTIONS (instruction, function) {
             c->frees |= calls(instruction, "__ockl_dm_dealloc");
-            c->shuffles |= calls(instruction, "llvm.amdgcn.ds.bpermute") ||
-                           calls(instruction, "llvm.amdgcn.readlane");
+            c->shuffles |= source_lane(instruction) != NULL;
             /* Only a recursive function keeps a barrier of its own. */
             c->counts_barriers &= !is_barrier(instruction) || function == c->unit->kernel;
         }

@@ -1,7 +1,8 @@
 /* What orders threads: fences, the reads that wait for a flag, and barriers. */
 #include "compiler/cpu/check/checker.h"
 
-#include "compiler/front/front.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/effects.h"
 
 /* ---- Reads that programs mean as atomic ---- */
 

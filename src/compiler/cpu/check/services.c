@@ -1,23 +1,8 @@
 /* Widens the checker's calls. Each becomes one call of the runtime for the whole gang, with the
  * lanes' operands in a struct check_lanes. */
+#include "compiler/cpu/check/check.h"
+
 #include "compiler/cpu/check/checker.h"
-
-bool is_check(LLVMValueRef call)
-{
-    return calls(call, CHECK_PREFIX);
-}
-
-/* A result is uniform if the operands are, so that a checked load of a uniform address is too. */
-struct shape check_shape(const struct analysis *analysis, LLVMValueRef call)
-{
-    struct shape result = {.level = LEVEL_BLOCK, .stride = NO_STRIDE};
-    for (unsigned i = 0; i < operand_count(call); i++)
-        result.level = wider(result.level, shape_of(analysis, LLVMGetOperand(call, i)).level);
-    if (is_uniform(result))
-        return (struct shape){.level = result.level};
-    result.level = LEVEL_LANE;
-    return result;
-}
 
 static LLVMValueRef load_pointer(struct unit *unit, LLVMValueRef record, size_t offset)
 {
@@ -147,7 +132,7 @@ static LLVMValueRef call_for_gang(struct widener *w, int64_t service, LLVMValueR
                         VALUES(thread, site, mask_bits(w, &w->mask), lanes_field(w, 0)));
 }
 
-static void widen_find(struct widener *w, LLVMValueRef call)
+void widen_check_find(struct widener *w, LLVMValueRef call)
 {
     LLVMValueRef results[MAX_PARTS], address = LLVMGetOperand(call, 0);
     if (is_uniform(shape(w, call))) {
@@ -196,7 +181,7 @@ static uint32_t size_at_site(const struct widener *w, int64_t site)
         LLVMGetAggregateElement(LLVMGetAggregateElement(sites, (unsigned)site), SIZE_FIELD));
 }
 
-static void widen_service(struct widener *w, LLVMValueRef call)
+void widen_check_gang(struct widener *w, LLVMValueRef call)
 {
     int64_t service, site;
     if (!integer_constant(LLVMGetOperand(call, OPERAND_SERVICE), &service) ||
@@ -221,16 +206,10 @@ static void widen_service(struct widener *w, LLVMValueRef call)
         set_result(w, call, bits, service == CHECK_ACCESS);
 }
 
-void widen_check(struct widener *w, LLVMValueRef call)
+void widen_check_dynamic(struct widener *w, LLVMValueRef call)
 {
-    if (calls(call, CHECK_GANG)) {
-        widen_service(w, call);
-    } else if (calls(call, CHECK_FIND_BOUNDS)) {
-        widen_find(w, call);
-    } else {
-        LLVMValueRef bounds = call_pure(w, offsetof(struct check_services, dynamic_shared), NONE);
-        set_items(w, call, &bounds);
-    }
+    LLVMValueRef bounds = call_pure(w, offsetof(struct check_services, dynamic_shared), NONE);
+    set_items(w, call, &bounds);
 }
 
 /* A struct check_table. */

@@ -1,6 +1,7 @@
 /* The table of source lines that reports are made from. */
 #include "compiler/cpu/check/checker.h"
 
+#include "compiler/ir/build.h"
 #include "compiler/ir/source.h"
 
 #include <string.h>

@@ -6,6 +6,8 @@
 #include "compiler/cpu/check/checker.h"
 
 #include "base/text.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/primitive.h"
 
 /* The taints of a local array, one for each element. */
 struct taint_array {
@@ -195,12 +197,13 @@ static LLVMValueRef shuffled(struct checker *c, LLVMValueRef call, LLVMValueRef 
     struct unit *unit = c->unit;
     LLVMValueRef taint = taint_of(c, value);
     if (!LLVMIsNull(taint))
-        taint = build_intrinsic(unit, "llvm.amdgcn.ds.bpermute", NONE, VALUES(byte_index, taint));
+        taint =
+            build_intrinsic(unit, primitive_name(PRIMITIVE_PULL), NONE, VALUES(byte_index, taint));
     if (!wants(c, CHECK_SYNC))
         return taint;
     LLVMTypeRef type = int_type(unit, unit->wave_size);
-    LLVMValueRef active =
-        build_intrinsic(unit, "llvm.amdgcn.ballot", TYPES(type), VALUES(const_int(unit, 1, 1)));
+    LLVMValueRef active = build_intrinsic(unit, primitive_name(PRIMITIVE_BALLOT), TYPES(type),
+                                          VALUES(const_int(unit, 1, 1)));
     LLVMValueRef lane =
         LLVMBuildAnd(c->builder, LLVMBuildLShr(c->builder, byte_index, word(c, 2), ""),
                      word(c, unit->wave_size - 1), "");
@@ -213,20 +216,52 @@ static LLVMValueRef shuffled(struct checker *c, LLVMValueRef call, LLVMValueRef 
                            taint, word(c, (int32_t)inactive), "");
 }
 
+/* Makes the same call again, with the taint in the place of the value. */
+static LLVMValueRef moved_alike(struct checker *c, LLVMValueRef call, unsigned moved)
+{
+    LLVMValueRef taint = operand_taint(c, call, moved), callee = callee_of(call);
+    if (LLVMIsNull(taint))
+        return taint;
+    unsigned count = operand_count(call), intrinsic = LLVMGetIntrinsicID(callee);
+    LLVMValueRef operands[count];
+    for (unsigned i = 0; i < count; i++)
+        operands[i] = i == moved ? taint : LLVMGetOperand(call, i);
+    if (intrinsic && LLVMIntrinsicIsOverloaded(intrinsic))
+        return build_intrinsic(c->unit, primitive_of(call)->name, TYPES(LLVMTypeOf(taint)),
+                               operands, count);
+    return build_call_to(c->unit, callee, operands, count);
+}
+
+static LLVMValueRef moved(struct checker *c, LLVMValueRef call, struct primitive_source source)
+{
+    LLVMValueRef lane = source_lane(call);
+    if (!lane)
+        return moved_alike(c, call, (unsigned)source.value);
+    LLVMValueRef address =
+        source.by_address ? lane : LLVMBuildShl(c->builder, lane, word(c, 2), "");
+    return shuffled(c, call, address, LLVMGetOperand(call, (unsigned)source.value));
+}
+
+static LLVMValueRef primitive_taint(struct checker *c, LLVMValueRef call)
+{
+    const struct primitive *primitive = primitive_of(call);
+    switch (primitive->taint) {
+    case OPERANDS_COMPUTED: return computed(c, call, operand_count(call));
+    case OPERANDS_MOVED: return moved(c, call, primitive->source);
+    case OPERANDS_TESTED: test_operands(c, call, false); break;
+    case OPERANDS_CLEAN: break;
+    }
+    return word(c, 0);
+}
+
 static LLVMValueRef call_taint(struct checker *c, LLVMValueRef call)
 {
+    if (primitive_of(call))
+        return primitive_taint(c, call);
     LLVMValueRef callee = callee_of(call);
     const char *name = callee ? name_of(callee) : "";
-    if (calls(call, "llvm.amdgcn.ds.bpermute"))
-        return shuffled(c, call, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
-    if (calls(call, "llvm.amdgcn.readlane"))
-        return shuffled(c, call, LLVMBuildShl(c->builder, LLVMGetOperand(call, 1), word(c, 2), ""),
-                        LLVMGetOperand(call, 0));
-    if (calls(call, "llvm.amdgcn.readfirstlane") && !LLVMIsNull(operand_taint(c, call, 0)))
-        return build_intrinsic(c->unit, "llvm.amdgcn.readfirstlane", TYPES(int_type(c->unit, 32)),
-                               VALUES(operand_taint(c, call, 0)));
-    if (calls(call, "llvm.amdgcn.ballot") || string_after(name, "__ockl_printf") ||
-        string_after(name, "__ockl_dm_") || string_after(name, "llvm.mem"))
+    if (string_after(name, "__ockl_printf") || string_after(name, "__ockl_dm_") ||
+        string_after(name, "llvm.mem"))
         test_operands(c, call, false);
     else if (callee && !LLVMIsDeclaration(callee))
         test_operands(c, call, true);
@@ -338,11 +373,11 @@ void taint_begin(struct checker *c, const value_list *instructions)
         LLVMValueRef alloca = instructions->items[i];
         uint64_t size = 0;
         if (!LLVMIsAAllocaInst(alloca) || !find_element_size(c, alloca, &size) || !size ||
-            private_size(c->plan, alloca) / size > MOST_ELEMENTS)
+            private_size(c->plan->layout, alloca) / size > MOST_ELEMENTS)
             continue;
         struct taint_array *array = ALLOCATE(struct taint_array, 1);
         array->element_size = size;
-        array->count = private_size(c->plan, alloca) / size;
+        array->count = private_size(c->plan->layout, alloca) / size;
         build_before(c->unit, alloca);
         array->memory =
             LLVMBuildAlloca(c->builder, LLVMArrayType2(int_type(c->unit, 32), array->count), "");

@@ -2,6 +2,8 @@
  * *leaf*. Arithmetic on short vectors has been scalarized by now; what is left moves leaves. */
 #include "compiler/cpu/widen/widen.h"
 
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/Target.h>
 
 static unsigned member_count(LLVMTypeRef type)

@@ -1,6 +1,8 @@
 /* Integer division, which the CPU would trap on and would do lane by lane. */
 #include "compiler/cpu/widen/widen.h"
 
+#include "compiler/ir/inspect.h"
+
 /* Doubles divide numbers of up to this many bits exactly. */
 enum { EXACT_BITS = 50 };
 

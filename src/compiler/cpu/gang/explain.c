@@ -1,7 +1,8 @@
 /* The report of `rosehip explain`. */
-#include "compiler/cpu/widen/widen.h"
-
 #include "base/text.h"
+#include "compiler/cpu/widen/widen.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,8 +13,8 @@ void assume_usual_block(struct plan *plan)
     int last_axis = 0;
     FOR_FUNCTIONS (function, plan->unit->module)
         FOR_INSTRUCTIONS (instruction, function)
-            if (axis_of(instruction, "workitem.id") > last_axis)
-                last_axis = axis_of(instruction, "workitem.id");
+            if (axis_of(instruction, PRIMITIVE_THREAD_INDEX) > last_axis)
+                last_axis = axis_of(instruction, PRIMITIVE_THREAD_INDEX);
     memcpy(plan->block, usual[last_axis], sizeof plan->block);
 }
 

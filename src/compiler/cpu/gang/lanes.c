@@ -2,6 +2,8 @@
  * operands and results in arrays. */
 #include "compiler/cpu/widen/widen.h"
 
+#include "compiler/ir/inspect.h"
+
 /* Vectors of odd-sized integers are packed, so arrays hold those in whole bytes. */
 static LLVMTypeRef stored_type(const struct widener *w, LLVMTypeRef type)
 {

@@ -1,5 +1,6 @@
 /* Floating-point arithmetic that the CPU lacks or would do lane by lane. */
 #include "compiler/cpu/widen/widen.h"
+#include "compiler/ir/inspect.h"
 
 #include <math.h>
 

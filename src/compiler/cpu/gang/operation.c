@@ -1,8 +1,8 @@
 /* Operations without effects. The same code builds them for scalars and for vectors. */
 #include "compiler/cpu/widen/widen.h"
-#include "compiler/builtins/builtins.h"
 
 #include "base/text.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -22,11 +22,6 @@ static const struct elementwise {
     {"llvm.umin", 2},      {"llvm.umax", 2},       {"llvm.sadd.sat", 2},   {"llvm.uadd.sat", 2},
     {"llvm.ssub.sat", 2},  {"llvm.usub.sat", 2},   {"llvm.fshl", 3},       {"llvm.fshr", 3},
 };
-
-unsigned operand_count(LLVMValueRef instruction)
-{
-    return (unsigned)LLVMGetNumOperands(instruction) - (LLVMIsACallInst(instruction) ? 1 : 0);
-}
 
 /* Whether `type` is what widening made of the instruction's own. */
 static bool is_widened(LLVMValueRef instruction, LLVMTypeRef type)
@@ -56,14 +51,6 @@ static LLVMValueRef build_clone(struct widener *w, LLVMValueRef instruction, LLV
 static LLVMValueRef build_pure_call(struct widener *w, LLVMValueRef call, LLVMValueRef *operands,
                                     LLVMTypeRef type)
 {
-    if (calls(call, "llvm.amdgcn.rcp"))
-        return LLVMBuildFDiv(w->builder, real_like(type, 1), operands[0], "");
-    if (calls(call, "llvm.amdgcn.sqrt"))
-        return build_intrinsic(w->unit, "llvm.sqrt", TYPES(type), operands, 1);
-    if (calls(call, "llvm.amdgcn.rsq"))
-        return build_reciprocal_root(w, operands[0]);
-    if (calls(call, DEVLIB_SCALE))
-        return build_scale(w, operands[0], operands[1]);
     if (string_after(name_of(callee_of(call)), "llvm.amdgcn."))
         fail_at(call, "%s is not supported", name_of(callee_of(call)));
     if (!is_widened(call, type))
@@ -193,12 +180,43 @@ static LLVMValueRef build_bare(struct widener *w, LLVMValueRef instruction, LLVM
     }
 }
 
-LLVMValueRef build_operation(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
-                             LLVMTypeRef type)
+static LLVMValueRef with_flags_of(LLVMValueRef instruction, LLVMValueRef result)
 {
-    LLVMValueRef result = build_bare(w, instruction, operands, type);
     if (result && LLVMIsAInstruction(result) && opcode_of(result) == opcode_of(instruction) &&
         LLVMCanValueUseFastMathFlags(result) && LLVMCanValueUseFastMathFlags(instruction))
         LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(instruction));
     return result;
+}
+
+LLVMValueRef build_operation(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
+                             LLVMTypeRef type)
+{
+    return with_flags_of(instruction, build_bare(w, instruction, operands, type));
+}
+
+/* A select needs no vector for a condition that is the same across the part. */
+static enum level operand_level(const struct widener *w, LLVMValueRef instruction, unsigned i)
+{
+    bool scalar_condition = i == 0 && LLVMIsASelectInst(instruction) &&
+                            shape(w, LLVMGetOperand(instruction, 0)).level < LEVEL_LANE;
+    return scalar_condition ? LEVEL_PART : shape(w, instruction).level;
+}
+
+bool widen_elementwise(struct widener *w, LLVMValueRef instruction, operation_builder *build)
+{
+    enum level level = shape(w, instruction).level;
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    unsigned count = operand_count(instruction);
+    LLVMValueRef items[MAX_PARTS], operands[count + 1];
+    for (unsigned p = 0; p < item_count(w, type, level); p++) {
+        for (unsigned i = 0; i < count; i++)
+            operands[i] =
+                get_item(w, LLVMGetOperand(instruction, i), operand_level(w, instruction, i), p);
+        w->part = p;
+        items[p] = build(w, instruction, operands, item_type(w, type, level, p));
+        if (!with_flags_of(instruction, items[p]))
+            return false;
+    }
+    set_items(w, instruction, items);
+    return true;
 }

@@ -1,5 +1,7 @@
 #include "compiler/cpu/widen/widen.h"
 
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/Target.h>
 
 LLVMValueRef stack_memory(struct widener *w, LLVMTypeRef type)

@@ -3,6 +3,10 @@
  * really needed across a barrier gets saved. */
 #include "compiler/cpu/widen/widen.h"
 
+#include "abi/cpu_kernel.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -153,7 +157,7 @@ static bool can_recompute(struct widener *w, LLVMValueRef value, int *budget)
     bool divides =
         opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
     if (!is_pure(value) || is_composite(LLVMTypeOf(value)) || --*budget < 0 ||
-        (vector && (divides || (opcode == LLVMCall && axis_of(value, "workitem.id") < 0))))
+        (vector && (divides || (opcode == LLVMCall && axis_of(value, PRIMITIVE_THREAD_INDEX) < 0))))
         return false;
     for (unsigned i = 0; i < operand_count(value); i++) {
         LLVMValueRef operand = LLVMGetOperand(value, i);

@@ -2,6 +2,9 @@
  * and nearly empty. A gather or scatter takes as long for one lane as for all. */
 #include "compiler/cpu/analysis/plan.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
 enum { MOST_LANES = 2 };
 
 static bool is_active(LLVMValueRef mask, unsigned lane)

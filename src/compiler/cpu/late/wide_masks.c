@@ -3,6 +3,9 @@
  * mask logic in 32-bit lanes, and tests their sign bits next to each use. */
 #include "compiler/cpu/analysis/plan.h"
 
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
 struct masks {
     struct unit *unit;
     LLVMTypeRef narrow, wide;

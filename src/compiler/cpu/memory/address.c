@@ -6,6 +6,8 @@
  * is kept as a vector, and the access checks it. */
 #include "compiler/cpu/memory/address.h"
 
+#include "compiler/ir/inspect.h"
+
 #include <string.h>
 
 enum { SMALL_OFFSET = 1 << 20, DEEPEST = 8 };

@@ -3,20 +3,16 @@
 #include "compiler/cpu/memory/atomics.h"
 
 #include "compiler/cpu/memory/address.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
-
-void build_compiler_barrier(struct widener *w)
-{
-    LLVMBuildFence(w->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
-}
 
 void widen_fence(struct widener *w, LLVMValueRef fence)
 {
     if (!is_block_scoped(fence))
         LLVMBuildFence(w->builder, LLVMGetOrdering(fence), false, "");
     else if (w->plan->may_wait)
-        build_compiler_barrier(w);
+        build_compiler_fence(w->unit);
 }
 
 static const struct operation operations[] = {

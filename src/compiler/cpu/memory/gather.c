@@ -1,8 +1,8 @@
 /* Masked accesses that the CPU may have no instruction for. LLVM would spell each out as a branch
  * for every lane, which is slow to compile and no faster than one loop that all of them call. */
-#include "compiler/cpu/memory/access.h"
-
 #include "base/text.h"
+#include "compiler/cpu/memory/access.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
 

@@ -1,14 +1,11 @@
 /* Loads and stores. From best to worst: one scalar; one vector; a few vectors and shuffles; one of
  * those behind a check of the addresses; a gather or scatter; lane by lane. */
+#include "compiler/cpu/widen/widen.h"
+
 #include "compiler/cpu/memory/access.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
-
-bool is_block_memory(LLVMValueRef pointer)
-{
-    unsigned space = space_of(base_object(pointer));
-    return space == SPACE_SHARED || space == SPACE_PRIVATE;
-}
 
 static bool is_atomic(LLVMValueRef access)
 {
@@ -101,10 +98,10 @@ static void access_lanes(struct widener *w, LLVMValueRef instruction)
         if (access.record->anchor != instruction)
             return;
         if (is_signal(instruction))
-            build_compiler_barrier(w);
+            build_compiler_fence(w->unit);
         access_vectors(&access);
         if (is_signal(instruction))
-            build_compiler_barrier(w);
+            build_compiler_fence(w->unit);
     }
 }
 

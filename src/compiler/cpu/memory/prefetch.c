@@ -4,6 +4,8 @@
  * than it follows. How far the address will move is its derivative by blockIdx.x or by the round. A
  * wrong answer only wastes the prefetch. */
 #include "compiler/cpu/widen/widen.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 enum { BYTES_AHEAD = 4096, MOST_BLOCKS_AHEAD = 8, ROUNDS_AHEAD = 8, MOST_STEPS = 48 };
 
@@ -40,7 +42,7 @@ static bool changes(const struct derivation *by, LLVMValueRef value)
                 mark_users(marked, phi);
         else
             FOR_INSTRUCTIONS (instruction, w->analysis->function)
-                if (axis_of(instruction, "workgroup.id") == 0)
+                if (axis_of(instruction, PRIMITIVE_BLOCK_INDEX) == 0)
                     mark_users(marked, instruction);
     }
     return map_get(marked, value) && (!by->loop || subtree_holds(by->loop, node_of(w, value)));
@@ -96,7 +98,7 @@ static LLVMValueRef derivative(struct derivation *by, LLVMValueRef value)
     LLVMValueRef zero = const_int(unit, 64, 0), one = const_int(unit, 64, 1);
     if (!changes(by, value))
         return zero;
-    if (axis_of(value, "workgroup.id") == 0)
+    if (axis_of(value, PRIMITIVE_BLOCK_INDEX) == 0)
         return one;
     if (--by->budget < 0)
         return NULL;

@@ -2,7 +2,8 @@
  * would be gathers; together they are whole vectors and a transposition in registers. */
 #include "compiler/cpu/memory/access.h"
 
-#include "compiler/front/front.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
 

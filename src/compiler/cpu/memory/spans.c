@@ -2,6 +2,8 @@
  * memory for an inactive lane, or claims alignment: the chip forgives a misaligned pointer too. */
 #include "compiler/cpu/memory/access.h"
 
+#include "compiler/ir/inspect.h"
+
 /* The most vectors that are shuffled for lanes at uneven offsets. */
 enum { LONGEST_UNEVEN = 4, SHORTEST_RUN = 4 };
 

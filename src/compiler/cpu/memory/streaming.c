@@ -2,8 +2,8 @@
  * bypass the cache, which saves reading each line before it is overwritten, and working at several
  * places of each array at once, which keeps more of the CPU's prefetchers busy. */
 #include "compiler/cpu/widen/widen.h"
-
-#include "compiler/front/front.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 #include <llvm-c/Target.h>
 #include <unistd.h>
@@ -18,7 +18,7 @@ static bool synchronizes(LLVMValueRef instruction)
         return !is_block_memory(address_of(instruction)) &&
                (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction));
     return (LLVMIsAFenceInst(instruction) && !is_block_scoped(instruction)) ||
-           (callee && !LLVMIsDeclaration(callee)) || calls(instruction, "__rosehip_service");
+           (callee && !LLVMIsDeclaration(callee)) || has_effect(instruction, EFFECT_SERVICE);
 }
 
 void plan_streaming(struct plan *plan)
@@ -108,7 +108,7 @@ void build_bypassing_store(struct widener *w, LLVMValueRef pointer, LLVMValueRef
     LLVMValueRef store = LLVMBuildStore(w->builder, vector, pointer);
     LLVMSetAlignment(store, bytes < CACHE_LINE ? (unsigned)bytes : CACHE_LINE);
     /* LLVM would merge it with the plain store in the other arm, and lose the hint. */
-    build_compiler_barrier(w);
+    build_compiler_fence(w->unit);
     LLVMMetadataRef one = LLVMValueAsMetadata(const_int(w->unit, 32, 1));
     LLVMSetMetadata(store, LLVMGetMDKindIDInContext(context, "nontemporal", 11),
                     LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &one, 1)));

@@ -1,6 +1,9 @@
-#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/cpu/analysis/plan.h"
 
-#include "compiler/front/front.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/flow.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 static void limit_range(struct unit *unit, LLVMValueRef call, int64_t low, int64_t end)
 {
@@ -14,19 +17,20 @@ static void limit_range(struct unit *unit, LLVMValueRef call, int64_t low, int64
 static void specialize(struct plan *plan, LLVMValueRef call)
 {
     struct unit *unit = plan->unit;
-    int64_t axis = axis_of(call, "workitem.id");
-    if (axis >= 0) {
-        if (plan->block[axis] == 1)
+    const unsigned *block = plan->block;
+    int index_axis = axis_of(call, PRIMITIVE_THREAD_INDEX);
+    int size_axis = axis_of(call, PRIMITIVE_BLOCK_SIZE);
+    if (index_axis != NO_AXIS) {
+        if (block[index_axis] == 1)
             replace_instruction(call, const_int(unit, 32, 0));
         else
-            limit_range(unit, call, 0, plan->block[axis] ? plan->block[axis] : MAX_THREADS);
-    } else if (calls(call, "__rosehip_block_dim") &&
-               integer_constant(LLVMGetOperand(call, 0), &axis) && axis >= 0 && axis < 3) {
-        if (plan->block[axis])
-            replace_instruction(call, const_int(unit, 32, plan->block[axis]));
+            limit_range(unit, call, 0, block[index_axis] ? block[index_axis] : MAX_THREADS);
+    } else if (size_axis != NO_AXIS) {
+        if (block[size_axis])
+            replace_instruction(call, const_int(unit, 32, block[size_axis]));
         else
             limit_range(unit, call, 1, MAX_THREADS + 1);
-    } else if (calls(call, "__rosehip_lane_id")) {
+    } else if (calls_primitive(call, PRIMITIVE_LANE_NUMBER)) {
         limit_range(unit, call, 0, unit->wave_size);
     }
 }

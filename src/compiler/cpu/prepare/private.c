@@ -1,7 +1,10 @@
 /* Local arrays. By default each lane's copy lies whole, after the previous lane's, which suits any
  * use of its address but makes every access a gather. An array that is only indexed, in elements
  * of one size, is interleaved instead: element i of all lanes of a part is one vector. */
-#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/cpu/analysis/plan.h"
+
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
 
@@ -185,7 +188,7 @@ static void interleave(struct plan *plan, LLVMValueRef alloca)
 {
     struct uses uses = {0};
     if (only_indexed(plan, alloca, &uses) && uses.size &&
-        (uses.offsets | private_size(plan, alloca)) % uses.size == 0) {
+        (uses.offsets | private_size(plan->layout, alloca)) % uses.size == 0) {
         for (size_t i = 0; i < uses.geps.count; i++)
             scale_gep(plan, uses.geps.items[i]);
         uint64_t *granule = ALLOCATE(uint64_t, 1);

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/prefix.h"
 #include "base/process.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
 
 #include <dlfcn.h>
 #include <link.h>

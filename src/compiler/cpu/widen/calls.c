@@ -1,7 +1,9 @@
 /* Calls that were not inlined. A widened function takes the environment, the gang's number, its
  * mask and then the vectors of every argument, and returns a struct of the result's vectors. */
 #include "compiler/cpu/widen/widen.h"
+
 #include "compiler/cpu/widen/debug.h"
+#include "compiler/ir/inspect.h"
 
 enum { LEADING_PARAMETERS = 3 };
 

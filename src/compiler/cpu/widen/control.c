@@ -11,8 +11,10 @@
  * The branches and loops around barriers are the same for the whole block, and stay outside. */
 #include "compiler/cpu/widen/widen.h"
 
-#include "compiler/front/front.h"
+#include "abi/cpu_kernel.h"
 #include "compiler/cpu/widen/debug.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -256,8 +258,8 @@ static void emit_subtree(struct walk *walk, const struct node *node)
     receive_phis(walk, node);
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
     FOR_BLOCK (instruction, node->block) {
-        if (w->plan->debug && debug_locate(w, instruction))
-            continue;
+        if (w->plan->debug)
+            debug_locate(w, instruction);
         if (is_barrier(instruction) && w->loops_over_gangs) {
             close_piece(w);
             open_piece(walk);

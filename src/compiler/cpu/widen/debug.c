@@ -2,13 +2,15 @@
  * lane. A further variable tells it which wave this is and which lanes are active. */
 #include "compiler/cpu/widen/debug.h"
 
+#include "abi/cpu_kernel.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 #include "compiler/ir/source.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 #include <string.h>
 
-#define MARKER "__rosehip_debug_variable" /* (storage, number) */
 #define LANES_TYPE "rosehip_lanes"
 #define WAVE_VARIABLE "__rosehip_wave"
 
@@ -63,7 +65,7 @@ static void mark_variable(struct plan *plan, LLVMValueRef instruction, LLVMDbgRe
         LLVMSetAlignment(storage, LLVMGetAlignment(storage) / 2);
     LLVMPositionBuilderBefore(unit->builder, instruction);
     LLVMSetCurrentDebugLocation2(unit->builder, LLVMDbgRecordGetDebugLoc(record));
-    build_call(unit, MARKER, void_type(unit),
+    build_call(unit, primitive_name(PRIMITIVE_DEBUG_VARIABLE), void_type(unit),
                VALUES(storage, const_int(unit, 32, (int64_t)variables.count)));
     PUSH(&variables, (struct variable){variable, NULL});
 }
@@ -136,14 +138,15 @@ static void declare(struct widener *w, LLVMValueRef storage, LLVMMetadataRef var
             location, LLVMGetBasicBlockTerminator(w->entry));
 }
 
-static void describe_variable(struct widener *w, LLVMValueRef marker)
+void debug_describe_variable(struct widener *w, LLVMValueRef marker)
 {
     LLVMValueRef storage = LLVMGetOperand(marker, 0);
     struct variable *variable =
         &variables.items[LLVMConstIntGetZExtValue(LLVMGetOperand(marker, 1))];
     if (!variable->widened) {
-        LLVMMetadataRef lanes = array_of(type_of(w->unit, variable->original),
-                                         private_size(w->plan, storage), gang_size(w->plan));
+        LLVMMetadataRef lanes =
+            array_of(type_of(w->unit, variable->original), private_size(w->plan->layout, storage),
+                     gang_size(w->plan));
         lanes = LLVMDIBuilderCreateTypedef(builder, lanes, LANES_TYPE, strlen(LANES_TYPE), NULL, 0,
                                            NULL, 0);
         variable->widened = local_like(w->unit, variable->original,
@@ -228,19 +231,15 @@ void debug_leave_line(struct widener *w)
                                                          LLVMDILocationGetInlinedAt(location)));
 }
 
-bool debug_locate(struct widener *w, LLVMValueRef instruction)
+void debug_locate(struct widener *w, LLVMValueRef instruction)
 {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    if (calls(instruction, MARKER)) {
-        describe_variable(w, instruction);
-        return true;
-    }
-    if (!location || !LLVMGetSubprogram(w->function))
-        return false;
+    if (!location || !LLVMGetSubprogram(w->function) ||
+        calls_primitive(instruction, PRIMITIVE_DEBUG_VARIABLE))
+        return;
     /* The mask must be in place by the line's first instruction, where a breakpoint goes. */
     LLVMMetadataRef current = LLVMGetCurrentDebugLocation2(w->builder);
     if (!current || !LLVMDILocationGetLine(current))
         set_wave_element(w, WAVE_MASK, mask_bits(w, &w->mask));
     LLVMSetCurrentDebugLocation2(w->builder, user_location(location));
-    return false;
 }

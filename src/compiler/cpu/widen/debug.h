@@ -10,8 +10,11 @@ void debug_keep_variables(struct plan *plan);
 /* At the start of a widened function. */
 void debug_describe_function(struct widener *w);
 
-/* Before each instruction is widened. Returns true if it stands only for a variable. */
-bool debug_locate(struct widener *w, LLVMValueRef instruction);
+/* The lowering of PRIMITIVE_DEBUG_VARIABLE. */
+void debug_describe_variable(struct widener *w, LLVMValueRef marker);
+
+/* Before each instruction is widened. */
+void debug_locate(struct widener *w, LLVMValueRef instruction);
 
 /* What follows belongs to no line. */
 void debug_leave_line(struct widener *w);

@@ -1,11 +1,11 @@
 /* What surrounds the widened kernel: the loop over blocks, and the struct cpu_kernel. */
-#include "compiler/cpu/widen/widen.h"
-
+#include "abi/cpu_kernel.h"
 #include "base/text.h"
-#include "compiler/ir/kernel_args.h"
 #include "compiler/cpu/check/check.h"
 #include "compiler/cpu/memory/atomics.h"
 #include "compiler/cpu/widen/debug.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/kernel_args.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>

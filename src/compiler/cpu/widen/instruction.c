@@ -1,11 +1,14 @@
 /* Chooses how each instruction is widened. */
 #include "compiler/cpu/widen/widen.h"
 
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
+
 /* Each lane has its own copy, and so has each gang if gangs take turns at barriers. */
 static void widen_alloca(struct widener *w, LLVMValueRef alloca)
 {
     const struct plan *plan = w->plan;
-    int64_t part_bytes = (int64_t)private_size(plan, alloca) * plan->lanes;
+    int64_t part_bytes = (int64_t)private_size(plan->layout, alloca) * plan->lanes;
     int64_t gang_bytes = part_bytes * plan->parts;
     bool per_gang = w->loops_over_gangs && plan->has_barriers;
     LLVMValueRef memory = map_get(&w->storage, alloca);
@@ -33,33 +36,13 @@ static bool touches_composite(LLVMValueRef instruction)
     return composite;
 }
 
-/* A select needs no vector for a condition that is the same across the part. */
-static enum level operand_level(const struct widener *w, LLVMValueRef instruction, unsigned i)
+static void widen_operation(struct widener *w, LLVMValueRef instruction)
 {
-    bool scalar_condition = i == 0 && LLVMIsASelectInst(instruction) &&
-                            shape(w, LLVMGetOperand(instruction, 0)).level < LEVEL_LANE;
-    return scalar_condition ? LEVEL_PART : shape(w, instruction).level;
-}
-
-static bool widen_operation(struct widener *w, LLVMValueRef instruction)
-{
-    enum level level = shape(w, instruction).level;
-    LLVMTypeRef type = LLVMTypeOf(instruction);
-    if (level == LEVEL_LANE && touches_composite(instruction))
-        return widen_composite(w, instruction);
-    unsigned count = operand_count(instruction);
-    LLVMValueRef items[MAX_PARTS], operands[count + 1];
-    for (unsigned p = 0; p < item_count(w, type, level); p++) {
-        for (unsigned i = 0; i < count; i++)
-            operands[i] =
-                get_item(w, LLVMGetOperand(instruction, i), operand_level(w, instruction, i), p);
-        w->part = p;
-        items[p] = build_operation(w, instruction, operands, item_type(w, type, level, p));
-        if (!items[p])
-            return false;
-    }
-    set_items(w, instruction, items);
-    return true;
+    bool by_leaves = shape(w, instruction).level == LEVEL_LANE && touches_composite(instruction);
+    bool widened = by_leaves ? widen_composite(w, instruction)
+                             : widen_elementwise(w, instruction, build_operation);
+    if (!widened)
+        widen_lane_by_lane(w, instruction, "the operation has no vector form");
 }
 
 void widen_instruction(struct widener *w, LLVMValueRef instruction)
@@ -74,15 +57,13 @@ void widen_instruction(struct widener *w, LLVMValueRef instruction)
     case LLVMVAArg:
         fail_at(instruction, "variable argument lists are not supported in device code");
     case LLVMCall:
-        if (widen_primitive(w, instruction) || widen_wave_operation(w, instruction))
-            return;
-        if (!is_pure(instruction)) {
+        if (primitive_of(instruction))
+            widen_primitive(w, instruction);
+        else if (is_pure(instruction))
+            widen_operation(w, instruction);
+        else
             widen_call(w, instruction);
-            return;
-        }
-        break;
-    default: break;
+        return;
+    default: widen_operation(w, instruction); return;
     }
-    if (!widen_operation(w, instruction))
-        widen_lane_by_lane(w, instruction, "the operation has no vector form");
 }

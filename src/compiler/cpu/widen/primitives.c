@@ -1,9 +1,13 @@
-/* Indices, sizes, clocks and the calls into the runtime: see abi/primitives.h. */
+/* The CPU's lowering of each primitive of abi/primitives.def. */
 #include "compiler/cpu/widen/widen.h"
 
-#include "compiler/front/front.h"
+#include "abi/cpu_kernel.h"
 #include "abi/primitives.h"
+#include "base/invariant.h"
 #include "compiler/cpu/check/check.h"
+#include "compiler/cpu/widen/debug.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
 
 static LLVMValueRef launch_word(struct widener *w, size_t offset, int64_t index)
 {
@@ -65,35 +69,6 @@ static void widen_thread_index(struct widener *w, LLVMValueRef call, unsigned ax
     set_items(w, call, parts);
 }
 
-static int64_t constant_axis(LLVMValueRef call)
-{
-    int64_t axis;
-    if (!integer_constant(LLVMGetOperand(call, 0), &axis) || axis < 0 || axis > 2)
-        fail_at(call, "%s needs a constant axis", name_of(callee_of(call)));
-    return axis;
-}
-
-/* Returns NULL if `call` is none of the values that a whole gang shares. */
-static LLVMValueRef uniform_primitive(struct widener *w, LLVMValueRef call)
-{
-    int axis = axis_of(call, "workgroup.id");
-    if (axis >= 0)
-        return environment_load(w, ENV_BLOCK + (unsigned)axis);
-    if (calls(call, "__rosehip_block_dim"))
-        return block_dimension(w, (unsigned)constant_axis(call));
-    if (calls(call, "__rosehip_grid_dim"))
-        return grid_dimension(w, (unsigned)constant_axis(call));
-    if (calls(call, "__rosehip_dynamic_shared_size"))
-        return launch_word(w, offsetof(struct cpu_launch, dynamic_shared), 0);
-    if (calls(call, "__rosehip_grid_state"))
-        return launch_load(w, offsetof(struct cpu_launch, grid_state), pointer_type(w->unit));
-    if (calls(call, "llvm.amdgcn.wavefrontsize"))
-        return const_int(w->unit, 32, w->unit->wave_size);
-    if (reads_clock(call))
-        return call_service(w, offsetof(struct cpu_services, clock), int_type(w->unit, 64), NONE);
-    return NULL;
-}
-
 static LLVMValueRef lies_between(struct widener *w, LLVMValueRef pointers, LLVMValueRef start,
                                  LLVMValueRef end)
 {
@@ -137,32 +112,120 @@ static LLVMValueRef run_service(struct widener *w, LLVMValueRef call, LLVMValueR
                                operands[2], operands[3]));
 }
 
-bool widen_primitive(struct widener *w, LLVMValueRef call)
+static void widen_service(struct widener *w, LLVMValueRef call)
 {
-    LLVMValueRef parts[MAX_PARTS] = {uniform_primitive(w, call)};
-    int axis = axis_of(call, "workitem.id");
-    if (parts[0]) {
-        set_items(w, call, parts);
-    } else if (axis >= 0) {
-        widen_thread_index(w, call, (unsigned)axis);
-    } else if (calls(call, "__rosehip_lane_id")) {
-        FOR_PARTS (p, w)
-            parts[p] = const_int(w->unit, 32, (int64_t)p * w->plan->lanes);
-        set_items(w, call, parts);
-    } else if (calls(call, "llvm.amdgcn.is.shared") || calls(call, "llvm.amdgcn.is.private")) {
-        widen_space_test(w, call, calls(call, "llvm.amdgcn.is.private"));
-    } else if (is_check(call)) {
-        widen_check(w, call);
-    } else if (calls(call, "__rosehip_service")) {
-        explain(w, call, "lane by lane", "printf, malloc and assert call the runtime");
-        each_lane(w, call, run_service, NULL);
-    } else if (calls(call, "llvm.trap") || calls(call, "llvm.debugtrap") ||
-               calls(call, "llvm.ubsantrap")) {
-        LLVMValueRef zero = const_int(w->unit, 64, 0);
-        LLVMValueRef operands[] = {const_int(w->unit, 32, SERVICE_TRAP), zero, zero, zero};
-        run_service(w, call, operands, NULL);
-    } else {
-        return false;
+    explain(w, call, "lane by lane", "printf, malloc and assert call the runtime");
+    each_lane(w, call, run_service, NULL);
+}
+
+static void widen_trap(struct widener *w, LLVMValueRef call)
+{
+    LLVMValueRef zero = const_int(w->unit, 64, 0);
+    LLVMValueRef operands[] = {const_int(w->unit, 32, SERVICE_TRAP), zero, zero, zero};
+    run_service(w, call, operands, NULL);
+}
+
+static void widen_lane_number(struct widener *w, LLVMValueRef call)
+{
+    LLVMValueRef first_lanes[MAX_PARTS];
+    FOR_PARTS (p, w)
+        first_lanes[p] = const_int(w->unit, 32, (int64_t)p * w->plan->lanes);
+    set_items(w, call, first_lanes);
+}
+
+static LLVMValueRef reciprocal(struct widener *w, LLVMValueRef call, LLVMValueRef *operands,
+                               LLVMTypeRef type)
+{
+    (void)call;
+    return LLVMBuildFDiv(w->builder, real_like(type, 1), operands[0], "");
+}
+
+static LLVMValueRef reciprocal_root(struct widener *w, LLVMValueRef call, LLVMValueRef *operands,
+                                    LLVMTypeRef type)
+{
+    (void)call, (void)type;
+    return build_reciprocal_root(w, operands[0]);
+}
+
+static LLVMValueRef root(struct widener *w, LLVMValueRef call, LLVMValueRef *operands,
+                         LLVMTypeRef type)
+{
+    (void)call;
+    return build_intrinsic(w->unit, "llvm.sqrt", TYPES(type), operands, 1);
+}
+
+static LLVMValueRef scale(struct widener *w, LLVMValueRef call, LLVMValueRef *operands,
+                          LLVMTypeRef type)
+{
+    (void)call, (void)type;
+    return build_scale(w, operands[0], operands[1]);
+}
+
+static void set_uniform(struct widener *w, LLVMValueRef call, LLVMValueRef value)
+{
+    ASSERT(is_uniform(shape(w, call)));
+    set_items(w, call, &value);
+}
+
+/* The switch has no default, so that a row without a case does not build. */
+void widen_primitive(struct widener *w, LLVMValueRef call)
+{
+    struct unit *unit = w->unit;
+    ASSERT(!observes_wave(call) || gang_size(w->plan) == unit->wave_size);
+    switch (primitive_of(call)->id) {
+    case PRIMITIVE_THREAD_INDEX: widen_thread_index(w, call, required_axis(call)); break;
+    case PRIMITIVE_BLOCK_INDEX:
+        set_uniform(w, call, environment_load(w, ENV_BLOCK + required_axis(call)));
+        break;
+    case PRIMITIVE_BLOCK_SIZE: set_uniform(w, call, block_dimension(w, required_axis(call))); break;
+    case PRIMITIVE_GRID_SIZE: set_uniform(w, call, grid_dimension(w, required_axis(call))); break;
+    case PRIMITIVE_GRID_STATE:
+        set_uniform(w, call,
+                    launch_load(w, offsetof(struct cpu_launch, grid_state), pointer_type(unit)));
+        break;
+    case PRIMITIVE_DYNAMIC_SHARED_SIZE:
+        set_uniform(
+            w, call,
+            launch_load(w, offsetof(struct cpu_launch, dynamic_shared), int_type(unit, 32)));
+        break;
+    case PRIMITIVE_WAVE_SIZE: set_uniform(w, call, const_int(unit, 32, unit->wave_size)); break;
+    case PRIMITIVE_LANE_NUMBER: widen_lane_number(w, call); break;
+
+    case PRIMITIVE_BALLOT: widen_ballot(w, call); break;
+    case PRIMITIVE_READ_FIRST_LANE:
+    case PRIMITIVE_READ_LANE: widen_read_lane(w, call); break;
+    case PRIMITIVE_PULL: widen_pull(w, call); break;
+    case PRIMITIVE_PUSH: widen_push(w, call); break;
+    case PRIMITIVE_WAVE_BARRIER: break; /* a gang is in lockstep anyway */
+
+    case PRIMITIVE_BARRIER:
+        ASSERT(w->plan->coroutines); /* otherwise it ends a piece: see control.c */
+        call_service(w, offsetof(struct cpu_services, barrier), void_type(unit),
+                     VALUES(environment_load(w, ENV_THREAD)));
+        break;
+    case PRIMITIVE_SLEEP: build_compiler_fence(unit); break;
+    case PRIMITIVE_CYCLE_CLOCK:
+    case PRIMITIVE_STEADY_CLOCK:
+        set_uniform(
+            w, call,
+            call_service(w, offsetof(struct cpu_services, clock), int_type(unit, 64), NONE));
+        break;
+
+    case PRIMITIVE_IS_SHARED: widen_space_test(w, call, false); break;
+    case PRIMITIVE_IS_PRIVATE: widen_space_test(w, call, true); break;
+    case PRIMITIVE_RECIPROCAL: widen_elementwise(w, call, reciprocal); break;
+    case PRIMITIVE_RECIPROCAL_ROOT: widen_elementwise(w, call, reciprocal_root); break;
+    case PRIMITIVE_ROOT: widen_elementwise(w, call, root); break;
+    case PRIMITIVE_SCALE: widen_elementwise(w, call, scale); break;
+
+    case PRIMITIVE_SERVICE: widen_service(w, call); break;
+    case PRIMITIVE_TRAP:
+    case PRIMITIVE_DEBUG_TRAP:
+    case PRIMITIVE_SANITIZER_TRAP: widen_trap(w, call); break;
+
+    case PRIMITIVE_CHECK_GANG: widen_check_gang(w, call); break;
+    case PRIMITIVE_CHECK_FIND: widen_check_find(w, call); break;
+    case PRIMITIVE_CHECK_DYNAMIC: widen_check_dynamic(w, call); break;
+    case PRIMITIVE_DEBUG_VARIABLE: debug_describe_variable(w, call); break;
     }
-    return true;
 }

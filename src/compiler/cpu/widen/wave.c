@@ -1,7 +1,8 @@
 /* Operations across the lanes of a wave. Wherever they occur, a gang is a wave. */
 #include "compiler/cpu/widen/widen.h"
 
-#include "compiler/front/front.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 static void get_parts(struct widener *w, LLVMValueRef value, LLVMValueRef *vectors)
 {
@@ -16,9 +17,17 @@ static LLVMValueRef pick_lane(struct widener *w, const LLVMValueRef *vectors, LL
     return LLVMBuildFreeze(w->builder, read_lane(w, spill_parts(w, vectors), type, lane), "");
 }
 
-/* `lane` is NULL for the first active one. */
-static void widen_read_lane(struct widener *w, LLVMValueRef call, LLVMValueRef lane)
+void widen_ballot(struct widener *w, LLVMValueRef call)
 {
+    struct mask voters = mask_where(w, &w->mask, LLVMGetOperand(call, 0), true);
+    LLVMValueRef bits =
+        LLVMBuildTruncOrBitCast(w->builder, mask_bits(w, &voters), LLVMTypeOf(call), "");
+    set_items(w, call, &bits);
+}
+
+void widen_read_lane(struct widener *w, LLVMValueRef call)
+{
+    LLVMValueRef lane = source_lane(call); /* NULL for the first active one */
     LLVMValueRef value = LLVMGetOperand(call, 0), vectors[MAX_PARTS] = {0}, result;
     if (is_composite(LLVMTypeOf(value)))
         fail_at(call, "reading another lane's vector is not supported");
@@ -75,7 +84,7 @@ static LLVMValueRef lane_of_address(struct widener *w, LLVMValueRef address)
     return LLVMBuildLShr(w->builder, address, int_like(LLVMTypeOf(address), 2), "");
 }
 
-static void widen_pull(struct widener *w, LLVMValueRef call)
+void widen_pull(struct widener *w, LLVMValueRef call)
 {
     LLVMValueRef address = LLVMGetOperand(call, 0), table[MAX_PARTS] = {0}, results[MAX_PARTS];
     get_parts(w, LLVMGetOperand(call, 1), table);
@@ -90,8 +99,7 @@ static void widen_pull(struct widener *w, LLVMValueRef call)
     set_items(w, call, results);
 }
 
-/* A lane that nobody sends to gets 0. */
-static void widen_push(struct widener *w, LLVMValueRef call)
+void widen_push(struct widener *w, LLVMValueRef call)
 {
     LLVMTypeRef type = vector_type(w, LLVMTypeOf(call));
     LLVMValueRef vectors[MAX_PARTS] = {0};
@@ -110,30 +118,4 @@ static void widen_push(struct widener *w, LLVMValueRef call)
             w->builder, type,
             LLVMBuildGEP2(w->builder, type, table, VALUES(const_int(w->unit, 32, p)), ""), "");
     set_items(w, call, vectors);
-}
-
-bool widen_wave_operation(struct widener *w, LLVMValueRef call)
-{
-    if (calls(call, "llvm.amdgcn.ballot")) {
-        struct mask voters = mask_where(w, &w->mask, LLVMGetOperand(call, 0), true);
-        LLVMValueRef bits =
-            LLVMBuildTruncOrBitCast(w->builder, mask_bits(w, &voters), LLVMTypeOf(call), "");
-        set_items(w, call, &bits);
-    } else if (calls(call, "llvm.amdgcn.readfirstlane")) {
-        widen_read_lane(w, call, NULL);
-    } else if (calls(call, "llvm.amdgcn.readlane")) {
-        widen_read_lane(w, call, LLVMGetOperand(call, 1));
-    } else if (calls(call, "llvm.amdgcn.ds.bpermute")) {
-        widen_pull(w, call);
-    } else if (calls(call, "llvm.amdgcn.ds.permute")) {
-        widen_push(w, call);
-    } else if (is_barrier(call)) {
-        call_service(w, offsetof(struct cpu_services, barrier), void_type(w->unit),
-                     VALUES(environment_load(w, ENV_THREAD)));
-    } else if (calls(call, "llvm.amdgcn.s.sleep")) {
-        build_compiler_barrier(w);
-    } else {
-        return calls(call, "llvm.amdgcn.wave.barrier"); /* a wave is in lockstep anyway */
-    }
-    return true;
 }

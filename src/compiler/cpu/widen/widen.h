@@ -2,8 +2,8 @@
 #ifndef ROSEHIP_COMPILER_CPU_WIDEN_WIDEN_H
 #define ROSEHIP_COMPILER_CPU_WIDEN_WIDEN_H
 
-#include "abi/cpu_kernel.h"
 #include "compiler/cpu/analysis/analysis.h"
+#include "compiler/ir/build.h"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument names a variable.
 #define FOR_PARTS(p, w) for (unsigned p = 0; p < (w)->plan->parts; p++)
@@ -164,8 +164,10 @@ void explain(const struct widener *w, LLVMValueRef instruction, const char *what
  * Returns NULL if it has no vector form. */
 LLVMValueRef build_operation(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
                              LLVMTypeRef type);
-/* Leaves out a call's callee. */
-unsigned operand_count(LLVMValueRef instruction);
+
+typedef LLVMValueRef operation_builder(struct widener *w, LLVMValueRef instruction,
+                                       LLVMValueRef *operands, LLVMTypeRef type);
+bool widen_elementwise(struct widener *w, LLVMValueRef instruction, operation_builder *build);
 
 /* division.c */
 LLVMValueRef build_division(struct widener *w, LLVMValueRef division, LLVMValueRef a,
@@ -213,8 +215,6 @@ void widen_store(struct widener *w, LLVMValueRef store);
 /* A scalar load or store like `instruction`; `value` is NULL for a load. */
 LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LLVMValueRef pointer,
                                  LLVMValueRef value);
-/* Whether no other CPU thread can see what `pointer` points to. */
-bool is_block_memory(LLVMValueRef pointer);
 
 /* gather.c */
 void build_scatter(struct widener *w, LLVMValueRef vector, LLVMValueRef pointers,
@@ -240,18 +240,19 @@ LLVMValueRef interleave_blocks(const struct plan *plan, LLVMValueRef index, LLVM
 /* atomics.c */
 void widen_atomic(struct widener *w, LLVMValueRef instruction);
 void widen_fence(struct widener *w, LLVMValueRef fence);
-/* Keeps LLVM from moving, merging or dropping accesses across this point. */
-void build_compiler_barrier(struct widener *w);
 
-/* wave.c: returns false if `call` is no operation across lanes. */
-bool widen_wave_operation(struct widener *w, LLVMValueRef call);
+/* wave.c */
+void widen_ballot(struct widener *w, LLVMValueRef call);
+void widen_read_lane(struct widener *w, LLVMValueRef call);
+void widen_pull(struct widener *w, LLVMValueRef call);
+void widen_push(struct widener *w, LLVMValueRef call);
 
 /* Looks 32-bit `indices` up in `count` vectors of i32, a power of two; high bits are ignored. */
 LLVMValueRef permute(struct widener *w, const LLVMValueRef *table, unsigned count,
                      LLVMValueRef indices);
 
-/* primitives.c: returns false if `call` is none. */
-bool widen_primitive(struct widener *w, LLVMValueRef call);
+/* primitives.c */
+void widen_primitive(struct widener *w, LLVMValueRef call);
 LLVMValueRef block_dimension(struct widener *w, unsigned axis);
 LLVMValueRef grid_dimension(struct widener *w, unsigned axis);
 

@@ -1,6 +1,6 @@
-/* Short forms for reading and building LLVM IR through the C API. */
-#ifndef ROSEHIP_COMPILER_IR_IR_H
-#define ROSEHIP_COMPILER_IR_IR_H
+/* Short forms for reading LLVM IR through the C API. Nothing here changes it. */
+#ifndef ROSEHIP_COMPILER_IR_INSPECT_H
+#define ROSEHIP_COMPILER_IR_INSPECT_H
 
 #include "base/array.h"
 #include "base/map.h"
@@ -16,12 +16,6 @@ void require_memory(bool obtained);
 #define MAP_PUT(map, key, value) require_memory(map_put(map, key, value))
 
 typedef ARRAY(LLVMValueRef) value_list;
-
-/* An array and its length, as two arguments. */
-#define VALUES(...)                                                                                \
-    (LLVMValueRef[]){__VA_ARGS__}, (unsigned)COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
-#define TYPES(...) (LLVMTypeRef[]){__VA_ARGS__}, (unsigned)COUNT_OF(((LLVMTypeRef[]){__VA_ARGS__}))
-#define NONE NULL, 0
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument names a variable.
 #define FOR_FUNCTIONS(f, module)                                                                   \
@@ -58,6 +52,14 @@ bool is_pointer(LLVMTypeRef type);
 bool is_vector(LLVMTypeRef type);
 /* A vector, struct or array. */
 bool is_composite(LLVMTypeRef type);
+/* The element of a vector type; any other type itself. */
+LLVMTypeRef scalar_type(LLVMTypeRef type);
+bool is_void(LLVMTypeRef type);
+unsigned type_bits(const struct unit *unit, LLVMTypeRef type);
+/* Leaves out a call's callee. */
+unsigned operand_count(LLVMValueRef instruction);
+unsigned attribute_kind(const char *name);
+bool has_attribute(LLVMValueRef function, const char *name);
 /* The address that a load, store or atomic instruction touches, else NULL. */
 LLVMValueRef address_of(LLVMValueRef instruction);
 /* The type that it moves. */
@@ -65,6 +67,10 @@ LLVMTypeRef accessed_type(LLVMValueRef instruction);
 unsigned space_of(LLVMValueRef pointer);
 /* Follows offsets and address-space casts back as far as they go. */
 LLVMValueRef base_object(LLVMValueRef pointer);
+/* Whether it points to shared or private memory, which no other block can see. */
+bool is_block_memory(LLVMValueRef pointer);
+/* Bytes that an alloca takes for one thread. */
+uint64_t private_size(LLVMTargetDataRef layout, LLVMValueRef alloca);
 /* Whether `value` is an integer constant of at most 64 bits; sign-extends it. */
 bool integer_constant(LLVMValueRef value, int64_t *out);
 /* Reads a METADATA_OFFSET or METADATA_NUMBER attachment. */
@@ -82,56 +88,5 @@ struct gep {
     } *terms;
 };
 struct gep gep_terms(LLVMTargetDataRef layout, LLVMValueRef gep);
-
-LLVMTypeRef int_type(const struct unit *unit, unsigned bits);
-LLVMTypeRef pointer_type(const struct unit *unit);
-LLVMTypeRef void_type(const struct unit *unit);
-LLVMValueRef const_int(const struct unit *unit, unsigned bits, int64_t value);
-LLVMValueRef const_splat(LLVMValueRef element, unsigned count);
-/* An integer or floating-point constant of a scalar or vector type. */
-LLVMValueRef int_like(LLVMTypeRef type, int64_t value);
-LLVMValueRef real_like(LLVMTypeRef type, double value);
-/* `element`, or a vector of it if `like` is a vector type. */
-LLVMTypeRef type_like(LLVMTypeRef like, LLVMTypeRef element);
-LLVMTypeRef scalar_type(LLVMTypeRef type);
-
-/* A value of the attribute "memory". */
-enum { INACCESSIBLE_MEMORY_ONLY = 3 << 2 };
-
-/* Promises that what `load` reads does not change while the kernel runs. */
-void mark_invariant(const struct unit *unit, LLVMValueRef load);
-void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
-                   uint64_t value);
-void remove_attribute(LLVMValueRef function, const char *name);
-bool has_attribute(LLVMValueRef function, const char *name);
-
-/* Declares `name` from the types of the arguments, unless the module has it already. */
-LLVMValueRef build_call(struct unit *unit, const char *name, LLVMTypeRef result,
-                        LLVMValueRef *arguments, unsigned count);
-LLVMValueRef build_call_to(struct unit *unit, LLVMValueRef function, LLVMValueRef *arguments,
-                           unsigned count);
-LLVMValueRef build_intrinsic(struct unit *unit, const char *name, LLVMTypeRef *overloads,
-                             unsigned overload_count, LLVMValueRef *arguments, unsigned count);
-LLVMValueRef build_byte_offset(struct unit *unit, LLVMValueRef pointer, LLVMValueRef bytes);
-LLVMValueRef build_splat(struct unit *unit, LLVMValueRef element, unsigned count);
-/* Appends a block to the function that is being built. */
-LLVMBasicBlockRef build_block(struct unit *unit, const char *name);
-/* Adds an internal function and moves the builder into its entry block. */
-LLVMValueRef build_function(struct unit *unit, const char *name, LLVMTypeRef result,
-                            LLVMTypeRef *parameters, unsigned count);
-/* Moves the builder before `instruction` and takes on its source line. */
-void build_before(struct unit *unit, LLVMValueRef instruction);
-void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
-
-/* for (index = first; ; index++) { ... if (index + 1 == end) break; }: runs at least once. */
-struct counted_loop {
-    LLVMValueRef index;
-    LLVMBasicBlockRef head;
-};
-struct counted_loop build_loop(struct unit *unit, LLVMValueRef first);
-/* Returns the branch that closes the loop. */
-LLVMValueRef build_loop_end(struct unit *unit, struct counted_loop loop, LLVMValueRef end);
-/* Stops LLVM from unrolling the loop that `branch` closes. */
-void keep_rolled(struct unit *unit, LLVMValueRef branch);
 
 #endif

@@ -1,0 +1,67 @@
+/* Short forms for building and changing LLVM IR through the C API. */
+#ifndef ROSEHIP_COMPILER_IR_BUILD_H
+#define ROSEHIP_COMPILER_IR_BUILD_H
+
+#include "base/array.h"
+#include "compiler/ir/unit.h"
+
+/* An array and its length, as two arguments. */
+#define VALUES(...)                                                                                \
+    (LLVMValueRef[]){__VA_ARGS__}, (unsigned)COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
+#define TYPES(...) (LLVMTypeRef[]){__VA_ARGS__}, (unsigned)COUNT_OF(((LLVMTypeRef[]){__VA_ARGS__}))
+#define NONE NULL, 0
+
+LLVMTypeRef int_type(const struct unit *unit, unsigned bits);
+LLVMTypeRef pointer_type(const struct unit *unit);
+LLVMTypeRef void_type(const struct unit *unit);
+LLVMValueRef const_int(const struct unit *unit, unsigned bits, int64_t value);
+LLVMValueRef const_splat(LLVMValueRef element, unsigned count);
+/* An integer or floating-point constant of a scalar or vector type. */
+LLVMValueRef int_like(LLVMTypeRef type, int64_t value);
+LLVMValueRef real_like(LLVMTypeRef type, double value);
+/* `element`, or a vector of it if `like` is a vector type. */
+LLVMTypeRef type_like(LLVMTypeRef like, LLVMTypeRef element);
+
+/* A value of the attribute "memory". */
+enum { INACCESSIBLE_MEMORY_ONLY = 3 << 2 };
+
+/* Promises that what `load` reads does not change while the kernel runs. */
+void mark_invariant(const struct unit *unit, LLVMValueRef load);
+void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                   uint64_t value);
+void remove_attribute(LLVMValueRef function, const char *name);
+
+/* Declares `name` from the types of the arguments, unless the module has it already. */
+LLVMValueRef build_call(struct unit *unit, const char *name, LLVMTypeRef result,
+                        LLVMValueRef *arguments, unsigned count);
+LLVMValueRef build_call_to(struct unit *unit, LLVMValueRef function, LLVMValueRef *arguments,
+                           unsigned count);
+LLVMValueRef build_intrinsic(struct unit *unit, const char *name, LLVMTypeRef *overloads,
+                             unsigned overload_count, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef build_byte_offset(struct unit *unit, LLVMValueRef pointer, LLVMValueRef bytes);
+LLVMValueRef build_splat(struct unit *unit, LLVMValueRef element, unsigned count);
+/* The same bits as another type, cut or extended with zeros. */
+LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type);
+/* Keeps LLVM from moving, merging or dropping accesses across this place, and costs nothing. */
+void build_compiler_fence(struct unit *unit);
+/* Appends a block to the function that is being built. */
+LLVMBasicBlockRef build_block(struct unit *unit, const char *name);
+/* Adds an internal function and moves the builder into its entry block. */
+LLVMValueRef build_function(struct unit *unit, const char *name, LLVMTypeRef result,
+                            LLVMTypeRef *parameters, unsigned count);
+/* Moves the builder before `instruction` and takes on its source line. */
+void build_before(struct unit *unit, LLVMValueRef instruction);
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
+
+/* for (index = first; ; index++) { ... if (index + 1 == end) break; }: runs at least once. */
+struct counted_loop {
+    LLVMValueRef index;
+    LLVMBasicBlockRef head;
+};
+struct counted_loop build_loop(struct unit *unit, LLVMValueRef first);
+/* Returns the branch that closes the loop. */
+LLVMValueRef build_loop_end(struct unit *unit, struct counted_loop loop, LLVMValueRef end);
+/* Stops LLVM from unrolling the loop that `branch` closes. */
+void keep_rolled(struct unit *unit, LLVMValueRef branch);
+
+#endif

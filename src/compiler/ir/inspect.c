@@ -1,0 +1,233 @@
+#include "compiler/ir/inspect.h"
+
+#include "base/text.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+void require_memory(bool obtained)
+{
+    if (!obtained)
+        fail_at(NULL, "out of memory");
+}
+
+void *allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size);
+    require_memory(memory != NULL);
+    return memory;
+}
+
+LLVMValueRef first_instruction(LLVMValueRef function)
+{
+    LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
+    return entry ? LLVMGetFirstInstruction(entry) : NULL;
+}
+
+LLVMValueRef next_instruction(LLVMValueRef instruction)
+{
+    if (!instruction)
+        return NULL;
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    if (next)
+        return next;
+    LLVMBasicBlockRef block = LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
+    return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+const char *name_of(LLVMValueRef value)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+LLVMValueRef function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMOpcode opcode_of(LLVMValueRef value)
+{
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+LLVMValueRef callee_of(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+bool calls(LLVMValueRef value, const char *name)
+{
+    LLVMValueRef callee = callee_of(value);
+    const char *rest = callee ? string_after(name_of(callee), name) : NULL;
+    return rest && (!*rest || *rest == '.');
+}
+
+bool is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv;
+}
+
+bool is_integer(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+}
+
+bool is_pointer(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+bool is_composite(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMVectorTypeKind || kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
+}
+
+LLVMValueRef address_of(LLVMValueRef instruction)
+{
+    switch (opcode_of(instruction)) {
+    case LLVMLoad:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg: return LLVMGetOperand(instruction, 0);
+    case LLVMStore: return LLVMGetOperand(instruction, 1);
+    default: return NULL;
+    }
+}
+
+LLVMTypeRef accessed_type(LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction))
+        return LLVMTypeOf(instruction);
+    return LLVMTypeOf(LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 0 : 1));
+}
+
+unsigned space_of(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+LLVMValueRef base_object(LLVMValueRef pointer)
+{
+    while (opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast)
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
+bool integer_constant(LLVMValueRef value, int64_t *out)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!LLVMIsAConstantInt(value) || !is_integer(type) || LLVMGetIntTypeWidth(type) > 64)
+        return false;
+    *out = LLVMConstIntGetSExtValue(value);
+    return true;
+}
+
+bool global_number(LLVMValueRef global, const char *kind, uint64_t *out)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(global));
+    unsigned wanted = LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind));
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    LLVMValueRef number = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == wanted)
+            LLVMGetMDNodeOperands(
+                LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i)),
+                &number);
+    LLVMDisposeValueMetadataEntries(entries);
+    if (number)
+        *out = LLVMConstIntGetZExtValue(number);
+    return number != NULL;
+}
+
+bool is_block_scoped(LLVMValueRef instruction)
+{
+    static const char *const scopes[] = {"workgroup",    "workgroup-one-as",
+                                         "wavefront",    "wavefront-one-as",
+                                         "singlethread", "singlethread-one-as"};
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    unsigned scope = LLVMGetAtomicSyncScopeID(instruction);
+    for (size_t i = 0; i < COUNT_OF(scopes); i++)
+        if (scope == LLVMGetSyncScopeID(context, scopes[i], strlen(scopes[i])))
+            return true;
+    return false;
+}
+
+struct gep gep_terms(LLVMTargetDataRef layout, LLVMValueRef gep)
+{
+    unsigned operands = (unsigned)LLVMGetNumOperands(gep);
+    struct gep sum = {.terms = ALLOCATE(struct gep_term, operands)};
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    for (unsigned i = 1; i < operands; i++) {
+        LLVMValueRef index = LLVMGetOperand(gep, i);
+        int64_t number = 0;
+        bool constant = integer_constant(index, &number);
+        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            sum.constant += (int64_t)LLVMOffsetOfElement(layout, type, (unsigned)number);
+            type = LLVMStructGetTypeAtIndex(type, (unsigned)number);
+            continue;
+        }
+        if (i > 1)
+            type = LLVMGetElementType(type);
+        uint64_t scale = LLVMABISizeOfType(layout, type);
+        if (constant)
+            sum.constant = (int64_t)((uint64_t)sum.constant + (uint64_t)number * scale);
+        else
+            sum.terms[sum.count++] = (struct gep_term){index, (int64_t)scale};
+    }
+    return sum;
+}
+
+bool is_vector(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+LLVMTypeRef scalar_type(LLVMTypeRef type)
+{
+    return is_vector(type) ? LLVMGetElementType(type) : type;
+}
+
+unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool has_attribute(LLVMValueRef function, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       attribute_kind(name)) != NULL;
+}
+
+bool is_void(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
+}
+
+unsigned type_bits(const struct unit *unit, LLVMTypeRef type)
+{
+    return (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(unit->module), type);
+}
+
+unsigned operand_count(LLVMValueRef instruction)
+{
+    return (unsigned)LLVMGetNumOperands(instruction) - (LLVMIsACallInst(instruction) ? 1 : 0);
+}
+
+bool is_block_memory(LLVMValueRef pointer)
+{
+    unsigned space = space_of(base_object(pointer));
+    return space == SPACE_SHARED || space == SPACE_PRIVATE;
+}
+
+uint64_t private_size(LLVMTargetDataRef layout, LLVMValueRef alloca)
+{
+    int64_t count;
+    if (!integer_constant(LLVMGetOperand(alloca, 0), &count))
+        fail_at(alloca, "a local array whose size is not a constant is not supported");
+    uint64_t align = LLVMGetAlignment(alloca);
+    uint64_t size = LLVMABISizeOfType(layout, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
+    return (size + align - 1) / align * align;
+}
