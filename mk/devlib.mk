@@ -17,6 +17,11 @@ $(DEVLIB): $(addprefix $(OBJ)/,$(DEVLIB_PARTS))
 	@mkdir -p $(@D)
 	$(LLVM_LINK) $^ -o $@
 
+# Lowering all of it fails on a call of anything that has no row in src/abi/primitives.def.
+PRODUCTS += $(OBJ)/devlib-lowered.ll
+$(OBJ)/devlib-lowered.ll: $(DEVLIB) $(KC)
+	$(KC) cpu --cpu=generic-8 --passes=link-builtins $(DEVLIB) > $@
+
 $(OBJ)/%.f32.bc: %.c
 	@mkdir -p $(@D)
 	$(DEVLIB_COMPILE) -DREAL_BITS=32

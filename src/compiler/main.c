@@ -1,5 +1,5 @@
 /* rosehip-kc: the kernel compiler. hipcc and the runtime start it; users need not. */
-#include "compiler/cpu/analysis/plan.h"
+#include "compiler/cpu/command.h"
 #include "compiler/nvptx/nvptx.h"
 #include "compiler/pack/pack.h"
 

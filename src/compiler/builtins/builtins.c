@@ -21,7 +21,7 @@ static void rewrite_instruction(struct library *library, LLVMValueRef instructio
 
 static void rewrite_function(struct library *library, LLVMValueRef function)
 {
-    if (LLVMGetIntrinsicID(function) && !library->provided(name_of(function)))
+    if (LLVMGetIntrinsicID(function) && !library->provided(library->unit, name_of(function)))
         for (LLVMUseRef use = LLVMGetFirstUse(function), next; use; use = next) {
             next = LLVMGetNextUse(use);
             build_before(library->unit, LLVMGetUser(use));
@@ -54,7 +54,7 @@ static void settle_declarations(struct library *library)
     }
 }
 
-void builtins_link_except(struct unit *unit, bool (*provided)(const char *name))
+void builtins_link(struct unit *unit, provided_function *provided)
 {
     struct library library = {.unit = unit, .provided = provided};
     do { /* library functions may themselves use intrinsics that need rewriting */
@@ -66,15 +66,4 @@ void builtins_link_except(struct unit *unit, bool (*provided)(const char *name))
     settle_declarations(&library);
     LLVMClearInsertionPosition(unit->builder);
     LLVMSetCurrentDebugLocation2(unit->builder, NULL);
-}
-
-static bool nothing_provided(const char *name)
-{
-    (void)name;
-    return false;
-}
-
-void builtins_link(struct unit *unit)
-{
-    builtins_link_except(unit, nothing_provided);
 }

@@ -4,15 +4,16 @@
 
 #include "compiler/ir/unit.h"
 
+typedef bool provided_function(const struct unit *unit, const char *name);
+
 /* Rewrites every other intrinsic, frem and inline assembly into plain IR or library calls, and
  * links the functions called, as internal ones; those marked noinline are large or seldom reached.
  * What has no translation is reported through fail_at, so drop unreachable functions first. It may
- * be called again after LLVM's passes, which can make new intrinsics. */
-void builtins_link(struct unit *unit);
-
-/* The same for a back end that has some functions itself. Where `provided` accepts the name of a
- * library function ("__ocml_sin_f32"), calls of it are left as calls of a declaration. Where it
- * accepts that of an intrinsic ("llvm.ldexp.f32.i32"), the intrinsic stays. */
-void builtins_link_except(struct unit *unit, bool (*provided)(const char *name));
+ * be called again after LLVM's passes, which can make new intrinsics.
+ *
+ * A back end may have some functions itself. Where `provided` accepts the name of a library
+ * function ("__ocml_sin_f32"), calls of it are left as calls of a declaration. Where it accepts
+ * that of an intrinsic ("llvm.ldexp.f32.i32"), the intrinsic stays. */
+void builtins_link(struct unit *unit, provided_function *provided);
 
 #endif

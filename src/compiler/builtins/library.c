@@ -75,7 +75,7 @@ bool is_back_end_function(const struct library *library, LLVMValueRef function)
 {
     const struct primitive *primitive = primitive_named(name_of(function));
     return LLVMGetIntrinsicID(function) || (primitive && primitive->origin != ORIGIN_LIBRARY) ||
-           library->provided(name_of(function));
+           library->provided(library->unit, name_of(function));
 }
 
 /* A kernel that calls only the back end's functions does not pay for reading the library. */
@@ -108,7 +108,7 @@ static void adopt_function(struct library *library, LLVMValueRef function)
                                      sizeof library_mark - 1);
     LLVMSetVisibility(function, LLVMDefaultVisibility);
     LLVMSetLinkage(function, LLVMInternalLinkage);
-    if (library->provided(name)) {
+    if (library->provided(library->unit, name)) {
         LLVMTypeRef type = LLVMGlobalGetValueType(function);
         LLVMReplaceAllUsesWith(function, LLVMAddFunction(library->unit->module, name, type));
         LLVMDeleteFunction(function);

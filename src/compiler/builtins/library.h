@@ -2,13 +2,13 @@
 #ifndef ROSEHIP_COMPILER_BUILTINS_LIBRARY_H
 #define ROSEHIP_COMPILER_BUILTINS_LIBRARY_H
 
-#include "compiler/ir/unit.h"
+#include "compiler/builtins/builtins.h"
 
 enum { MAX_OPERANDS = 16 };
 
 struct library {
     struct unit *unit;
-    bool (*provided)(const char *name);
+    provided_function *provided;
     LLVMModuleRef module; /* devlib.bc without its bodies; read when first needed */
 };
 

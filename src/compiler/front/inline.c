@@ -55,24 +55,18 @@ static const struct summary *decide(struct map *summaries, LLVMValueRef function
     return summary;
 }
 
-static void inline_between(struct unit *unit, const char *before, const char *after)
+void front_choose_inlining(struct unit *unit)
 {
-    unit_run_llvm(unit, before);
     struct map summaries = {0};
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             decide(&summaries, function);
     map_free(&summaries);
-    unit_run_llvm(unit, after);
 }
 
-void front_inline(struct unit *unit)
-{
-    inline_between(unit, "function(lower-expect,sroa,early-cse)",
-                   "always-inline,globaldce,function(sroa,early-cse)");
-}
-
-void front_inline_keeping_accesses(struct unit *unit)
-{
-    inline_between(unit, "function(lower-expect,sroa)", "always-inline,globaldce,function(sroa)");
-}
+const struct pass front_inlining[] = {
+    {"promote", .llvm = "function(lower-expect,sroa,early-cse)"},
+    {"choose-inlining", .change = front_choose_inlining},
+    {"inline", .llvm = "always-inline,globaldce,function(sroa,early-cse)"},
+    END_OF_PASSES,
+};

@@ -4,6 +4,7 @@
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
 
 static void strip_attributes(LLVMValueRef function)
 {
@@ -20,8 +21,9 @@ static void make_internal(LLVMValueRef global)
     LLVMSetLinkage(global, LLVMInternalLinkage);
 }
 
-void front_isolate(struct unit *unit, const char *name)
+void front_isolate(struct unit *unit)
 {
+    const char *name = unit->kernel_name;
     if (name) {
         unit->kernel = LLVMGetNamedFunction(unit->module, name);
         if (!unit->kernel || !is_kernel(unit->kernel) || LLVMIsDeclaration(unit->kernel))
@@ -50,5 +52,9 @@ void front_isolate(struct unit *unit, const char *name)
             make_internal(global);
         }
     }
-    unit_run_llvm(unit, "globaldce");
+}
+
+void front_strip_debug_info(struct unit *unit)
+{
+    LLVMStripModuleDebugInfo(unit->module);
 }

@@ -11,15 +11,6 @@
 
 #define JOIN_MARKER "rosehip.join"
 
-static bool any_observes_wave(const struct unit *unit)
-{
-    FOR_FUNCTIONS (function, unit->module)
-        FOR_INSTRUCTIONS (instruction, function)
-            if (observes_wave(instruction))
-                return true;
-    return false;
-}
-
 static LLVMValueRef declare_marker(struct unit *unit)
 {
     LLVMValueRef marker =
@@ -31,7 +22,7 @@ static LLVMValueRef declare_marker(struct unit *unit)
     return marker;
 }
 
-static void mark_joins(struct unit *unit, LLVMValueRef function, LLVMValueRef marker)
+static void mark_joins_of(struct unit *unit, LLVMValueRef function, LLVMValueRef marker)
 {
     struct flow flow;
     flow_build(&flow, function);
@@ -47,8 +38,21 @@ static void mark_joins(struct unit *unit, LLVMValueRef function, LLVMValueRef ma
     }
 }
 
-static void remove_markers(LLVMValueRef marker)
+static void mark_joins(struct unit *unit)
 {
+    if (!any_observes_wave(unit))
+        return;
+    LLVMValueRef marker = declare_marker(unit);
+    FOR_FUNCTIONS (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            mark_joins_of(unit, function, marker);
+}
+
+static void unmark_joins(struct unit *unit)
+{
+    LLVMValueRef marker = LLVMGetNamedFunction(unit->module, JOIN_MARKER);
+    if (!marker)
+        return;
     for (LLVMUseRef use; (use = LLVMGetFirstUse(marker));)
         LLVMInstructionEraseFromParent(LLVMGetUser(use));
     LLVMDeleteFunction(marker);
@@ -70,37 +74,45 @@ static void undo_integer_round_trip(struct unit *unit, LLVMValueRef instruction)
                                                LLVMTypeOf(instruction), ""));
 }
 
-static void prepare(struct unit *unit, LLVMValueRef function)
+static void undo_integer_round_trips(struct unit *unit)
 {
-    FOR_INSTRUCTIONS (instruction, function) {
-        if (reads_clock(instruction)) {
-            /* Code that has waited on a clock expects to see what others stored meanwhile. */
-            build_before(unit, LLVMGetNextInstruction(instruction));
-            LLVMBuildFence(unit->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
-        } else if (calls_primitive(instruction, PRIMITIVE_WAVE_SIZE)) {
-            replace_instruction(instruction, const_int(unit, 32, unit->wave_size));
-        } else {
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
             undo_integer_round_trip(unit, instruction);
+}
+
+/* Code that has waited on a clock expects to see what others stored meanwhile. */
+static void fence_clocks(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module) {
+        FOR_INSTRUCTIONS (instruction, function) {
+            if (!reads_clock(instruction))
+                continue;
+            build_before(unit, LLVMGetNextInstruction(instruction));
+            build_compiler_fence(unit);
         }
     }
 }
 
-void front_simplify(struct unit *unit)
+static void fix_wave_size(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module)
-        prepare(unit, function);
-    unit_run_llvm(unit, "function(sccp,instsimplify,adce)");
-    LLVMValueRef marker = declare_marker(unit);
-    if (any_observes_wave(unit))
-        FOR_FUNCTIONS (function, unit->module)
-            if (!LLVMIsDeclaration(function))
-                mark_joins(unit, function, marker);
-    unit_run_llvm(unit, "function(infer-address-spaces,simplifycfg," COMBINE ",sroa,"
-                        "early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm),"
-                        "loop(loop-unroll-full),sroa,infer-address-spaces,gvn<no-pre>,sccp,"
-                        "correlated-propagation," COMBINE ",dse,loop-mssa(licm),adce,"
-                        "simplifycfg," COMBINE "),globaldce");
-    marker = LLVMGetNamedFunction(unit->module, JOIN_MARKER);
-    if (marker)
-        remove_markers(marker);
+        FOR_INSTRUCTIONS (instruction, function)
+            if (calls_primitive(instruction, PRIMITIVE_WAVE_SIZE))
+                replace_instruction(instruction, const_int(unit, 32, unit->wave_size));
 }
+
+const struct pass front_simplifying[] = {
+    {"fence-clocks", .change = fence_clocks},
+    {"fix-wave-size", .change = fix_wave_size},
+    {"undo-round-trips", .change = undo_integer_round_trips},
+    {"fold-constants", .llvm = "function(sccp,instsimplify,adce)"},
+    {"mark-joins", .change = mark_joins},
+    {"simplify", .llvm = "function(infer-address-spaces,simplifycfg," COMBINE ",sroa,"
+                         "early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm),"
+                         "loop(loop-unroll-full),sroa,infer-address-spaces,gvn<no-pre>,sccp,"
+                         "correlated-propagation," COMBINE ",dse,loop-mssa(licm),adce,"
+                         "simplifycfg," COMBINE "),globaldce"},
+    {"unmark-joins", .change = unmark_joins},
+    END_OF_PASSES,
+};

@@ -54,11 +54,20 @@ LLVMTypeRef type_like(LLVMTypeRef like, LLVMTypeRef element)
     return is_vector(like) ? LLVMVectorType(element, LLVMGetVectorSize(like)) : element;
 }
 
+void set_metadata(const struct unit *unit, LLVMValueRef instruction, const char *kind,
+                  LLVMValueRef *constants, unsigned count)
+{
+    LLVMMetadataRef operands[count + 1];
+    for (unsigned i = 0; i < count; i++)
+        operands[i] = LLVMValueAsMetadata(constants[i]);
+    LLVMMetadataRef node = LLVMMDNodeInContext2(unit->context, operands, count);
+    LLVMSetMetadata(instruction, metadata_kind(instruction, kind),
+                    LLVMMetadataAsValue(unit->context, node));
+}
+
 void mark_invariant(const struct unit *unit, LLVMValueRef load)
 {
-    static const char kind[] = "invariant.load";
-    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(unit->context, kind, sizeof kind - 1),
-                    LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NONE)));
+    set_metadata(unit, load, "invariant.load", NONE);
 }
 
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
@@ -156,6 +165,13 @@ void build_before(struct unit *unit, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(unit->builder, instruction);
     LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+void build_past_declarations(struct unit *unit, LLVMValueRef instruction)
+{
+    while (LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    build_before(unit, instruction);
 }
 
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement)

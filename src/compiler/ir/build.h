@@ -25,6 +25,9 @@ LLVMTypeRef type_like(LLVMTypeRef like, LLVMTypeRef element);
 /* A value of the attribute "memory". */
 enum { INACCESSIBLE_MEMORY_ONLY = 3 << 2 };
 
+/* Gives `instruction` the metadata `kind`, a node of these constants. */
+void set_metadata(const struct unit *unit, LLVMValueRef instruction, const char *kind,
+                  LLVMValueRef *constants, unsigned count);
 /* Promises that what `load` reads does not change while the kernel runs. */
 void mark_invariant(const struct unit *unit, LLVMValueRef load);
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
@@ -51,6 +54,8 @@ LLVMValueRef build_function(struct unit *unit, const char *name, LLVMTypeRef res
                             LLVMTypeRef *parameters, unsigned count);
 /* Moves the builder before `instruction` and takes on its source line. */
 void build_before(struct unit *unit, LLVMValueRef instruction);
+/* The same, but past the phis and allocas that stand there. */
+void build_past_declarations(struct unit *unit, LLVMValueRef instruction);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
 
 /* for (index = first; ; index++) { ... if (index + 1 == end) break; }: runs at least once. */

@@ -62,3 +62,12 @@ bool observes_wave(LLVMValueRef instruction)
     default: return false;
     }
 }
+
+bool any_observes_wave(const struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (observes_wave(instruction))
+                return true;
+    return false;
+}

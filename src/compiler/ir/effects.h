@@ -8,6 +8,7 @@
 bool is_pure(LLVMValueRef instruction);
 /* Its result or effect can depend on which lanes share a wave. */
 bool observes_wave(LLVMValueRef instruction);
+bool any_observes_wave(const struct unit *unit);
 
 static inline bool is_barrier(LLVMValueRef instruction)
 {

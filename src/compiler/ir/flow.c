@@ -167,3 +167,11 @@ void flow_build(struct flow *flow, LLVMValueRef function)
     find_loops(flow);
     arrange_tree(flow);
 }
+
+bool flow_has_loop(const struct flow *flow)
+{
+    for (unsigned i = 0; i < flow->count; i++)
+        if (node_is_header(flow->nodes[i]))
+            return true;
+    return false;
+}

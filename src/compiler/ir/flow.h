@@ -28,8 +28,10 @@ struct flow {
 
 /* Needs a function with no switch and no unreachable block. */
 void make_reducible(struct unit *unit, LLVMValueRef function);
+
 void flow_build(struct flow *flow, LLVMValueRef function);
 struct node *flow_node(const struct flow *flow, LLVMBasicBlockRef block);
+bool flow_has_loop(const struct flow *flow);
 bool node_dominates(const struct node *above, const struct node *below);
 
 static inline bool node_is_header(const struct node *node)

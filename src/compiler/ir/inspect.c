@@ -124,10 +124,16 @@ bool integer_constant(LLVMValueRef value, int64_t *out)
     return true;
 }
 
+unsigned metadata_kind(LLVMValueRef value, const char *name)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(value)), name,
+                                    (unsigned)strlen(name));
+}
+
 bool global_number(LLVMValueRef global, const char *kind, uint64_t *out)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(global));
-    unsigned wanted = LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind));
+    unsigned wanted = metadata_kind(global, kind);
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
     LLVMValueRef number = NULL;
@@ -230,4 +236,12 @@ uint64_t private_size(LLVMTargetDataRef layout, LLVMValueRef alloca)
     uint64_t align = LLVMGetAlignment(alloca);
     uint64_t size = LLVMABISizeOfType(layout, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
     return (size + align - 1) / align * align;
+}
+
+unsigned instruction_count(LLVMValueRef function)
+{
+    unsigned count = 0;
+    FOR_INSTRUCTIONS (instruction, function)
+        count++;
+    return count;
 }

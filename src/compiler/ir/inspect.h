@@ -20,6 +20,8 @@ typedef ARRAY(LLVMValueRef) value_list;
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument names a variable.
 #define FOR_FUNCTIONS(f, module)                                                                   \
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+#define FOR_GLOBALS(g, module)                                                                     \
+    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
 #define FOR_BLOCK(i, block)                                                                        \
     for (LLVMValueRef i = LLVMGetFirstInstruction(block); i; i = LLVMGetNextInstruction(i))
 #define FOR_PHIS(i, block)                                                                         \
@@ -37,6 +39,8 @@ typedef ARRAY(LLVMValueRef) value_list;
 
 LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
+
+unsigned instruction_count(LLVMValueRef function);
 
 const char *name_of(LLVMValueRef value);
 LLVMValueRef function_of(LLVMValueRef instruction);
@@ -73,6 +77,8 @@ bool is_block_memory(LLVMValueRef pointer);
 uint64_t private_size(LLVMTargetDataRef layout, LLVMValueRef alloca);
 /* Whether `value` is an integer constant of at most 64 bits; sign-extends it. */
 bool integer_constant(LLVMValueRef value, int64_t *out);
+/* LLVM's number for a kind of metadata, in the context of `value`. */
+unsigned metadata_kind(LLVMValueRef value, const char *name);
 /* Reads a METADATA_OFFSET or METADATA_NUMBER attachment. */
 bool global_number(LLVMValueRef global, const char *kind, uint64_t *out);
 /* Whether a fence or atomic instruction orders nothing outside its block. */

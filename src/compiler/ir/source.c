@@ -1,5 +1,6 @@
 #include "compiler/ir/source.h"
 
+#include "base/invariant.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -61,4 +62,14 @@ struct source_line user_source_line(LLVMValueRef instruction)
     struct source_line where = file_of(LLVMDILocationGetScope(location));
     where.line = LLVMDILocationGetLine(location);
     return where;
+}
+
+LLVMValueRef metadata_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index)
+{
+    LLVMValueRef value = LLVMMetadataAsValue(unit->context, node);
+    unsigned count = LLVMGetMDNodeNumOperands(value);
+    REQUIRE(index < count);
+    LLVMValueRef operands[count];
+    LLVMGetMDNodeOperands(value, operands);
+    return operands[index];
 }

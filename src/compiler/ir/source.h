@@ -15,6 +15,9 @@ struct source_line user_source_line(LLVMValueRef instruction);
 /* The same for a debug location. */
 LLVMMetadataRef user_location(LLVMMetadataRef location);
 
+/* LLVM's C API reaches some parts of debug information only by their operand numbers. */
+LLVMValueRef metadata_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index);
+
 /* Whether a debug scope lies in one of those headers. */
 bool is_library_scope(LLVMMetadataRef scope);
 

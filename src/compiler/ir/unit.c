@@ -1,15 +1,15 @@
 #include "compiler/ir/unit.h"
 
-#include "base/invariant.h"
-
-#include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/IRReader.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define AMDGCN_TRIPLE "amdgcn-amd-amdhsa"
 
 void fail_at(LLVMValueRef where, const char *format, ...)
 {
@@ -60,19 +60,33 @@ static void adopt_target(struct unit *unit)
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
     unit->machine =
-        LLVMCreateTargetMachine(LLVMGetTargetFromName("amdgcn"), "amdgcn-amd-amdhsa", chip, "",
+        LLVMCreateTargetMachine(LLVMGetTargetFromName("amdgcn"), AMDGCN_TRIPLE, chip, "",
                                 LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelDefault);
 }
 
-static void load(struct unit *unit, LLVMMemoryBufferRef buffer)
+static void parse_text(struct unit *unit, LLVMMemoryBufferRef buffer)
+{
+    char *message;
+    if (LLVMParseIRInContext2(unit->context, buffer, &unit->module, &message))
+        fail_at(NULL, "%s", message);
+}
+
+static void load(struct unit *unit, LLVMMemoryBufferRef buffer, bool is_text)
 {
     *unit = (struct unit){.context = LLVMContextCreate()};
     LLVMContextSetDiagnosticHandler(unit->context, on_diagnostic, NULL);
     unit->builder = LLVMCreateBuilderInContext(unit->context);
-    if (LLVMParseBitcodeInContext2(unit->context, buffer, &unit->module))
+    if (is_text)
+        parse_text(unit, buffer);
+    else if (LLVMParseBitcodeInContext2(unit->context, buffer, &unit->module))
         fail_at(NULL, "the input is not LLVM bitcode");
     LLVMDisposeMemoryBuffer(buffer);
     adopt_target(unit);
+    if (is_text && !*LLVMGetDataLayoutStr(unit->module)) {
+        LLVMSetTarget(unit->module, AMDGCN_TRIPLE);
+        LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(unit->machine));
+    }
+    unit->layout = LLVMCreateTargetData(LLVMGetDataLayoutStr(unit->module));
 }
 
 void unit_load(struct unit *unit, const char *path)
@@ -82,12 +96,13 @@ void unit_load(struct unit *unit, const char *path)
     if (path ? LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message)
              : LLVMCreateMemoryBufferWithSTDIN(&buffer, &message))
         fail_at(NULL, "cannot read %s: %s", path ? path : "standard input", message);
-    load(unit, buffer);
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    load(unit, buffer, extension && !strcmp(extension, ".ll"));
 }
 
 void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size)
 {
-    load(unit, LLVMCreateMemoryBufferWithMemoryRange(bitcode, size, "bitcode", false));
+    load(unit, LLVMCreateMemoryBufferWithMemoryRange(bitcode, size, "bitcode", false), false);
 }
 
 void unit_run_llvm(struct unit *unit, const char *pipeline)
@@ -104,20 +119,4 @@ void unit_run_llvm_on(struct unit *unit, LLVMValueRef function, const char *pipe
     if (error)
         fail_at(NULL, "internal: %s", LLVMGetErrorMessage(error));
     LLVMDisposePassBuilderOptions(options);
-}
-
-void unit_finish_stage(struct unit *unit, const char *stage)
-{
-    const char *folder = getenv("ROSEHIP_DUMP");
-    char *path, *message;
-    size_t length;
-    const char *name = unit->kernel ? LLVMGetValueName2(unit->kernel, &length) : "module";
-    if (folder && asprintf(&path, "%s/%.150s.%02u-%s.ll", folder, name, unit->dumps++, stage) > 0) {
-        if (LLVMPrintModuleToFile(unit->module, path, &message))
-            fail_at(NULL, "cannot write %s: %s", path, message);
-        free(path);
-    }
-    if ((DEBUG_BUILD || getenv("ROSEHIP_VERIFY")) &&
-        LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
-        fail_at(NULL, "internal: stage '%s' left invalid IR:\n%s", stage, message);
 }

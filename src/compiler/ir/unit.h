@@ -1,4 +1,4 @@
-/* The module that rosehip-kc is working on, and how passes run over it and report errors. */
+/* The module that rosehip-kc is working on, and how errors in it are reported. */
 #ifndef ROSEHIP_COMPILER_IR_UNIT_H
 #define ROSEHIP_COMPILER_IR_UNIT_H
 
@@ -25,12 +25,15 @@ struct unit {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LLVMTargetMachineRef machine; /* for LLVM's own passes: amdgcn until a back end swaps it */
-    LLVMValueRef kernel;          /* NULL while the whole module is the subject */
+    LLVMTargetDataRef layout;     /* amdgcn's, always: memory keeps the layout that Clang gave it */
     unsigned wave_size;
+    const char *kernel_name; /* NULL if all kernels are the subject */
+    LLVMValueRef kernel;     /* that one, once it is isolated */
+    void *options, *plan;    /* the back end's own: what was asked, and what its analyses decided */
     unsigned dumps;
 };
 
-/* Reads bitcode from `path`, or from standard input if that is NULL. */
+/* Reads bitcode from `path`, or from standard input if that is NULL. A .ll file is read as text. */
 void unit_load(struct unit *unit, const char *path);
 void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size);
 
@@ -44,9 +47,5 @@ _Noreturn void fail_at(LLVMValueRef where, const char *format, ...)
 void unit_run_llvm(struct unit *unit, const char *pipeline);
 /* The same for function passes and one function. */
 void unit_run_llvm_on(struct unit *unit, LLVMValueRef function, const char *pipeline);
-
-/* Ends a stage: dumps the IR into $ROSEHIP_DUMP if that is set, and verifies it in debug builds
- * or when $ROSEHIP_VERIFY is set. */
-void unit_finish_stage(struct unit *unit, const char *stage);
 
 #endif

@@ -1,7 +1,7 @@
 /* Finds the branches on which the active lanes of a wave cannot part, so that lockstep costs
  * nothing there. Everything starts as uniform, and walks of the flow tree mark what is not, until
  * one marks nothing. A phi varies if an input does, or if lanes that had parted meet at it. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"

@@ -1,5 +1,5 @@
 /* Saturating conversions to integers, which LLVM would spell out at length. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"

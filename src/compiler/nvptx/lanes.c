@@ -1,5 +1,5 @@
 /* Votes and moves among named lanes. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "abi/nvidia_kernel.h"
 #include "compiler/ir/build.h"

@@ -1,6 +1,6 @@
 /* Two libraries take the place of parts of the device library: nvptx.bc, built from
  * src/devlib/nvptx, and NVIDIA's libdevice if a CUDA toolkit is installed. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "base/file.h"
 #include "base/prefix.h"
@@ -84,8 +84,9 @@ static char *libdevice_name(const char *name)
     return NULL;
 }
 
-bool nvptx_provides(const char *name)
+bool nvptx_provides(const struct unit *unit, const char *name)
 {
+    (void)unit;
     static LLVMModuleRef own;
     if (!own)
         own = open_own_library(LLVMContextCreate());

@@ -9,7 +9,7 @@
  * A barrier counts waves on AMD and threads on NVIDIA. So lanes that would sit one out escort the
  * others: they go through the subtree's stations, round its loops and into its barriers, and run
  * none of its blocks. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "compiler/ir/build.h"
 #include "compiler/ir/effects.h"

@@ -4,18 +4,13 @@
 #include "base/file.h"
 #include "compiler/builtins/builtins.h"
 #include "compiler/front/front.h"
-#include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <stdio.h>
 #include <string.h>
-
-#define FLUSH_ATTRIBUTE "denormal-fp-math-f32"
-#define FLUSH_MODE "preserve-sign,preserve-sign"
 
 /* The oldest PTX that knows each chip. 8.1 is the first that takes over 4 KiB of arguments. */
 static const struct chip {
@@ -65,35 +60,6 @@ static LLVMTargetMachineRef create_machine(const struct chip *chip)
                                    LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
-/* NVIDIA's instructions flush for nothing, so the front end need not spell that out. Inlining
- * demands one mode throughout, and so denormals are flushed only if every kernel asks. */
-static bool take_flush_mode(struct unit *unit)
-{
-    bool all = true;
-    FOR_FUNCTIONS (function, unit->module)
-        all &= !is_kernel(function) || front_flushes_denormals(function);
-    FOR_FUNCTIONS (function, unit->module)
-        if (all)
-            remove_attribute(function, FLUSH_ATTRIBUTE);
-    return all;
-}
-
-/* LLVM inlines a library function only where these agree. */
-static void unify_attributes(struct unit *unit, bool flush)
-{
-    static const char *const unwanted[] = {"target-cpu",    "target-features", "denormal-fp-math",
-                                           FLUSH_ATTRIBUTE, "frame-pointer",   "no-builtins"};
-    FOR_FUNCTIONS (function, unit->module) {
-        for (size_t i = 0; i < COUNT_OF(unwanted); i++)
-            remove_attribute(function, unwanted[i]);
-        if (flush && !LLVMIsDeclaration(function))
-            LLVMAddTargetDependentFunctionAttr(function, FLUSH_ATTRIBUTE, FLUSH_MODE);
-    }
-    if (flush)
-        LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-ftz",
-                          strlen("nvvm-reflect-ftz"), LLVMValueAsMetadata(const_int(unit, 32, 1)));
-}
-
 static const char *emit(struct unit *unit)
 {
     LLVMMemoryBufferRef buffer;
@@ -107,68 +73,109 @@ static const char *emit(struct unit *unit)
     return text;
 }
 
-const char *nvptx_compile(struct unit *unit, const char *arch, const char *kernel)
+static void link_builtins(struct unit *unit)
 {
-    LLVMTargetMachineRef machine = create_machine(find_chip(arch));
-    front_lower_function_pointers(unit);
-    front_isolate(unit, kernel);
-    if (unit->wave_size != NVIDIA_WARP_SIZE)
-        fail_at(NULL, "wave64 code cannot run on an NVIDIA GPU: build it for a wave32 chip");
-    bool flush = take_flush_mode(unit);
-    front_define_arithmetic(unit);
-    builtins_link_except(unit, nvptx_provides);
-    front_inline(unit);
-    front_simplify(unit);
-    builtins_link_except(unit, nvptx_provides);
-    LLVMStripModuleDebugInfo(unit->module);
-    unit_finish_stage(unit, "front");
+    builtins_link(unit, nvptx_provides);
+}
 
-    nvptx_add_hidden_parameters(unit);
-    nvptx_keep_lockstep(unit);
-    unit_finish_stage(unit, "lockstep");
-    nvptx_place_variables(unit);
-    nvptx_adopt_target(unit, machine);
-    nvptx_refresh_after_waits(unit);
-    nvptx_lower_primitives(unit);
-    nvptx_lower_conversions(unit);
-    nvptx_lower_scopes(unit);
-    nvptx_add_entries(unit);
-    nvptx_link_libraries(unit);
-    unify_attributes(unit, flush);
-    unit_finish_stage(unit, "retarget");
+static const struct pass passes[] = {
+    {"lower-function-pointers", .change = front_lower_function_pointers},
+    {"isolate", .change = front_isolate, .llvm = "globaldce"},
+    {"take-flush-mode", .change = nvptx_take_flush_mode},
+    {"define-arithmetic", .change = front_define_arithmetic},
+    {"link-builtins", .change = link_builtins},
+    {"inlining", .group = front_inlining},
+    {"simplifying", .group = front_simplifying},
+    {"link-builtins", .change = link_builtins},
+    {"strip-debug-info", .change = front_strip_debug_info},
+
+    {"add-hidden-parameters", .change = nvptx_add_hidden_parameters},
+    {"keep-lockstep", .change = nvptx_keep_lockstep, .needs = "add-hidden-parameters"},
+
+    {"place-variables", .change = nvptx_place_variables, .llvm = "function(adce),globaldce",
+     .needs = "add-hidden-parameters"},
+    {"add-entries", .change = nvptx_add_entries, .needs = "place-variables"},
+    {"adopt-target", .change = nvptx_adopt_target},
+    {"refresh-after-waits", .change = nvptx_refresh_after_waits},
+    {"lower-primitives", .change = nvptx_lower_primitives, .needs = "keep-lockstep"},
+    {"lower-conversions", .change = nvptx_lower_conversions},
+    {"lower-scopes", .change = nvptx_lower_scopes},
+
+    {"link-libraries", .change = nvptx_link_libraries, .needs = "adopt-target"},
+    {"unify-attributes", .change = nvptx_unify_attributes},
 
     /* Lanes are named by now, so LLVM may do to this code whatever it does to CUDA's. */
-    unit_run_llvm(unit, "default<O3>");
-    nvptx_choose_shuffles(unit);
-    unit_run_llvm(unit, "function(early-cse,instsimplify,adce,infer-address-spaces)");
-    nvptx_finish_ordering(unit);
-    unit_finish_stage(unit, "optimise");
+    {"optimize", .llvm = "default<O3>"},
+    {"choose-shuffles", .change = nvptx_choose_shuffles},
+    {"tidy", .llvm = "function(early-cse,instsimplify,adce,infer-address-spaces)"},
+    {"finish-ordering", .change = nvptx_finish_ordering},
+    END_OF_PASSES,
+};
+
+static void start(struct unit *unit, const char *arch, const char *kernel)
+{
+    unit->kernel_name = kernel;
+    unit->plan = ALLOCATE(struct nvptx_plan, 1);
+    nvptx_plan(unit)->machine = create_machine(find_chip(arch));
+    if (unit->wave_size != NVIDIA_WARP_SIZE)
+        fail_at(NULL, "wave64 code cannot run on an NVIDIA GPU: build it for a wave32 chip");
+}
+
+const char *nvptx_compile(struct unit *unit, const char *arch, const char *kernel)
+{
+    start(unit, arch, kernel);
+    run_passes(unit, passes, NULL);
     return emit(unit);
+}
+
+struct arguments {
+    const char *arch, *kernel, *passes, *output, *input;
+    bool list_passes;
+};
+
+static struct arguments parse_arguments(int argc, char **argv)
+{
+    struct arguments arguments = {0};
+    for (int i = 1; i < argc; i++) {
+        const char *value;
+        if ((value = string_after(argv[i], "--arch=")))
+            arguments.arch = value;
+        else if ((value = string_after(argv[i], "--kernel=")))
+            arguments.kernel = value;
+        else if ((value = string_after(argv[i], "--passes=")))
+            arguments.passes = value;
+        else if (!strcmp(argv[i], "--list-passes"))
+            arguments.list_passes = true;
+        else if (!strcmp(argv[i], "-o"))
+            arguments.output = argv[++i];
+        else if (argv[i][0] != '-' && !arguments.input)
+            arguments.input = argv[i];
+        else
+            fail_at(NULL, "nvptx: unknown argument '%s'", argv[i]);
+    }
+    return arguments;
 }
 
 int nvptx_command(int argc, char **argv)
 {
-    const char *arch = NULL, *kernel = NULL, *output = NULL, *input = NULL, *value;
-    for (int i = 1; i < argc; i++) {
-        if ((value = string_after(argv[i], "--arch=")))
-            arch = value;
-        else if ((value = string_after(argv[i], "--kernel=")))
-            kernel = value;
-        else if (!strcmp(argv[i], "-o"))
-            output = argv[++i];
-        else if (argv[i][0] != '-' && !input)
-            input = argv[i];
-        else
-            fail_at(NULL, "nvptx: unknown argument '%s'", argv[i]);
+    struct arguments arguments = parse_arguments(argc, argv);
+    if (arguments.list_passes) {
+        list_passes(passes);
+        return 0;
     }
-    if (!arch || !output)
-        fail_at(NULL, "nvptx needs --arch and -o");
+    if (!arguments.arch || (!arguments.output && !arguments.passes))
+        fail_at(NULL, "nvptx needs --arch, and -o or --passes");
     struct unit unit;
-    unit_load(&unit, input);
-    const char *ptx = nvptx_compile(&unit, arch, kernel);
-    int error = file_write(output, ptx, strlen(ptx));
+    unit_load(&unit, arguments.input);
+    if (arguments.passes) {
+        start(&unit, arguments.arch, arguments.kernel);
+        run_passes_by_name(&unit, passes, arguments.passes);
+        return 0;
+    }
+    const char *ptx = nvptx_compile(&unit, arguments.arch, arguments.kernel);
+    int error = file_write(arguments.output, ptx, strlen(ptx));
     if (error)
-        fail_at(NULL, "cannot write %s: %s", output, strerror(error));
+        fail_at(NULL, "cannot write %s: %s", arguments.output, strerror(error));
     puts("ok");
     return 0;
 }

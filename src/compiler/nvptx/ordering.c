@@ -1,6 +1,6 @@
 /* Fences and atomic instructions. LLVM's NVPTX back end honours the scope and order of all but
  * atomicrmw, which it always makes relaxed and device-wide. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "base/text.h"
 #include "compiler/ir/build.h"

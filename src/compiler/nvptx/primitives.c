@@ -1,5 +1,5 @@
 /* NVIDIA's lowering of each primitive of abi/primitives.def. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "abi/nvidia_kernel.h"
 #include "compiler/ir/build.h"

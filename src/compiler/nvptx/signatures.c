@@ -1,5 +1,5 @@
 /* The hidden parameters of functions, and the entries that the driver launches. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "abi/nvidia_kernel.h"
 #include "base/text.h"
@@ -134,7 +134,7 @@ void nvptx_add_hidden_parameters(struct unit *unit)
         PUSH(&extended, extend(unit, old.items[i]));
     for (size_t i = 0; i < old.count; i++)
         redirect_calls(unit, old.items[i], extended.items[i]);
-    unit->kernel = NULL;
+    unit->kernel = NULL; /* it has been replaced */
     array_free(&old);
     array_free(&extended);
 }

@@ -1,6 +1,6 @@
 /* Where things lie in memory. NVPTX numbers its address spaces as amdgcn does, but its constant
  * space is a small bank that holds none of our data, and its variables start out in flat space. */
-#include "compiler/nvptx/stages.h"
+#include "compiler/nvptx/passes.h"
 
 #include "abi/nvidia_kernel.h"
 #include "compiler/ir/build.h"
@@ -298,74 +298,4 @@ void nvptx_place_variables(struct unit *unit)
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             place_in_function(unit, function, dynamic);
-    unit_run_llvm(unit, "function(adce),globaldce");
-}
-
-/* The two data layouts align 128-bit integers differently, which can move a field. */
-static void pin_offsets(struct unit *unit, LLVMValueRef gep, LLVMTargetDataRef was)
-{
-    struct gep before = gep_terms(was, gep);
-    struct gep after = gep_terms(LLVMGetModuleDataLayout(unit->module), gep);
-    bool same = before.constant == after.constant;
-    for (unsigned i = 0; i < before.count; i++)
-        same &= before.terms[i].scale == after.terms[i].scale;
-    if (!same) {
-        LLVMValueRef sum = const_int(unit, 64, before.constant);
-        for (unsigned i = 0; i < before.count; i++) {
-            LLVMValueRef index =
-                LLVMBuildIntCast2(unit->builder, before.terms[i].index, LLVMTypeOf(sum), true, "");
-            index =
-                LLVMBuildMul(unit->builder, index, const_int(unit, 64, before.terms[i].scale), "");
-            sum = LLVMBuildAdd(unit->builder, sum, index, "");
-        }
-        replace_instruction(gep, build_byte_offset(unit, LLVMGetOperand(gep, 0), sum));
-    }
-    free(before.terms);
-    free(after.terms);
-}
-
-/* Left in amdgcn's private space, a variable assembles and then faults. */
-static void remake_variable(struct unit *unit, LLVMValueRef old)
-{
-    LLVMValueRef variable =
-        LLVMBuildArrayAlloca(unit->builder, LLVMGetAllocatedType(old), LLVMGetOperand(old, 0), "");
-    LLVMSetAlignment(variable, LLVMGetAlignment(old));
-    LLVMValueRef private = LLVMBuildPointerCast(unit->builder, variable, LLVMTypeOf(old), "");
-    for (LLVMUseRef use = LLVMGetFirstUse(old), next; use; use = next) {
-        next = LLVMGetNextUse(use);
-        LLVMValueRef user = LLVMGetUser(use);
-        bool starts = calls(user, "llvm.lifetime.start");
-        if (!starts && !calls(user, "llvm.lifetime.end"))
-            continue;
-        build_before(unit, user);
-        build_intrinsic(unit, starts ? "llvm.lifetime.start" : "llvm.lifetime.end",
-                        TYPES(pointer_type(unit)), VALUES(variable));
-        LLVMInstructionEraseFromParent(user);
-    }
-    LLVMReplaceAllUsesWith(old, private);
-}
-
-void nvptx_adopt_target(struct unit *unit, LLVMTargetMachineRef machine)
-{
-    LLVMTargetDataRef was = LLVMCreateTargetData(LLVMGetDataLayoutStr(unit->module));
-    unit->machine = machine;
-    LLVMSetTarget(unit->module, LLVMGetTargetMachineTriple(machine));
-    LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(machine));
-    FOR_FUNCTIONS (function, unit->module) {
-        value_list variables = {0};
-        FOR_INSTRUCTIONS (instruction, function) {
-            build_before(unit, instruction);
-            if (LLVMIsAGetElementPtrInst(instruction))
-                pin_offsets(unit, instruction, was);
-            else if (LLVMIsAAllocaInst(instruction))
-                PUSH(&variables, instruction);
-        }
-        for (size_t i = 0; i < variables.count; i++) {
-            build_before(unit, variables.items[i]);
-            remake_variable(unit, variables.items[i]);
-            LLVMInstructionEraseFromParent(variables.items[i]);
-        }
-        array_free(&variables);
-    }
-    LLVMDisposeTargetData(was);
 }

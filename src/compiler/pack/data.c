@@ -63,7 +63,7 @@ static bool is_blank(LLVMValueRef constant)
 
 static void place_variables(struct segment *segment, bool blank)
 {
-    for (LLVMValueRef g = LLVMGetFirstGlobal(segment->unit->module); g; g = LLVMGetNextGlobal(g)) {
+    FOR_GLOBALS (g, segment->unit->module) {
         if (space_of(g) == SPACE_SHARED || LLVMIsDeclaration(g) ||
             is_blank(LLVMGetInitializer(g)) != blank)
             continue;
@@ -199,7 +199,7 @@ void pack_data(struct unit *unit, struct bundle_image *image)
 
     segment.bytes = calloc(image->data_initialized + 1, 1);
     require_memory(segment.bytes);
-    for (LLVMValueRef g = LLVMGetFirstGlobal(unit->module); g; g = LLVMGetNextGlobal(g)) {
+    FOR_GLOBALS (g, unit->module) {
         LLVMValueRef offset = map_get(&segment.values, g);
         segment.current = g;
         if (offset)

@@ -49,7 +49,7 @@ static void count_shared(LLVMModuleRef module, struct bundle_kernel *kernels,
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
     struct search search = {0};
     find_indirect_callers(module, &search);
-    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
+    FOR_GLOBALS (g, module) {
         if (space_of(g) != SPACE_SHARED || LLVMIsDeclaration(g))
             continue;
         uint64_t size = LLVMABISizeOfType(layout, LLVMGlobalGetValueType(g));

@@ -15,7 +15,7 @@
  * initializers of other variables pointing at an undefined NAME. */
 static void bind_renamed_statics(LLVMModuleRef module)
 {
-    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
+    FOR_GLOBALS (g, module) {
         const char *name = name_of(g), *suffix = strstr(name, ".static.");
         LLVMValueRef old =
             suffix ? LLVMGetNamedGlobalWithLength(module, name, suffix - name) : NULL;
@@ -58,7 +58,7 @@ static void close_module(LLVMModuleRef module)
         else if (!LLVMIsDeclaration(f))
             make_internal(f);
     }
-    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
+    FOR_GLOBALS (g, module) {
         LLVMSetComdat(g, NULL);
         if (LLVMGetLinkage(g) == LLVMAvailableExternallyLinkage)
             make_internal(g);
@@ -100,7 +100,7 @@ static LLVMValueRef first_missing(LLVMModuleRef module)
     FOR_FUNCTIONS (f, module)
         if (is_missing(f))
             return f;
-    for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
+    FOR_GLOBALS (g, module)
         if (is_missing(g))
             return g;
     return NULL;

@@ -5,6 +5,7 @@
 #include "base/bundle_format.h"
 #include "base/file.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/pass.h"
 #include "compiler/nvptx/nvptx.h"
 
 #include <llvm-c/BitWriter.h>
@@ -27,7 +28,7 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
     pack_link(&unit, paths, count);
     pack_data(&unit, &image);
     pack_kernels(&unit, &image);
-    unit_finish_stage(&unit, "pack");
+    finish_pass(&unit, "pack");
 
     /* The code has the last word, as -mwavefrontsize64 overrides the chip's default. */
     image.wave_size = image.kernel_count ? unit.wave_size : arch->wave_size;

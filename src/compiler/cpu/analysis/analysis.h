@@ -1,4 +1,11 @@
-/* How the values and the control flow of one scalar function differ between lanes. */
+/* How the values and the control flow of one scalar function differ between lanes.
+ *
+ * Invariants, which debug builds assert:
+ * - The function has two-way branches and natural loops only. In the order of its nodes, every edge
+ *   runs forwards but one that goes to the header of a loop around it.
+ * - While the analysis runs, levels only rise. So it ends, and never takes back a conclusion.
+ * - At its end every value has a level. Only LEVEL_PART has offsets, and the first of those is 0.
+ */
 #ifndef ROSEHIP_COMPILER_CPU_ANALYSIS_ANALYSIS_H
 #define ROSEHIP_COMPILER_CPU_ANALYSIS_ANALYSIS_H
 
@@ -53,11 +60,11 @@ static inline bool is_uniform(struct shape shape)
     return shape.level <= LEVEL_GANG;
 }
 
-/* divergence.c */
-struct analysis *analyze(const struct plan *plan, LLVMValueRef function);
+/* On an alloca whose lanes' elements alternate: the bytes of one element, as an i64. */
+#define METADATA_INTERLEAVED "rosehip.interleaved"
 
-/* plan.c */
-bool has_loop(const struct analysis *analysis);
+/* barriers.c: returns the courses with only what they say of barriers filled in. */
+struct course *find_barriers(const struct flow *flow);
 
 /* shape.c */
 struct shape shape_of(const struct analysis *analysis, LLVMValueRef value);
@@ -77,7 +84,7 @@ int64_t merge_strides(int64_t a, int64_t b);
 /* sum + stride * scale */
 int64_t add_strides(int64_t sum, int64_t stride, int64_t scale);
 
-/* waits.c: sets `waits` on the function's loops and returns whether there is any. */
-bool find_waiting_loops(struct analysis *analysis);
+/* waits.c: whether the loop may be waiting for another wave, another block or the host. */
+bool loop_waits(const struct flow *flow, const struct node *header);
 
 #endif

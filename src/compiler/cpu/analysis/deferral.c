@@ -1,12 +1,36 @@
 /* Finds the atomics that may take effect after their block has ended. Blocks have no order, so
  * another could only tell through a later access or fence of the block itself. */
-#include "compiler/cpu/analysis/plan.h"
+#include "compiler/cpu/analysis/deferral.h"
 
-#include "compiler/cpu/memory/atomics.h"
+#include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
 
 #include <llvm-c/Target.h>
+
+static const struct operation operations[] = {
+    {LLVMAtomicRMWBinOpAdd, LLVMAdd, LLVMAdd, NULL},
+    {LLVMAtomicRMWBinOpSub, LLVMAdd, LLVMSub, NULL},
+    {LLVMAtomicRMWBinOpAnd, LLVMAnd, LLVMAnd, NULL},
+    {LLVMAtomicRMWBinOpOr, LLVMOr, LLVMOr, NULL},
+    {LLVMAtomicRMWBinOpXor, LLVMXor, LLVMXor, NULL},
+    {LLVMAtomicRMWBinOpMax, 0, 0, "llvm.smax"},
+    {LLVMAtomicRMWBinOpMin, 0, 0, "llvm.smin"},
+    {LLVMAtomicRMWBinOpUMax, 0, 0, "llvm.umax"},
+    {LLVMAtomicRMWBinOpUMin, 0, 0, "llvm.umin"},
+    {LLVMAtomicRMWBinOpFAdd, LLVMFAdd, LLVMFAdd, NULL},
+    {LLVMAtomicRMWBinOpFSub, LLVMFAdd, LLVMFSub, NULL},
+    {LLVMAtomicRMWBinOpFMax, 0, 0, "llvm.maxnum"},
+    {LLVMAtomicRMWBinOpFMin, 0, 0, "llvm.minnum"},
+};
+
+const struct operation *operation_of(LLVMValueRef atomic)
+{
+    for (size_t i = 0; LLVMIsAAtomicRMWInst(atomic) && i < COUNT_OF(operations); i++)
+        if (operations[i].kind == LLVMGetAtomicRMWBinOp(atomic))
+            return &operations[i];
+    return NULL;
+}
 
 static bool is_blind_update(LLVMValueRef instruction)
 {
@@ -102,14 +126,17 @@ static struct pending_table *table_for(struct plan *plan, LLVMValueRef atomic)
             return table;
     }
     struct pending_table *table = ALLOCATE(struct pending_table, 1);
-    *table = (struct pending_table){.operation = operation_of(atomic), .type = LLVMTypeOf(atomic)};
+    *table = (struct pending_table){.operation = operation_of(atomic),
+                                    .type = LLVMTypeOf(atomic),
+                                    .number = (unsigned)plan->pending.count};
     PUSH(&plan->pending, table);
     return table;
 }
 
-void plan_deferral(struct plan *plan)
+void plan_deferral(const struct unit *unit)
 {
-    if (plan->coroutines || plan->checks || plan->debug)
+    struct plan *plan = unit->plan;
+    if (plan->coroutines || plan->options->checks || plan->options->debug)
         return;
     const struct analysis *analysis = map_get(&plan->analyses, plan->unit->kernel);
     /* A search that reads its best result so far would only get slower with an old one. */

@@ -5,9 +5,10 @@
  * node that two labels reach is a join and gets a label of its own. The lanes are together again
  * when only one node is pending; the nodes before that are the branch's region. A loop that ends
  * while lanes are pending both inside and outside it is one that lanes leave at different times. */
-#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/cpu/analysis/plan.h"
 
-#include "compiler/ir/build.h"
+#include "base/invariant.h"
+#include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
@@ -47,6 +48,7 @@ static void leave_loop(struct spread *spread, const struct node *header)
     raise_to(&analysis->courses[header->index].guard, spread->level);
     if (spread->level > LEVEL_BLOCK && analysis->courses[header->index].barrier_below)
         analysis->barriers_diverge = true;
+    ASSERT(spread->pending > 1);
     spread->pending--;
     for (unsigned i = header->index; i < header->end; i++) {
         const struct node *node = analysis->flow.nodes[i];
@@ -67,7 +69,8 @@ static void visit(struct spread *spread, const struct node *node)
         raise_to(&course->guard, spread->level);
     spread->barrier |= course->barrier;
     /* Lanes that end here never rejoin the others, so they stay pending. */
-    spread->pending -= node->successors.count != 0;
+    if (node->successors.count)
+        spread->pending--;
     for (size_t s = 0; s < node->successors.count; s++)
         send(spread, node, node->successors.items[s], spread->labels[node->index]);
 }
@@ -104,7 +107,11 @@ static void spread_branch(struct analysis *analysis, const struct node *branch, 
 {
     unsigned count = analysis->flow.count;
     const void **labels = ALLOCATE(const void *, 2 * (size_t)count);
-    struct spread spread = {analysis, branch, level, labels, labels + count, 0, false};
+    struct spread spread = {.analysis = analysis,
+                            .branch = branch,
+                            .level = level,
+                            .labels = labels,
+                            .again = labels + count};
     for (size_t s = 0; s < branch->successors.count; s++)
         send(&spread, branch, branch->successors.items[s], &branch->successors.items[s]);
     const struct node *loop = branch->loop;
@@ -146,75 +153,60 @@ static bool update_shape(struct analysis *analysis, LLVMValueRef instruction)
     }
     struct shape before = *shape;
     *shape = merge_shapes(analysis->plan, before, infer_shape(analysis, instruction));
+    ASSERT(shape->level >= before.level);
     return !same_shape(analysis->plan, before, *shape);
 }
 
-static void mark_barrier_ahead(struct analysis *analysis, const struct node *node)
+/* IR that is given to this pass alone may lack the form that the passes before it leave. */
+static void require_normal_form(const struct flow *flow)
 {
-    if (analysis->courses[node->index].barrier_ahead)
-        return;
-    analysis->courses[node->index].barrier_ahead = true;
-    for (size_t p = 0; p < node->predecessors.count; p++)
-        mark_barrier_ahead(analysis, node->predecessors.items[p]);
-}
-
-static void find_barriers(struct analysis *analysis)
-{
-    flow_build(&analysis->flow, analysis->function);
-    analysis->courses = ALLOCATE(struct course, analysis->flow.count);
-    for (unsigned i = analysis->flow.count; i-- > 0;) {
-        const struct node *node = analysis->flow.nodes[i];
-        struct course *course = &analysis->courses[i];
-        FOR_BLOCK (instruction, node->block)
-            course->barrier |= is_barrier(instruction);
-        if (course->barrier)
-            mark_barrier_ahead(analysis, node);
-        course->barrier_below |= course->barrier;
-        if (node->parent)
-            analysis->courses[node->parent->index].barrier_below |= course->barrier_below;
+    for (unsigned i = 0; i < flow->count; i++) {
+        const struct node *node = flow->nodes[i];
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
+        if (node->successors.count && !LLVMIsABranchInst(terminator))
+            fail_at(terminator, "internal: a block ends in something else than a branch");
+        for (size_t s = 0; s < node->successors.count; s++) {
+            const struct node *next = node->successors.items[s];
+            if (next->index <= i && !(node_is_header(next) && subtree_holds(next, node)))
+                fail_at(terminator, "internal: a loop has more than one way in");
+        }
     }
 }
 
-/* A barrier waits for the threads that leave, so their way must come first. Returns whether any
- * branch was turned round. */
-static bool put_exits_first(struct analysis *analysis)
+static bool is_well_formed(struct shape shape)
 {
-    struct unit *unit = analysis->plan->unit;
-    bool any = false;
-    for (unsigned i = 0; i < analysis->flow.count; i++) {
-        const struct node *node = analysis->flow.nodes[i];
-        if (node->successors.count != 2)
-            continue;
-        const struct node *first = node->successors.items[0], *second = node->successors.items[1];
-        if (!analysis->courses[first->index].barrier_ahead ||
-            analysis->courses[second->index].barrier_ahead)
-            continue;
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
-        build_before(unit, branch);
-        LLVMSetCondition(branch, LLVMBuildNot(unit->builder, LLVMGetCondition(branch), ""));
-        LLVMSetSuccessor(branch, 0, second->block);
-        LLVMSetSuccessor(branch, 1, first->block);
-        any = true;
-    }
-    return any;
+    if (shape.offsets)
+        return shape.level == LEVEL_PART && shape.offsets[0] == 0;
+    return shape.level != LEVEL_NONE;
 }
 
-struct analysis *analyze(const struct plan *plan, LLVMValueRef function)
+static struct analysis *analyse_function(const struct plan *plan, LLVMValueRef function)
 {
     struct analysis *analysis = ALLOCATE(struct analysis, 1);
     *analysis = (struct analysis){.plan = plan, .function = function};
-    find_barriers(analysis);
-    if (put_exits_first(analysis))
-        find_barriers(analysis);
+    flow_build(&analysis->flow, function);
+    require_normal_form(&analysis->flow);
+    analysis->courses = find_barriers(&analysis->flow);
     for (bool changed = true; changed;) {
         changed = false;
         for (unsigned i = 0; i < analysis->flow.count; i++) {
             const struct node *node = analysis->flow.nodes[i];
             FOR_BLOCK (instruction, node->block)
-                if (LLVMTypeOf(instruction) != void_type(plan->unit))
+                if (!is_void(LLVMTypeOf(instruction)))
                     changed |= update_shape(analysis, instruction);
             changed |= update_branch(analysis, node);
         }
     }
+    for (struct map_entry *entry = NULL;
+         DEBUG_BUILD && (entry = map_next(&analysis->shapes, entry));)
+        ASSERT(is_well_formed(*(const struct shape *)entry->value));
     return analysis;
+}
+
+void plan_shapes(const struct unit *unit)
+{
+    struct plan *plan = unit->plan;
+    FOR_FUNCTIONS (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            MAP_PUT(&plan->analyses, function, analyse_function(plan, function));
 }

@@ -337,7 +337,7 @@ static struct shape plain_shape(const struct analysis *analysis, LLVMValueRef in
 /* The product of the block's sizes from axis `first` up to `end`; 0 if one is not known. */
 static unsigned extent(const struct plan *plan, unsigned first, unsigned end)
 {
-    return first == end ? 1 : plan->block[first] * extent(plan, first + 1, end);
+    return first == end ? 1 : plan->options->block[first] * extent(plan, first + 1, end);
 }
 
 bool thread_index_is_regular(const struct plan *plan, unsigned axis)
@@ -345,7 +345,7 @@ bool thread_index_is_regular(const struct plan *plan, unsigned axis)
     unsigned row = extent(plan, 0, axis);
     if (row == 1 && extent(plan, axis + 1, 3) == 1)
         return true;
-    row = row == 1 ? plan->block[axis] : row;
+    row = row == 1 ? plan->options->block[axis] : row;
     return row && row % plan->lanes == 0;
 }
 
@@ -391,8 +391,12 @@ static struct shape primitive_shape(const struct analysis *analysis, LLVMValueRe
 
 static struct shape alloca_shape(const struct plan *plan, LLVMValueRef alloca)
 {
-    const uint64_t *granule = map_get(&plan->granules, alloca);
-    return stepping(plan, granule ? *granule : private_size(plan->layout, alloca));
+    LLVMValueRef interleaved = LLVMGetMetadata(alloca, metadata_kind(alloca, METADATA_INTERLEAVED));
+    if (!interleaved)
+        return stepping(plan, private_size(plan->layout, alloca));
+    LLVMValueRef element_bytes;
+    LLVMGetMDNodeOperands(interleaved, &element_bytes);
+    return stepping(plan, LLVMConstIntGetZExtValue(element_bytes));
 }
 
 static struct shape load_shape(const struct analysis *analysis, LLVMValueRef load)

@@ -2,7 +2,6 @@
  * depend on a poll inside them. A poll is a volatile or atomic read, a clock, or any read in a loop
  * that sleeps or has a fence. A loop wrongly taken for waiting only runs slower. */
 #include "compiler/cpu/analysis/analysis.h"
-
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
@@ -90,7 +89,7 @@ static bool spread_taint(struct taint *taint, const struct node *node)
     return changed;
 }
 
-static bool loop_waits(const struct flow *flow, const struct node *header)
+bool loop_waits(const struct flow *flow, const struct node *header)
 {
     struct taint taint = {0};
     for (bool changed = true; changed;) {
@@ -114,12 +113,15 @@ static bool loop_waits(const struct flow *flow, const struct node *header)
     return waits || !exits;
 }
 
-bool find_waiting_loops(struct analysis *analysis)
+void plan_waits(const struct unit *unit)
 {
-    bool any = false;
-    for (unsigned i = 0; i < analysis->flow.count; i++)
-        if (node_is_header(analysis->flow.nodes[i]))
-            any |= analysis->courses[i].waits =
-                loop_waits(&analysis->flow, analysis->flow.nodes[i]);
-    return any;
+    struct plan *plan = unit->plan;
+    FOR_FUNCTIONS (function, unit->module) {
+        struct analysis *analysis = map_get(&plan->analyses, function);
+        for (unsigned i = 0; analysis && i < analysis->flow.count; i++) {
+            const struct node *node = analysis->flow.nodes[i];
+            analysis->courses[i].waits = node_is_header(node) && loop_waits(&analysis->flow, node);
+            plan->may_wait |= analysis->courses[i].waits;
+        }
+    }
 }

@@ -4,71 +4,13 @@
  * arithmetic, so LLVM removes the tests that it can prove, and local arrays do not escape. */
 #include "compiler/cpu/check/checker.h"
 
-#include "compiler/front/front.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/kernel_args.h"
 #include "compiler/ir/primitive.h"
 
-#define PIN "rosehip.pin"
-
 struct provenance {
     LLVMValueRef bounds, offset;
 };
-
-/* ---- Promotion would silently drop an access at a constant index outside its array ---- */
-
-static bool leaves_array(const struct checker *c, LLVMValueRef pointer, int64_t offset,
-                         uint64_t size)
-{
-    FOR_USERS (user, pointer) {
-        if (address_of(user) == pointer) {
-            uint64_t width = LLVMStoreSizeOfType(c->plan->layout, accessed_type(user));
-            if (offset < 0 || (uint64_t)offset + width > size)
-                return true;
-        } else if (opcode_of(user) == LLVMAddrSpaceCast) {
-            if (leaves_array(c, user, offset, size))
-                return true;
-        } else if (opcode_of(user) == LLVMGetElementPtr) {
-            struct gep gep = gep_terms(c->plan->layout, user);
-            if (!gep.count && leaves_array(c, user, offset + gep.constant, size))
-                return true;
-        }
-    }
-    return false;
-}
-
-static void remove_pins(const struct checker *c, bool keep_faults)
-{
-    FOR_FUNCTIONS (function, c->unit->module) {
-        FOR_INSTRUCTIONS (pin, function) {
-            if (!calls(pin, PIN))
-                continue;
-            LLVMValueRef array = LLVMGetOperand(pin, 0);
-            if (!keep_faults || !leaves_array(c, array, 0, private_size(c->plan->layout, array)))
-                LLVMInstructionEraseFromParent(pin);
-        }
-    }
-}
-
-void inline_keeping_faults(struct checker *c)
-{
-    FOR_FUNCTIONS (function, c->unit->module) {
-        FOR_INSTRUCTIONS (array, function) {
-            if (!LLVMIsAAllocaInst(array) ||
-                LLVMGetTypeKind(LLVMGetAllocatedType(array)) != LLVMArrayTypeKind)
-                continue;
-            build_after(c, array);
-            build_call(c->unit, PIN, void_type(c->unit), VALUES(array));
-        }
-    }
-    front_inline_keeping_accesses(c->unit);
-    remove_pins(c, true);
-    unit_run_llvm(c->unit, "function(sroa,lower-switch,unreachableblockelim,fix-irreducible,"
-                           "scalarizer<load-store>)");
-    remove_pins(c, false);
-}
-
-/* ---- Provenance ---- */
 
 static LLVMValueRef declaration_of(struct checker *c, LLVMValueRef array)
 {
@@ -101,15 +43,15 @@ static LLVMValueRef make_static_bounds(struct checker *c, LLVMValueRef root)
         int64_t count = 1;
         integer_constant(LLVMGetOperand(root, 0), &count);
         kind = BOUNDS_PRIVATE;
-        size = LLVMABISizeOfType(c->plan->layout, LLVMGetAllocatedType(root)) * (uint64_t)count;
+        size = LLVMABISizeOfType(c->unit->layout, LLVMGetAllocatedType(root)) * (uint64_t)count;
         about = declaration_of(c, root);
     } else if (LLVMIsAGlobalVariable(root) && !LLVMIsDeclaration(root)) {
         kind = space_of(root) == SPACE_SHARED ? BOUNDS_SHARED : BOUNDS_GLOBAL;
-        size = LLVMABISizeOfType(c->plan->layout, LLVMGlobalGetValueType(root));
+        size = LLVMABISizeOfType(c->unit->layout, LLVMGlobalGetValueType(root));
         about = constant_string(unit, name_of(root));
     } else if (LLVMIsAArgument(root) && argument_type(root)) {
         kind = BOUNDS_ARGUMENT;
-        size = LLVMABISizeOfType(c->plan->layout, argument_type(root));
+        size = LLVMABISizeOfType(c->unit->layout, argument_type(root));
     } else {
         return NULL;
     }
@@ -166,7 +108,7 @@ static struct provenance look_up(struct checker *c, LLVMValueRef root)
 
 static LLVMValueRef add_terms(struct checker *c, LLVMValueRef offset, LLVMValueRef pointer)
 {
-    struct gep gep = gep_terms(c->plan->layout, pointer);
+    struct gep gep = gep_terms(c->unit->layout, pointer);
     LLVMValueRef sum = const_int(c->unit, 64, gep.constant);
     for (unsigned i = 0; i < gep.count; i++) {
         LLVMValueRef index =

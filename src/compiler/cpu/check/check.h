@@ -2,11 +2,13 @@
 #ifndef ROSEHIP_COMPILER_CPU_CHECK_CHECK_H
 #define ROSEHIP_COMPILER_CPU_CHECK_CHECK_H
 
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/gang/widener.h"
+#include "compiler/ir/pass.h"
 
-/* Adds plan->checks to the scalar code. It runs before the device library is linked, which is
- * trusted, and before any simplification that could drop or move an access at fault. */
-void check_instrument(struct plan *plan);
+/* Adds the checks that were asked for to the scalar code. It runs before the device library is
+ * linked, which is trusted, and before any simplification that could drop or move an access at
+ * fault. */
+extern const struct pass check_instrumenting[];
 
 /* The lowerings of its three primitives. */
 void widen_check_gang(struct widener *w, LLVMValueRef call);
@@ -14,7 +16,7 @@ void widen_check_find(struct widener *w, LLVMValueRef call);
 void widen_check_dynamic(struct widener *w, LLVMValueRef call);
 
 /* For the head of cpu_kernel.run, and of each block. */
-void build_check_begin(struct plan *plan, LLVMValueRef launch, LLVMValueRef shared);
-void build_check_begin_block(struct plan *plan, LLVMValueRef launch);
+void build_check_begin(struct unit *unit, LLVMValueRef launch, LLVMValueRef shared);
+void build_check_begin_block(struct unit *unit, LLVMValueRef launch);
 
 #endif

@@ -4,7 +4,8 @@
 #define ROSEHIP_COMPILER_CPU_CHECK_CHECKER_H
 
 #include "abi/cpu_check.h"
-#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/cpu/target/options.h"
+#include "compiler/ir/flow.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
@@ -20,7 +21,7 @@ struct guard {
 };
 
 struct checker {
-    struct plan *plan;
+
     struct unit *unit;
     LLVMBuilderRef builder;
     ARRAY(struct check_site) sites;
@@ -28,7 +29,8 @@ struct checker {
     bool frees, shuffles, counts_barriers;
 
     /* Of the function in hand. */
-    struct analysis analysis;
+    LLVMValueRef function;
+    struct flow flow;
     ARRAY(struct guard) guards;
     struct map guard_ends;   /* access -> the last instruction of its guard */
     struct map provenances;  /* pointer -> struct provenance */
@@ -40,7 +42,7 @@ struct checker {
 
 static inline bool wants(const struct checker *c, unsigned checks)
 {
-    return c->plan->checks & checks;
+    return options_of(c->unit)->checks & checks;
 }
 
 /* sites.c */
@@ -69,8 +71,7 @@ void guard_add(struct checker *c, LLVMValueRef first, LLVMValueRef last, LLVMVal
 void guards_apply(struct checker *c);
 
 /* bounds.c */
-/* Inlines, and promotes variables, but for arrays with a constant index that is out of bounds. */
-void inline_keeping_faults(struct checker *c);
+
 /* Builds the test before `access`, and returns whether the access may go ahead. */
 LLVMValueRef build_bounds_test(struct checker *c, LLVMValueRef access, uint32_t site,
                                LLVMValueRef pointer, LLVMValueRef size);

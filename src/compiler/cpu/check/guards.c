@@ -47,10 +47,8 @@ void build_after(struct checker *c, LLVMValueRef value)
 {
     LLVMValueRef next = LLVMIsAInstruction(value)
                             ? LLVMGetNextInstruction(map_get(&c->guard_ends, value) ?: value)
-                            : first_instruction(c->analysis.function);
-    while (LLVMIsAPHINode(next) || LLVMIsAAllocaInst(next))
-        next = LLVMGetNextInstruction(next);
-    build_before(c->unit, next);
+                            : first_instruction(c->function);
+    build_past_declarations(c->unit, next);
 }
 
 void guard_add(struct checker *c, LLVMValueRef first, LLVMValueRef last, LLVMValueRef condition)

@@ -2,6 +2,8 @@
 #include "compiler/cpu/check/check.h"
 
 #include "compiler/cpu/check/checker.h"
+#include "compiler/cpu/check/pins.h"
+#include "compiler/front/front.h"
 #include "compiler/ir/effects.h"
 
 #include <string.h>
@@ -71,7 +73,7 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
 {
     LLVMValueRef pointer = address_of(access), allowed = NULL;
     LLVMValueRef stored = LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : NULL;
-    uint64_t size = LLVMStoreSizeOfType(c->plan->layout, accessed_type(access));
+    uint64_t size = LLVMStoreSizeOfType(c->unit->layout, accessed_type(access));
     bool tracked = is_tracked(c, pointer), is_private = LLVMIsAAllocaInst(base_object(pointer));
     struct check_site site = {.action = action_of(c, access),
                               .size = (uint32_t)size,
@@ -145,12 +147,11 @@ static void instrument_transfer(struct checker *c, LLVMValueRef call)
 
 static void instrument_function(struct checker *c, LLVMValueRef function)
 {
-    c->analysis = (struct analysis){.plan = c->plan, .function = function};
-    flow_build(&c->analysis.flow, function);
-    c->analysis.courses = ALLOCATE(struct course, c->analysis.flow.count);
+    c->function = function;
+    flow_build(&c->flow, function);
     value_list instructions = {0};
-    for (unsigned i = 0; i < c->analysis.flow.count; i++)
-        FOR_BLOCK (instruction, c->analysis.flow.nodes[i]->block)
+    for (unsigned i = 0; i < c->flow.count; i++)
+        FOR_BLOCK (instruction, c->flow.nodes[i]->block)
             PUSH(&instructions, instruction);
     if (wants(c, CHECK_RACE))
         find_polls(c);
@@ -193,14 +194,27 @@ static void survey(struct checker *c)
     }
 }
 
-void check_instrument(struct plan *plan)
+static void instrument(struct unit *unit)
 {
-    struct checker c = {.plan = plan, .unit = plan->unit, .builder = plan->unit->builder};
-    inline_keeping_faults(&c);
+    struct checker c = {.unit = unit, .builder = unit->builder};
     survey(&c);
-    FOR_FUNCTIONS (function, plan->unit->module)
+    FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             instrument_function(&c, function);
     sites_emit(&c);
-    plan->uses_services = true;
 }
+
+/* The inlining drops no load or store but those of promoted variables, even if it is of no use. */
+const struct pass check_instrumenting[] = {
+    {"pin-arrays", .change = pin_arrays},
+    {"promote-only", .llvm = "function(lower-expect,sroa)"},
+    {"choose-inlining", .change = front_choose_inlining},
+    {"inline-only", .llvm = "always-inline,globaldce,function(sroa)"},
+    {"unpin-sound-arrays", .change = unpin_sound_arrays},
+    {"promote-arrays",
+     .llvm =
+         "function(sroa,lower-switch,unreachableblockelim,fix-irreducible,scalarizer<load-store>)"},
+    {"unpin-arrays", .change = unpin_arrays},
+    {"instrument", .change = instrument},
+    END_OF_PASSES,
+};

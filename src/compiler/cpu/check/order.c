@@ -1,6 +1,7 @@
 /* What orders threads: fences, the reads that wait for a flag, and barriers. */
 #include "compiler/cpu/check/checker.h"
 
+#include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/effects.h"
 
@@ -30,15 +31,18 @@ static void mark_sources(struct checker *c, struct search *search, LLVMValueRef 
 void find_polls(struct checker *c)
 {
     struct search waits = {.volatile_only = true}, guesses = {0};
-    find_waiting_loops(&c->analysis);
-    for (unsigned i = 0; i < c->analysis.flow.count; i++) {
-        const struct node *node = c->analysis.flow.nodes[i];
-        if (node->loop && c->analysis.courses[node->loop->index].waits)
+    bool *loop_may_wait =
+        ALLOCATE(bool, c->flow.count); /* by header, which comes first in its loop */
+    for (unsigned i = 0; i < c->flow.count; i++) {
+        const struct node *node = c->flow.nodes[i];
+        loop_may_wait[i] = node_is_header(node) && loop_waits(&c->flow, node);
+        if (node->loop && loop_may_wait[node->loop->index])
             mark_sources(c, &waits, LLVMGetBasicBlockTerminator(node->block));
         FOR_BLOCK (instruction, node->block)
             if (LLVMIsAAtomicCmpXchgInst(instruction))
                 mark_sources(c, &guesses, LLVMGetOperand(instruction, 1));
     }
+    free(loop_may_wait);
     map_free(&waits.seen);
     map_free(&guesses.seen);
 }
@@ -118,7 +122,7 @@ static LLVMValueRef first_visible_write(const struct node *node)
 
 static void instrument_tails(struct checker *c, const value_list *barriers)
 {
-    const struct flow *flow = &c->analysis.flow;
+    const struct flow *flow = &c->flow;
     bool *before = ALLOCATE(bool, flow->count), *after = ALLOCATE(bool, flow->count);
     for (size_t i = 0; i < barriers->count; i++)
         mark_predecessors(flow_node(flow, LLVMGetInstructionParent(barriers->items[i])), before);
@@ -141,11 +145,11 @@ static void instrument_tails(struct checker *c, const value_list *barriers)
 void instrument_barriers(struct checker *c)
 {
     value_list barriers = {0};
-    FOR_INSTRUCTIONS (instruction, c->analysis.function)
+    FOR_INSTRUCTIONS (instruction, c->function)
         if (is_barrier(instruction))
             PUSH(&barriers, instruction);
     if (barriers.count && c->counts_barriers) {
-        build_before(c->unit, first_instruction(c->analysis.function));
+        build_before(c->unit, first_instruction(c->function));
         c->barrier_count = LLVMBuildAlloca(c->builder, int_type(c->unit, 32), "barriers");
         build_after(c, c->barrier_count);
         LLVMBuildStore(c->builder, const_int(c->unit, 32, 0), c->barrier_count);

@@ -3,10 +3,14 @@
 #include "compiler/cpu/check/check.h"
 
 #include "compiler/cpu/check/checker.h"
+#include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/gang/lanes.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/values.h"
 
-static LLVMValueRef load_pointer(struct unit *unit, LLVMValueRef record, size_t offset)
+static LLVMValueRef load_pointer(struct unit *unit, LLVMValueRef object, size_t offset)
 {
-    LLVMValueRef address = build_byte_offset(unit, record, const_int(unit, 64, (int64_t)offset));
+    LLVMValueRef address = build_byte_offset(unit, object, const_int(unit, 64, (int64_t)offset));
     LLVMValueRef load = LLVMBuildLoad2(unit->builder, pointer_type(unit), address, "");
     mark_invariant(unit, load);
     return load;
@@ -48,12 +52,10 @@ static LLVMValueRef call_pure(struct widener *w, size_t offset, LLVMValueRef *ar
 
 static LLVMValueRef lanes_field(struct widener *w, size_t offset)
 {
-    LLVMValueRef lanes = map_get(&w->storage, w->function);
-    if (!lanes) {
-        lanes = stack_memory(w, LLVMArrayType2(int_type(w->unit, 8), sizeof(struct check_lanes)));
-        MAP_PUT(&w->storage, w->function, lanes);
-    }
-    return build_byte_offset(w->unit, lanes, const_int(w->unit, 64, (int64_t)offset));
+    if (!w->check_lanes)
+        w->check_lanes =
+            stack_memory(w, LLVMArrayType2(int_type(w->unit, 8), sizeof(struct check_lanes)));
+    return build_byte_offset(w->unit, w->check_lanes, const_int(w->unit, 64, (int64_t)offset));
 }
 
 #define FIELD(w, name) lanes_field(w, offsetof(struct check_lanes, name))
@@ -213,26 +215,27 @@ void widen_check_dynamic(struct widener *w, LLVMValueRef call)
 }
 
 /* A struct check_table. */
-static LLVMValueRef build_table(struct plan *plan)
+static LLVMValueRef build_table(struct unit *unit)
 {
-    struct unit *unit = plan->unit;
+    const struct plan *plan = unit->plan;
     LLVMTypeRef word = int_type(unit, 32);
     LLVMTypeRef type =
         LLVMStructTypeInContext(unit->context, TYPES(pointer_type(unit), word, word), false);
     value_list variables = {0};
     uint64_t static_size = plan->shared_bytes;
     bool has_dynamic = false;
-    for (struct map_entry *entry = NULL; (entry = map_next(&plan->shared, entry));) {
-        LLVMValueRef variable = (LLVMValueRef)entry->key;
-        uint64_t offset = LLVMConstIntGetZExtValue(entry->value);
+    FOR_GLOBALS (variable, unit->module) {
+        const uint64_t *offset = map_get(&plan->shared, variable);
+        if (!offset)
+            continue;
         uint64_t size = LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(variable));
         if (LLVMIsDeclaration(variable)) {
             has_dynamic = true;
-            static_size = offset;
+            static_size = *offset;
             continue;
         }
         LLVMValueRef fields[] = {constant_string(unit, name_of(variable)),
-                                 int_like(word, (int64_t)offset), int_like(word, (int64_t)size)};
+                                 int_like(word, (int64_t)*offset), int_like(word, (int64_t)size)};
         PUSH(&variables, LLVMConstStructInContext(unit->context, fields, 3, false));
     }
     LLVMValueRef fields[] = {
@@ -251,18 +254,16 @@ static LLVMValueRef build_table(struct plan *plan)
         LLVMConstStructInContext(unit->context, fields, COUNT_OF(fields), false));
 }
 
-void build_check_begin(struct plan *plan, LLVMValueRef launch, LLVMValueRef shared)
+void build_check_begin(struct unit *unit, LLVMValueRef launch, LLVMValueRef shared)
 {
-    struct unit *unit = plan->unit;
     LLVMValueRef begin =
         load_pointer(unit, find_services(unit, launch), offsetof(struct check_services, begin));
-    call_runtime(unit, begin, void_type(unit), VALUES(launch, build_table(plan), shared));
+    call_runtime(unit, begin, void_type(unit), VALUES(launch, build_table(unit), shared));
 }
 
-void build_check_begin_block(struct plan *plan, LLVMValueRef launch)
+void build_check_begin_block(struct unit *unit, LLVMValueRef launch)
 {
-    struct unit *unit = plan->unit;
-    if (!(plan->checks & ~CHECK_MEMORY))
+    if (!(options_of(unit)->checks & ~CHECK_MEMORY))
         return;
     LLVMValueRef begin = load_pointer(unit, find_services(unit, launch),
                                       offsetof(struct check_services, begin_block));

@@ -32,7 +32,7 @@ static LLVMValueRef operand_taint(const struct checker *c, LLVMValueRef instruct
 
 static uint64_t size_of(const struct checker *c, LLVMTypeRef type)
 {
-    return LLVMStoreSizeOfType(c->plan->layout, type);
+    return LLVMStoreSizeOfType(c->unit->layout, type);
 }
 
 static uint32_t bytes_of(const struct checker *c, LLVMValueRef value)
@@ -147,11 +147,11 @@ static int64_t member_offset(const struct checker *c, LLVMValueRef instruction)
     for (unsigned i = 0; i < LLVMGetNumIndices(instruction); i++) {
         unsigned member = LLVMGetIndices(instruction)[i];
         if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            offset += (int64_t)LLVMOffsetOfElement(c->plan->layout, type, member);
+            offset += (int64_t)LLVMOffsetOfElement(c->unit->layout, type, member);
             type = LLVMStructGetTypeAtIndex(type, member);
         } else {
             type = LLVMGetElementType(type);
-            offset += (int64_t)(member * LLVMABISizeOfType(c->plan->layout, type));
+            offset += (int64_t)(member * LLVMABISizeOfType(c->unit->layout, type));
         }
     }
     return offset;
@@ -373,11 +373,11 @@ void taint_begin(struct checker *c, const value_list *instructions)
         LLVMValueRef alloca = instructions->items[i];
         uint64_t size = 0;
         if (!LLVMIsAAllocaInst(alloca) || !find_element_size(c, alloca, &size) || !size ||
-            private_size(c->plan->layout, alloca) / size > MOST_ELEMENTS)
+            private_size(c->unit->layout, alloca) / size > MOST_ELEMENTS)
             continue;
         struct taint_array *array = ALLOCATE(struct taint_array, 1);
         array->element_size = size;
-        array->count = private_size(c->plan->layout, alloca) / size;
+        array->count = private_size(c->unit->layout, alloca) / size;
         build_before(c->unit, alloca);
         array->memory =
             LLVMBuildAlloca(c->builder, LLVMArrayType2(int_type(c->unit, 32), array->count), "");

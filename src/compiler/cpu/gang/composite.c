@@ -1,7 +1,7 @@
-/* Structs, arrays and short vectors that differ by lane are kept as a vector for each scalar
- * *leaf*. Arithmetic on short vectors has been scalarized by now; what is left moves leaves. */
-#include "compiler/cpu/widen/widen.h"
+/* Arithmetic on short vectors has been scalarized by now; what is left moves leaves. */
+#include "compiler/cpu/gang/composite.h"
 
+#include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
@@ -119,16 +119,16 @@ static LLVMValueRef bitcast_leaf(struct widener *w, LLVMValueRef cast, unsigned 
     LLVMValueRef result = NULL;
     unsigned start = leaf * to_bits;
     for (unsigned source = start / from_bits; source * from_bits < start + to_bits; source++) {
-        LLVMValueRef piece = LLVMBuildBitCast(builder, operand_leaf(w, cast, 0, source, part),
+        LLVMValueRef slice = LLVMBuildBitCast(builder, operand_leaf(w, cast, 0, source, part),
                                               vector_type(w, int_type(w->unit, from_bits)), "");
         int64_t shift = (int64_t)source * from_bits - start;
-        piece = LLVMBuildFreeze(builder, piece, "");
+        slice = LLVMBuildFreeze(builder, slice, "");
         if (shift < 0)
-            piece = LLVMBuildLShr(builder, piece, int_like(LLVMTypeOf(piece), -shift), "");
-        piece = LLVMBuildIntCast2(builder, piece, bits, false, "");
+            slice = LLVMBuildLShr(builder, slice, int_like(LLVMTypeOf(slice), -shift), "");
+        slice = LLVMBuildIntCast2(builder, slice, bits, false, "");
         if (shift > 0)
-            piece = LLVMBuildShl(builder, piece, int_like(bits, shift), "");
-        result = result ? LLVMBuildOr(builder, result, piece, "") : piece;
+            slice = LLVMBuildShl(builder, slice, int_like(bits, shift), "");
+        result = result ? LLVMBuildOr(builder, result, slice, "") : slice;
     }
     return LLVMBuildBitCast(builder, result, vector_type(w, to), "");
 }

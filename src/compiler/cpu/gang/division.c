@@ -1,6 +1,9 @@
 /* Integer division, which the CPU would trap on and would do lane by lane. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/gang/operation.h"
 
+#include "compiler/cpu/gang/choice.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
 
 /* Doubles divide numbers of up to this many bits exactly. */
@@ -42,14 +45,14 @@ static LLVMValueRef divide_narrow(struct widener *w, LLVMValueRef a, LLVMValueRe
                          "");
 }
 
-/* Only AVX-512 converts vectors of 64-bit numbers. Without it, a number is laid into the fraction
+/* Where the target cannot convert vectors of 64-bit numbers, a number is laid into the fraction
  * of the double 2^52, whose last place is 1. */
 static LLVMValueRef small_to_double(struct widener *w, LLVMValueRef small)
 {
     LLVMBuilderRef builder = w->builder;
     LLVMTypeRef type = type_like(LLVMTypeOf(small), int_type(w->unit, 64));
     small = LLVMBuildIntCast2(builder, small, type, false, "");
-    if (w->plan->target.avx512 || !is_vector(type))
+    if (w->plan->target->converts_longs || !is_vector(type))
         return to_double(w, small, true);
     LLVMTypeRef real = type_like(type, LLVMDoubleTypeInContext(w->unit->context));
     LLVMValueRef base = real_like(real, 0x1p52);
@@ -61,7 +64,7 @@ static LLVMValueRef small_from_double(struct widener *w, LLVMValueRef value)
 {
     LLVMBuilderRef builder = w->builder;
     LLVMTypeRef real = LLVMTypeOf(value), type = type_like(real, int_type(w->unit, 64));
-    if (w->plan->target.avx512)
+    if (w->plan->target->converts_longs)
         return LLVMBuildFPToSI(builder, value, type, "");
     LLVMValueRef base = real_like(real, 0x1p52);
     LLVMValueRef whole = build_intrinsic(w->unit, "llvm.trunc", TYPES(real), VALUES(value));
@@ -104,7 +107,7 @@ static LLVMValueRef divide_large(struct widener *w, LLVMValueRef a, LLVMValueRef
 {
     LLVMBuilderRef builder = w->builder;
     LLVMTypeRef type = LLVMTypeOf(a);
-    if (!w->plan->target.avx512 || LLVMGetIntTypeWidth(scalar_type(type)) != 64)
+    if (!w->plan->target->converts_longs || LLVMGetIntTypeWidth(scalar_type(type)) != 64)
         return LLVMBuildBinOp(builder, is_signed ? LLVMSDiv : LLVMUDiv, a, like_dividend(w, a, b),
                               "");
     if (!is_signed)

@@ -1,7 +1,10 @@
 /* The way out for whatever has no vector form: a loop over the active lanes, lowest first, with
  * operands and results in arrays. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/gang/lanes.h"
 
+#include "compiler/cpu/gang/composite.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
 
 /* Vectors of odd-sized integers are packed, so arrays hold those in whole bytes. */
@@ -45,58 +48,61 @@ LLVMValueRef read_lane(struct widener *w, LLVMValueRef array, LLVMTypeRef type, 
 }
 
 /* An operand or the result: one scalar, or an array for each leaf. */
-struct lanes {
+struct spilled {
     LLVMTypeRef type;
     LLVMValueRef scalar, *arrays;
 };
 
-static struct lanes spill_operand(struct widener *w, LLVMValueRef operand)
+static struct spilled spill_operand(struct widener *w, LLVMValueRef operand)
 {
-    struct lanes lanes = {.type = LLVMTypeOf(operand)};
+    struct spilled spilled = {.type = LLVMTypeOf(operand)};
     if (is_uniform(shape(w, operand))) {
-        lanes.scalar = get_scalar(w, operand, 0);
-        return lanes;
+        spilled.scalar = get_scalar(w, operand, 0);
+        return spilled;
     }
-    lanes.arrays = ALLOCATE(LLVMValueRef, leaf_count(lanes.type));
-    for (unsigned leaf = 0; leaf < leaf_count(lanes.type); leaf++) {
+    spilled.arrays = ALLOCATE(LLVMValueRef, leaf_count(spilled.type));
+    for (unsigned leaf = 0; leaf < leaf_count(spilled.type); leaf++) {
         LLVMValueRef vectors[MAX_PARTS] = {0};
         FOR_PARTS (p, w)
             vectors[p] = get_vector(w, operand, leaf * w->plan->parts + p);
-        lanes.arrays[leaf] = spill_parts(w, vectors);
+        spilled.arrays[leaf] = spill_parts(w, vectors);
     }
-    return lanes;
+    return spilled;
 }
 
-static LLVMValueRef read_operand(struct widener *w, const struct lanes *lanes, LLVMValueRef lane)
+static LLVMValueRef read_operand(struct widener *w, const struct spilled *spilled,
+                                 LLVMValueRef lane)
 {
-    if (lanes->scalar)
-        return lanes->scalar;
-    LLVMValueRef whole = LLVMGetPoison(lanes->type);
-    for (unsigned leaf = 0; leaf < leaf_count(lanes->type); leaf++)
-        whole = insert_leaf(w, whole, leaf,
-                            read_lane(w, lanes->arrays[leaf], leaf_type(lanes->type, leaf), lane));
+    if (spilled->scalar)
+        return spilled->scalar;
+    LLVMValueRef whole = LLVMGetPoison(spilled->type);
+    for (unsigned leaf = 0; leaf < leaf_count(spilled->type); leaf++)
+        whole =
+            insert_leaf(w, whole, leaf,
+                        read_lane(w, spilled->arrays[leaf], leaf_type(spilled->type, leaf), lane));
     return whole;
 }
 
-static void write_result(struct widener *w, const struct lanes *lanes, LLVMValueRef lane,
+static void write_result(struct widener *w, const struct spilled *spilled, LLVMValueRef lane,
                          LLVMValueRef whole)
 {
-    for (unsigned leaf = 0; leaf < leaf_count(lanes->type); leaf++) {
-        LLVMTypeRef stored = stored_type(w, leaf_type(lanes->type, leaf));
+    for (unsigned leaf = 0; leaf < leaf_count(spilled->type); leaf++) {
+        LLVMTypeRef stored = stored_type(w, leaf_type(spilled->type, leaf));
         LLVMValueRef value =
             LLVMBuildZExtOrBitCast(w->builder, extract_leaf(w, whole, leaf), stored, "");
-        LLVMBuildStore(w->builder, value, element_at(w, stored, lanes->arrays[leaf], lane));
+        LLVMBuildStore(w->builder, value, element_at(w, stored, spilled->arrays[leaf], lane));
     }
 }
 
-static void collect_result(struct widener *w, LLVMValueRef instruction, const struct lanes *lanes)
+static void collect_result(struct widener *w, LLVMValueRef instruction,
+                           const struct spilled *spilled)
 {
-    unsigned count = item_count(w, lanes->type, LEVEL_LANE), parts = w->plan->parts;
+    unsigned count = item_count(w, spilled->type, LEVEL_LANE), parts = w->plan->parts;
     LLVMValueRef items[count + 1];
     for (unsigned item = 0; item < count; item++) {
-        LLVMTypeRef leaf = leaf_type(lanes->type, item / parts);
+        LLVMTypeRef leaf = leaf_type(spilled->type, item / parts);
         LLVMTypeRef stored = vector_type(w, stored_type(w, leaf));
-        LLVMValueRef address = element_at(w, stored, lanes->arrays[item / parts],
+        LLVMValueRef address = element_at(w, stored, spilled->arrays[item / parts],
                                           const_int(w->unit, 32, item % parts));
         items[item] = LLVMBuildTruncOrBitCast(
             w->builder, LLVMBuildLoad2(w->builder, stored, address, ""), vector_type(w, leaf), "");
@@ -136,10 +142,18 @@ static LLVMValueRef current_lane(struct widener *w, struct counted_loop loop, un
     return LLVMBuildNUWAdd(w->builder, first, const_int(w->unit, 64, copy), "");
 }
 
+/* An atomic in shared memory takes less than the loop around it. */
+static unsigned lanes_per_round(const struct widener *w, LLVMValueRef instruction)
+{
+    enum { UNROLLED = 8 };
+    bool is_quick = LLVMIsAAtomicRMWInst(instruction) && is_block_memory(address_of(instruction));
+    return w->mask.full && is_quick ? UNROLLED : 1;
+}
+
 void each_lane(struct widener *w, LLVMValueRef instruction, lane_function *body, void *context)
 {
     unsigned count = operand_count(instruction);
-    struct lanes operands[count + 1], result = {.type = LLVMTypeOf(instruction)};
+    struct spilled operands[count + 1], result = {.type = LLVMTypeOf(instruction)};
     for (unsigned i = 0; i < count; i++)
         operands[i] = spill_operand(w, LLVMGetOperand(instruction, i));
     bool wanted = LLVMGetFirstUse(instruction) != NULL;
@@ -149,11 +163,7 @@ void each_lane(struct widener *w, LLVMValueRef instruction, lane_function *body,
             result.arrays[leaf] = lane_array(w, stored_type(w, leaf_type(result.type, leaf)));
     }
 
-    /* An atomic in shared memory takes less than the loop around it. */
-    unsigned unrolled = w->mask.full && LLVMIsAAtomicRMWInst(instruction) &&
-                                is_block_memory(address_of(instruction))
-                            ? 8
-                            : 1;
+    unsigned unrolled = lanes_per_round(w, instruction);
     struct counted_loop loop =
         build_loop(w->unit, w->mask.full ? const_int(w->unit, 64, 0) : mask_bits(w, &w->mask));
     for (unsigned copy = 0; copy < unrolled; copy++) {
@@ -172,21 +182,4 @@ void each_lane(struct widener *w, LLVMValueRef instruction, lane_function *body,
         end_bit_loop(w, loop, NULL);
     if (wanted)
         collect_result(w, instruction, &result);
-}
-
-static LLVMValueRef run_scalar(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
-                               void *unused)
-{
-    (void)unused;
-    if (LLVMIsALoadInst(instruction))
-        return build_scalar_access(w, instruction, operands[0], NULL);
-    if (LLVMIsAStoreInst(instruction))
-        return build_scalar_access(w, instruction, operands[1], operands[0]);
-    return build_operation(w, instruction, operands, target_type(w, LLVMTypeOf(instruction)));
-}
-
-void widen_lane_by_lane(struct widener *w, LLVMValueRef instruction, const char *why)
-{
-    explain(w, instruction, "lane by lane", why);
-    each_lane(w, instruction, run_scalar, NULL);
 }

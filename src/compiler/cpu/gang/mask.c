@@ -1,5 +1,8 @@
 /* An inactive lane may hold poison, so masks are combined with select and never with `and`. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/gang/mask.h"
+
+#include "base/invariant.h"
+#include "compiler/cpu/gang/values.h"
 
 struct mask mask_full(const struct widener *w)
 {
@@ -7,6 +10,18 @@ struct mask mask_full(const struct widener *w)
     FOR_PARTS (p, w)
         mask.part[p] = const_splat(const_int(w->unit, 1, 1), w->plan->lanes);
     return mask;
+}
+
+bool mask_is_well_formed(const struct widener *w, const struct mask *mask)
+{
+    LLVMTypeRef type = vector_type(w, int_type(w->unit, 1));
+    FOR_PARTS (p, w) {
+        if (!mask->part[p] || LLVMTypeOf(mask->part[p]) != type)
+            return false;
+        if (mask->full && mask->part[p] != LLVMConstAllOnes(type))
+            return false;
+    }
+    return true;
 }
 
 struct mask mask_where(struct widener *w, const struct mask *mask, LLVMValueRef condition,
@@ -54,6 +69,7 @@ LLVMValueRef mask_all(struct widener *w, const struct mask *mask)
 
 LLVMValueRef mask_bits(struct widener *w, const struct mask *mask)
 {
+    ASSERT(gang_size(w->plan) <= 64);
     LLVMValueRef bits = const_int(w->unit, 64, 0);
     FOR_PARTS (p, w) {
         LLVMValueRef part =
@@ -89,48 +105,4 @@ LLVMValueRef holds_in_active_lanes(struct widener *w, const LLVMValueRef *condit
     FOR_PARTS (p, w)
         holds.part[p] = blend(w, p, conditions[p], holds.part[p]);
     return LLVMBuildFreeze(w->builder, mask_all(w, &holds), "");
-}
-
-struct choice choice_begin(struct widener *w, LLVMValueRef condition)
-{
-    LLVMBasicBlockRef then = build_block(w->unit, "then");
-    struct choice choice = {.other = build_block(w->unit, "else")};
-    choice.branch = LLVMBuildCondBr(w->builder, condition, then, choice.other);
-    LLVMPositionBuilderAtEnd(w->builder, then);
-    return choice;
-}
-
-void choice_expect(struct widener *w, const struct choice *choice, bool likely)
-{
-    LLVMContextRef context = w->unit->context;
-    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", 14),
-                                 LLVMValueAsMetadata(const_int(w->unit, 32, likely ? 100 : 1)),
-                                 LLVMValueAsMetadata(const_int(w->unit, 32, likely ? 1 : 100))};
-    LLVMSetMetadata(choice->branch, LLVMGetMDKindIDInContext(context, "prof", 4),
-                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, weights, 3)));
-}
-
-void choice_else(struct widener *w, struct choice *choice)
-{
-    choice->first_end = LLVMGetInsertBlock(w->builder);
-    LLVMPositionBuilderAtEnd(w->builder, choice->other);
-}
-
-void choice_end(struct widener *w, struct choice *choice, LLVMValueRef *first,
-                const LLVMValueRef *second, unsigned count)
-{
-    if (!choice->first_end)
-        choice_else(w, choice);
-    LLVMBasicBlockRef ends[] = {choice->first_end, LLVMGetInsertBlock(w->builder)};
-    LLVMBasicBlockRef after = build_block(w->unit, "after");
-    for (int arm = 0; arm < 2; arm++) {
-        LLVMPositionBuilderAtEnd(w->builder, ends[arm]);
-        LLVMBuildBr(w->builder, after);
-    }
-    LLVMPositionBuilderAtEnd(w->builder, after);
-    for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef values[] = {first[i], second[i]};
-        first[i] = LLVMBuildPhi(w->builder, LLVMTypeOf(first[i]), "");
-        LLVMAddIncoming(first[i], values, ends, 2);
-    }
 }

@@ -1,8 +1,10 @@
-/* Operations without effects. The same code builds them for scalars and for vectors. */
-#include "compiler/cpu/widen/widen.h"
+
+#include "compiler/cpu/gang/operation.h"
 
 #include "base/text.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/rounding.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -122,7 +124,7 @@ static LLVMValueRef build_cast(struct widener *w, LLVMValueRef cast, LLVMValueRe
                 "making a 32-bit pointer from an integer is not supported");
     if (opcode == LLVMFPTrunc && LLVMGetTypeKind(scalar_type(type)) == LLVMBFloatTypeKind)
         return build_bfloat(w->unit, value, type);
-    /* Before AVX-512 only the signed conversion is one instruction. */
+    /* On many CPUs only the signed conversion is one instruction. */
     if (opcode == LLVMUIToFP && LLVMGetNNeg(cast))
         opcode = LLVMSIToFP;
     return LLVMBuildCast(w->builder, opcode == LLVMPtrToAddr ? LLVMPtrToInt : opcode, value, type,

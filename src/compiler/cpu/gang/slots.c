@@ -1,5 +1,7 @@
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/gang/slots.h"
 
+#include "base/invariant.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
@@ -9,14 +11,15 @@ LLVMValueRef stack_memory(struct widener *w, LLVMTypeRef type)
     struct position position = move_to_end_of(w, w->entry);
     LLVMValueRef memory = LLVMBuildAlloca(w->builder, type, "");
     uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(w->unit->module), type);
-    if (size >= 64)
-        LLVMSetAlignment(memory, 64);
+    if (size >= CACHE_LINE)
+        LLVMSetAlignment(memory, CACHE_LINE);
     move_back(w, position);
     return memory;
 }
 
 struct slot *slot_create(struct widener *w, LLVMTypeRef type, enum level level, bool crosses_pieces)
 {
+    ASSERT(!crosses_pieces || w->loops_over_gangs);
     struct slot *slot = ALLOCATE(struct slot, 1);
     slot->count = item_count(w, type, level);
     slot->per_gang = crosses_pieces && level != LEVEL_BLOCK;
@@ -31,6 +34,7 @@ struct slot *slot_create(struct widener *w, LLVMTypeRef type, enum level level, 
 
 static LLVMValueRef item_address(struct widener *w, const struct slot *slot, unsigned item)
 {
+    ASSERT(item < slot->count);
     LLVMValueRef gang = slot->per_gang ? w->gang : const_int(w->unit, 32, 0);
     return LLVMBuildInBoundsGEP2(w->builder, slot->type, slot->memory,
                                  VALUES(gang, const_int(w->unit, 32, item)), "");
@@ -44,6 +48,7 @@ LLVMValueRef slot_load(struct widener *w, const struct slot *slot, unsigned item
 
 void slot_store(struct widener *w, const struct slot *slot, unsigned item, LLVMValueRef value)
 {
+    ASSERT(LLVMTypeOf(value) == LLVMStructGetTypeAtIndex(slot->type, item));
     LLVMBuildStore(w->builder, value, item_address(w, slot, item));
 }
 

@@ -1,26 +1,25 @@
 /* Finds the widened form of a scalar value. One that was made in an earlier piece is computed
  * again where that is cheap. Otherwise a store is added after its definition, so only what is
  * really needed across a barrier gets saved. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/gang/values.h"
 
 #include "abi/cpu_kernel.h"
+#include "base/invariant.h"
+#include "compiler/cpu/gang/composite.h"
+#include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/gang/operation.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
 enum { MOST_RECOMPUTED = 32 };
 
-LLVMTypeRef target_type(const struct widener *w, LLVMTypeRef type)
-{
-    return is_pointer(type) ? pointer_type(w->unit) : type;
-}
-
-LLVMTypeRef vector_type(const struct widener *w, LLVMTypeRef type)
-{
-    return LLVMVectorType(target_type(w, type), w->plan->lanes);
-}
+struct value {
+    LLVMValueRef *items;
+    unsigned piece; /* in which `items` may be used; EVERY_PIECE for constants and arguments */
+    struct slot *saved;
+    LLVMBasicBlockRef block; /* with `last` and `gang`: where it could be saved */
+    LLVMValueRef last, gang;
+};
 
 unsigned item_count(const struct widener *w, LLVMTypeRef type, enum level level)
 {
@@ -34,68 +33,27 @@ LLVMTypeRef item_type(const struct widener *w, LLVMTypeRef type, enum level leve
     return target_type(w, type);
 }
 
-LLVMValueRef const_lanes(const struct widener *w, LLVMTypeRef element, const int64_t *numbers)
-{
-    LLVMValueRef elements[MAX_LANES];
-    for (unsigned lane = 0; lane < w->plan->lanes; lane++)
-        elements[lane] = int_like(element, numbers[lane]);
-    return LLVMConstVector(elements, w->plan->lanes);
-}
-
-LLVMValueRef const_lane_numbers(const struct widener *w, LLVMTypeRef element, int64_t step)
-{
-    int64_t numbers[MAX_LANES];
-    for (unsigned lane = 0; lane < MAX_LANES; lane++)
-        numbers[lane] = lane * step;
-    return const_lanes(w, element, numbers);
-}
-
-LLVMValueRef splat(struct widener *w, LLVMValueRef scalar)
-{
-    return build_splat(w->unit, scalar, w->plan->lanes);
-}
-
-static struct position move_before(struct widener *w, LLVMValueRef instruction)
-{
-    struct position position = {LLVMGetInsertBlock(w->builder),
-                                LLVMGetCurrentDebugLocation2(w->builder)};
-    LLVMPositionBuilderBefore(w->builder, instruction);
-    return position;
-}
-
-struct position move_to_end_of(struct widener *w, LLVMBasicBlockRef finished)
-{
-    return move_before(w, LLVMGetBasicBlockTerminator(finished));
-}
-
-/* Code is only ever added at the end of a block, before the terminator if it has one. */
-void move_back(struct widener *w, struct position position)
-{
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(position.block);
-    if (terminator)
-        LLVMPositionBuilderBefore(w->builder, terminator);
-    else
-        LLVMPositionBuilderAtEnd(w->builder, position.block);
-    LLVMSetCurrentDebugLocation2(w->builder, position.location);
-}
-
 static struct value *new_value(struct widener *w, LLVMValueRef value)
 {
-    struct value *record = ALLOCATE(struct value, 1);
-    record->items = ALLOCATE(LLVMValueRef, item_count(w, LLVMTypeOf(value), shape(w, value).level));
-    MAP_PUT(&w->values, value, record);
-    return record;
+    struct value *widened = ALLOCATE(struct value, 1);
+    widened->items =
+        ALLOCATE(LLVMValueRef, item_count(w, LLVMTypeOf(value), shape(w, value).level));
+    MAP_PUT(&w->values, value, widened);
+    return widened;
 }
 
 void set_items(struct widener *w, LLVMValueRef value, const LLVMValueRef *items)
 {
-    struct value *record = new_value(w, value);
-    unsigned count = item_count(w, LLVMTypeOf(value), shape(w, value).level);
-    memcpy((void *)record->items, (const void *)items, count * sizeof *items);
-    record->piece = LLVMIsAInstruction(value) ? w->piece.number : EVERY_PIECE;
-    record->block = LLVMGetInsertBlock(w->builder);
-    record->last = LLVMGetLastInstruction(record->block);
-    record->gang = w->gang;
+    struct value *widened = new_value(w, value);
+    enum level level = shape(w, value).level;
+    for (unsigned item = 0; item < item_count(w, LLVMTypeOf(value), level); item++) {
+        ASSERT(LLVMTypeOf(items[item]) == item_type(w, LLVMTypeOf(value), level, item));
+        widened->items[item] = items[item];
+    }
+    widened->piece = LLVMIsAInstruction(value) ? w->piece.number : EVERY_PIECE;
+    widened->block = LLVMGetInsertBlock(w->builder);
+    widened->last = LLVMGetLastInstruction(widened->block);
+    widened->gang = w->gang;
 }
 
 void set_saved(struct widener *w, LLVMValueRef value, struct slot *slot)
@@ -106,9 +64,10 @@ void set_saved(struct widener *w, LLVMValueRef value, struct slot *slot)
 static LLVMValueRef translate_global(struct widener *w, LLVMValueRef global)
 {
     uint64_t offset;
-    LLVMValueRef shared = map_get(&w->plan->shared, global);
+    const uint64_t *shared = map_get(&w->plan->shared, global);
     if (shared)
-        return build_byte_offset(w->unit, environment_load(w, ENV_SHARED), shared);
+        return build_byte_offset(w->unit, environment_load(w, ENV_SHARED),
+                                 const_int(w->unit, 64, (int64_t)*shared));
     if (global_number(global, METADATA_OFFSET, &offset)) {
         LLVMValueRef data =
             launch_load(w, offsetof(struct cpu_launch, data), pointer_type(w->unit));
@@ -157,7 +116,8 @@ static bool can_recompute(struct widener *w, LLVMValueRef value, int *budget)
     bool divides =
         opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
     if (!is_pure(value) || is_composite(LLVMTypeOf(value)) || --*budget < 0 ||
-        (vector && (divides || (opcode == LLVMCall && axis_of(value, PRIMITIVE_THREAD_INDEX) < 0))))
+        (vector &&
+         (divides || (opcode == LLVMCall && axis_of(value, PRIMITIVE_THREAD_INDEX) == NO_AXIS))))
         return false;
     for (unsigned i = 0; i < operand_count(value); i++) {
         LLVMValueRef operand = LLVMGetOperand(value, i);
@@ -171,43 +131,43 @@ static bool can_recompute(struct widener *w, LLVMValueRef value, int *budget)
     return true;
 }
 
-static void save(struct widener *w, LLVMValueRef value, struct value *record)
+static void save(struct widener *w, LLVMValueRef value, struct value *widened)
 {
-    record->saved = slot_create(w, LLVMTypeOf(value), shape(w, value).level, true);
-    LLVMValueRef next = record->last ? LLVMGetNextInstruction(record->last)
-                                     : LLVMGetFirstInstruction(record->block);
+    widened->saved = slot_create(w, LLVMTypeOf(value), shape(w, value).level, true);
+    LLVMValueRef next = widened->last ? LLVMGetNextInstruction(widened->last)
+                                      : LLVMGetFirstInstruction(widened->block);
     LLVMValueRef gang = w->gang;
     struct position position = move_before(w, next);
-    w->gang = record->gang;
-    for (unsigned item = 0; item < record->saved->count; item++)
-        slot_store(w, record->saved, item, record->items[item]);
+    w->gang = widened->gang;
+    for (unsigned item = 0; item < widened->saved->count; item++)
+        slot_store(w, widened->saved, item, widened->items[item]);
     w->gang = gang;
     move_back(w, position);
 }
 
-static void bring_into_piece(struct widener *w, LLVMValueRef value, struct value *record)
+static void bring_into_piece(struct widener *w, LLVMValueRef value, struct value *widened)
 {
     int budget = MOST_RECOMPUTED;
-    bool recompute = !record->saved && can_recompute(w, value, &budget);
-    if (!recompute && !record->saved)
-        save(w, value, record);
+    bool recompute = !widened->saved && can_recompute(w, value, &budget);
+    if (!recompute && !widened->saved)
+        save(w, value, widened);
     /* A value of the whole block is read before any gang can replace it. */
     bool once = shape(w, value).level == LEVEL_BLOCK;
     struct position position = move_to_end_of(w, once ? w->piece.before : w->piece.start);
     if (recompute) {
-        widen_instruction(w, value);
+        w->recompute(w, value);
     } else {
-        for (unsigned item = 0; item < record->saved->count; item++)
-            record->items[item] = slot_load(w, record->saved, item);
-        record->piece = w->piece.number;
+        for (unsigned item = 0; item < widened->saved->count; item++)
+            widened->items[item] = slot_load(w, widened->saved, item);
+        widened->piece = w->piece.number;
     }
     move_back(w, position);
 }
 
 static const LLVMValueRef *items_of(struct widener *w, LLVMValueRef value)
 {
-    struct value *record = map_get(&w->values, value);
-    if (!record) {
+    struct value *widened = map_get(&w->values, value);
+    if (!widened) {
         if (LLVMIsAInstruction(value))
             fail_at(value, "internal: a value is used before it is widened");
         struct position position = move_to_end_of(w, w->entry);
@@ -215,21 +175,24 @@ static const LLVMValueRef *items_of(struct widener *w, LLVMValueRef value)
             LLVMIsAArgument(value) ? kernel_argument(w, value) : translate_constant(w, value);
         set_items(w, value, &item);
         move_back(w, position);
-    } else if (record->piece != EVERY_PIECE && record->piece != w->piece.number) {
-        bring_into_piece(w, value, record);
+    } else if (widened->piece != EVERY_PIECE && widened->piece != w->piece.number) {
+        bring_into_piece(w, value, widened);
     }
-    record = map_get(&w->values, value);
-    return record->items;
+    widened = map_get(&w->values, value);
+    ASSERT(widened->piece == EVERY_PIECE || widened->piece == w->piece.number);
+    return widened->items;
 }
 
 LLVMValueRef get_scalar(struct widener *w, LLVMValueRef value, unsigned part)
 {
+    ASSERT(shape(w, value).level < LEVEL_LANE && part < w->plan->parts);
     return items_of(w, value)[is_uniform(shape(w, value)) ? 0 : part];
 }
 
 LLVMValueRef get_vector(struct widener *w, LLVMValueRef value, unsigned item)
 {
     struct shape form = shape(w, value);
+    ASSERT(item < item_count(w, LLVMTypeOf(value), LEVEL_LANE));
     if (form.level == LEVEL_LANE)
         return items_of(w, value)[item];
     unsigned parts = w->plan->parts;
@@ -245,5 +208,6 @@ LLVMValueRef get_vector(struct widener *w, LLVMValueRef value, unsigned item)
 
 LLVMValueRef get_item(struct widener *w, LLVMValueRef value, enum level level, unsigned item)
 {
+    ASSERT(level >= shape(w, value).level);
     return level == LEVEL_LANE ? get_vector(w, value, item) : get_scalar(w, value, item);
 }

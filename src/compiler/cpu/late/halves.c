@@ -1,9 +1,9 @@
-/* Operations on halves that LLVM would do lane by lane, most of them in a library. This runs after
- * the last simplification, which would narrow them again. */
-#include "compiler/cpu/analysis/plan.h"
+/* Operations on halves that LLVM would do lane by lane, most of them in a library.  */
+#include "compiler/cpu/late/late.h"
 
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/rounding.h"
 
 static LLVMValueRef extend(struct unit *unit, LLVMValueRef half)
 {

@@ -1,8 +1,9 @@
-/* Before AVX-512 a mask is a vector of whole lanes, but LLVM packs a vector of i1 into 16-bit
- * elements wherever it leaves a block, and unpacks it again at each use. This last pass does all
- * mask logic in 32-bit lanes, and tests their sign bits next to each use. */
-#include "compiler/cpu/analysis/plan.h"
+/* Without mask registers a mask is a vector of whole lanes, but LLVM packs a vector of i1 into
+ * 16-bit elements wherever it leaves a block, and unpacks it again at each use. This last pass does
+ * all mask logic in 32-bit lanes, and tests their sign bits next to each use. */
+#include "compiler/cpu/late/late.h"
 
+#include "compiler/cpu/target/options.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
@@ -96,13 +97,12 @@ static void rewrite_uses(struct masks *masks, LLVMValueRef user)
     }
 }
 
-void widen_masks(struct plan *plan)
+void widen_masks(struct unit *unit)
 {
-    struct unit *unit = plan->unit;
-    struct masks masks = {unit,
-                          LLVMVectorType(int_type(unit, 1), plan->lanes),
-                          LLVMVectorType(int_type(unit, 32), plan->lanes),
-                          {0}};
+    unsigned lanes = vector_lanes(options_of(unit));
+    struct masks masks = {.unit = unit,
+                          .narrow = LLVMVectorType(int_type(unit, 1), lanes),
+                          .wide = LLVMVectorType(int_type(unit, 32), lanes)};
     value_list users = {0};
     FOR_FUNCTIONS (function, unit->module)
         FOR_INSTRUCTIONS (instruction, function)
@@ -112,5 +112,4 @@ void widen_masks(struct plan *plan)
         rewrite_uses(&masks, users.items[i]);
     array_free(&users);
     map_free(&masks.widened);
-    unit_run_llvm(unit, "function(instsimplify,adce)");
 }

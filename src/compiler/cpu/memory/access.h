@@ -2,18 +2,8 @@
 #ifndef ROSEHIP_COMPILER_CPU_MEMORY_ACCESS_H
 #define ROSEHIP_COMPILER_CPU_MEMORY_ACCESS_H
 
+#include "compiler/cpu/analysis/records.h"
 #include "compiler/cpu/memory/address.h"
-
-enum { MOST_FIELDS = 16 };
-
-/* Loads, or stores, that are made together because each lane's are fields of one record, and the
- * lanes' records follow each other. A lone access is a record of no width. */
-struct record {
-    LLVMValueRef anchor; /* where all are made: the first load or the last store */
-    LLVMValueRef members[MOST_FIELDS];
-    unsigned fields[MOST_FIELDS]; /* of each member, counted from the lowest */
-    unsigned count, width, anchor_field;
-};
 
 struct access {
     struct widener *w;
@@ -26,8 +16,12 @@ struct access {
 /* The results of loads: parts * member + part. */
 typedef LLVMValueRef access_results[MOST_FIELDS * MAX_PARTS];
 
+/* memory.c: a scalar load or store like `instruction`; `value` is NULL for a load. */
+LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LLVMValueRef pointer,
+                                 LLVMValueRef value);
+
 /* records.c */
-const struct record *record_of(struct widener *w, LLVMValueRef instruction);
+
 /* One part's stored values in the order of memory, as integers. */
 LLVMValueRef record_interleave(const struct access *access, unsigned part);
 LLVMValueRef record_extract(const struct access *access, LLVMValueRef whole, unsigned member);

@@ -6,6 +6,8 @@
  * is kept as a vector, and the access checks it. */
 #include "compiler/cpu/memory/address.h"
 
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_COMPILER_CPU_MEMORY_ADDRESS_H
 #define ROSEHIP_COMPILER_CPU_MEMORY_ADDRESS_H
 
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/gang/widener.h"
 
 /* Lane l of part p accesses base[p] + offsets[l]. */
 struct place {

@@ -1,8 +1,12 @@
 /* A block runs on one thread, so its shared memory needs no locked instruction. In global memory,
  * lanes that agree on the address make one atomic between them. */
-#include "compiler/cpu/memory/atomics.h"
-
+#include "compiler/cpu/gang/explain.h"
+#include "compiler/cpu/gang/lanes.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/cpu/memory/address.h"
+#include "compiler/cpu/memory/memory.h"
+#include "compiler/cpu/memory/pending.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
@@ -13,30 +17,6 @@ void widen_fence(struct widener *w, LLVMValueRef fence)
         LLVMBuildFence(w->builder, LLVMGetOrdering(fence), false, "");
     else if (w->plan->may_wait)
         build_compiler_fence(w->unit);
-}
-
-static const struct operation operations[] = {
-    {LLVMAtomicRMWBinOpAdd, LLVMAdd, LLVMAdd, NULL},
-    {LLVMAtomicRMWBinOpSub, LLVMAdd, LLVMSub, NULL},
-    {LLVMAtomicRMWBinOpAnd, LLVMAnd, LLVMAnd, NULL},
-    {LLVMAtomicRMWBinOpOr, LLVMOr, LLVMOr, NULL},
-    {LLVMAtomicRMWBinOpXor, LLVMXor, LLVMXor, NULL},
-    {LLVMAtomicRMWBinOpMax, 0, 0, "llvm.smax"},
-    {LLVMAtomicRMWBinOpMin, 0, 0, "llvm.smin"},
-    {LLVMAtomicRMWBinOpUMax, 0, 0, "llvm.umax"},
-    {LLVMAtomicRMWBinOpUMin, 0, 0, "llvm.umin"},
-    {LLVMAtomicRMWBinOpFAdd, LLVMFAdd, LLVMFAdd, NULL},
-    {LLVMAtomicRMWBinOpFSub, LLVMFAdd, LLVMFSub, NULL},
-    {LLVMAtomicRMWBinOpFMax, 0, 0, "llvm.maxnum"},
-    {LLVMAtomicRMWBinOpFMin, 0, 0, "llvm.minnum"},
-};
-
-const struct operation *operation_of(LLVMValueRef atomic)
-{
-    for (size_t i = 0; LLVMIsAAtomicRMWInst(atomic) && i < COUNT_OF(operations); i++)
-        if (operations[i].kind == LLVMGetAtomicRMWBinOp(atomic))
-            return &operations[i];
-    return NULL;
 }
 
 static LLVMValueRef compute(struct widener *w, const struct operation *operation, LLVMOpcode opcode,
@@ -87,7 +67,7 @@ static LLVMValueRef exchange_plainly(struct widener *w, LLVMValueRef pointer, LL
 static LLVMValueRef build_atomic(struct widener *w, LLVMValueRef atomic, LLVMValueRef *operands)
 {
     const struct operation *operation = operation_of(atomic);
-    struct pending_table *table = map_get(&w->plan->deferred, atomic);
+    const struct pending_table *table = map_get(&w->plan->deferred, atomic);
     if (table) {
         build_deferred_atomic(w, table, operands[0], operands[1]);
         return LLVMGetPoison(table->type);

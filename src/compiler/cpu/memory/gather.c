@@ -1,7 +1,13 @@
 /* Masked accesses that the CPU may have no instruction for. LLVM would spell each out as a branch
  * for every lane, which is slow to compile and no faster than one loop that all of them call. */
+#include "base/invariant.h"
 #include "base/text.h"
+#include "compiler/cpu/gang/choice.h"
+#include "compiler/cpu/gang/lanes.h"
+#include "compiler/cpu/gang/permute.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/cpu/memory/access.h"
+#include "compiler/cpu/memory/memory.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
@@ -21,7 +27,7 @@ static LLVMValueRef lane_loop_function(struct widener *w, LLVMTypeRef type, bool
         free(name);
         return function;
     }
-    struct position position = {LLVMGetInsertBlock(builder), LLVMGetCurrentDebugLocation2(builder)};
+    struct position position = current_position(w);
     function = build_function(unit, name, type, TYPES(vector_type(w, pointer), word, type));
     free(name);
     LLVMValueRef pointers = LLVMBuildAlloca(builder, vector_type(w, pointer), "");
@@ -95,9 +101,9 @@ static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueR
                                  LLVMValueRef mask, bool aligned)
 {
     bool narrow = element_size(w, type) < 4;
-    if (narrow && aligned && w->plan->target.avx2)
+    if (narrow && aligned && w->plan->target->gathers)
         return gather_from_words(w, type, pointers, mask);
-    if (narrow || !w->plan->target.avx2)
+    if (narrow || !w->plan->target->gathers)
         return call_lane_loop(w, pointers, mask, LLVMConstNull(type), false);
     return build_intrinsic(w->unit, "llvm.masked.gather", TYPES(type, LLVMTypeOf(pointers)),
                            VALUES(pointers, mask, LLVMConstNull(type)));
@@ -105,7 +111,7 @@ static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueR
 
 void build_scatter(struct widener *w, LLVMValueRef vector, LLVMValueRef pointers, LLVMValueRef mask)
 {
-    if (element_size(w, LLVMTypeOf(vector)) < 4 || !w->plan->target.avx512)
+    if (element_size(w, LLVMTypeOf(vector)) < 4 || !w->plan->target->scatters)
         call_lane_loop(w, pointers, mask, vector, true);
     else
         build_intrinsic(w->unit, "llvm.masked.scatter",
@@ -128,26 +134,28 @@ LLVMValueRef access_pointers(struct widener *w, LLVMValueRef instruction, LLVMVa
 bool look_up_in_registers(const struct access *access, const struct address *address,
                           LLVMValueRef *results)
 {
-    enum { MOST_VECTORS = 4 };
+
     struct widener *w = access->w;
     LLVMBuilderRef builder = w->builder;
     LLVMValueRef object = base_object(address_of(access->instruction));
     LLVMTypeRef word = int_type(w->unit, 32), words = vector_type(w, word),
                 wide = int_type(w->unit, 64);
-    if (!w->plan->target.avx2 || access->size > 4 ||
+    const struct target *target = w->plan->target;
+    ASSERT(target->costs.largest_table <= MOST_TABLE_VECTORS);
+    if (!target->costs.largest_table || access->size > 4 ||
         LLVMGetAlignment(access->instruction) < access->size || !LLVMIsAGlobalVariable(object) ||
         LLVMIsDeclaration(object) || LLVMGetAlignment(object) < access->size ||
         address->pointers[0])
         return false;
     /* In words. The data segment and shared memory both have room after their last object. */
     uint64_t length = (LLVMABISizeOfType(w->plan->layout, LLVMGlobalGetValueType(object)) + 3) / 4;
-    unsigned count = w->plan->target.avx512 ? 2 : 1, lanes = w->plan->lanes;
-    if (length > (uint64_t)MOST_VECTORS * lanes)
+    unsigned count = target->permuted, lanes = w->plan->lanes;
+    if (length > (uint64_t)target->costs.largest_table * lanes)
         return false;
     while ((uint64_t)count * lanes < length)
         count *= 2;
 
-    LLVMValueRef start = get_scalar(w, object, 0), table[MOST_VECTORS];
+    LLVMValueRef start = get_scalar(w, object, 0), table[MOST_TABLE_VECTORS];
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef left = int_like(words, (int64_t)length - (int64_t)i * lanes);
         LLVMValueRef inside =

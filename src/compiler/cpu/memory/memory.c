@@ -1,7 +1,11 @@
 /* Loads and stores. From best to worst: one scalar; one vector; a few vectors and shuffles; one of
  * those behind a check of the addresses; a gather or scatter; lane by lane. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/memory/memory.h"
 
+#include "compiler/cpu/gang/choice.h"
+#include "compiler/cpu/gang/explain.h"
+#include "compiler/cpu/gang/lanes.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/cpu/memory/access.h"
 #include "compiler/ir/inspect.h"
 
@@ -82,27 +86,51 @@ static void access_vectors(const struct access *access)
         set_items(w, access->record->members[i], results + (size_t)i * w->plan->parts);
 }
 
+static LLVMValueRef access_one_lane(struct widener *w, LLVMValueRef instruction,
+                                    LLVMValueRef *operands, void *unused)
+{
+    (void)unused;
+    if (LLVMIsALoadInst(instruction))
+        return build_scalar_access(w, instruction, operands[0], NULL);
+    return build_scalar_access(w, instruction, operands[1], operands[0]);
+}
+
+static void access_lane_by_lane(struct widener *w, LLVMValueRef instruction, const char *why)
+{
+    explain(w, instruction, "lane by lane", why);
+    each_lane(w, instruction, access_one_lane, NULL);
+}
+
+static void access_record(struct widener *w, LLVMValueRef instruction, int64_t size)
+{
+    const struct record lone = {.anchor = instruction, .members = {instruction}, .count = 1};
+    const struct record *record = map_get(&w->plan->records, instruction) ?: &lone;
+    if (record->anchor != instruction)
+        return;
+    struct access access = {.w = w,
+                            .record = record,
+                            .instruction = instruction,
+                            .stores = LLVMIsAStoreInst(instruction) != NULL,
+                            .size = size};
+    if (is_signal(instruction))
+        build_compiler_fence(w->unit);
+    access_vectors(&access);
+    if (is_signal(instruction))
+        build_compiler_fence(w->unit);
+}
+
 static void access_lanes(struct widener *w, LLVMValueRef instruction)
 {
     LLVMTypeRef type = accessed_type(instruction);
     uint64_t bits = LLVMSizeOfTypeInBits(w->plan->layout, type);
     if (is_pointer(type) && bits != 64)
         fail_at(instruction, "keeping a 32-bit pointer in memory is not supported");
-    if (is_composite(type) || bits < 8 || bits > 64 || (bits & (bits - 1))) {
-        widen_lane_by_lane(w, instruction, "vectors cannot hold this type");
-    } else if (is_signal(instruction) && is_atomic(instruction)) {
-        widen_lane_by_lane(w, instruction, "the access is atomic");
-    } else {
-        struct access access = {w, record_of(w, instruction), instruction,
-                                LLVMIsAStoreInst(instruction) != NULL, (int64_t)bits / 8};
-        if (access.record->anchor != instruction)
-            return;
-        if (is_signal(instruction))
-            build_compiler_fence(w->unit);
-        access_vectors(&access);
-        if (is_signal(instruction))
-            build_compiler_fence(w->unit);
-    }
+    if (!fits_vector(w->plan, type))
+        access_lane_by_lane(w, instruction, "vectors cannot hold this type");
+    else if (is_signal(instruction) && is_atomic(instruction))
+        access_lane_by_lane(w, instruction, "the access is atomic");
+    else
+        access_record(w, instruction, (int64_t)bits / 8);
 }
 
 void widen_load(struct widener *w, LLVMValueRef load)
@@ -124,7 +152,7 @@ void widen_load(struct widener *w, LLVMValueRef load)
 void widen_store(struct widener *w, LLVMValueRef store)
 {
     LLVMValueRef value = LLVMGetOperand(store, 0), pointer = LLVMGetOperand(store, 1);
-    if (!map_get(&w->records, store) && is_uniform(shape(w, value)) &&
+    if (!map_get(&w->plan->records, store) && is_uniform(shape(w, value)) &&
         is_uniform(shape(w, pointer)))
         build_scalar_access(w, store, get_scalar(w, pointer, 0), get_scalar(w, value, 0));
     else

@@ -3,7 +3,11 @@
  *
  * A table is a list of entries and a hashed index into it. An index is believed only if its entry
  * has the address, so a table needs no clearing, and a short run pays for no more than it used. */
-#include "compiler/cpu/memory/atomics.h"
+#include "compiler/cpu/memory/pending.h"
+
+#include "compiler/cpu/gang/choice.h"
+#include "compiler/cpu/gang/environment.h"
+#include "compiler/ir/inspect.h"
 
 enum { MOST_ENTRIES = 1 << 13, INDEX_BITS = 14 };
 
@@ -19,6 +23,11 @@ struct table {
     uint16_t index[1 << INDEX_BITS];
     uint8_t repeated[MOST_ENTRIES];
     _Alignas(CACHE_LINE) struct entry entries[MOST_ENTRIES];
+};
+
+/* Made when a table is first used. */
+struct table_functions {
+    LLVMValueRef add, flush;
 };
 
 #define FIELD(unit, table_memory, name)                                                            \
@@ -133,7 +142,8 @@ static void merge_and_return(struct widener *w, const struct pending_table *tabl
 }
 
 /* void (table, address, value) */
-static LLVMValueRef make_add(struct widener *w, const struct pending_table *table)
+static LLVMValueRef make_add(struct widener *w, const struct pending_table *table,
+                             LLVMValueRef flush)
 {
     struct unit *unit = w->unit;
     LLVMBuilderRef builder = w->builder;
@@ -163,7 +173,7 @@ static LLVMValueRef make_add(struct widener *w, const struct pending_table *tabl
     struct choice full = choice_begin(
         w, LLVMBuildICmp(builder, LLVMIntEQ, count, const_int(unit, 32, MOST_ENTRIES), ""));
     choice_expect(w, &full, false);
-    build_call_to(unit, table->flush, VALUES(memory));
+    build_call_to(unit, flush, VALUES(memory));
     choice_end(w, &full, NULL, NULL, 0);
     choice_end(w, &direct, NULL, NULL, 0);
     LLVMBuildRetVoid(builder);
@@ -175,21 +185,20 @@ static LLVMValueRef table_at(struct unit *unit, LLVMValueRef memory, size_t numb
     return element(unit, memory, sizeof(struct table), const_int(unit, 64, (int64_t)number));
 }
 
-void build_deferred_atomic(struct widener *w, struct pending_table *table, LLVMValueRef pointer,
-                           LLVMValueRef value)
+void build_deferred_atomic(struct widener *w, const struct pending_table *table,
+                           LLVMValueRef pointer, LLVMValueRef value)
 {
-    if (!table->add) {
-        struct position position = {LLVMGetInsertBlock(w->builder),
-                                    LLVMGetCurrentDebugLocation2(w->builder)};
-        table->flush = make_flush(w, table);
-        table->add = make_add(w, table);
+    struct table_functions *functions = map_get(&w->widening->pending, table);
+    if (!functions) {
+        struct position position = current_position(w);
+        functions = ALLOCATE(struct table_functions, 1);
+        functions->flush = make_flush(w, table);
+        functions->add = make_add(w, table, functions->flush);
+        MAP_PUT(&w->widening->pending, table, functions);
         move_back(w, position);
     }
-    size_t number = 0;
-    while (w->plan->pending.items[number] != table)
-        number++;
-    LLVMValueRef memory = table_at(w->unit, environment_load(w, ENV_PENDING), number);
-    build_call_to(w->unit, table->add, VALUES(memory, pointer, value));
+    LLVMValueRef memory = table_at(w->unit, environment_load(w, ENV_PENDING), table->number);
+    build_call_to(w->unit, functions->add, VALUES(memory, pointer, value));
 }
 
 uint64_t pending_bytes(const struct plan *plan)
@@ -197,9 +206,9 @@ uint64_t pending_bytes(const struct plan *plan)
     return plan->pending.count * sizeof(struct table);
 }
 
-LLVMValueRef build_pending_tables(struct plan *plan)
+LLVMValueRef build_pending_tables(struct unit *unit)
 {
-    struct unit *unit = plan->unit;
+    const struct plan *plan = unit->plan;
     LLVMValueRef memory = LLVMBuildAlloca(
         unit->builder, LLVMArrayType2(int_type(unit, 8), pending_bytes(plan)), "pending");
     LLVMSetAlignment(memory, _Alignof(struct table));
@@ -211,10 +220,13 @@ LLVMValueRef build_pending_tables(struct plan *plan)
     return memory;
 }
 
-void build_pending_flush(struct plan *plan, LLVMValueRef memory)
+void build_pending_flush(struct unit *unit, const struct widening *widening, LLVMValueRef memory)
 {
-    for (size_t i = 0; i < plan->pending.count; i++)
-        if (plan->pending.items[i]->flush)
-            build_call_to(plan->unit, plan->pending.items[i]->flush,
-                          VALUES(table_at(plan->unit, memory, i)));
+    const struct plan *plan = unit->plan;
+    for (size_t i = 0; i < plan->pending.count; i++) {
+        const struct table_functions *functions =
+            map_get(&widening->pending, plan->pending.items[i]);
+        if (functions)
+            build_call_to(unit, functions->flush, VALUES(table_at(unit, memory, i)));
+    }
 }

@@ -3,7 +3,9 @@
  * CPU cannot do that itself: a tile's rows, or the rounds of a grid-stride loop, are more streams
  * than it follows. How far the address will move is its derivative by blockIdx.x or by the round. A
  * wrong answer only wastes the prefetch. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/memory/prefetch.h"
+
+#include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
 
@@ -192,22 +194,5 @@ void prefetch_part(struct widener *w, LLVMValueRef base, LLVMValueRef distance, 
         build_intrinsic(unit, "llvm.prefetch", TYPES(pointer_type(unit)),
                         VALUES(line, const_int(unit, 32, READ), const_int(unit, 32, KEEP),
                                const_int(unit, 32, DATA)));
-    }
-}
-
-void remove_repeated_prefetches(struct plan *plan)
-{
-    FOR_FUNCTIONS (function, plan->unit->module) {
-        struct map last_block = {0};
-        FOR_INSTRUCTIONS (instruction, function) {
-            if (!calls(instruction, "llvm.prefetch"))
-                continue;
-            LLVMValueRef line = LLVMGetOperand(instruction, 0);
-            LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
-            if (map_get(&last_block, line) == block)
-                LLVMInstructionEraseFromParent(instruction);
-            MAP_PUT(&last_block, line, block);
-        }
-        map_free(&last_block);
     }
 }

@@ -2,10 +2,17 @@
  * memory for an inactive lane, or claims alignment: the chip forgives a misaligned pointer too. */
 #include "compiler/cpu/memory/access.h"
 
+#include "base/invariant.h"
+#include "compiler/cpu/gang/choice.h"
+#include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/values.h"
+#include "compiler/cpu/memory/prefetch.h"
+#include "compiler/cpu/memory/streaming.h"
 #include "compiler/ir/inspect.h"
 
-/* The most vectors that are shuffled for lanes at uneven offsets. */
-enum { LONGEST_UNEVEN = 4, SHORTEST_RUN = 4 };
+/* The fewest lanes in a row, on average, that earn a masked access of their own. */
+enum { SHORTEST_RUN = 4 };
 
 /* The elements from the lowest to the highest that a part touches, as whole vectors. */
 struct span {
@@ -27,8 +34,8 @@ static bool all_zero(const struct widener *w, const int64_t *offsets)
 
 static bool has_masked_form(const struct access *access)
 {
-    const struct target *target = &access->w->plan->target;
-    return target->avx512 || (target->avx2 && access->size >= 4);
+    unsigned smallest = access->w->plan->target->smallest_masked;
+    return smallest && access->size >= smallest;
 }
 
 static bool span_record(const struct access *access, const int64_t *offsets, struct span *span)
@@ -49,13 +56,15 @@ static bool span_record(const struct access *access, const int64_t *offsets, str
 static bool span_lone(const struct access *access, const int64_t *offsets, struct span *span)
 {
     unsigned lanes = access->w->plan->lanes;
+    uint64_t longest = (uint64_t)access->w->plan->target->costs.longest_span * lanes;
+    ASSERT(longest <= COUNT_OF(span->lane_of));
     for (unsigned lane = 0; lane < lanes; lane++)
         span->start = offsets[lane] < span->start ? offsets[lane] : span->start;
     span->in_order = true;
     for (unsigned lane = 0; lane < lanes; lane++) {
         uint64_t distance = (uint64_t)offsets[lane] - (uint64_t)span->start;
         uint64_t element = distance / (uint64_t)access->size;
-        if (distance % (uint64_t)access->size || element >= (uint64_t)LONGEST_UNEVEN * lanes)
+        if (distance % (uint64_t)access->size || element >= longest)
             return false;
         /* An element's mask bit can follow only one lane. */
         if (span->lane_of[element] != lanes && !access->w->mask.full)

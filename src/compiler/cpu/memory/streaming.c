@@ -1,54 +1,14 @@
-/* Kernels that pass once over more memory than the caches hold. Two things help them: stores that
- * bypass the cache, which saves reading each line before it is overwritten, and working at several
- * places of each array at once, which keeps more of the CPU's prefetchers busy. */
-#include "compiler/cpu/widen/widen.h"
+
+#include "compiler/cpu/memory/streaming.h"
+
+#include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/gang/mask.h"
 #include "compiler/ir/inspect.h"
-#include "compiler/ir/primitive.h"
 
 #include <llvm-c/Target.h>
 #include <unistd.h>
 
-enum { MOST_STREAMS = 12, MOST_WAYS = 4, SMALLEST_CACHE = 16 << 20, LARGEST_CACHE = 64 << 20 };
-
-/* Other threads could see stores that bypass the cache out of order. */
-static bool synchronizes(LLVMValueRef instruction)
-{
-    LLVMValueRef callee = callee_of(instruction);
-    if (address_of(instruction))
-        return !is_block_memory(address_of(instruction)) &&
-               (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction));
-    return (LLVMIsAFenceInst(instruction) && !is_block_scoped(instruction)) ||
-           (callee && !LLVMIsDeclaration(callee)) || has_effect(instruction, EFFECT_SERVICE);
-}
-
-void plan_streaming(struct plan *plan)
-{
-    const struct analysis *analysis = map_get(&plan->analyses, plan->unit->kernel);
-    struct streaming *streaming = &plan->streaming;
-    struct map arrays = {0};
-    bool synchronized = plan->may_wait;
-    FOR_INSTRUCTIONS (instruction, analysis->function) {
-        synchronized |= synchronizes(instruction);
-        LLVMValueRef pointer = address_of(instruction);
-        if (!pointer || is_block_memory(pointer))
-            continue;
-        LLVMValueRef array = base_object(pointer);
-        if (!LLVMIsAStoreInst(instruction))
-            MAP_PUT(&streaming->read, array, array);
-        int64_t stride = shape_of(analysis, pointer).stride;
-        if (stride > 0 && stride <= CACHE_LINE && !map_get(&arrays, array)) {
-            MAP_PUT(&arrays, array, array);
-            streaming->thread_bytes += (uint64_t)stride;
-        }
-    }
-    streaming->bypass = !synchronized && streaming->thread_bytes && plan->target.avx2;
-    streaming->ways = 1;
-    if (!synchronized && arrays.count && plan->block[1] * plan->block[2] == 1)
-        while (streaming->ways < MOST_WAYS && 2 * arrays.count * streaming->ways <= MOST_STREAMS)
-            streaming->ways *= 2;
-
-    map_free(&arrays);
-}
+enum { SMALLEST_CACHE = 16 << 20, LARGEST_CACHE = 64 << 20 };
 
 static LLVMValueRef exceeds_cache(struct widener *w)
 {
@@ -82,7 +42,7 @@ LLVMValueRef should_bypass_cache(struct widener *w, LLVMValueRef store,
         map_get(&streaming->read, array) ||
         flow_node(&w->analysis->flow, LLVMGetInstructionParent(store))->loop)
         return NULL;
-    w->plan->bypasses_cache = true;
+    w->widening->bypasses_cache = true;
     LLVMValueRef misplaced = const_int(w->unit, 64, 0), active = w->mask.part[first];
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef address =
@@ -102,22 +62,21 @@ LLVMValueRef should_bypass_cache(struct widener *w, LLVMValueRef store,
 
 void build_bypassing_store(struct widener *w, LLVMValueRef pointer, LLVMValueRef vector)
 {
-    LLVMContextRef context = w->unit->context;
+
     uint64_t bytes =
         LLVMStoreSizeOfType(LLVMGetModuleDataLayout(w->unit->module), LLVMTypeOf(vector));
     LLVMValueRef store = LLVMBuildStore(w->builder, vector, pointer);
     LLVMSetAlignment(store, bytes < CACHE_LINE ? (unsigned)bytes : CACHE_LINE);
     /* LLVM would merge it with the plain store in the other arm, and lose the hint. */
     build_compiler_fence(w->unit);
-    LLVMMetadataRef one = LLVMValueAsMetadata(const_int(w->unit, 32, 1));
-    LLVMSetMetadata(store, LLVMGetMDKindIDInContext(context, "nontemporal", 11),
-                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &one, 1)));
+    set_metadata(w->unit, store, "nontemporal", VALUES(const_int(w->unit, 32, 1)));
 }
 
-LLVMValueRef interleave_blocks(const struct plan *plan, LLVMValueRef index, LLVMValueRef count)
+LLVMValueRef interleave_blocks(const struct plan *plan, LLVMBuilderRef builder, LLVMValueRef index,
+                               LLVMValueRef count)
 {
     enum { SHORTEST_WAY = 32 };
-    LLVMBuilderRef builder = plan->unit->builder;
+
     LLVMTypeRef type = LLVMTypeOf(index);
     LLVMValueRef ways = int_like(type, plan->streaming.ways);
     if (plan->streaming.ways == 1)

@@ -1,13 +1,42 @@
 /* Calls that were not inlined. A widened function takes the environment, the gang's number, its
  * mask and then the vectors of every argument, and returns a struct of the result's vectors. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/widen/function.h"
 
+#include "compiler/cpu/gang/explain.h"
+#include "compiler/cpu/gang/lanes.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/cpu/widen/debug.h"
 #include "compiler/ir/inspect.h"
 
-enum { LEADING_PARAMETERS = 3 };
+/* A kernel's body has only the first two. */
+enum { PARAMETER_ENVIRONMENT, PARAMETER_GANG, PARAMETER_MASK, LEADING_PARAMETERS };
 
 typedef ARRAY(LLVMTypeRef) type_list;
+
+void widener_start(struct widener *w, struct unit *unit, struct widening *widening,
+                   LLVMValueRef scalar, LLVMTypeRef type)
+{
+    const struct plan *plan = unit->plan;
+    *w = (struct widener){.plan = plan,
+                          .analysis = map_get(&plan->analyses, scalar),
+                          .widening = widening,
+                          .recompute = widen_instruction,
+                          .unit = unit,
+                          .builder = unit->builder};
+    unsigned count = LLVMCountParamTypes(type);
+    LLVMTypeRef parameters[count];
+    LLVMGetParamTypes(type, parameters);
+    w->function = build_function(unit, "widened", LLVMGetReturnType(type), parameters, count);
+    MAP_PUT(&widening->functions, scalar, w->function);
+    w->environment = LLVMGetParam(w->function, PARAMETER_ENVIRONMENT);
+    w->gang = LLVMGetParam(w->function, PARAMETER_GANG);
+    w->entry = LLVMGetInsertBlock(w->builder);
+    debug_start_function(w, scalar);
+    LLVMBasicBlockRef start = build_block(unit, "start");
+    LLVMBuildBr(w->builder, start);
+    LLVMPositionBuilderAtEnd(w->builder, start);
+}
 
 static void add_item_types(const struct widener *w, type_list *types, LLVMTypeRef type)
 {
@@ -20,7 +49,7 @@ static void widen_function_body(struct widener *w, LLVMValueRef scalar)
 {
     LLVMValueRef *parameters = ALLOCATE(LLVMValueRef, LLVMCountParams(w->function) + 1);
     LLVMGetParams(w->function, parameters);
-    w->gang = parameters[1];
+
     unsigned next = LEADING_PARAMETERS;
     for (LLVMValueRef parameter = LLVMGetFirstParam(scalar); parameter;
          parameter = LLVMGetNextParam(parameter)) {
@@ -30,7 +59,7 @@ static void widen_function_body(struct widener *w, LLVMValueRef scalar)
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(scalar));
     if (result != void_type(w->unit))
         w->result = slot_create(w, result, LEVEL_LANE, false);
-    struct mask mask = mask_from_bits(w, parameters[2]);
+    struct mask mask = mask_from_bits(w, parameters[PARAMETER_MASK]);
     debug_describe_function(w);
     widen_body(w, &mask);
     LLVMValueRef whole = LLVMGetPoison(LLVMGetReturnType(LLVMGlobalGetValueType(w->function)));
@@ -39,36 +68,41 @@ static void widen_function_body(struct widener *w, LLVMValueRef scalar)
     LLVMBuildRet(w->builder, whole);
 }
 
-static LLVMValueRef widened_function(struct widener *caller, LLVMValueRef scalar)
+static LLVMTypeRef widened_type(const struct widener *w, LLVMValueRef scalar)
 {
-    struct plan *plan = caller->plan;
-    LLVMValueRef function = map_get(&plan->widened, scalar);
-    if (function) {
-        for (const struct widener *open = caller; open; open = open->caller)
-            plan->recursive |= open->function == function;
-        return function;
-    }
+    const struct unit *unit = w->unit;
     type_list parameters = {0}, results = {0};
-    PUSH(&parameters, pointer_type(plan->unit));
-    PUSH(&parameters, int_type(plan->unit, 32));
-    PUSH(&parameters, int_type(plan->unit, 64));
+    PUSH(&parameters, pointer_type(unit));
+    PUSH(&parameters, int_type(unit, 32));
+    PUSH(&parameters, int_type(unit, 64));
     for (LLVMValueRef parameter = LLVMGetFirstParam(scalar); parameter;
          parameter = LLVMGetNextParam(parameter))
-        add_item_types(caller, &parameters, LLVMTypeOf(parameter));
-    add_item_types(caller, &results, LLVMGetReturnType(LLVMGlobalGetValueType(scalar)));
+        add_item_types(w, &parameters, LLVMTypeOf(parameter));
+    add_item_types(w, &results, LLVMGetReturnType(LLVMGlobalGetValueType(scalar)));
+    LLVMTypeRef result =
+        LLVMStructTypeInContext(unit->context, results.items, (unsigned)results.count, false);
+    LLVMTypeRef type =
+        LLVMFunctionType(result, parameters.items, (unsigned)parameters.count, false);
+    array_free(&parameters);
+    array_free(&results);
+    return type;
+}
 
-    struct position position = {LLVMGetInsertBlock(caller->builder),
-                                LLVMGetCurrentDebugLocation2(caller->builder)};
+static LLVMValueRef widened_function(struct widener *caller, LLVMValueRef scalar)
+{
+    struct widening *widening = caller->widening;
+    LLVMValueRef function = map_get(&widening->functions, scalar);
+    if (function) {
+        for (const struct widener *open = caller; open; open = open->caller)
+            widening->recursive |= open->function == function;
+        return function;
+    }
+    struct position position = current_position(caller);
     struct widener w;
-    widener_start(
-        &w, plan, scalar,
-        LLVMStructTypeInContext(plan->unit->context, results.items, (unsigned)results.count, false),
-        parameters.items, (unsigned)parameters.count);
+    widener_start(&w, caller->unit, widening, scalar, widened_type(caller, scalar));
     w.caller = caller;
     widen_function_body(&w, scalar);
     move_back(caller, position);
-    array_free(&parameters);
-    array_free(&results);
     return w.function;
 }
 

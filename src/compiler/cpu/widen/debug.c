@@ -3,6 +3,10 @@
 #include "compiler/cpu/widen/debug.h"
 
 #include "abi/cpu_kernel.h"
+#include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/values.h"
+#include "compiler/cpu/prepare/prepare.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/ir/source.h"
@@ -25,83 +29,12 @@ enum {
     WAVE_END = 12
 };
 
-/* The C API reaches these parts of LLVM's debug information only by their operand numbers. */
-enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, SUBPROGRAM_UNIT = 5, SUBPROGRAM_RETAINED = 7 };
-enum { UNIT_GLOBALS = 6, UNIT_IMPORTS = 7, MOST_OPERANDS = 32 };
+/* Operands of a variable's debug information. */
+enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3 };
 enum { DWARF_UNSIGNED = 0x07, DWARF_DEREF = 0x06 };
 
-struct variable {
-    LLVMMetadataRef original, widened;
-};
-
-static ARRAY(struct variable) variables;
+static struct map widened_variables; /* the debug information of a scalar one -> of its array */
 static LLVMDIBuilderRef builder;
-
-static LLVMValueRef operand_of(const struct unit *unit, LLVMMetadataRef node, unsigned index)
-{
-    LLVMValueRef operands[MOST_OPERANDS] = {0};
-    LLVMGetMDNodeOperands(LLVMMetadataAsValue(unit->context, node), operands);
-    return operands[index];
-}
-
-static void clear_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index)
-{
-    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(unit->context, node), index,
-                                 LLVMMDNodeInContext2(unit->context, NULL, 0));
-}
-
-static void mark_variable(struct plan *plan, LLVMValueRef instruction, LLVMDbgRecordRef record)
-{
-    struct unit *unit = plan->unit;
-    LLVMValueRef storage = LLVMDbgVariableRecordGetValue(record, 0);
-    LLVMMetadataRef variable = LLVMDbgVariableRecordGetVariable(record);
-    if (!storage || !LLVMIsAAllocaInst(base_object(storage)) ||
-        is_library_scope(LLVMDIVariableGetScope(variable)))
-        return;
-    /* The lanes' copies must abut, as an array's elements do. */
-    storage = base_object(storage);
-    while (LLVMABISizeOfType(plan->layout, LLVMGetAllocatedType(storage)) %
-           LLVMGetAlignment(storage))
-        LLVMSetAlignment(storage, LLVMGetAlignment(storage) / 2);
-    LLVMPositionBuilderBefore(unit->builder, instruction);
-    LLVMSetCurrentDebugLocation2(unit->builder, LLVMDbgRecordGetDebugLoc(record));
-    build_call(unit, primitive_name(PRIMITIVE_DEBUG_VARIABLE), void_type(unit),
-               VALUES(storage, const_int(unit, 32, (int64_t)variables.count)));
-    PUSH(&variables, (struct variable){variable, NULL});
-}
-
-typedef ARRAY(struct declaration {
-    LLVMValueRef instruction;
-    LLVMDbgRecordRef record;
-}) declaration_list;
-
-void debug_keep_variables(struct plan *plan)
-{
-    struct unit *unit = plan->unit;
-    declaration_list declarations = {0};
-    FOR_FUNCTIONS (function, unit->module)
-        FOR_INSTRUCTIONS (instruction, function)
-            for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
-                 record = LLVMGetNextDbgRecord(record))
-                if (LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare)
-                    PUSH(&declarations, (struct declaration){instruction, record});
-    for (size_t i = 0; i < declarations.count; i++)
-        mark_variable(plan, declarations.items[i].instruction, declarations.items[i].record);
-    plan->coroutines = plan->debug = declarations.count > 0;
-    array_free(&declarations);
-
-    /* The scalar variables would show beside the widened ones, as optimised out. */
-    FOR_FUNCTIONS (function, unit->module) {
-        LLVMMetadataRef subprogram = plan->debug ? LLVMGetSubprogram(function) : NULL;
-        if (!subprogram || LLVMIsDeclaration(function))
-            continue;
-        LLVMMetadataRef owner = LLVMValueAsMetadata(operand_of(unit, subprogram, SUBPROGRAM_UNIT));
-        clear_operand(unit, subprogram, SUBPROGRAM_RETAINED);
-        clear_operand(unit, owner, UNIT_GLOBALS);
-        clear_operand(unit, owner, UNIT_IMPORTS);
-    }
-    builder = LLVMCreateDIBuilderDisallowUnresolved(unit->module);
-}
 
 static LLVMMetadataRef array_of(LLVMMetadataRef element, uint64_t element_bytes, unsigned count)
 {
@@ -111,7 +44,7 @@ static LLVMMetadataRef array_of(LLVMMetadataRef element, uint64_t element_bytes,
 
 static LLVMMetadataRef type_of(const struct unit *unit, LLVMMetadataRef variable)
 {
-    return LLVMValueAsMetadata(operand_of(unit, variable, VARIABLE_TYPE));
+    return LLVMValueAsMetadata(metadata_operand(unit, variable, VARIABLE_TYPE));
 }
 
 /* A local variable with the name and line of `original`; NULL if that has no name. */
@@ -119,7 +52,7 @@ static LLVMMetadataRef local_like(const struct unit *unit, LLVMMetadataRef origi
                                   LLVMMetadataRef scope, LLVMMetadataRef type)
 {
     unsigned length;
-    LLVMValueRef string = operand_of(unit, original, VARIABLE_NAME);
+    LLVMValueRef string = metadata_operand(unit, original, VARIABLE_NAME);
     const char *name = string ? LLVMGetMDString(string, &length) : NULL;
     return name
                ? LLVMDIBuilderCreateAutoVariable(builder, scope, name, length,
@@ -140,39 +73,38 @@ static void declare(struct widener *w, LLVMValueRef storage, LLVMMetadataRef var
 
 void debug_describe_variable(struct widener *w, LLVMValueRef marker)
 {
-    LLVMValueRef storage = LLVMGetOperand(marker, 0);
-    struct variable *variable =
-        &variables.items[LLVMConstIntGetZExtValue(LLVMGetOperand(marker, 1))];
-    if (!variable->widened) {
-        LLVMMetadataRef lanes =
-            array_of(type_of(w->unit, variable->original), private_size(w->plan->layout, storage),
-                     gang_size(w->plan));
+    LLVMValueRef storage = LLVMGetOperand(marker, 0), memory = map_get(&w->storage, storage);
+    LLVMValueRef attached = LLVMGetMetadata(marker, metadata_kind(marker, METADATA_VARIABLE));
+    if (!memory || !attached || !LLVMGetSubprogram(w->function))
+        return;
+    LLVMMetadataRef original = LLVMValueAsMetadata(attached);
+    LLVMMetadataRef widened = map_get(&widened_variables, original);
+    if (!widened) {
+        LLVMMetadataRef lanes = array_of(
+            type_of(w->unit, original), private_size(w->plan->layout, storage), gang_size(w->plan));
         lanes = LLVMDIBuilderCreateTypedef(builder, lanes, LANES_TYPE, strlen(LANES_TYPE), NULL, 0,
                                            NULL, 0);
-        variable->widened = local_like(w->unit, variable->original,
-                                       LLVMDIVariableGetScope(variable->original), lanes);
+        widened = local_like(w->unit, original, LLVMDIVariableGetScope(original), lanes);
+        MAP_PUT(&widened_variables, original, widened);
     }
-    if (map_get(&w->storage, storage))
-        declare(w, map_get(&w->storage, storage), variable->widened,
-                LLVMInstructionGetDebugLoc(marker), false);
+    declare(w, memory, widened, LLVMInstructionGetDebugLoc(marker), false);
 }
 
 static void set_wave_element(struct widener *w, unsigned element, LLVMValueRef value)
 {
     LLVMTypeRef wide = int_type(w->unit, 64);
-    LLVMValueRef address = LLVMBuildGEP2(w->builder, wide, map_get(&w->storage, w->environment),
-                                         VALUES(const_int(w->unit, 32, element)), "");
+    LLVMValueRef address =
+        LLVMBuildGEP2(w->builder, wide, w->debug_wave, VALUES(const_int(w->unit, 32, element)), "");
     LLVMBuildStore(w->builder, LLVMBuildZExtOrBitCast(w->builder, value, wide, ""), address);
 }
 
 static void describe_wave(struct widener *w, LLVMMetadataRef subprogram)
 {
     static const char word_name[] = "unsigned long";
-    LLVMValueRef storage = stack_memory(w, LLVMArrayType2(int_type(w->unit, 64), WAVE_END));
-    MAP_PUT(&w->storage, w->environment, storage);
+    w->debug_wave = stack_memory(w, LLVMArrayType2(int_type(w->unit, 64), WAVE_END));
     LLVMMetadataRef word =
         LLVMDIBuilderCreateBasicType(builder, word_name, strlen(word_name), 64, DWARF_UNSIGNED, 0);
-    declare(w, storage,
+    declare(w, w->debug_wave,
             LLVMDIBuilderCreateAutoVariable(
                 builder, subprogram, WAVE_VARIABLE, strlen(WAVE_VARIABLE), NULL, 0,
                 array_of(word, sizeof(uint64_t), WAVE_END), false, LLVMDIFlagArtificial, 0),
@@ -209,14 +141,25 @@ static void describe_global(struct widener *w, LLVMValueRef global, LLVMMetadata
     LLVMDisposeValueMetadataEntries(entries);
 }
 
+void debug_start_function(struct widener *w, LLVMValueRef scalar)
+{
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(scalar);
+    if (!subprogram || !w->plan->options->debug)
+        return;
+    LLVMSetSubprogram(w->function, subprogram);
+    LLVMSetCurrentDebugLocation2(
+        w->builder, LLVMDIBuilderCreateDebugLocation(w->unit->context, 0, 0, subprogram, NULL));
+}
+
 void debug_describe_function(struct widener *w)
 {
     LLVMMetadataRef subprogram = LLVMGetSubprogram(w->function);
     if (!subprogram)
         return;
+    if (!builder)
+        builder = LLVMCreateDIBuilderDisallowUnresolved(w->unit->module);
     describe_wave(w, subprogram);
-    for (LLVMValueRef global = LLVMGetFirstGlobal(w->unit->module); global;
-         global = LLVMGetNextGlobal(global))
+    FOR_GLOBALS (global, w->unit->module)
         if (LLVMGetFirstUse(global))
             describe_global(w, global, subprogram);
 }
@@ -224,7 +167,7 @@ void debug_describe_function(struct widener *w)
 void debug_leave_line(struct widener *w)
 {
     LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(w->builder);
-    if (location && w->plan->debug)
+    if (location && w->plan->options->debug)
         LLVMSetCurrentDebugLocation2(
             w->builder, LLVMDIBuilderCreateDebugLocation(w->unit->context, 0, 0,
                                                          LLVMDILocationGetScope(location),

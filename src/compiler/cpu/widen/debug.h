@@ -1,13 +1,13 @@
-/* Code for a debugger: plan->debug. share/rosehip/gdb/rosehip.py reads what this describes. */
+/* Code for a debugger. share/rosehip/gdb/rosehip.py reads what this describes. */
 #ifndef ROSEHIP_COMPILER_CPU_WIDEN_DEBUG_H
 #define ROSEHIP_COMPILER_CPU_WIDEN_DEBUG_H
 
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/gang/widener.h"
 
-/* Keeps the source's variables in memory. Clears plan->debug if it was not built with -g. */
-void debug_keep_variables(struct plan *plan);
+/* Hands the debug information of `scalar` to its widened form, while that is still empty. */
+void debug_start_function(struct widener *w, LLVMValueRef scalar);
 
-/* At the start of a widened function. */
+/* At the start of its body. */
 void debug_describe_function(struct widener *w);
 
 /* The lowering of PRIMITIVE_DEBUG_VARIABLE. */

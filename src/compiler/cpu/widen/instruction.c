@@ -1,6 +1,14 @@
 /* Chooses how each instruction is widened. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/widen/function.h"
 
+#include "base/invariant.h"
+#include "compiler/cpu/gang/composite.h"
+#include "compiler/cpu/gang/explain.h"
+#include "compiler/cpu/gang/lanes.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/operation.h"
+#include "compiler/cpu/gang/values.h"
+#include "compiler/cpu/memory/memory.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
@@ -15,7 +23,8 @@ static void widen_alloca(struct widener *w, LLVMValueRef alloca)
     if (!memory) {
         uint64_t bytes = (uint64_t)gang_bytes * (per_gang ? most_gangs(plan) : 1);
         memory = stack_memory(w, LLVMArrayType2(int_type(w->unit, 8), bytes));
-        LLVMSetAlignment(memory, LLVMGetAlignment(alloca) > 64 ? LLVMGetAlignment(alloca) : 64);
+        unsigned align = LLVMGetAlignment(alloca);
+        LLVMSetAlignment(memory, align > CACHE_LINE ? align : CACHE_LINE);
         MAP_PUT(&w->storage, alloca, memory);
     }
     if (per_gang)
@@ -36,17 +45,27 @@ static bool touches_composite(LLVMValueRef instruction)
     return composite;
 }
 
+static LLVMValueRef compute_one_lane(struct widener *w, LLVMValueRef instruction,
+                                     LLVMValueRef *operands, void *unused)
+{
+    (void)unused;
+    return build_operation(w, instruction, operands, target_type(w, LLVMTypeOf(instruction)));
+}
+
 static void widen_operation(struct widener *w, LLVMValueRef instruction)
 {
     bool by_leaves = shape(w, instruction).level == LEVEL_LANE && touches_composite(instruction);
     bool widened = by_leaves ? widen_composite(w, instruction)
                              : widen_elementwise(w, instruction, build_operation);
-    if (!widened)
-        widen_lane_by_lane(w, instruction, "the operation has no vector form");
+    if (widened)
+        return;
+    explain(w, instruction, "lane by lane", "the operation has no vector form");
+    each_lane(w, instruction, compute_one_lane, NULL);
 }
 
 void widen_instruction(struct widener *w, LLVMValueRef instruction)
 {
+    ASSERT(w->piece.open && mask_is_well_formed(w, &w->mask));
     switch (opcode_of(instruction)) {
     case LLVMAlloca: widen_alloca(w, instruction); return;
     case LLVMLoad: widen_load(w, instruction); return;

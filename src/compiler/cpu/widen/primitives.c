@@ -1,30 +1,19 @@
 /* The CPU's lowering of each primitive of abi/primitives.def. */
-#include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/widen/function.h"
 
 #include "abi/cpu_kernel.h"
 #include "abi/primitives.h"
 #include "base/invariant.h"
 #include "compiler/cpu/check/check.h"
+#include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/gang/explain.h"
+#include "compiler/cpu/gang/lanes.h"
+#include "compiler/cpu/gang/operation.h"
+#include "compiler/cpu/gang/values.h"
 #include "compiler/cpu/widen/debug.h"
+#include "compiler/cpu/widen/wave.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
-
-static LLVMValueRef launch_word(struct widener *w, size_t offset, int64_t index)
-{
-    return launch_load(w, offset + (size_t)index * sizeof(uint32_t), int_type(w->unit, 32));
-}
-
-LLVMValueRef block_dimension(struct widener *w, unsigned axis)
-{
-    if (w->plan->block[axis])
-        return const_int(w->unit, 32, w->plan->block[axis]);
-    return launch_word(w, offsetof(struct cpu_launch, block), axis);
-}
-
-LLVMValueRef grid_dimension(struct widener *w, unsigned axis)
-{
-    return launch_word(w, offsetof(struct cpu_launch, grid), axis);
-}
 
 /* `number` is below 1024 and `divisor` at most that, so floats are exact enough. */
 static LLVMValueRef divide_small(struct widener *w, LLVMValueRef number, LLVMValueRef divisor)
@@ -45,7 +34,8 @@ static void widen_thread_index(struct widener *w, LLVMValueRef call, unsigned ax
     LLVMBuilderRef builder = w->builder;
     const struct plan *plan = w->plan;
     bool regular = thread_index_is_regular(plan, axis);
-    bool last = axis == 2 || (plan->block[2] == 1 && (axis == 1 || plan->block[1] == 1));
+    bool last =
+        axis == 2 || (plan->options->block[2] == 1 && (axis == 1 || plan->options->block[1] == 1));
     LLVMValueRef first =
         LLVMBuildNUWMul(builder, w->gang, const_int(w->unit, 32, gang_size(plan)), "");
     LLVMValueRef step = const_int(w->unit, 32, 1), size = block_dimension(w, axis),

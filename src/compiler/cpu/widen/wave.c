@@ -1,6 +1,11 @@
-/* Operations across the lanes of a wave. Wherever they occur, a gang is a wave. */
-#include "compiler/cpu/widen/widen.h"
 
+#include "compiler/cpu/widen/wave.h"
+
+#include "compiler/cpu/gang/lanes.h"
+#include "compiler/cpu/gang/mask.h"
+#include "compiler/cpu/gang/permute.h"
+#include "compiler/cpu/gang/values.h"
+#include "compiler/cpu/memory/memory.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
 
@@ -41,42 +46,6 @@ void widen_read_lane(struct widener *w, LLVMValueRef call)
     get_parts(w, value, vectors);
     result = is_uniform(shape(w, value)) ? get_scalar(w, value, 0) : pick_lane(w, vectors, index);
     set_items(w, call, &result);
-}
-
-static LLVMValueRef has_bit(struct widener *w, LLVMValueRef indices, unsigned bit)
-{
-    return LLVMBuildIsNotNull(
-        w->builder, LLVMBuildAnd(w->builder, indices, int_like(LLVMTypeOf(indices), bit), ""), "");
-}
-
-/* LLVM makes a plain shuffle of it if the indices are constant. */
-LLVMValueRef permute(struct widener *w, const LLVMValueRef *table, unsigned count,
-                     LLVMValueRef indices)
-{
-    const struct plan *plan = w->plan;
-    if (count == 2 && plan->target.avx512)
-        return build_intrinsic(w->unit,
-                               plan->lanes == 16 ? "llvm.x86.avx512.vpermi2var.d.512"
-                                                 : "llvm.x86.avx512.vpermi2var.d.256",
-                               NONE, VALUES(table[0], indices, table[1]));
-    if (count == 1 && plan->target.avx2)
-        return build_intrinsic(w->unit, "llvm.x86.avx2.permd", NONE, VALUES(table[0], indices));
-    if (count == 1) {
-        LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(indices));
-        indices =
-            LLVMBuildAnd(w->builder, indices, int_like(LLVMTypeOf(indices), plan->lanes - 1), "");
-        for (unsigned i = 0; i < plan->lanes; i++) {
-            LLVMValueRef lane = const_int(w->unit, 32, i);
-            LLVMValueRef index = LLVMBuildExtractElement(w->builder, indices, lane, "");
-            result = LLVMBuildInsertElement(
-                w->builder, result, LLVMBuildExtractElement(w->builder, table[0], index, ""), lane,
-                "");
-        }
-        return result;
-    }
-    LLVMValueRef low = permute(w, table, count / 2, indices);
-    LLVMValueRef high = permute(w, table + count / 2, count / 2, indices);
-    return LLVMBuildSelect(w->builder, has_bit(w, indices, count / 2 * plan->lanes), high, low, "");
 }
 
 static LLVMValueRef lane_of_address(struct widener *w, LLVMValueRef address)

@@ -1,11 +1,24 @@
-/* The stages between the front end and LLVM's NVPTX back end, in their order. */
-#ifndef ROSEHIP_COMPILER_NVPTX_STAGES_H
-#define ROSEHIP_COMPILER_NVPTX_STAGES_H
+/* The passes between the front end and LLVM's NVPTX back end, in the order of nvptx.c's list. */
+#ifndef ROSEHIP_COMPILER_NVPTX_PASSES_H
+#define ROSEHIP_COMPILER_NVPTX_PASSES_H
 
 #include "compiler/ir/flow.h"
 
+struct nvptx_plan {
+    LLVMTargetMachineRef machine;
+    bool flushes_denormals;
+};
+
+static inline struct nvptx_plan *nvptx_plan(const struct unit *unit)
+{
+    return unit->plan;
+}
+
+/* Leaves flushing denormals to the instructions, if every kernel asks for it. */
+void nvptx_take_flush_mode(struct unit *unit);
+
 /* Whether libdevice or our own nvptx.bc has this function of the device library. */
-bool nvptx_provides(const char *name);
+bool nvptx_provides(const struct unit *unit, const char *name);
 
 /* Gives every function two more parameters: the struct nvidia_launch, and the lanes that make the
  * call. Calls pass the first on, and leave the second to nvptx_keep_lockstep. */
@@ -17,8 +30,11 @@ void nvptx_keep_lockstep(struct unit *unit);
 /* Moves variables to the data segment, and leaves no pointer to amdgcn's constant space. */
 void nvptx_place_variables(struct unit *unit);
 
-/* Gives the module the triple and the data layout of `machine`. */
-void nvptx_adopt_target(struct unit *unit, LLVMTargetMachineRef machine);
+/* Makes each kernel an inlined function of one or two entries. */
+void nvptx_add_entries(struct unit *unit);
+
+/* Gives the module the triple and the data layout of the plan's machine. */
+void nvptx_adopt_target(struct unit *unit);
 
 /* Lets a loop that waits on a clock see what other kernels have stored. */
 void nvptx_refresh_after_waits(struct unit *unit);
@@ -31,16 +47,16 @@ void nvptx_lower_conversions(struct unit *unit);
 /* Gives fences and atomic instructions NVPTX's names for their scopes. */
 void nvptx_lower_scopes(struct unit *unit);
 
-/* Makes each kernel an inlined function of one or two entries. */
-void nvptx_add_entries(struct unit *unit);
-
 void nvptx_link_libraries(struct unit *unit);
+
+/* Gives every function the same mode for denormals, and no chip. */
+void nvptx_unify_attributes(struct unit *unit);
 
 /* These two follow LLVM's optimiser, which would be blind to what they make. */
 void nvptx_choose_shuffles(struct unit *unit);
 void nvptx_finish_ordering(struct unit *unit);
 
-/* What the stages share. */
+/* What the passes share. */
 
 LLVMValueRef launch_parameter(LLVMValueRef function);
 LLVMValueRef lanes_parameter(LLVMValueRef function);

@@ -1,0 +1,171 @@
+/* Finds arrays of structs, and threads that each take a few neighbouring elements. Field by field
+ * these would be gathers; together they are whole vectors and a transposition in registers. */
+#include "compiler/cpu/analysis/records.h"
+
+#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/inspect.h"
+
+#include <llvm-c/Target.h>
+
+/* In instructions. */
+enum { FURTHEST_APART = 400 };
+
+/* base + extension(index) * scale + constant */
+struct linear {
+    LLVMValueRef base, index;
+    unsigned extension; /* an LLVMOpcode, or 0 */
+    int64_t scale, constant;
+};
+
+static bool adds_constant(LLVMValueRef value, unsigned extension, int64_t *number)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    if ((opcode != LLVMOr && opcode != LLVMAdd) ||
+        !integer_constant(LLVMGetOperand(value, 1), number) || *number < 0 || *number > INT16_MAX)
+        return false;
+    if (opcode == LLVMOr)
+        return LLVMGetIsDisjoint(value);
+    return extension == LLVMSExt   ? LLVMGetNSW(value)
+           : extension == LLVMZExt ? LLVMGetNUW(value)
+                                   : true;
+}
+
+static struct linear linear_form(const struct analysis *analysis, LLVMValueRef pointer)
+{
+    struct linear form = {.base = pointer};
+    while (LLVMIsAGetElementPtrInst(form.base)) {
+        struct gep gep = gep_terms(analysis->plan->layout, form.base);
+        if (gep.count > (form.index ? 0 : 1))
+            break;
+        form.constant += gep.constant;
+        form.base = LLVMGetOperand(form.base, 0);
+        if (!gep.count)
+            continue;
+        form.index = gep.terms[0].index;
+        form.scale = gep.terms[0].scale;
+        if (LLVMIsASExtInst(form.index) || LLVMIsAZExtInst(form.index)) {
+            form.extension = opcode_of(form.index);
+            form.index = LLVMGetOperand(form.index, 0);
+        }
+        for (int64_t number; adds_constant(form.index, form.extension, &number);) {
+            form.constant += number * form.scale;
+            form.index = LLVMGetOperand(form.index, 0);
+        }
+    }
+    return form;
+}
+
+static int64_t access_size(const struct analysis *analysis, LLVMValueRef access)
+{
+    return (int64_t)LLVMStoreSizeOfType(analysis->plan->layout, accessed_type(access));
+}
+
+static bool is_plain(const struct analysis *analysis, LLVMValueRef access)
+{
+    if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || observes_wave(access))
+        return false;
+    LLVMTypeRef type = accessed_type(access);
+    return !is_composite(type) && !is_pointer(type) &&
+           (int64_t)LLVMSizeOfTypeInBits(analysis->plan->layout, type) ==
+               8 * access_size(analysis, access);
+}
+
+static bool may_pass(const struct analysis *analysis, LLVMValueRef access, LLVMValueRef other)
+{
+    if (is_pure(other))
+        return true;
+    if (!is_plain(analysis, other))
+        return false;
+    unsigned a = space_of(base_object(address_of(access))),
+             b = space_of(base_object(address_of(other)));
+    return (LLVMIsALoadInst(access) && LLVMIsALoadInst(other)) ||
+           (a != SPACE_FLAT && b != SPACE_FLAT &&
+            is_block_memory(address_of(access)) != is_block_memory(address_of(other)));
+}
+
+/* Where the members found so far lie, in elements from the first of them. */
+struct window {
+    int64_t at[MOST_FIELDS], lowest, highest;
+};
+
+static bool try_to_add(const struct analysis *analysis, struct record *record,
+                       struct window *window, LLVMValueRef other)
+{
+    LLVMValueRef first = record->members[0];
+    int64_t size = access_size(analysis, first);
+    if (opcode_of(other) != opcode_of(first) || !is_plain(analysis, other) ||
+        access_size(analysis, other) != size || map_get(&analysis->plan->records, other) ||
+        (LLVMIsALoadInst(other) && shape_of(analysis, other).level != LEVEL_LANE))
+        return false;
+    struct linear a = linear_form(analysis, address_of(first)),
+                  b = linear_form(analysis, address_of(other));
+    int64_t at = (b.constant - a.constant) / size;
+    if (a.base != b.base || a.index != b.index || a.scale != b.scale ||
+        a.extension != b.extension || (b.constant - a.constant) % size ||
+        at - window->lowest >= record->width || window->highest - at >= record->width)
+        return false;
+    for (unsigned i = 0; i < record->count; i++)
+        if (window->at[i] == at)
+            return false;
+    window->lowest = at < window->lowest ? at : window->lowest;
+    window->highest = at > window->highest ? at : window->highest;
+    window->at[record->count] = at;
+    record->members[record->count++] = other;
+    return true;
+}
+
+static void find_members(const struct analysis *analysis, struct record *record)
+{
+    struct window window = {0};
+    LLVMValueRef first = record->members[0], other = first;
+    for (int i = 0; i < FURTHEST_APART && (other = LLVMGetNextInstruction(other)); i++)
+        if (!try_to_add(analysis, record, &window, other) && !may_pass(analysis, first, other))
+            break;
+    unsigned anchor = LLVMIsAStoreInst(first) ? record->count - 1 : 0;
+    for (unsigned i = 0; i < record->count; i++)
+        record->fields[i] = (unsigned)(window.at[i] - window.lowest);
+    record->anchor = record->members[anchor];
+    record->anchor_field = record->fields[anchor];
+}
+
+bool fits_vector(const struct plan *plan, LLVMTypeRef type)
+{
+    uint64_t bits = LLVMSizeOfTypeInBits(plan->layout, type);
+    return !is_composite(type) && (bits == 8 || bits == 16 || bits == 32 || bits == 64);
+}
+
+/* The fields of the record that an access could start, or 0. */
+static unsigned width_from(const struct analysis *analysis, LLVMValueRef access)
+{
+    if (!is_plain(analysis, access) || !fits_vector(analysis->plan, accessed_type(access)) ||
+        (LLVMIsALoadInst(access) && shape_of(analysis, access).level != LEVEL_LANE))
+        return 0;
+    int64_t stride = shape_of(analysis, address_of(access)).stride;
+    int64_t size = access_size(analysis, access);
+    bool is_record = stride > size && stride <= MOST_FIELDS * size && stride % size == 0;
+    return is_record ? (unsigned)(stride / size) : 0;
+}
+
+static void start_record(struct plan *plan, const struct analysis *analysis, LLVMValueRef first)
+{
+    struct record record = {.members = {first}, .count = 1, .width = width_from(analysis, first)};
+    if (!record.width)
+        return;
+    find_members(analysis, &record);
+    if (record.width > plan->target->costs.gather * record.count)
+        return;
+    struct record *kept = ALLOCATE(struct record, 1);
+    *kept = record;
+    for (unsigned i = 0; i < record.count; i++)
+        MAP_PUT(&plan->records, record.members[i], kept);
+}
+
+void plan_records(const struct unit *unit)
+{
+    struct plan *plan = unit->plan;
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (!map_get(&plan->records, instruction))
+                start_record(plan, map_get(&plan->analyses, function), instruction);
+}

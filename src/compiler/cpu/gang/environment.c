@@ -1,0 +1,94 @@
+#include "compiler/cpu/gang/environment.h"
+
+#include "abi/cpu_kernel.h"
+#include "compiler/ir/kernel_args.h"
+
+LLVMTypeRef environment_type(const struct unit *unit)
+{
+    LLVMTypeRef pointer = pointer_type(unit), word = int_type(unit, 32);
+    return LLVMStructTypeInContext(
+        unit->context, TYPES(pointer, pointer, pointer, pointer, word, word, word), false);
+}
+
+LLVMValueRef environment_field(struct unit *unit, LLVMValueRef environment, unsigned field)
+{
+    return LLVMBuildStructGEP2(unit->builder, environment_type(unit), environment, field, "");
+}
+
+LLVMValueRef load_constant(struct unit *unit, LLVMValueRef pointer, size_t offset, LLVMTypeRef type)
+{
+    LLVMValueRef address = build_byte_offset(unit, pointer, const_int(unit, 64, (int64_t)offset));
+    LLVMValueRef load = LLVMBuildLoad2(unit->builder, type, address, "");
+    LLVMSetAlignment(load, 1);
+    mark_invariant(unit, load);
+    return load;
+}
+
+LLVMValueRef environment_load(struct widener *w, unsigned field)
+{
+    struct position position = move_to_end_of(w, w->entry);
+    LLVMValueRef value =
+        LLVMBuildLoad2(w->builder, LLVMStructGetTypeAtIndex(environment_type(w->unit), field),
+                       environment_field(w->unit, w->environment, field), "");
+    move_back(w, position);
+    return value;
+}
+
+LLVMValueRef launch_load(struct widener *w, size_t offset, LLVMTypeRef type)
+{
+    struct position position = move_to_end_of(w, w->entry);
+    LLVMValueRef value = load_constant(w->unit, environment_load(w, ENV_LAUNCH), offset, type);
+    move_back(w, position);
+    return value;
+}
+
+LLVMValueRef kernel_argument(struct widener *w, LLVMValueRef argument)
+{
+    struct unit *unit = w->unit;
+    unsigned index = 0;
+    while (LLVMGetParam(unit->kernel, index) != argument)
+        index++;
+    uint32_t offset = w->plan->arguments[index].offset;
+    LLVMValueRef buffer = launch_load(w, offsetof(struct cpu_launch, args), pointer_type(unit));
+    if (kernel_arg_byref_type(unit->kernel, index))
+        return build_byte_offset(unit, buffer, const_int(unit, 64, offset));
+    return load_constant(unit, buffer, offset, target_type(w, LLVMTypeOf(argument)));
+}
+
+LLVMValueRef build_service_call(struct unit *unit, LLVMValueRef thread, size_t offset,
+                                LLVMTypeRef result, LLVMValueRef *arguments, unsigned count)
+{
+    LLVMValueRef services =
+        load_constant(unit, thread, offsetof(struct cpu_thread, services), pointer_type(unit));
+    LLVMTypeRef types[count + 1];
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i]);
+    return LLVMBuildCall2(unit->builder, LLVMFunctionType(result, types, count, false),
+                          load_constant(unit, services, offset, pointer_type(unit)), arguments,
+                          count, "");
+}
+
+LLVMValueRef call_service(struct widener *w, size_t offset, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count)
+{
+    w->widening->uses_services = true;
+    return build_service_call(w->unit, environment_load(w, ENV_THREAD), offset, result, arguments,
+                              count);
+}
+
+static LLVMValueRef launch_word(struct widener *w, size_t offset, int64_t index)
+{
+    return launch_load(w, offset + (size_t)index * sizeof(uint32_t), int_type(w->unit, 32));
+}
+
+LLVMValueRef block_dimension(struct widener *w, unsigned axis)
+{
+    if (w->plan->options->block[axis])
+        return const_int(w->unit, 32, w->plan->options->block[axis]);
+    return launch_word(w, offsetof(struct cpu_launch, block), axis);
+}
+
+LLVMValueRef grid_dimension(struct widener *w, unsigned axis)
+{
+    return launch_word(w, offsetof(struct cpu_launch, grid), axis);
+}

@@ -1,0 +1,28 @@
+/* Operations without effects, on scalars or vectors. */
+#ifndef ROSEHIP_COMPILER_CPU_GANG_OPERATION_H
+#define ROSEHIP_COMPILER_CPU_GANG_OPERATION_H
+
+#include "compiler/cpu/gang/widener.h"
+
+/* Builds `instruction` again on new operands; `type` is that of the result. Returns NULL if it has
+ * no vector form. */
+typedef LLVMValueRef operation_builder(struct widener *w, LLVMValueRef instruction,
+                                       LLVMValueRef *operands, LLVMTypeRef type);
+/* The one for LLVM's instructions and intrinsics. */
+LLVMValueRef build_operation(struct widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
+                             LLVMTypeRef type);
+/* Builds each item of `instruction`. Returns false if it has to run lane by lane. */
+bool widen_elementwise(struct widener *w, LLVMValueRef instruction, operation_builder *build);
+
+/* division.c */
+LLVMValueRef build_division(struct widener *w, LLVMValueRef division, LLVMValueRef a,
+                            LLVMValueRef b);
+
+/* numeric.c */
+LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, LLVMTypeRef type,
+                                         bool is_signed);
+LLVMValueRef build_reciprocal_root(struct widener *w, LLVMValueRef x);
+/* x * 2^n, on a target with the hook for it. */
+LLVMValueRef build_scale(struct widener *w, LLVMValueRef x, LLVMValueRef n);
+
+#endif

@@ -1,0 +1,18 @@
+/* The passes over vector code that follow LLVM's last simplification, which would undo them. */
+#ifndef ROSEHIP_COMPILER_CPU_LATE_LATE_H
+#define ROSEHIP_COMPILER_CPU_LATE_LATE_H
+
+#include "compiler/ir/unit.h"
+
+/* Makes scalar accesses of a gather or scatter whose mask is constant and nearly empty. */
+bool scalarize_sparse_accesses(struct unit *unit);
+/* Parts that read the same row ask for the same line. */
+void remove_repeated_prefetches(struct unit *unit);
+/* Defines the routine that the code generator calls to round to bfloat16. */
+void define_bfloat_rounding(struct unit *unit);
+/* For a target that cannot compute with halves. */
+void compute_halves_as_floats(struct unit *unit);
+/* For a target with no mask registers. */
+void widen_masks(struct unit *unit);
+
+#endif

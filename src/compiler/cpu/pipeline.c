@@ -1,0 +1,122 @@
+
+#include "compiler/cpu/pipeline.h"
+
+#include "compiler/builtins/builtins.h"
+#include "compiler/cpu/analysis/print.h"
+#include "compiler/cpu/check/check.h"
+#include "compiler/cpu/late/late.h"
+#include "compiler/cpu/prepare/prepare.h"
+#include "compiler/cpu/target/output.h"
+#include "compiler/cpu/widen/widen.h"
+#include "compiler/front/front.h"
+#include "compiler/ir/primitive.h"
+
+#include <string.h>
+
+static bool is_checked(const struct unit *unit)
+{
+    return options_of(unit)->checks != 0;
+}
+
+static bool is_debugged(const struct unit *unit)
+{
+    return options_of(unit)->debug;
+}
+
+static bool is_optimized(const struct unit *unit)
+{
+    return !options_of(unit)->debug;
+}
+
+static bool has_usual_block(const struct unit *unit)
+{
+    return options_of(unit)->usual_block;
+}
+
+static bool lacks_halves(const struct unit *unit)
+{
+    return !options_of(unit)->target.computes_halves;
+}
+
+static bool lacks_mask_registers(const struct unit *unit)
+{
+    return !options_of(unit)->target.has_mask_registers;
+}
+
+static bool target_provides(const struct unit *unit, const char *name)
+{
+    return options_of(unit)->target.scale && !strcmp(name, primitive_name(PRIMITIVE_SCALE));
+}
+
+static void link_builtins(struct unit *unit)
+{
+    builtins_link(unit, target_provides);
+}
+
+static const struct pass finishing[] = {
+    {"strip-debug-info", .change = front_strip_debug_info},
+    {"optimize", .llvm = "function(sroa,early-cse,adce),always-inline,globaldce,"
+                         "function(sroa,early-cse<memssa>,simplifycfg," COMBINE
+                         ",jump-threading,simplifycfg,"
+                         "loop-mssa(licm),loop(indvars,loop-deletion,loop-unroll-full),"
+                         "sroa,early-cse<memssa>,simplifycfg," COMBINE
+                         ",dse,loop-mssa(licm),adce,simplifycfg,sink)"},
+    {"scalarize-sparse-accesses", .may_change = scalarize_sparse_accesses,
+     .llvm = "function(" COMBINE ",early-cse<memssa>)"},
+    {"remove-repeated-prefetches", .change = remove_repeated_prefetches},
+    {"define-bfloat-rounding", .change = define_bfloat_rounding},
+    {"compute-halves-as-floats", .change = compute_halves_as_floats, .wanted = lacks_halves},
+    {"widen-masks", .change = widen_masks, .llvm = "function(instsimplify,adce)",
+     .wanted = lacks_mask_registers},
+    END_OF_PASSES,
+};
+
+const struct pass cpu_passes[] = {
+    /* One kernel, as the chip would run it, with what the checker or a debugger needs. */
+    {"lower-function-pointers", .change = front_lower_function_pointers},
+    {"isolate", .change = front_isolate, .llvm = "globaldce"},
+    {"define-arithmetic", .change = front_define_arithmetic},
+    {"instrumenting", .group = check_instrumenting, .wanted = is_checked},
+    {"find-variables", .analyse = find_variables, .wanted = is_debugged},
+    {"keep-variables", .change = keep_variables, .wanted = is_debugged, .needs = "find-variables"},
+
+    /* Simple code of one thread, which calls only primitives. LLVM can make new intrinsics, so the
+     * library is linked twice. */
+    {"link-builtins", .change = link_builtins},
+    {"inlining", .group = front_inlining},
+    {"guess-block", .analyse = guess_block, .wanted = has_usual_block},
+    {"specialize-block", .change = specialize_block, .needs = "guess-block"},
+    {"simplifying", .group = front_simplifying, .wanted = is_optimized},
+    {"link-builtins", .change = link_builtins},
+    {"inlining", .group = front_inlining},
+
+    /* The normal form: scalar types, two-way branches, and natural loops in LCSSA form. */
+    {"remove-hints", .change = remove_hints},
+    {"compute-bfloats-as-floats", .change = compute_bfloats_as_floats},
+    {"expand-memory-calls", .may_change = expand_memory_calls,
+     .llvm = "always-inline,function(sroa<preserve-cfg>)"},
+    {"scalarize", .llvm =
+                      "function(lower-constant-intrinsics,expand-reductions,"
+                      "scalarizer<load-store>,early-cse,adce,lower-switch,unreachableblockelim)"},
+    {"make-loops-reducible", .change = make_loops_reducible},
+    {"simplify-loops", .llvm = "function(loop-simplify,lcssa),globaldce"},
+    {"interleave-private-arrays", .change = interleave_private_arrays},
+    {"put-exits-first", .change = put_exits_first},
+
+    /* The plan. */
+    {"plan-layout", .analyse = plan_layout, .print = print_layout},
+    {"plan-shapes", .analyse = plan_shapes, .print = print_shapes, .needs = "plan-layout"},
+    {"plan-waits", .analyse = plan_waits, .print = print_waits, .needs = "plan-shapes"},
+    {"plan-gangs", .analyse = plan_gangs, .print = print_gangs, .needs = "plan-waits"},
+    {"plan-records", .analyse = plan_records, .print = print_records, .needs = "plan-shapes"},
+    {"plan-streaming", .analyse = plan_streaming, .print = print_streaming, .needs = "plan-waits"},
+    {"plan-deferral", .analyse = plan_deferral, .print = print_deferral, .needs = "plan-gangs"},
+
+    /* Vector code for the CPU. */
+    {"adopt-target", .change = target_adopt},
+    {WIDENING_PASS, .change = widen_kernel, .llvm = "globaldce",
+     .needs = "plan-records,plan-streaming,plan-deferral,adopt-target"},
+    {"tune-functions", .change = target_tune_functions},
+    {"finishing", .group = finishing, .wanted = is_optimized},
+    END_OF_PASSES,
+};

@@ -1,0 +1,33 @@
+/* The passes that take scalar IR and leave it in the form that the analyses and the widener need.
+ */
+#ifndef ROSEHIP_COMPILER_CPU_PREPARE_PREPARE_H
+#define ROSEHIP_COMPILER_CPU_PREPARE_PREPARE_H
+
+#include "compiler/ir/unit.h"
+
+/* Clears the option `debug` if the code was not built with -g. */
+void find_variables(const struct unit *unit);
+/* Keeps the source's variables in memory, by passing each to PRIMITIVE_DEBUG_VARIABLE. */
+void keep_variables(struct unit *unit);
+/* On such a call: the variable's debug information. */
+#define METADATA_VARIABLE "rosehip.variable"
+
+/* Settles the option `usual_block`: a block with as many dimensions as the kernel asks about. */
+void guess_block(const struct unit *unit);
+/* Puts in what is known of the block's shape. */
+void specialize_block(struct unit *unit);
+
+/* Drops the intrinsics that only advise LLVM. */
+void remove_hints(struct unit *unit);
+/* Leaves fptrunc as the only way to round to bfloat16. */
+void compute_bfloats_as_floats(struct unit *unit);
+/* Turns short copies and fills, and those of local arrays, into loads and stores. */
+bool expand_memory_calls(struct unit *unit);
+/* Gives every loop one way in. Needs code with no switch and no unreachable block. */
+void make_loops_reducible(struct unit *unit);
+
+/* No pass of LLVM's may run between these two and the widener. */
+void interleave_private_arrays(struct unit *unit);
+void put_exits_first(struct unit *unit);
+
+#endif

@@ -1,0 +1,17 @@
+/* The families of CPUs, for target_choose. */
+#ifndef ROSEHIP_COMPILER_CPU_TARGET_FAMILIES_H
+#define ROSEHIP_COMPILER_CPU_TARGET_FAMILIES_H
+
+#include "compiler/cpu/target/target.h"
+
+/* For a `cpu` of LLVM's, or this machine's if that is NULL. Reports a name that it does not know.
+ */
+struct target x86_target(const char *cpu);
+
+/* The one that asks nothing of the CPU. It also serves a family that has no file yet. */
+extern const struct target generic_8;
+/* Claims every capability, and leaves LLVM to spell out what the CPU lacks. It is slow, and is
+ * there so that any machine can run the logic of the widest CPUs. */
+extern const struct target generic_16;
+
+#endif

@@ -1,0 +1,67 @@
+/* Targets whose hooks are plain IR, for any CPU. */
+#include "compiler/cpu/target/families.h"
+
+#include "compiler/ir/build.h"
+
+static LLVMValueRef permute_elements(struct unit *unit, const LLVMValueRef *table, unsigned count,
+                                     LLVMValueRef indices)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef type = LLVMTypeOf(indices);
+    unsigned lanes = LLVMGetVectorSize(type);
+    LLVMValueRef whole = table[0], result = LLVMGetPoison(type);
+    if (count == 2) {
+        LLVMValueRef both[2 * MAX_LANES];
+        for (unsigned i = 0; i < 2 * lanes; i++)
+            both[i] = const_int(unit, 32, i);
+        whole = LLVMBuildShuffleVector(builder, table[0], table[1],
+                                       LLVMConstVector(both, 2 * lanes), "");
+    }
+    indices = LLVMBuildAnd(builder, indices, int_like(type, count * lanes - 1), "");
+    for (unsigned i = 0; i < lanes; i++) {
+        LLVMValueRef lane = const_int(unit, 32, i);
+        LLVMValueRef index = LLVMBuildExtractElement(builder, indices, lane, "");
+        LLVMValueRef element = LLVMBuildExtractElement(builder, whole, index, "");
+        result = LLVMBuildInsertElement(builder, result, element, lane, "");
+    }
+    return result;
+}
+
+static LLVMValueRef divide_by_root(struct unit *unit, LLVMValueRef x)
+{
+    LLVMTypeRef type = LLVMTypeOf(x);
+    LLVMValueRef root = build_intrinsic(unit, "llvm.sqrt", TYPES(type), VALUES(x));
+    return LLVMBuildFDiv(unit->builder, real_like(type, 1), root, "");
+}
+
+static void drain_by_fence(struct unit *unit)
+{
+    LLVMBuildFence(unit->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
+}
+
+const struct target generic_8 = {
+    .cpu = "generic",
+    .features = "",
+    .lanes = 8,
+    .registers = 16,
+    .permuted = 1,
+    .costs = {.gather = 8, .longest_span = 4, .largest_table = 0, .sparse_lanes = 2},
+    .permute = permute_elements,
+};
+
+const struct target generic_16 = {
+    .cpu = "generic",
+    .features = "",
+    .lanes = 16,
+    .registers = 32,
+    .smallest_masked = 1,
+    .permuted = 2,
+    .has_mask_registers = true,
+    .gathers = true,
+    .scatters = true,
+    .converts_longs = true,
+    .costs = {.gather = 8, .longest_span = 4, .largest_table = 4, .sparse_lanes = 2},
+    .permute = permute_elements,
+    .estimate_reciprocal_root = divide_by_root,
+    .drain_stores = drain_by_fence,
+};

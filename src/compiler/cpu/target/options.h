@@ -1,0 +1,43 @@
+/* What code is asked for. Only guess-block and find-variables settle anything after the start. */
+#ifndef ROSEHIP_COMPILER_CPU_TARGET_OPTIONS_H
+#define ROSEHIP_COMPILER_CPU_TARGET_OPTIONS_H
+
+#include "compiler/cpu/target/target.h"
+
+enum { MAX_THREADS = 1024 };
+
+struct cpu_options {
+    struct target target;
+    unsigned block[3]; /* 0 where it is not known */
+    bool usual_block;  /* the shape is to be guessed from the kernel */
+    unsigned checks;   /* of abi/check_list.h */
+    bool debug;        /* for a debugger: slow, and with the source's variables in memory */
+    bool explain;      /* print a report in place of code */
+};
+
+static inline const struct cpu_options *options_of(const struct unit *unit)
+{
+    return unit->options;
+}
+
+/* 0 if the block's shape is not known. */
+static inline unsigned block_threads(const struct cpu_options *options)
+{
+    return options->block[0] * options->block[1] * options->block[2];
+}
+
+static inline bool block_is_one_row(const struct cpu_options *options)
+{
+    return options->block[1] == 1 && options->block[2] == 1;
+}
+
+/* The lanes of each vector. Rows of 8 are better as whole narrow vectors than mixed in wide ones.
+ */
+static inline unsigned vector_lanes(const struct cpu_options *options)
+{
+    const unsigned *block = options->block;
+    bool rows_of_eight = block[1] * block[2] > 1 && block[0] % 16 == 8;
+    return rows_of_eight ? 8 : options->target.lanes;
+}
+
+#endif

@@ -1,0 +1,96 @@
+#include "compiler/cpu/target/output.h"
+
+#include "base/file.h"
+#include "base/prefix.h"
+#include "base/process.h"
+#include "compiler/cpu/target/options.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <llvm-c/Object.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+void target_adopt(struct unit *unit)
+{
+    const struct cpu_options *options = options_of(unit);
+    char *triple = LLVMGetDefaultTargetTriple(), *message;
+    LLVMTargetRef family;
+    if (LLVMInitializeNativeTarget() || LLVMInitializeNativeAsmPrinter() ||
+        LLVMGetTargetFromTriple(triple, &family, &message))
+        fail_at(NULL, "this LLVM cannot make code for %s", triple);
+    LLVMCodeGenOptLevel level = options->debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
+    unit->machine =
+        LLVMCreateTargetMachine(family, triple, options->target.cpu, options->target.features,
+                                level, LLVMRelocPIC, LLVMCodeModelDefault);
+    LLVMSetTarget(unit->module, LLVMGetTargetMachineTriple(unit->machine));
+    LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(unit->machine));
+}
+
+void target_tune_functions(struct unit *unit)
+{
+    enum { ASYNCHRONOUS_TABLES = 2 };
+    const struct target *target = &options_of(unit)->target;
+    FOR_FUNCTIONS (function, unit->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", ASYNCHRONOUS_TABLES);
+        if (target->tune_function)
+            target->tune_function(function);
+    }
+}
+
+/* Where the loader would find a system library, or NULL. */
+static const char *system_library(const char *name)
+{
+    void *handle = dlopen(name, RTLD_LAZY);
+    struct link_map *map;
+    return handle && !dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) ? map->l_name : NULL;
+}
+
+static bool has_undefined_symbols(struct unit *unit, LLVMMemoryBufferRef object)
+{
+    char *message;
+    LLVMBinaryRef binary = LLVMCreateBinary(object, unit->context, &message);
+    if (!binary)
+        fail_at(NULL, "internal: %s", message);
+    LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
+    LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+    const char *source = LLVMGetSourceFileName(unit->module, &(size_t){0});
+    for (; !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol)) {
+        LLVMMoveToContainingSection(section, symbol);
+        if (LLVMObjectFileIsSectionIteratorAtEnd(binary, section) &&
+            strcmp(LLVMGetSymbolName(symbol), path_name(source)) != 0)
+            return true;
+    }
+    return false;
+}
+
+void target_write_library(struct unit *unit, const char *path)
+{
+    LLVMMemoryBufferRef object;
+    char *message;
+    if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine, unit->module, LLVMObjectFile, &message,
+                                            &object))
+        fail_at(NULL, "%s", message);
+
+    /* Old CPUs and odd types need libm's fma and libgcc's conversions. */
+    static const char *const libraries[] = {"libm.so.6", "libgcc_s.so.1", "libc.so.6"};
+    const char *argv[12] = {SYSTEM_LINKER, "-shared",    "--threads=1", "--eh-frame-hdr",
+                            "--as-needed", "/dev/stdin", "-o",          path};
+    size_t count = 8;
+    bool needed = has_undefined_symbols(unit, object);
+    for (size_t i = 0; needed && i < COUNT_OF(libraries); i++)
+        if ((argv[count] = system_library(libraries[i])))
+            count++;
+    struct process linker = {
+        .argv = argv, .input = LLVMGetBufferStart(object), .input_size = LLVMGetBufferSize(object)};
+    struct process_result result = process_run(&linker);
+    if (!process_succeeded(result)) {
+        struct text reason = {0};
+        process_describe(result, &reason);
+        fail_at(NULL, "%s %s", SYSTEM_LINKER, text_string(&reason));
+    }
+}

@@ -1,0 +1,51 @@
+/* All that the compiler knows of a CPU: what its vectors can do, what that costs, and the few
+ * operations that plain IR cannot ask for. Each family of CPUs has a file here that fills this in,
+ * and no file outside this folder names an instruction set. */
+#ifndef ROSEHIP_COMPILER_CPU_TARGET_TARGET_H
+#define ROSEHIP_COMPILER_CPU_TARGET_TARGET_H
+
+#include "compiler/ir/unit.h"
+
+enum { MAX_LANES = 16, CACHE_LINE = 64 };
+
+/* Where one way to make an access gives way to another. All count vectors, but the last. */
+struct costs {
+    unsigned gather;        /* a gather costs as much as loading and sorting this many */
+    unsigned longest_span;  /* that are shuffled for lanes at uneven offsets */
+    unsigned largest_table; /* that is looked up with permutes; 0 if those are slow */
+    unsigned sparse_lanes;  /* this many scalar accesses beat a gather or scatter */
+};
+enum { MOST_TABLE_VECTORS = 4 };
+
+struct target {
+    const char *cpu, *features; /* as LLVM names them */
+
+    unsigned lanes;           /* 32-bit elements in a vector: 8 or 16 */
+    unsigned registers;       /* for vectors */
+    unsigned smallest_masked; /* bytes of the smallest element in a masked access; 0 for none */
+    unsigned permuted;        /* the most vectors that `permute` takes at once: 1 or 2 */
+    bool has_mask_registers;  /* a mask costs nothing; otherwise it is a vector of whole lanes */
+    bool gathers, scatters;   /* elements of 4 and 8 bytes */
+    bool converts_longs;      /* between vectors of 64-bit integers and of doubles */
+    bool computes_halves;     /* arithmetic on them, not only conversions */
+    struct costs costs;
+
+    /* The hooks take vectors of `lanes` elements, or of 8. Each but the first may be NULL. */
+
+    /* Looks `indices` up in `count` vectors of i32, and ignores their high bits. */
+    LLVMValueRef (*permute)(struct unit *unit, const LLVMValueRef *table, unsigned count,
+                            LLVMValueRef indices);
+    /* 1 / sqrt(x) of floats, good to 14 bits, and exact for zero and infinity. */
+    LLVMValueRef (*estimate_reciprocal_root)(struct unit *unit, LLVMValueRef x);
+    /* x * 2^n of floats, for a whole n. */
+    LLVMValueRef (*scale)(struct unit *unit, LLVMValueRef x, LLVMValueRef n);
+    /* Waits for the stores that bypassed the cache. Without this hook, none does. */
+    void (*drain_stores)(struct unit *unit);
+    /* Adds the attributes that the code generator needs. */
+    void (*tune_function)(LLVMValueRef function);
+};
+
+/* `cpu` is "native", LLVM's name for one of this machine's family, "generic-8" or "generic-16". */
+struct target target_choose(const char *cpu);
+
+#endif

@@ -1,0 +1,52 @@
+/* The walk of a function's flow tree, which control.c describes. */
+#ifndef ROSEHIP_COMPILER_CPU_WIDEN_WALK_H
+#define ROSEHIP_COMPILER_CPU_WIDEN_WALK_H
+
+#include "compiler/cpu/gang/slots.h"
+
+/* What a node's predecessors leave for it. With neither a mask nor a flag, it runs whenever its
+ * parent does. */
+struct arrival {
+    struct slot *mask, *flag; /* at most one of them */
+    struct slot **phis;
+};
+
+struct walk {
+    struct widener *w;
+    struct arrival *arrivals; /* by node index */
+    /* The lanes with which a piece starts: all, those of a slot, the caller's, or else the block's
+     * threads. */
+    bool piece_is_full;
+    const struct slot *piece_mask;
+    const struct mask *caller_mask;
+    unsigned copy_budget;
+};
+
+static inline const struct course *course_of(const struct walk *walk, const struct node *node)
+{
+    return &walk->w->analysis->courses[node->index];
+}
+
+/* Whether a barrier ends a piece within its subtree, so that its own test stands outside the loops
+ * over gangs. */
+static inline bool spans_pieces(const struct walk *walk, const struct node *node)
+{
+    return walk->w->loops_over_gangs && course_of(walk, node)->barrier_below;
+}
+
+/* pieces.c */
+struct mask load_mask(struct widener *w, const struct slot *slot);
+/* Each does nothing if that is the state already. */
+void open_piece(struct walk *walk);
+void close_piece(struct widener *w);
+/* Between pieces: whether a slot's mask has all lanes in every gang, or any in any. */
+LLVMValueRef all_in_block(struct widener *w, const struct slot *slot);
+LLVMValueRef any_in_block(struct widener *w, const struct slot *slot);
+
+/* arrivals.c */
+/* Gives the children of `node` empty arrivals. */
+void await_children(struct walk *walk, const struct node *node);
+void send_edge(struct walk *walk, const struct node *from, unsigned successor);
+void receive_phis(struct walk *walk, const struct node *node);
+
+#endif

@@ -1,0 +1,49 @@
+#include "compiler/ir/rounding.h"
+
+#include "compiler/ir/build.h"
+
+LLVMValueRef build_odd(struct unit *unit, LLVMValueRef nearest, LLVMValueRef grew,
+                       LLVMValueRef inexact)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef word = type_like(LLVMTypeOf(nearest), int_type(unit, 32));
+    LLVMValueRef bits = LLVMBuildBitCast(builder, nearest, word, "");
+    bits = LLVMBuildSub(builder, bits, LLVMBuildZExt(builder, grew, word, ""), "");
+    bits = LLVMBuildOr(builder, bits, LLVMBuildZExt(builder, inexact, word, ""), "");
+    return LLVMBuildBitCast(builder, bits, LLVMTypeOf(nearest), "");
+}
+
+LLVMValueRef build_odd_float(struct unit *unit, LLVMValueRef real)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef type = LLVMTypeOf(real);
+    LLVMValueRef single =
+        LLVMBuildFPCast(builder, real, type_like(type, LLVMFloatTypeInContext(unit->context)), "");
+    if (single == real)
+        return real;
+    LLVMValueRef back = LLVMBuildFPExt(builder, single, type, "");
+    LLVMValueRef grew = LLVMBuildFCmp(
+        builder, LLVMRealOGT, build_intrinsic(unit, "llvm.fabs", TYPES(type), VALUES(back)),
+        build_intrinsic(unit, "llvm.fabs", TYPES(type), VALUES(real)), "");
+    return build_odd(unit, single, grew, LLVMBuildFCmp(builder, LLVMRealONE, back, real, ""));
+}
+
+/* Rounds in integer code: older libgcc lacks the call, and some CPUs' instruction flushes. */
+LLVMValueRef build_bfloat(struct unit *unit, LLVMValueRef real, LLVMTypeRef type)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef word = type_like(type, int_type(unit, 32));
+    LLVMValueRef bits = LLVMBuildBitCast(builder, build_odd_float(unit, real), word, "");
+    LLVMValueRef shift = int_like(word, 16);
+    LLVMValueRef odd =
+        LLVMBuildAnd(builder, LLVMBuildLShr(builder, bits, shift, ""), int_like(word, 1), "");
+    LLVMValueRef rounded =
+        LLVMBuildAdd(builder, LLVMBuildAdd(builder, bits, odd, ""), int_like(word, 0x7fff), "");
+    rounded =
+        LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, real, real, ""),
+                        LLVMBuildOr(builder, bits, int_like(word, 0x400000), ""), rounded, "");
+    rounded = LLVMBuildLShr(builder, rounded, shift, "");
+    return LLVMBuildBitCast(
+        builder, LLVMBuildTrunc(builder, rounded, type_like(type, int_type(unit, 16)), ""), type,
+        "");
+}

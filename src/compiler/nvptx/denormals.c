@@ -1,0 +1,40 @@
+/* NVIDIA's instructions flush denormals for nothing, so the front end need not spell that out. */
+#include "compiler/nvptx/passes.h"
+
+#include "compiler/front/front.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
+#include <string.h>
+
+#define FLUSH_ATTRIBUTE "denormal-fp-math-f32"
+#define FLUSH_MODE "preserve-sign,preserve-sign"
+
+/* Inlining demands one mode throughout, and so denormals are flushed only if every kernel asks. */
+void nvptx_take_flush_mode(struct unit *unit)
+{
+    bool all = true;
+    FOR_FUNCTIONS (function, unit->module)
+        all &= !is_kernel(function) || front_flushes_denormals(function);
+    FOR_FUNCTIONS (function, unit->module)
+        if (all)
+            remove_attribute(function, FLUSH_ATTRIBUTE);
+    nvptx_plan(unit)->flushes_denormals = all;
+}
+
+/* LLVM inlines a library function only where these agree. */
+void nvptx_unify_attributes(struct unit *unit)
+{
+    bool flush = nvptx_plan(unit)->flushes_denormals;
+    static const char *const unwanted[] = {"target-cpu",    "target-features", "denormal-fp-math",
+                                           FLUSH_ATTRIBUTE, "frame-pointer",   "no-builtins"};
+    FOR_FUNCTIONS (function, unit->module) {
+        for (size_t i = 0; i < COUNT_OF(unwanted); i++)
+            remove_attribute(function, unwanted[i]);
+        if (flush && !LLVMIsDeclaration(function))
+            LLVMAddTargetDependentFunctionAttr(function, FLUSH_ATTRIBUTE, FLUSH_MODE);
+    }
+    if (flush)
+        LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-ftz",
+                          strlen("nvvm-reflect-ftz"), LLVMValueAsMetadata(const_int(unit, 32, 1)));
+}

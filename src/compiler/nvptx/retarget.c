@@ -1,0 +1,75 @@
+/* Changes the module's triple and data layout, and keeps everything where amdgcn's put it. */
+#include "compiler/nvptx/passes.h"
+
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+
+#include <llvm-c/Target.h>
+
+/* The two data layouts align 128-bit integers differently, which can move a field. */
+static void pin_offsets(struct unit *unit, LLVMValueRef gep)
+{
+    struct gep before = gep_terms(unit->layout, gep);
+    struct gep after = gep_terms(LLVMGetModuleDataLayout(unit->module), gep);
+    bool same = before.constant == after.constant;
+    for (unsigned i = 0; i < before.count; i++)
+        same &= before.terms[i].scale == after.terms[i].scale;
+    if (!same) {
+        LLVMValueRef sum = const_int(unit, 64, before.constant);
+        for (unsigned i = 0; i < before.count; i++) {
+            LLVMValueRef index =
+                LLVMBuildIntCast2(unit->builder, before.terms[i].index, LLVMTypeOf(sum), true, "");
+            index =
+                LLVMBuildMul(unit->builder, index, const_int(unit, 64, before.terms[i].scale), "");
+            sum = LLVMBuildAdd(unit->builder, sum, index, "");
+        }
+        replace_instruction(gep, build_byte_offset(unit, LLVMGetOperand(gep, 0), sum));
+    }
+    free(before.terms);
+    free(after.terms);
+}
+
+/* Left in amdgcn's private space, a variable assembles and then faults. */
+static void remake_variable(struct unit *unit, LLVMValueRef old)
+{
+    LLVMValueRef variable =
+        LLVMBuildArrayAlloca(unit->builder, LLVMGetAllocatedType(old), LLVMGetOperand(old, 0), "");
+    LLVMSetAlignment(variable, LLVMGetAlignment(old));
+    LLVMValueRef private = LLVMBuildPointerCast(unit->builder, variable, LLVMTypeOf(old), "");
+    for (LLVMUseRef use = LLVMGetFirstUse(old), next; use; use = next) {
+        next = LLVMGetNextUse(use);
+        LLVMValueRef user = LLVMGetUser(use);
+        bool starts = calls(user, "llvm.lifetime.start");
+        if (!starts && !calls(user, "llvm.lifetime.end"))
+            continue;
+        build_before(unit, user);
+        build_intrinsic(unit, starts ? "llvm.lifetime.start" : "llvm.lifetime.end",
+                        TYPES(pointer_type(unit)), VALUES(variable));
+        LLVMInstructionEraseFromParent(user);
+    }
+    LLVMReplaceAllUsesWith(old, private);
+}
+
+void nvptx_adopt_target(struct unit *unit)
+{
+    LLVMTargetMachineRef machine = nvptx_plan(unit)->machine;
+    unit->machine = machine;
+    LLVMSetTarget(unit->module, LLVMGetTargetMachineTriple(machine));
+    LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(machine));
+    FOR_FUNCTIONS (function, unit->module) {
+        value_list variables = {0};
+        FOR_INSTRUCTIONS (instruction, function) {
+            build_before(unit, instruction);
+            if (LLVMIsAGetElementPtrInst(instruction))
+                pin_offsets(unit, instruction);
+            else if (LLVMIsAAllocaInst(instruction))
+                PUSH(&variables, instruction);
+        }
+        for (size_t i = 0; i < variables.count; i++) {
+            build_before(unit, variables.items[i]);
+            remake_variable(unit, variables.items[i]);
+            LLVMInstructionEraseFromParent(variables.items[i]);
+        }
+        array_free(&variables);
+    }
+}
