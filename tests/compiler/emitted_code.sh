@@ -14,7 +14,7 @@ explain() { "$HIP_PATH/bin/rosehip" explain --kernel="$1" "the kernels.co"; }
 code() {
     ROSEHIP_DUMP=. "$HIP_PATH/lib/rosehip/rosehip-kc" cpu --kernel="$1" --block="${2:-256,1,1}" \
         --cpu=$ROSEHIP_CPU -o kernel.so shapes-*.bc > /dev/null
-    cat "$1".*-compute-halves-as-floats.ll
+    cat "$1".*-optimize.ll
 }
 
 for kernel in guarded tiles records local_array one_atomic reduction; do
