@@ -169,6 +169,54 @@ static void test_the_null_stream_stays_outside(void)
     CHECK(outside == 1 && runs == 1);
 }
 
+static void test_the_null_stream_cannot_join(void)
+{
+    hipStreamCaptureStatus status;
+    begin(hipStreamCaptureModeGlobal);
+    CHECK_ERROR(hipStreamIsCapturing(NULL, &status), hipErrorStreamCaptureImplicit);
+    CHECK_EQ(status_of(origin), hipStreamCaptureStatusActive);
+    CHECK_HIP(hipEventRecord(event, origin));
+    CHECK_ERROR(hipStreamWaitEvent(NULL, event, 0), hipErrorStreamCaptureImplicit);
+    CHECK_ERROR(hipStreamWaitEvent(side, event, 0), hipErrorStreamCaptureInvalidated);
+    end_with(hipErrorStreamCaptureInvalidated);
+}
+
+static void test_events_and_streams_may_leave_a_capture(void)
+{
+    begin(hipStreamCaptureModeRelaxed);
+    CHECK_HIP(hipEventRecord(event, origin));
+    CHECK_HIP(hipEventRecord(event, side));
+    CHECK_HIP(hipEventSynchronize(event));
+    CHECK_HIP(hipStreamWaitEvent(origin, event, 0));
+    CHECK_EQ(status_of(side), hipStreamCaptureStatusNone);
+
+    hipStream_t visitor = new_stream();
+    order(origin, visitor);
+    CHECK_HIP(hipLaunchHostFunc(visitor, increment, &runs));
+    order(visitor, origin);
+    CHECK_HIP(hipStreamDestroy(visitor));
+    hipGraph_t graph = end();
+    CHECK(count_nodes(graph) == 2 && count_edges(graph) == 1);
+    run_and_destroy(graph, origin);
+    CHECK_EQ(runs, 2);
+}
+
+static void test_another_graphs_node_is_no_dependency(void)
+{
+    hipGraph_t target = new_graph(), other = new_graph();
+    hipGraphNode_t foreign = add_host(other, NULL, increment, &runs);
+    CHECK_ERROR(
+        hipStreamBeginCaptureToGraph(origin, target, &foreign, NULL, 1, hipStreamCaptureModeGlobal),
+        hipErrorInvalidValue);
+    CHECK_ERROR(hipStreamUpdateCaptureDependencies(origin, NULL, 0, 0), hipErrorIllegalState);
+    begin(hipStreamCaptureModeGlobal);
+    CHECK_ERROR(hipStreamUpdateCaptureDependencies(origin, &foreign, 1, 0), hipErrorInvalidValue);
+    run_and_destroy(end(), origin);
+    CHECK_EQ(runs, 1);
+    CHECK_HIP(hipGraphDestroy(target));
+    CHECK_HIP(hipGraphDestroy(other));
+}
+
 static void test_ending_wrongly(void)
 {
     hipGraph_t graph;
@@ -250,6 +298,9 @@ int main(void)
     test_misuse_invalidates(try_synchronous_copy, hipErrorStreamCaptureImplicit);
     test_misuse_invalidates(try_event_wait, hipErrorCapturedEvent);
     test_the_null_stream_stays_outside();
+    test_the_null_stream_cannot_join();
+    test_events_and_streams_may_leave_a_capture();
+    test_another_graphs_node_is_no_dependency();
     test_ending_wrongly();
     test_modes();
     CHECK_HIP(hipEventDestroy(event));
