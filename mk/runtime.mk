@@ -18,7 +18,7 @@ $(RUNTIME_OBJECTS): PART_CFLAGS += -fno-tree-slp-vectorize
 $(RUNTIME): $(RUNTIME_OBJECTS) $(BASE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,librosehip.so -Wl,-z,nodelete \
-		-Wl,-Bsymbolic $^ -Wl,--as-needed -lm -o $@
+		-Wl,-Bsymbolic -Wl,-z,start-stop-visibility=hidden $^ -Wl,--as-needed -lm -o $@
 
 $(RUNTIME_ALIASES): | $(RUNTIME)
 	ln -sf librosehip.so $@

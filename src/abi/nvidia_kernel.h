@@ -37,6 +37,12 @@ enum {
     NVIDIA_SHARED_PADDING = 1024,
 };
 
+/* A warp is a wave, so code for any other size is refused: when packed, compiled or loaded. */
+static inline int nvidia_runs_wave_size(unsigned wave_size)
+{
+    return wave_size == NVIDIA_WARP_SIZE;
+}
+
 enum nvidia_record_kind {
     NVIDIA_RECORD_VALUE,     /* `value` is the message's next argument */
     NVIDIA_RECORD_TEXT,      /* `value` bytes of a string argument, which ends with its NUL */

@@ -69,6 +69,16 @@ prints $'188 7\n188 7\n188 7' ./program reload ./plugin.so
 prints 106 ./program at-exit
 prints interrupted timeout 60 ./program interrupt
 
+# A library that does not name librosehip may be initialised before it, and can still call HIP.
+cat > early.c << 'EOF'
+#include <hip/hip_runtime_api.h>
+#include <stdio.h>
+__attribute__((constructor)) static void early(void) { puts(hipGetErrorName(hipInit(0))); }
+EOF
+cc -shared -fPIC -I"$HIP_PATH/include" -D__HIP_PLATFORM_AMD__ early.c -o early.so
+c++ program.o -Lprefix/lib -Wl,-rpath,"$PWD/prefix/lib" -Wl,--no-as-needed -lrosehip ./early.so -o early
+prints $'hipSuccess\n5' env ROSEHIP_THREADS=5 ./early
+
 # Faults
 refuses 'kernel store\(int\*, .*\) made an invalid memory access at 0 in block \(0, 6, 0\)' \
     ./program kernel-fault handled

@@ -117,7 +117,7 @@ static void start(struct unit *unit, const char *arch, const char *kernel)
     unit->kernel_name = kernel;
     unit->plan = ALLOCATE(struct nvptx_plan, 1);
     nvptx_plan(unit)->machine = create_machine(find_chip(arch));
-    if (unit->wave_size != NVIDIA_WARP_SIZE)
+    if (!nvidia_runs_wave_size(unit->wave_size))
         fail_at(NULL, "wave64 code cannot run on an NVIDIA GPU: build it for a wave32 chip");
 }
 

@@ -43,7 +43,7 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
 /* Wave64 code has no way to run on NVIDIA, so only the other images get PTX. */
 static bool add_ptx(struct bundle_image *image, const char *const *archs, size_t count)
 {
-    if (image->wave_size != NVIDIA_WARP_SIZE)
+    if (!nvidia_runs_wave_size(image->wave_size))
         return false;
     struct bundle_ptx *ptx = ALLOCATE(struct bundle_ptx, count);
     image->ptx = ptx;

@@ -44,6 +44,11 @@ extern void (*api_observer)(const struct api_call *call);
 /* True once the runtime has started, unless there is an observer. */
 extern atomic_bool api_unobserved;
 
+/* The runtime has started, so entry points need no longer ask runtime_start. */
+void api_open(void);
+/* They ask it again: it has a failure for them. */
+void api_close(void);
+
 hipError_t api_enter_slowly(uint64_t *out_start_ns);
 
 /* hipErrorNotReady is an answer, not an error. */

@@ -1,7 +1,7 @@
 /* Arrays and mipmapped arrays. */
-#include "runtime/core/image/array.h"
 #include "runtime/api/api.h"
-#include "runtime/core/memory_capture.h"
+#include "runtime/core/graph/capture_rules.h"
+#include "runtime/core/image/array.h"
 
 hipChannelFormatDesc hipCreateChannelDesc(int x, int y, int z, int w, hipChannelFormatKind f)
 {

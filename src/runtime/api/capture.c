@@ -1,6 +1,6 @@
 /* Starting, ending and asking about stream capture. */
-#include "runtime/core/graph/capture.h"
 #include "runtime/api/api.h"
+#include "runtime/core/graph/capture.h"
 
 static hipError_t begin(hipStream_t handle, hipStreamCaptureMode mode)
 {

@@ -1,8 +1,10 @@
 /* Choosing and configuring a device, and the calls about the runtime itself. */
 #include "base/text.h"
 #include "runtime/api/api.h"
-#include "runtime/core/cleanup.h"
 #include "runtime/core/graph/capture_rules.h"
+#include "runtime/core/image/array.h"
+#include "runtime/core/image/texture.h"
+#include "runtime/core/memory/cleanup.h"
 
 #include <dlfcn.h>
 #include <hip/hip_version.h>
@@ -146,9 +148,34 @@ hipError_t hipCtxSynchronize(void)
     return API(synchronize());
 }
 
+static void disable_peers(struct device *device)
+{
+    uint64_t peers = atomic_exchange(&device->peers, 0);
+    for (int i = 0; backend->device_set_peer && i < device_count; i++)
+        if (peers >> i & 1)
+            backend->device_set_peer(device, &devices[i], false);
+}
+
+/* Events and modules stay, as on ROCm. */
+static hipError_t reset(struct device *device)
+{
+    TRY(device_synchronize(device));
+    streams_destroy_published(device);
+    /* A failed device has stopped, so an error here does not keep its memory in use. */
+    (void)memory_wait_until_unused(&(struct allocation){.device = device});
+    textures_reset_device(device);
+    arrays_reset_device(device);
+    memory_reset_device(device);
+    if (backend->device_reset)
+        backend->device_reset(device);
+    disable_peers(device);
+    device->flags = 0;
+    return hipSuccess;
+}
+
 hipError_t hipDeviceReset(void)
 {
-    return API(device_reset(current_device()));
+    return API(reset(current_device()));
 }
 
 /* ---- Settings ---- */

@@ -1,9 +1,9 @@
 /* Events. */
 #include "runtime/api/api.h"
-#include "runtime/core/cleanup.h"
 #include "runtime/core/graph/capture_rules.h"
-#include "runtime/core/memory/pool.h"
 #include "runtime/core/handle.h"
+#include "runtime/core/memory/cleanup.h"
+#include "runtime/core/memory/pool.h"
 #include "runtime/core/shared_event.h"
 
 static bool flags_are_valid(unsigned flags)

@@ -1,6 +1,6 @@
 /* Instantiating, updating and launching graphs, and the memory that launches hold. */
-#include "runtime/core/graph/exec.h"
 #include "runtime/api/api.h"
+#include "runtime/core/graph/exec.h"
 #include "runtime/core/graph/memory.h"
 
 enum {

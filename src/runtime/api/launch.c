@@ -59,12 +59,12 @@ static hipError_t submit_between_events(const struct request *request, struct st
     struct event *start = event_find(request->start), *stop = event_find(request->stop);
     if ((request->start && !start) || (request->stop && !stop))
         return hipErrorInvalidValue;
-    if (start && backend->kernel_prepare)
+    if (start) {
         TRY(backend->kernel_prepare(&command->kernel));
-    if (start)
         TRY(stream_submit(stream, &(struct command){.kind = COMMAND_EVENT_RECORD,
                                                     .flags = command->flags & COMMAND_ANY_ORDER,
                                                     .event = start}));
+    }
     TRY(launch_submit(stream, command, request->params, request->extra));
     return stop ? event_record(stop, stream) : hipSuccess;
 }

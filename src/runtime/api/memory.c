@@ -1,7 +1,7 @@
 /* Allocating, registering and freeing linear memory. */
-#include "runtime/core/memory/memory.h"
 #include "runtime/api/api.h"
-#include "runtime/core/memory_capture.h"
+#include "runtime/core/graph/capture_rules.h"
+#include "runtime/core/memory/memory.h"
 
 #include <stdlib.h>
 

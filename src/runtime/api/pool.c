@@ -1,7 +1,7 @@
 /* Stream-ordered allocation, and its pools. */
-#include "runtime/core/memory/pool.h"
 #include "runtime/api/api.h"
-#include "runtime/core/memory_capture.h"
+#include "runtime/core/graph/capture_rules.h"
+#include "runtime/core/memory/pool.h"
 
 /* These calls have a code of their own for a bad stream. */
 static hipError_t find_stream(hipStream_t handle, struct stream **out_stream)

@@ -1,7 +1,7 @@
 /* Making streams, asking about them, and waiting for them. */
 #include "runtime/api/api.h"
-#include "runtime/core/cleanup.h"
 #include "runtime/core/graph/capture_rules.h"
+#include "runtime/core/memory/cleanup.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Texture and surface objects. The driver-style calls translate to and from the runtime's types. */
-#include "runtime/core/image/texture.h"
 #include "runtime/api/api.h"
 #include "runtime/api/texture_flags.h"
 #include "runtime/core/image/array.h"
+#include "runtime/core/image/texture.h"
 
 #include <string.h>
 

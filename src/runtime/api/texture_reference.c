@@ -4,7 +4,7 @@
 #include "runtime/api/texture_flags.h"
 #include "runtime/core/image/array.h"
 #include "runtime/core/module/module.h"
-#include "runtime/core/image/texture.h"
+#include "runtime/core/module/texture_reference.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define ROSEHIP_RUNTIME_API_TRANSFER_H
 
 #include "runtime/api/api.h"
-#include "runtime/core/memory_capture.h"
+#include "runtime/core/graph/capture_rules.h"
 #include "runtime/core/transfer/transfer.h"
 
 /* All that tells the variants of one form apart. */

@@ -1,6 +1,6 @@
 /* Virtual memory management. */
-#include "runtime/core/memory/virtual.h"
 #include "runtime/api/api.h"
+#include "runtime/core/memory/virtual.h"
 
 static hipError_t check_support(void)
 {

@@ -4,6 +4,9 @@
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"
 
+/* A stale pointer is known only while its address is not used again. */
+enum { POOL_QUARANTINE_BYTES = 64 << 20 };
+
 static const struct backend *inner;
 static struct backend outer;
 static struct memory_backend outer_memory;
@@ -60,7 +63,7 @@ static void publish(const struct stream *stream, const struct clock *after, bool
     operations_collect();
 }
 
-void check_kernel_finished(void *operation)
+static void kernel_finished(void *operation)
 {
     ((struct operation *)operation)->done = true;
 }
@@ -156,7 +159,7 @@ static hipError_t submit(struct stream *stream, const struct command *command)
 }
 
 /* Freeing conflicts with every access, as a fill would; one with no element size marks it. */
-void check_free_in_stream(const struct allocation *allocation, struct stream *stream)
+static void free_in_stream(const struct allocation *allocation, struct stream *stream)
 {
     size_t size = allocation->range.size;
     struct fill_command fill = {{allocation->range.base, size, size}, size, 1, 1, 0, 0};
@@ -244,9 +247,15 @@ const struct backend *check_wrap_backend(const struct backend *cpu)
 {
     inner = cpu;
     outer_memory = *cpu->memory;
+    outer_memory.pool_quarantine = active_checks & CHECK_MEMORY ? POOL_QUARANTINE_BYTES : 0;
+    outer_memory.on_list = object_list_allocation;
+    outer_memory.on_free_in_stream = free_in_stream;
+    outer_memory.on_unlist = object_unlist_allocation;
     outer_memory.export = export;
     outer = *cpu;
     outer.memory = &outer_memory;
+    /* Races are judged by the order that HIP promises, not by the one that happened. */
+    outer.needs_all_orderings = active_checks & CHECK_RACE;
     outer.device_wait = device_wait;
     outer.stream_close = stream_close;
     outer.submit = submit;
@@ -254,4 +263,16 @@ const struct backend *check_wrap_backend(const struct backend *cpu)
     outer.event_close = event_close;
     outer.event_wait = wait_for_event;
     return &outer;
+}
+
+const struct cpu_checker *check_cpu_parts(void)
+{
+    static struct cpu_checker parts = {
+        .kernel_finished = kernel_finished,
+        .release_pages = object_release_pages,
+        .kernel_malloc = object_kernel_malloc,
+        .kernel_free = object_kernel_free,
+    };
+    parts.compiled_checks = active_checks & CHECK_ALL;
+    return &parts;
 }

@@ -159,7 +159,7 @@ static void add(struct object *object, char *base, size_t size)
     pthread_mutex_unlock(&lock);
 }
 
-void check_listed(const struct allocation *allocation)
+void object_list_allocation(const struct allocation *allocation)
 {
     struct object *object = calloc(1, sizeof *object);
     check_need(object != NULL);
@@ -169,7 +169,7 @@ void check_listed(const struct allocation *allocation)
     add(object, allocation->range.base, allocation->range.size);
 }
 
-void check_unlisted(const struct allocation *allocation)
+void object_unlist_allocation(const struct allocation *allocation)
 {
     const struct range *range = &allocation->range;
     struct origin origin = origin_capture();
@@ -233,7 +233,7 @@ static void release_heap_block(struct heap_span span)
     free(span.base);
 }
 
-void check_release(const struct allocation *allocation, struct heap_span span, bool remapped)
+void object_release_pages(const struct allocation *allocation, struct heap_span span, bool remapped)
 {
     /* Fresh pages in place of the old give the memory back, and end any sharing. */
     bool emptied = remapped ? mmap(span.base, span.size, PROT_READ | PROT_WRITE,
@@ -250,7 +250,7 @@ void check_release(const struct allocation *allocation, struct heap_span span, b
     heap_free(span, remapped);
 }
 
-void *check_heap_allocate(size_t size)
+void *object_kernel_malloc(size_t size)
 {
     struct object *object = calloc(1, sizeof *object);
     char *memory = object && size && size < PTRDIFF_MAX / 2 ? malloc(size + HEAP_MARGIN) : NULL;
@@ -264,7 +264,7 @@ void *check_heap_allocate(size_t size)
     return memory;
 }
 
-void check_heap_free(void *address)
+void object_kernel_free(void *address)
 {
     pthread_mutex_lock(&lock);
     struct object *object = starting_at(address);

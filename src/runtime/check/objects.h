@@ -5,6 +5,7 @@
 #include "abi/cpu_check.h"
 #include "runtime/check/origin.h"
 #include "runtime/core/memory/memory.h"
+#include "runtime/cpu/heap.h"
 
 enum {
     BOUNDS_ALLOCATION = BOUNDS_RUNTIME_FIRST, /* `about` is a struct object */
@@ -52,6 +53,16 @@ struct object {
 };
 
 void objects_start(void);
+
+void object_list_allocation(const struct allocation *allocation);
+void object_unlist_allocation(const struct allocation *allocation);
+/* Takes the place of heap_free, and keeps the addresses from being used again soon. */
+void object_release_pages(const struct allocation *allocation, struct heap_span span,
+                          bool remapped);
+
+/* A kernel's malloc and free. */
+void *object_kernel_malloc(size_t size);
+void object_kernel_free(void *address);
 
 /* The object that an operation with this serial finds at `address` or just before, or NULL. */
 struct object *object_find(uint64_t address, uint64_t serial);

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "runtime/core/command.h"
 
-struct arch;
 struct device;
 struct memory_backend;
 struct module;
@@ -19,6 +18,8 @@ enum wait_mode { WAIT_POLL, WAIT_BLOCK };
 struct backend {
     const char *name;
     const struct memory_backend *memory;
+    /* It is to be told of every ordering that HIP promises, even after work that has finished. */
+    bool needs_all_orderings;
 
     /* Called once. Fails if the back end cannot be used in this process, and may say why. */
     hipError_t (*start)(int *out_device_count, struct text *reason);
@@ -45,9 +46,13 @@ struct backend {
     void (*stream_close)(struct stream *stream);
     /* Reports a command that cannot run, such as a kernel that does not compile, at once. */
     hipError_t (*submit)(struct stream *stream, const struct command *command);
-    /* Optional: compiles now what submitting `kernel` would, so that timing can leave that out. */
+    /* Compiles now what submitting `kernel` would, so that timing can leave that out. */
     hipError_t (*kernel_prepare)(const struct kernel_command *kernel);
     hipError_t (*stream_wait)(struct stream *stream, enum wait_mode mode);
+    /* Optional, as a pair, where a host function may not take the runtime's locks. The first does
+     * what cleanup_after promises; the second ends each call in which the program waits. */
+    hipError_t (*cleanup_after)(struct stream *stream, struct host_command release);
+    void (*cleanup_finished)(void);
 
     hipError_t (*event_open)(struct event *event);
     /* Records and waits in flight go on, and must not use `event` any more. */
@@ -67,12 +72,7 @@ struct backend {
                             int *out_blocks);
 };
 
-/* Set by runtime_start. */
+/* Set while the runtime starts. */
 extern const struct backend *backend;
-
-extern const struct backend cpu_backend, nvidia_backend;
-
-/* Sets and starts `backend`, as ROSEHIP_DEVICE asks, for a program that behaves as `arch`. */
-hipError_t backend_choose(const struct arch *arch, int *out_device_count);
 
 #endif

@@ -3,8 +3,7 @@
 #include "base/arch.h"
 #include "base/hash.h"
 #include "runtime/core/handle.h"
-#include "runtime/core/memory/memory.h"
-#include "runtime/core/module/module.h"
+#include "runtime/core/stream.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -13,9 +12,6 @@
 
 struct device *devices;
 int device_count;
-
-extern const char program_arch[] __asm__(ARCH_PROGRAM_SYMBOL)
-    __attribute__((weak, visibility("default")));
 
 enum { KIB = 1024, MIB = 1024 * KIB, GIGAHERTZ_IN_KHZ = 1000000 };
 enum { EDGE = 16384, DEPTH = 8192, LAYERS = 8192, MAX_BLOCK = 1024, SHARED = 64 * KIB };
@@ -101,18 +97,6 @@ static const hipDeviceProp_t common_properties = {
 static const struct device_limits default_limits = {.stack_size = KIB,
                                                     .malloc_heap_size = (size_t)8 * MIB};
 
-const struct arch *device_choose_arch(void)
-{
-    const char *name = getenv("ROSEHIP_ARCH");
-    if (name && *name) {
-        if (!arch_find(name))
-            report("ROSEHIP_ARCH is '%s', which is no AMD chip that Rosehip knows", name);
-        return arch_find(name);
-    }
-    name = program_arch ? program_arch : first_registered_arch();
-    return arch_find(name && arch_find(name) ? name : ARCH_DEFAULT);
-}
-
 static hipError_t device_open(struct device *device, int ordinal, int index,
                               const struct arch *arch)
 {
@@ -188,19 +172,4 @@ struct device *device_of_context(hipCtx_t context)
 hipError_t device_synchronize(struct device *device)
 {
     return backend->device_wait(device);
-}
-
-hipError_t device_reset(struct device *device)
-{
-    TRY(device_synchronize(device));
-    streams_destroy_published(device);
-    memory_reset_device(device);
-    if (backend->device_reset)
-        backend->device_reset(device);
-    uint64_t peers = atomic_exchange(&device->peers, 0);
-    for (int i = 0; backend->device_set_peer && i < device_count; i++)
-        if (peers >> i & 1)
-            backend->device_set_peer(device, &devices[i], false);
-    device->flags = 0;
-    return hipSuccess;
 }

@@ -6,6 +6,9 @@
 
 enum { MAX_DEVICES = 64 };
 
+/* Of every allocation, of a pitched one's rows, and of linear memory under a texture. */
+enum { MEMORY_ALIGNMENT = 256 };
+
 struct device_limits {
     size_t stack_size, malloc_heap_size;
 };
@@ -36,10 +39,8 @@ static inline struct device *device_find(int ordinal)
     return ordinal >= 0 && ordinal < device_count ? &devices[ordinal] : NULL;
 }
 
-/* Parts of runtime_start: the chip to behave as (NULL after an error), and those of the back end's
- * devices that the environment leaves visible. */
+/* Opens those of the back end's `count` devices that the environment leaves visible, as `arch`. */
 struct arch;
-const struct arch *device_choose_arch(void);
 hipError_t devices_open(const struct arch *arch, int count);
 
 /* NULL if `context` is no context. */
@@ -47,8 +48,5 @@ struct device *device_of_context(hipCtx_t context);
 
 /* Waits for all the work submitted to the device so far. */
 hipError_t device_synchronize(struct device *device);
-
-/* Waits, and then frees the device's memory and streams. Events and modules stay, as on ROCm. */
-hipError_t device_reset(struct device *device);
 
 #endif

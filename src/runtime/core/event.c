@@ -1,4 +1,3 @@
-#include "runtime/core/graph/capture_rules.h"
 #include "runtime/core/handle.h"
 #include "runtime/core/shared_event.h"
 
@@ -33,7 +32,7 @@ void event_release(struct event *event)
     if (--event->references > 0)
         return;
     if (event->capture)
-        capture_forget_event(event);
+        stream_capturer->forget_event(event);
     if (event->shared)
         shared_event_release(event->shared);
     backend->event_close(event);

@@ -38,6 +38,13 @@ extern FAST_THREAD_LOCAL struct thread_state this_thread;
 /* Chooses the back end and finds the devices, the first time; later calls repeat the result. */
 hipError_t runtime_start(void);
 
+/* Names the function that runtime_start calls, which lies above all that it starts. The linker
+ * makes the tie, because another library's constructor may call HIP before any of ours has run. */
+#define STARTER_SECTION "rosehip_starter"
+#define RUNTIME_STARTER(function)                                                                  \
+    __attribute__((used, retain, section(STARTER_SECTION))) static hipError_t (*const starter)(    \
+        void) = function
+
 /* Prints "rosehip: ", the message and a newline on stderr: only for a fault whose cause an error
  * code cannot name. */
 __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
@@ -63,5 +70,9 @@ enum lock_rank {
     RANK_COUNT
 };
 void hold_across_fork(pthread_mutex_t *lock, enum lock_rank rank);
+
+/* Before a fork, and after it on both sides. */
+void fork_locks_take(void);
+void fork_locks_release(void);
 
 #endif

@@ -1,9 +1,10 @@
 #include "runtime/core/stream.h"
 
-#include "runtime/core/graph/capture_rules.h"
 #include "runtime/core/handle.h"
 
 #include <stdlib.h>
+
+const struct capturer *stream_capturer;
 
 static pthread_mutex_t published_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct stream *published[MAX_DEVICES];
@@ -56,7 +57,7 @@ hipError_t stream_create(struct device *device, unsigned flags, int priority,
 void stream_destroy(struct stream *stream)
 {
     if (stream->capture)
-        capture_forget_stream(stream);
+        stream_capturer->forget_stream(stream);
     backend->stream_close(stream);
     free(stream->cu_mask);
     free(stream);
@@ -87,8 +88,10 @@ bool stream_destroy_published(hipStream_t handle)
     if (stream) {
         if (stream->next)
             stream->next->previous = stream->previous;
-        *(stream->previous ? &stream->previous->next : &published[stream->device->ordinal]) =
-            stream->next;
+        if (stream->previous)
+            stream->previous->next = stream->next;
+        else
+            published[stream->device->ordinal] = stream->next;
     }
     pthread_mutex_unlock(&published_lock);
     if (stream)
@@ -139,17 +142,21 @@ static __attribute__((noinline)) hipError_t submit_record(struct stream *stream,
                                                           const struct command *command)
 {
     if (command->event->capture)
-        capture_forget_event(command->event);
+        stream_capturer->forget_event(command->event);
     TRY(backend->submit(stream, command));
     atomic_store_explicit(&command->event->recorded, true, memory_order_release);
     return hipSuccess;
 }
 
+static bool waits_for_captured_event(const struct command *command)
+{
+    return command->kind == COMMAND_EVENT_WAIT && command->event->capture;
+}
+
 hipError_t stream_submit(struct stream *stream, const struct command *command)
 {
-    if (unlikely(stream->capture ||
-                 (command->kind == COMMAND_EVENT_WAIT && command->event->capture)))
-        return capture_command(stream, command);
+    if (unlikely(stream->capture || waits_for_captured_event(command)))
+        return stream_capturer->submit(stream, command);
     if (command->kind == COMMAND_EVENT_RECORD)
         return submit_record(stream, command);
     return backend->submit(stream, command);
@@ -158,4 +165,9 @@ hipError_t stream_submit(struct stream *stream, const struct command *command)
 hipError_t stream_wait(struct stream *stream, enum wait_mode mode)
 {
     return backend->stream_wait(stream, mode);
+}
+
+bool stream_is_idle(struct stream *stream)
+{
+    return !backend->needs_all_orderings && stream_wait(stream, WAIT_POLL) != hipErrorNotReady;
 }

@@ -18,7 +18,7 @@ struct free_point {
 struct stream {
     struct device *device;
     void *native;
-    _Atomic(struct capture *) capture; /* while it is capturing; the capture code sets it */
+    _Atomic(struct capture *) capture; /* while it is capturing; the capturer sets it */
     hipStream_t handle;                /* NULL for a null stream and for the runtime's own */
     unsigned flags;                    /* hipStreamNonBlocking */
     int priority;
@@ -59,13 +59,23 @@ hipError_t null_stream_open(struct device *device);
  * work and under the null stream's rules. May hold the caller back while the queue is long. */
 hipError_t stream_submit(struct stream *stream, const struct command *command);
 
+/* As stream_submit, and returns when the command has finished. */
+static inline hipError_t stream_submit_and_wait(struct stream *stream, struct command command)
+{
+    command.flags |= COMMAND_BLOCKING;
+    return stream_submit(stream, &command);
+}
+
 /* hipStreamSynchronize and hipStreamQuery, without the capture rules. */
 hipError_t stream_wait(struct stream *stream, enum wait_mode mode);
+
+/* Whether the stream's work is known to have finished, so that nothing need be ordered after it. */
+bool stream_is_idle(struct stream *stream);
 
 struct event {
     struct device *device;
     void *native;
-    /* If its latest record was captured. The capture code sets and frees it. */
+    /* If its latest record was captured. The capturer sets and frees it. */
     _Atomic(struct captured_event *) capture;
     hipEvent_t handle; /* NULL for the runtime's own; stale once the program has destroyed it */
     unsigned flags;    /* hipEventDisableTiming and its kin */
@@ -90,5 +100,18 @@ hipError_t stream_wait_event(struct stream *stream, struct event *event);
 
 /* hipEventSynchronize and hipEventQuery, without the capture rules. */
 hipError_t event_wait(struct event *event, enum wait_mode mode);
+
+/* The owner of the `capture` of streams and events. It is called only where one of those is set. */
+struct capturer {
+    /* Takes the back end's place for a command in such a stream, or a wait for such an event. */
+    hipError_t (*submit)(struct stream *stream, const struct command *command);
+    /* The stream is being destroyed. */
+    void (*forget_stream)(struct stream *stream);
+    /* The event is being freed, or recorded outside a capture. */
+    void (*forget_event)(struct event *event);
+};
+
+/* Set while the runtime starts. */
+extern const struct capturer *stream_capturer;
 
 #endif

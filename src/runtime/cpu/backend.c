@@ -1,11 +1,13 @@
-/* The CPU behind the back-end table. All of a process's CPU devices share one set of workers. */
-#include "runtime/core/memory/memory.h"
+#include "runtime/cpu/backend.h"
+
 #include "runtime/cpu/host.h"
 #include "runtime/cpu/scheduler.h"
 #include "runtime/cpu/services.h"
 #include "runtime/cpu/transfer.h"
 
 #include <stdlib.h>
+
+const struct cpu_checker *cpu_checker;
 
 static struct queue_set queue_sets[MAX_DEVICES];
 

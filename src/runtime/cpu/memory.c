@@ -1,9 +1,9 @@
 /* The CPU's memory back end. Device memory is ordinary memory of the process; what is to be shared
  * or mapped more than once lives in a memory file. */
-#include "runtime/core/memory/memory.h"
+#include "runtime/cpu/backend.h"
 #include "runtime/cpu/heap.h"
 #include "runtime/cpu/memory_budget.h"
-#include "runtime/check/check.h"
+#include "runtime/cpu/staging.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -103,8 +103,8 @@ static void release(struct allocation *allocation)
         break;
     case MEMORY_IMPORTED: munmap(pages->span.base, pages->span.size); break;
     default:
-        if (unlikely(active_checks))
-            check_release(allocation, pages->span, pages->file >= 0);
+        if (unlikely(cpu_checker))
+            cpu_checker->release_pages(allocation, pages->span, pages->file >= 0);
         else
             heap_free(pages->span, pages->file >= 0);
         budget_return(payer(allocation), allocation->range.size);
@@ -328,10 +328,10 @@ static hipError_t map(struct allocation *allocation, struct physical_memory *phy
 }
 
 const struct memory_backend cpu_memory = {
-    .on_host = true,
     .allocate = allocate,
     .release = release,
     .measure = budget_measure,
+    .submit_transfer = staging_submit,
     .export = export,
     .exported_here = exported_here,
     .import = import,

@@ -2,9 +2,9 @@
 
 #include "abi/primitives.h"
 #include "runtime/core/printf.h"
+#include "runtime/cpu/backend.h"
 #include "runtime/cpu/executor.h"
 #include "runtime/cpu/fault.h"
-#include "runtime/check/check.h"
 
 #include <stdlib.h>
 
@@ -25,8 +25,8 @@ static void *kernel_malloc(const struct device *device, size_t size)
 {
     if (size == 0 || size > device->properties.totalGlobalMem)
         return NULL;
-    if (unlikely(active_checks))
-        return check_heap_allocate(size);
+    if (unlikely(cpu_checker))
+        return cpu_checker->kernel_malloc(size);
     struct heap_block *block = malloc(sizeof *block + size);
     if (!block)
         return NULL;
@@ -44,8 +44,8 @@ static void kernel_free(void *address)
 {
     if (!address)
         return;
-    if (unlikely(active_checks)) {
-        check_heap_free(address);
+    if (unlikely(cpu_checker)) {
+        cpu_checker->kernel_free(address);
         return;
     }
     struct heap_block *block = (struct heap_block *)address - 1;

@@ -1,8 +1,8 @@
 #include "runtime/cpu/task.h"
 
+#include "runtime/cpu/backend.h"
 #include "runtime/cpu/host.h"
 #include "runtime/cpu/transfer.h"
-#include "runtime/check/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,7 +120,7 @@ void task_destroy(struct task *task)
     if (task->command.kind == COMMAND_KERNEL) {
         learn_time(task);
         if (unlikely(task->command.kernel.check))
-            check_kernel_finished(task->command.kernel.check);
+            cpu_checker->kernel_finished(task->command.kernel.check);
         if (task->command.kernel.args != task->inline_args)
             free((void *)task->command.kernel.args);
     }

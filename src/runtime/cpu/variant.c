@@ -2,7 +2,7 @@
 
 #include "base/cache.h"
 #include "base/file.h"
-#include "runtime/check/check.h"
+#include "runtime/cpu/backend.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -44,8 +44,8 @@ static bool wants_debugging(void)
 
 static void choose_option(void)
 {
-    if (active_checks & CHECK_ALL)
-        snprintf(option, sizeof option, "--check=%u", active_checks & CHECK_ALL);
+    if (cpu_checker && cpu_checker->compiled_checks)
+        snprintf(option, sizeof option, "--check=%u", cpu_checker->compiled_checks);
     else if (wants_debugging())
         snprintf(option, sizeof option, "--debug");
 }
@@ -61,7 +61,7 @@ static const char *compiler_option(void)
 static void open_file(struct loaded_code *loaded, const char *path, struct text *errors)
 {
     /* The checker may report a kernel's access after its module has gone. */
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | (active_checks ? RTLD_NODELETE : 0));
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | (cpu_checker ? RTLD_NODELETE : 0));
     loaded->code = library ? dlsym(library, CPU_KERNEL_SYMBOL) : NULL;
     if (loaded->code) {
         loaded->library = library;
@@ -100,7 +100,7 @@ static bool get_entry(struct search *search, const char *block, enum cache_mode 
     const char *name = search->function->kernel->name, *wanted = compiler_option();
     /* A program that runs from a filled cache, with no compiler, still runs under a debugger. */
     return cache_get_cpu_kernel(image, name, block, wanted, mode, out_entry, &search->errors) ||
-           (wanted && !active_checks && mode == CACHE_COMPILE &&
+           (wanted && !cpu_checker && mode == CACHE_COMPILE &&
             cache_get_cpu_kernel(image, name, block, NULL, mode, out_entry, &search->errors));
 }
 

@@ -1,10 +1,19 @@
-/* NVIDIA's GPUs behind the back-end table. */
+#include "runtime/nvidia/backend.h"
+
 #include "base/hash.h"
 #include "runtime/nvidia/gpu.h"
 
 #include <string.h>
 
 static struct gpu gpus[MAX_DEVICES];
+
+hipError_t nvidia_admit(const struct arch *arch, struct text *reason)
+{
+    if (nvidia_runs_wave_size(arch->wave_size))
+        return hipSuccess;
+    text_printf(reason, "%s is a wave64 chip, and an NVIDIA GPU runs only wave32 code", arch->name);
+    return hipErrorNoBinaryForGpu;
+}
 
 static hipError_t read_chip(struct gpu *gpu, int ordinal)
 {
@@ -154,7 +163,10 @@ const struct backend nvidia_backend = {
     .stream_open = gpu_queue_open,
     .stream_close = gpu_queue_close,
     .submit = gpu_queue_submit,
+    .kernel_prepare = code_prepare,
     .stream_wait = gpu_queue_wait,
+    .cleanup_after = gpu_cleanup_after,
+    .cleanup_finished = gpu_cleanup_finished,
     .event_open = event_open,
     .event_close = event_close,
     .event_wait = wait_for_event,

@@ -40,7 +40,7 @@ struct module_code {
 hipError_t code_open(struct module *module)
 {
     const struct bundle_image *image = module->image;
-    if (image->wave_size != NVIDIA_WARP_SIZE && image->kernel_count) {
+    if (!nvidia_runs_wave_size(image->wave_size) && image->kernel_count) {
         report("code for %s is wave64, which an NVIDIA GPU cannot run: build it for a wave32 chip, "
                "or set ROSEHIP_DEVICE=cpu",
                image->arch);
@@ -222,6 +222,14 @@ hipError_t code_find(struct function *function, uint32_t block_size, const struc
     while (tier + 1 < TIER_COUNT && block_size > tiers[tier].threads)
         tier++;
     return find_entry(function, tier, ragged, out_entry);
+}
+
+hipError_t code_prepare(const struct kernel_command *kernel)
+{
+    const struct entry *entry;
+    TRY(gpu_enter(kernel->function->module->device));
+    return code_find(kernel->function, kernel->block[0] * kernel->block[1] * kernel->block[2],
+                     &entry);
 }
 
 static bool preload_module(struct module *module, void *data)

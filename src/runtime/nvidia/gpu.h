@@ -41,6 +41,11 @@ hipError_t gpu_add_host_function(void *stream, struct host_command command);
 /* Ends a wait that gave `result`: what the finished kernels printed comes out. */
 hipError_t gpu_after_wait(struct device *device, hipError_t result);
 
+/* cleanup.c */
+
+hipError_t gpu_cleanup_after(struct stream *stream, struct host_command release);
+void gpu_cleanup_finished(void);
+
 /* mailbox.c */
 
 /* Gives the GPU a mailbox and a thread that reads it, unless it has them. Its context is current.
@@ -67,6 +72,7 @@ void code_close(struct module *module);
 /* Loads or compiles what a block of `block_size` threads needs. The context is current. */
 hipError_t code_find(struct function *function, uint32_t block_size,
                      const struct entry **out_entry);
+hipError_t code_prepare(const struct kernel_command *kernel);
 hipError_t code_describe(struct function *function, hipFuncAttributes *attributes);
 hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t dynamic_shared,
                           int *out_blocks);

@@ -1,10 +1,9 @@
 /* The host's side of printf and assert; abi/nvidia_kernel.h describes the ring. A thread polls it,
  * so that output appears while a kernel runs and none is ever dropped. */
+#include "abi/primitives.h"
 #include "base/array.h"
 #include "base/map.h"
-#include "abi/primitives.h"
 #include "runtime/core/printf.h"
-#include "runtime/core/transfer/transfer.h"
 #include "runtime/nvidia/gpu.h"
 
 #include <signal.h>
@@ -191,7 +190,7 @@ static hipError_t prepare(struct mailbox *mailbox, struct device *device)
     for (uint64_t i = 0; i < NVIDIA_MAILBOX_RECORDS; i++)
         mailbox->records[i].turn = i;
     TRY(DRIVER(cuMemAlloc, (void **)&mailbox->counters, sizeof *mailbox->counters));
-    TRY(transfer_zero(device, mailbox->counters, sizeof *mailbox->counters));
+    TRY(memory_zero(device, mailbox->counters, sizeof *mailbox->counters));
     return start_polling(mailbox);
 }
 

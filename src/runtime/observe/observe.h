@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "runtime/api/api.h"
 
-/* Part of runtime_start, once the back end has been chosen. */
+/* Once the devices are open: may set api_observer, and wrap the back end. */
 hipError_t observe_start(void);
 
 /* log.c: "name=value, name=value". */

@@ -3,8 +3,7 @@
 
 #include "base/file.h"
 #include "runtime/core/module/module.h"
-#include "runtime/core/memory/memory.h"
-#include "runtime/cpu/variant.h"
+#include "runtime/core/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -212,12 +211,7 @@ static void describe(struct pending *work, const struct command *command)
 static hipError_t prepare(const struct kernel_command *kernel)
 {
     uint64_t start_ns = now_ns();
-    struct variant *variant;
-    int blocks;
-    if (inner->memory->on_host)
-        TRY(variant_get(kernel, &variant));
-    else /* a GPU's back end needs the code to answer this */
-        TRY(inner->occupancy(kernel->function, 1, 0, &blocks));
+    TRY(inner->kernel_prepare(kernel));
     uint64_t ns = now_ns() - start_ns;
     if (ns > SLOW_PREPARATION_NS) {
         pthread_mutex_lock(&lock);

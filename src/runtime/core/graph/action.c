@@ -1,8 +1,8 @@
 #include "runtime/core/graph/action.h"
 
 #include "runtime/core/graph/memory.h"
-#include "runtime/core/module/launch.h"
 #include "runtime/core/memory/memory.h"
+#include "runtime/core/module/launch.h"
 #include "runtime/core/transfer/transfer.h"
 #include "runtime/core/transfer/value.h"
 

@@ -3,8 +3,6 @@
  * its nodes meanwhile, so a session knows them only by their handles. */
 #include "runtime/core/graph/capture.h"
 
-#include "runtime/core/memory_capture.h"
-
 typedef ARRAY(hipGraphNode_t) frontier;
 
 struct session {
@@ -324,7 +322,7 @@ static hipError_t wait_for_event(struct stream *stream, struct event *event, boo
     return frontier_add(&atomic_load(&stream->capture)->latest, nodes->items, nodes->count);
 }
 
-hipError_t capture_command(struct stream *stream, const struct command *command)
+static hipError_t capture_command(struct stream *stream, const struct command *command)
 {
     if (command->kind == COMMAND_EVENT_RECORD)
         return WITH_GRAPH_LOCK(record_event(stream, command->event));
@@ -434,7 +432,7 @@ hipError_t capture_check_event_wait(struct event *event)
     return WITH_GRAPH_LOCK(refuse_if_any(session_of_event(event), hipErrorCapturedEvent));
 }
 
-void capture_forget_stream(struct stream *stream)
+static void capture_forget_stream(struct stream *stream)
 {
     graph_lock();
     struct session *session = session_of_stream(stream);
@@ -449,9 +447,15 @@ void capture_forget_stream(struct stream *stream)
     graph_unlock();
 }
 
-void capture_forget_event(struct event *event)
+static void capture_forget_event(struct event *event)
 {
     graph_lock();
     forget_event(event);
     graph_unlock();
 }
+
+const struct capturer graph_capturer = {
+    .submit = capture_command,
+    .forget_stream = capture_forget_stream,
+    .forget_event = capture_forget_event,
+};

@@ -1,4 +1,4 @@
-/* Stream capture. These functions need the graph lock; those of capture_hooks.h take it. */
+/* Stream capture. These functions need the graph lock; those of capture_rules.h take it. */
 #ifndef ROSEHIP_RUNTIME_CORE_GRAPH_CAPTURE_H
 #define ROSEHIP_RUNTIME_CORE_GRAPH_CAPTURE_H
 

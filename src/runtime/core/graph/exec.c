@@ -1,10 +1,10 @@
 #include "runtime/core/graph/exec.h"
 
-#include "runtime/core/cleanup.h"
 #include "runtime/core/graph/capture.h"
 #include "runtime/core/graph/memory.h"
 #include "runtime/core/graph/timetable.h"
 #include "runtime/core/handle.h"
+#include "runtime/core/memory/cleanup.h"
 
 /* The side streams and the events of a launch, made on first use. A launch borrows a set while it
  * submits, so two threads can launch one graph at once. */

@@ -1,9 +1,9 @@
 #include "runtime/core/graph/memory.h"
 
-#include "runtime/core/cleanup.h"
 #include "runtime/core/graph/capture.h"
+#include "runtime/core/graph/capture_rules.h"
+#include "runtime/core/memory/cleanup.h"
 #include "runtime/core/memory/memory.h"
-#include "runtime/core/memory_capture.h"
 
 struct graph_memory {
     struct allocation *allocation; /* listed for as long as this lives */

@@ -1,12 +1,9 @@
 /* A texture or surface object is the address of a struct texture_descriptor in device memory, which
- * kernels sample in software. A texture reference is a device variable that holds such an object.
- */
+ * kernels sample in software. */
 #ifndef ROSEHIP_RUNTIME_CORE_IMAGE_TEXTURE_H
 #define ROSEHIP_RUNTIME_CORE_IMAGE_TEXTURE_H
 
 #include "runtime/core/device.h"
-
-struct module;
 
 /* What the program said about a texture. */
 struct texture_source {
@@ -24,13 +21,13 @@ hipError_t texture_source_of(const void *object, struct texture_source *out_sour
 
 void textures_reset_device(struct device *device);
 
-/* The host side of a module's texture reference, which lasts as long as the module. */
-hipError_t texture_reference_of_module(struct module *module, const char *name,
-                                       textureReference **out_reference);
-/* The module is being unloaded, and its device is idle. */
-void texture_references_forget(struct module *module);
-
-/* Gives a reference a new object made from `source`, or with NULL none. */
-hipError_t texture_reference_bind(textureReference *reference, const struct texture_source *source);
+/* As texture_create, for the texture reference at `variable` in the device's memory. It becomes the
+ * object that is bound there, and an earlier one stays until it is destroyed. */
+hipError_t texture_bind(struct device *device, void *variable, const struct texture_source *source,
+                        hipTextureObject_t *out_object);
+/* NULL if there is none. */
+void *texture_bound_to(const void *variable);
+/* Destroys the objects that are bound within these bytes. No work uses them. */
+void textures_unbind(void *variables, size_t size);
 
 #endif

@@ -1,10 +1,6 @@
 #include "runtime/core/memory/memory.h"
 
-#include "runtime/core/image/array.h"
 #include "runtime/core/memory/pool.h"
-#include "runtime/core/image/texture.h"
-#include "runtime/core/transfer/transfer.h"
-#include "runtime/check/check.h"
 
 #include <stdlib.h>
 
@@ -41,8 +37,8 @@ hipError_t allocation_list(struct allocation *allocation)
 {
     if (!allocation->device_base)
         allocation->device_base = allocation->range.base;
-    if (unlikely(active_checks))
-        check_listed(allocation);
+    if (unlikely(backend->memory->on_list))
+        backend->memory->on_list(allocation);
     pthread_mutex_lock(&table_lock);
     allocation->id = ++last_id;
     bool listed = range_map_insert(&table, &allocation->range);
@@ -54,8 +50,8 @@ hipError_t allocation_list(struct allocation *allocation)
 static void unlist(struct range *range)
 {
     range_map_remove(&table, range);
-    if (unlikely(active_checks))
-        check_unlisted((struct allocation *)range);
+    if (unlikely(backend->memory->on_unlist))
+        backend->memory->on_unlist((struct allocation *)range);
 }
 
 void allocation_unlist(struct allocation *allocation)
@@ -166,8 +162,8 @@ hipError_t memory_free(void *address, struct stream *stream)
     /* Only an owner can put off the reuse of memory until a stream has finished with it. */
     if (!stream || !found.owner)
         TRY(memory_wait_until_unused(&found));
-    else if (unlikely(active_checks))
-        check_free_in_stream(&found, stream);
+    else if (unlikely(backend->memory->on_free_in_stream))
+        backend->memory->on_free_in_stream(&found, stream);
     struct allocation *allocation = memory_claim(&found);
     return allocation ? give_back(allocation, stream) : hipErrorInvalidValue;
 }
@@ -181,7 +177,7 @@ hipError_t memory_allocate_internal(struct device *device, size_t size, size_t a
                                .owner = &runtime_itself};
     TRY(create_and_list(&model, alignment > MEMORY_ALIGNMENT ? alignment : MEMORY_ALIGNMENT,
                         out_address));
-    hipError_t result = size ? transfer_zero(device, *out_address, size) : hipSuccess;
+    hipError_t result = size ? memory_zero(device, *out_address, size) : hipSuccess;
     if (result != hipSuccess) {
         memory_free_internal(*out_address);
         *out_address = NULL;
@@ -216,11 +212,6 @@ static void unlist_if_reset(struct range *range, void *context)
 
 void memory_reset_device(struct device *device)
 {
-    /* A failed device has stopped, so an error here does not keep its memory in use. */
-    (void)memory_wait_until_unused(&(struct allocation){.device = device});
-    textures_reset_device(device);
-    arrays_reset_device(device);
-
     struct sweep sweep = {device, NULL};
     pthread_mutex_lock(&table_lock);
     range_map_each(&table, unlist_if_reset, &sweep);

@@ -6,9 +6,6 @@
 #include "runtime/core/memory/range_map.h"
 #include "runtime/core/stream.h"
 
-/* Of every allocation, of a pitched one's rows, and of linear memory under a texture. */
-enum { MEMORY_ALIGNMENT = 256 };
-
 enum memory_kind {
     MEMORY_DEVICE,
     MEMORY_MANAGED,
@@ -61,11 +58,15 @@ struct physical_memory {
     void *native;
 };
 
+/* What a copy or fill leaves open, when HIP does not make its caller wait for it. */
+struct transfer_leeway {
+    bool may_wait;      /* it is a form without Async */
+    bool from_pageable; /* the caller may change the source once the call has returned */
+};
+
 struct memory_backend {
-    /* Copies and fills are work for the host's own cores. One that a caller may wait for is then
-     * quickest in that caller, and nothing but this runtime stages pageable memory. Otherwise a
-     * submit has finished with pageable memory when it returns. */
-    bool on_host;
+    /* A pool takes new memory, and not a freed block, until it holds this many bytes of those. */
+    size_t pool_quarantine;
 
     /* Given kind, device, flags and range.size, sets range.base to a multiple of `alignment`, with
      * some readable bytes after the range. For MEMORY_REGISTERED, range.base is given instead. May
@@ -74,6 +75,17 @@ struct memory_backend {
     /* Undoes allocate, import or map. No work uses the memory. */
     void (*release)(struct allocation *allocation);
     hipError_t (*measure)(struct device *device, size_t *out_free, size_t *out_total);
+
+    /* Optional: takes such a transfer, and passes it on to stream_submit in the way that suits the
+     * device. Without it, every submit has finished with pageable memory when it returns. */
+    hipError_t (*submit_transfer)(struct stream *stream, const struct command *command,
+                                  struct transfer_leeway leeway);
+
+    /* Optional, to follow what the program may use: an allocation is about to be listed, is about
+     * to be unlisted by hipFreeAsync, or has been unlisted. The last is under the table's lock. */
+    void (*on_list)(const struct allocation *allocation);
+    void (*on_free_in_stream)(const struct allocation *allocation, struct stream *stream);
+    void (*on_unlist)(const struct allocation *allocation);
 
     /* Optional hints about managed memory; `target` is NULL for the host. */
     hipError_t (*advise)(const void *address, size_t size, hipMemoryAdvise advice,
@@ -101,8 +113,6 @@ struct memory_backend {
     /* Applies the allocation's readers and writers. */
     hipError_t (*protect)(const struct allocation *allocation);
 };
-
-extern const struct memory_backend cpu_memory;
 
 /* An allocation is made, listed, unlisted and destroyed; an owner may list it more than once. The
  * program can use it only while it is listed. All memory passes through these four. */
@@ -144,7 +154,11 @@ hipError_t memory_allocate_internal(struct device *device, size_t size, size_t a
 /* No work uses it. NULL is ignored. */
 void memory_free_internal(void *address);
 
-/* The device is idle. Frees its allocations, arrays, textures and pools. */
+/* For the runtime's own data: done on return, whatever the program's streams are doing. */
+hipError_t memory_upload(struct device *device, void *to, const void *from, size_t size);
+hipError_t memory_zero(struct device *device, void *to, size_t size);
+
+/* No work uses the device's memory. Frees its allocations and pools. */
 void memory_reset_device(struct device *device);
 
 static inline bool memory_is_on_host(enum memory_kind kind)

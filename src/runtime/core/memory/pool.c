@@ -1,7 +1,6 @@
 #include "runtime/core/memory/pool.h"
 
 #include "runtime/core/handle.h"
-#include "runtime/check/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +10,6 @@ enum {
     BUCKETS = 4 * 64, /* four to each doubling of size */
     /* How many unsuitable blocks a call looks at, so that its cost does not grow with the pool. */
     PATIENCE = 16,
-    CHECKED_SPARE_BYTES = 64 << 20,
 };
 
 struct block {
@@ -374,8 +372,7 @@ static uint64_t greater(uint64_t a, uint64_t b)
 static hipError_t choose_block(struct pool *pool, const struct stream *stream, size_t size,
                                struct block **out_block)
 {
-    /* The checker knows a stale pointer only while its address is not used again. */
-    bool shuns_reuse = (active_checks & CHECK_MEMORY) && pool->spare_bytes < CHECKED_SPARE_BYTES;
+    bool shuns_reuse = pool->spare_bytes < backend->memory->pool_quarantine;
     *out_block = shuns_reuse ? NULL : find_spare(pool, stream, size, 2);
     if (*out_block || grow(pool, size, out_block) == hipSuccess)
         return hipSuccess;

@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "runtime/core/handle.h"
 #include "runtime/core/memory/memory.h"
-#include "runtime/core/image/texture.h"
-#include "runtime/core/transfer/transfer.h"
+#include "runtime/core/module/texture_reference.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,7 +56,7 @@ static hipError_t fill_data_segment(const struct module *module)
     if (image->relocation_count == 0 && image->data_initialized == 0)
         return hipSuccess;
     if (image->relocation_count == 0)
-        return transfer_upload(module->device, module->data, image->data, image->data_initialized);
+        return memory_upload(module->device, module->data, image->data, image->data_initialized);
     size_t size = image->data_initialized;
     for (uint32_t i = 0; i < image->relocation_count; i++)
         if (size < image->relocations[i].offset + sizeof(void *))
@@ -71,7 +70,7 @@ static hipError_t fill_data_segment(const struct module *module)
         uintptr_t target = (uintptr_t)module->data + image->relocations[i].target;
         memcpy(start + image->relocations[i].offset, &target, sizeof target);
     }
-    hipError_t result = transfer_upload(module->device, module->data, start, size);
+    hipError_t result = memory_upload(module->device, module->data, start, size);
     free(start);
     return result;
 }
@@ -113,8 +112,8 @@ static hipError_t bind_managed(struct module *module, const struct bundle_variab
         TRY(allocate_managed(module, value, owned));
         address = *owned;
     }
-    return transfer_upload(module->device, (char *)module->data + pointer->offset, (void *)&address,
-                           sizeof address);
+    return memory_upload(module->device, (char *)module->data + pointer->offset, (void *)&address,
+                         sizeof address);
 }
 
 static hipError_t load(struct module *module, const struct managed_variable *registered,

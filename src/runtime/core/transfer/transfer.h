@@ -69,8 +69,4 @@ enum transfer_mode {
 hipError_t transfer_submit(struct stream *stream, const struct transfer *transfer,
                            enum transfer_mode mode);
 
-/* For the runtime's own data: done on return, whatever the program's streams are doing. */
-hipError_t transfer_upload(struct device *device, void *to, const void *from, size_t size);
-hipError_t transfer_zero(struct device *device, void *to, size_t size);
-
 #endif

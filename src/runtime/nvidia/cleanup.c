@@ -1,10 +1,7 @@
-/* On the CPU a release is a host function. On a GPU that would stall the stream, and could
- * deadlock: it waits for a lock whose holder is in the driver, which waits for host functions.
- * There the program's own threads run each release, once its event has passed. */
-#include "runtime/core/cleanup.h"
-
-#include "runtime/core/memory/memory.h"
-#include "runtime/core/memory/pool.h"
+/* A release that ran as a host function would stall the stream, and could deadlock: it waits for a
+ * lock whose holder is in the driver, which waits for host functions. So the program's own threads
+ * run each release, once its event has passed. */
+#include "runtime/nvidia/gpu.h"
 
 #include <stdlib.h>
 
@@ -46,10 +43,8 @@ static void run_finished(bool all)
     }
 }
 
-hipError_t cleanup_after(struct stream *stream, struct host_command release)
+hipError_t gpu_cleanup_after(struct stream *stream, struct host_command release)
 {
-    if (backend->memory->on_host)
-        return stream_submit(stream, &(struct command){COMMAND_HOST, .host = release});
     run_finished(false);
     struct event *done;
     TRY(event_create(stream->device, hipEventDisableTiming, &done));
@@ -68,9 +63,8 @@ hipError_t cleanup_after(struct stream *stream, struct host_command release)
     return hipSuccess;
 }
 
-void cleanup_after_wait(void)
+void gpu_cleanup_finished(void)
 {
     if (unlikely(atomic_load_explicit(&oldest, memory_order_relaxed)))
         run_finished(true);
-    pools_trim_after_wait();
 }

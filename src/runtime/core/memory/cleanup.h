@@ -1,6 +1,6 @@
 /* Releases what a stream's work uses, once that work is done. */
-#ifndef ROSEHIP_RUNTIME_CORE_CLEANUP_H
-#define ROSEHIP_RUNTIME_CORE_CLEANUP_H
+#ifndef ROSEHIP_RUNTIME_CORE_MEMORY_CLEANUP_H
+#define ROSEHIP_RUNTIME_CORE_MEMORY_CLEANUP_H
 
 #include "runtime/core/stream.h"
 

@@ -1,0 +1,178 @@
+/* Starts the runtime: chooses the chip and the back end, and ties the parts together. Also keeps it
+ * whole across fork. It is never torn down, so that calls from static destructors work. */
+#include "abi/device_choice.h"
+#include "base/arch.h"
+#include "base/cache.h"
+#include "runtime/api/api.h"
+#include "runtime/check/check.h"
+#include "runtime/core/graph/capture_rules.h"
+#include "runtime/core/module/module.h"
+#include "runtime/cpu/backend.h"
+#include "runtime/nvidia/backend.h"
+#include "runtime/observe/observe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const char program_arch[] __asm__(ARCH_PROGRAM_SYMBOL)
+    __attribute__((weak, visibility("default")));
+
+static struct text choice;
+static hipError_t start_result;
+static atomic_bool started;
+
+/* The chip to behave as, or NULL after an error. */
+static const struct arch *choose_arch(void)
+{
+    const char *name = getenv("ROSEHIP_ARCH");
+    if (name && *name) {
+        if (!arch_find(name))
+            report("ROSEHIP_ARCH is '%s', which is no AMD chip that Rosehip knows", name);
+        return arch_find(name);
+    }
+    name = program_arch ? program_arch : first_registered_arch();
+    return arch_find(name && arch_find(name) ? name : ARCH_DEFAULT);
+}
+
+/* The driver is loaded only if the program could run on it. */
+static hipError_t try_nvidia(const struct arch *arch, int *out_device_count, struct text *reason)
+{
+    TRY(nvidia_admit(arch, reason));
+    if (active_checks) {
+        text_add(reason, "ROSEHIP_CHECK is set, and the checker runs only on the CPU");
+        return hipErrorNotSupported;
+    }
+    return nvidia_backend.start(out_device_count, reason);
+}
+
+static hipError_t start_any_backend(const struct arch *arch, int *out_device_count,
+                                    struct text *reason)
+{
+    if (try_nvidia(arch, out_device_count, reason) == hipSuccess) {
+        backend = &nvidia_backend;
+        text_printf(&choice, "%s, because the driver shows a usable GPU", backend->name);
+        return hipSuccess;
+    }
+    backend = &cpu_backend;
+    text_printf(&choice, "%s, because %s", backend->name, text_string(reason));
+    return cpu_backend.start(out_device_count, reason);
+}
+
+static hipError_t start_given_backend(const struct backend *given, const struct arch *arch,
+                                      int *out_device_count, struct text *reason)
+{
+    backend = given;
+    text_printf(&choice, "%s, because ROSEHIP_DEVICE is %s", given->name, given->name);
+    if (given == &cpu_backend)
+        return cpu_backend.start(out_device_count, reason);
+    hipError_t result = try_nvidia(arch, out_device_count, reason);
+    if (result != hipSuccess)
+        report("ROSEHIP_DEVICE is nvidia, but %s", text_string(reason));
+    return result;
+}
+
+/* Gives NULL if the choice is the runtime's. */
+static hipError_t read_device_setting(const struct backend **out_given)
+{
+    const char *name = getenv("ROSEHIP_DEVICE");
+    if (!name || !*name || !strcmp(name, "auto")) {
+        *out_given = NULL;
+    } else if (!strcmp(name, cpu_backend.name)) {
+        *out_given = &cpu_backend;
+    } else if (!strcmp(name, nvidia_backend.name)) {
+        *out_given = &nvidia_backend;
+    } else {
+        report("ROSEHIP_DEVICE is '%s', but must be auto, cpu or nvidia", name);
+        return hipErrorNoDevice;
+    }
+    return hipSuccess;
+}
+
+static hipError_t start_backend(const struct arch *arch, int *out_device_count)
+{
+    const struct backend *given;
+    TRY(read_device_setting(&given));
+    TRY(check_configure());
+    struct text reason = {0};
+    hipError_t result = given ? start_given_backend(given, arch, out_device_count, &reason)
+                              : start_any_backend(arch, out_device_count, &reason);
+    text_free(&reason);
+    return result;
+}
+
+static hipError_t start_parts(void)
+{
+    if (!cache_size_is_valid())
+        report("ROSEHIP_CACHE_SIZE is ignored: it must be a number, alone or with K, M or G");
+    const struct arch *arch = choose_arch();
+    if (!arch)
+        return hipErrorNoDevice;
+    int count;
+    TRY(start_backend(arch, &count));
+    if (active_checks) {
+        backend = check_wrap_backend(backend);
+        cpu_checker = check_cpu_parts();
+    }
+    stream_capturer = &graph_capturer;
+    TRY(devices_open(arch, count));
+    return observe_start();
+}
+
+static void start(void)
+{
+    start_result = start_parts();
+    started = start_result == hipSuccess;
+    if (started)
+        api_open();
+}
+
+static hipError_t start_once(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+    return start_result;
+}
+
+RUNTIME_STARTER(start_once);
+
+const char *rosehip_device_choice(void)
+{
+    return text_string(&choice);
+}
+
+/* ---- fork ---- */
+
+static bool backend_held;
+
+static void before_fork(void)
+{
+    fork_locks_take();
+    backend_held = started && backend->before_fork;
+    if (backend_held)
+        backend->before_fork();
+}
+
+static void after_fork(bool in_child)
+{
+    bool usable = backend_held ? backend->after_fork(in_child) : !started;
+    if (in_child && !usable) {
+        start_result = hipErrorNotInitialized;
+        api_close();
+    }
+    fork_locks_release();
+}
+
+static void after_fork_in_parent(void)
+{
+    after_fork(false);
+}
+
+static void after_fork_in_child(void)
+{
+    after_fork(true);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
