@@ -2,10 +2,11 @@
  * ledger file holds a running total of the entries' sizes, and its byte ranges serve as locks. */
 #include "base/cache.h"
 
-#include "base/array.h"
 #include "abi/cpu_kernel.h"
+#include "base/array.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/machine/machine.h"
 #include "base/prefix.h"
 #include "base/process.h"
 
@@ -14,14 +15,9 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
 
 #define LEDGER "ledger"
 #define DEFAULT_LIMIT (UINT64_C(1) << 30)
@@ -384,22 +380,6 @@ void cache_entry_free(struct cache_entry *entry)
 
 /* ---- CPU kernels ---- */
 
-/* A home folder may be shared by machines with different CPUs. */
-static struct hash host_cpu_identity(void)
-{
-    unsigned long capabilities[] = {getauxval(AT_HWCAP), getauxval(AT_HWCAP2)};
-    struct hash identity = hash_of(capabilities, sizeof capabilities);
-#ifdef __x86_64__
-    unsigned model[4], extended[4];
-    __cpuid(1, model[0], model[1], model[2], model[3]);
-    model[1] = 0; /* names the core that we happen to be on */
-    __cpuid_count(7, 0, extended[0], extended[1], extended[2], extended[3]);
-    hash_add(&identity, model, sizeof model);
-    hash_add(&identity, extended, sizeof extended);
-#endif
-    return identity;
-}
-
 bool cache_get_cpu_kernel(const struct bundle_image *image, const char *kernel, const char *block,
                           const char *option, enum cache_mode mode, struct cache_entry *out_entry,
                           struct text *errors)
@@ -408,7 +388,9 @@ bool cache_get_cpu_kernel(const struct bundle_image *image, const char *kernel, 
     char host[HASH_HEX_SIZE] = "";
     if (!cpu || !*cpu || !strcmp(cpu, "native")) {
         cpu = "native";
-        hash_hex(host_cpu_identity(), host);
+        /* A home folder may be shared by machines with different CPUs. */
+        struct machine_identity identity = machine_identity();
+        hash_hex(hash_of(&identity, sizeof identity), host);
     }
     char *made[] = {string_format("--kernel=%s", kernel), string_format("--block=%s", block),
                     string_format("--cpu=%s", cpu), string_format("%d %s", CPU_KERNEL_ABI, host)};

@@ -7,17 +7,12 @@
  * Anything else goes word by word. */
 #include "runtime/check/block.h"
 
+#include "base/machine/machine.h"
 #include "runtime/check/describe.h"
 
 #include <sched.h>
 #include <string.h>
 
-/* The loader chooses a clone before ThreadSanitizer is ready for it. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define FOR_EACH_CPU __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define FOR_EACH_CPU
-#endif
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum { WRITE_CELL, FIRST_CELL, SECOND_CELL };
@@ -478,7 +473,8 @@ ALWAYS_INLINE void check_shared_words(const struct pass *pass, size_t low, size_
         check_words(*pass, base + low * WORD_BYTES, base + high * WORD_BYTES, NULL);
 }
 
-FOR_EACH_CPU static void check_global_groups(const struct pass *pass, size_t word, size_t end)
+FOR_EACH_VECTOR_WIDTH static void check_global_groups(const struct pass *pass, size_t word,
+                                                      size_t end)
 {
     for (size_t stop; word < end; word = stop) {
         stop = word - word % GROUP_WORDS + GROUP_WORDS;
@@ -490,7 +486,8 @@ FOR_EACH_CPU static void check_global_groups(const struct pass *pass, size_t wor
     }
 }
 
-FOR_EACH_CPU static void check_shared_groups(const struct pass *pass, size_t word, size_t end)
+FOR_EACH_VECTOR_WIDTH static void check_shared_groups(const struct pass *pass, size_t word,
+                                                      size_t end)
 {
     for (; word + GROUP_WORDS <= end; word += GROUP_WORDS)
         check_shared_words(pass, word, word + GROUP_WORDS, GROUP_WORDS);

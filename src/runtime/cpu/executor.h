@@ -3,8 +3,8 @@
 #ifndef ROSEHIP_RUNTIME_CPU_EXECUTOR_H
 #define ROSEHIP_RUNTIME_CPU_EXECUTOR_H
 
+#include "base/machine/context.h"
 #include "runtime/core/module/module.h"
-#include "runtime/cpu/context.h"
 #include "runtime/cpu/tuning.h"
 
 struct block_waves;
@@ -47,43 +47,6 @@ static inline bool executor_is_at_work(void)
     const struct executor *executor = this_executor;
     return executor && (executor->running || executor->holds_core || executor->has_faulted);
 }
-
-/* Kernels round to nearest, keep subnormals and never trap, whatever the thread has chosen. Nor do
- * they leave exception flags behind. */
-#ifdef __x86_64__
-typedef unsigned float_state;
-
-static inline float_state float_state_enter(void)
-{
-    enum { DEFAULT_CONTROL = 0x1f80, EXCEPTION_FLAGS = 0x3f };
-    float_state saved = __builtin_ia32_stmxcsr();
-    if (unlikely((saved & ~(unsigned)EXCEPTION_FLAGS) != DEFAULT_CONTROL))
-        __builtin_ia32_ldmxcsr(DEFAULT_CONTROL);
-    return saved;
-}
-
-static inline void float_state_leave(float_state saved)
-{
-    if (__builtin_ia32_stmxcsr() != saved)
-        __builtin_ia32_ldmxcsr(saved);
-}
-#else
-#include <fenv.h>
-typedef fenv_t float_state;
-
-static inline float_state float_state_enter(void)
-{
-    float_state saved;
-    fegetenv(&saved);
-    fesetenv(FE_DFL_ENV);
-    return saved;
-}
-
-static inline void float_state_leave(float_state saved)
-{
-    fesetenv(&saved);
-}
-#endif
 
 static inline void executor_run(struct executor *executor, const struct function *function,
                                 const struct cpu_kernel *code, const struct cpu_launch *launch,

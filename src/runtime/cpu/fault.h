@@ -3,7 +3,7 @@
 #ifndef ROSEHIP_RUNTIME_CPU_FAULT_H
 #define ROSEHIP_RUNTIME_CPU_FAULT_H
 
-#include "runtime/cpu/context.h"
+#include "base/machine/stack.h"
 
 /* Installs the handlers, the first time. Gives the calling thread a signal stack, kept in `stack`,
  * unless it has one: a kernel may have run off the end of its own. */

@@ -1,16 +1,13 @@
 #include "runtime/cpu/host.h"
 
 #include "base/file.h"
+#include "base/machine/machine.h"
 
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
 
@@ -111,13 +108,8 @@ void host_keep_apart(uint32_t home, int origin)
 
 void host_name(char *out_name, size_t size)
 {
-    unsigned brand[13] = {0};
-#ifdef __x86_64__
-    enum { FIRST_BRAND_LEAF = 2, BRAND_LEAVES = 3 };
-    for (unsigned leaf = 0, *word = brand; leaf < BRAND_LEAVES; leaf++, word += 4)
-        __cpuid(0x80000000 + FIRST_BRAND_LEAF + leaf, word[0], word[1], word[2], word[3]);
-#endif
-    const char *name = (const char *)brand + strspn((const char *)brand, " ");
+    struct machine_name padded = machine_name();
+    const char *name = padded.text + strspn(padded.text, " ");
     int length = (int)strlen(name);
     while (length > 0 && name[length - 1] == ' ')
         length--;

@@ -1,5 +1,6 @@
 #include "runtime/cpu/lock.h"
 
+#include "base/machine/machine.h"
 #include "runtime/cpu/tuning.h"
 
 #include <linux/futex.h>
@@ -11,15 +12,6 @@
 
 struct scheduler_lock scheduler_lock;
 
-static void relax(void)
-{
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("isb");
-#endif
-}
-
 void lock_contended(void)
 {
     enum { SPINS = 200, YIELDS = 20, NAP_NS = 50000 };
@@ -28,7 +20,7 @@ void lock_contended(void)
             !atomic_exchange_explicit(&scheduler_lock.held, true, memory_order_acquire))
             return;
         if (tries < SPINS)
-            relax();
+            machine_relax();
         else if (tries < SPINS + YIELDS)
             sched_yield();
         else
@@ -79,7 +71,7 @@ bool spin_while(const atomic_uint *word, unsigned value, uint64_t since_ns)
         for (int i = 0; i < LOOKS_PER_CLOCK_READ; i++) {
             if (atomic_load_explicit(word, memory_order_acquire) != value)
                 return true;
-            relax();
+            machine_relax();
         }
         uint64_t spent = now_ns() - since_ns;
         if (spent > SPIN_NS)

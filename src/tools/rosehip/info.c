@@ -2,6 +2,7 @@
 #include "tools/rosehip/commands.h"
 
 #include "abi/device_choice.h"
+#include "base/machine/machine.h"
 #include "base/prefix.h"
 #include "tools/common/tool.h"
 #include "tools/common/version.h"
@@ -14,13 +15,7 @@ static const char *vector_width(void)
     const char *cpu = getenv("ROSEHIP_CPU");
     if (cpu && *cpu && !equal(cpu, "native"))
         return formatted("that of %s (ROSEHIP_CPU)", cpu);
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f"))
-        return "512 bits (AVX-512)";
-    if (__builtin_cpu_supports("avx"))
-        return __builtin_cpu_supports("avx2") ? "256 bits (AVX2)" : "256 bits (AVX)";
-#endif
-    return "128 bits";
+    return machine_vector_width();
 }
 
 static void print_device(int ordinal)

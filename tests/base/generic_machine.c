@@ -1,8 +1,8 @@
-/* The <ucontext.h> way of changing stacks, which x86-64 builds do not otherwise run. */
+/* The code for a CPU family with no files of its own, which other builds do not otherwise run. */
 // devices: cpu
-#define ROSEHIP_PORTABLE_CONTEXT
+#define ROSEHIP_GENERIC_MACHINE
 #include "check.h"
-#include "runtime/cpu/context.c" // NOLINT(bugprone-suspicious-include)
+#include "base/machine/generic.c" // NOLINT(bugprone-suspicious-include)
 
 static struct stack stacks[2];
 static struct context kernel_context, fiber_context;
@@ -34,8 +34,18 @@ static void run(const struct cpu_launch *launch, struct cpu_thread *thread, uint
     steps = 10 * steps + 5;
 }
 
+static void kernels_get_the_default_rounding(void)
+{
+    fesetround(FE_UPWARD);
+    float_state saved = float_state_enter();
+    CHECK_EQ(fegetround(), FE_TONEAREST);
+    float_state_leave(saved);
+    CHECK_EQ(fegetround(), FE_UPWARD);
+}
+
 int main(void)
 {
+    kernels_get_the_default_rounding();
     REQUIRE(stack_reserve(&stacks[0], 1) && stack_reserve(&stacks[1], 1));
     context_run_kernel(&(struct cpu_launch){.dynamic_shared = 5},
                        &(struct cpu_thread){.block = {6}}, 7, 8, &(struct cpu_kernel){.run = run},
