@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The runtime's C tests and the stress test again, against a library built with ASan and UBSan, and
-# one built with TSan.
+# one built with TSan. Both are debug builds, so they assert the runtime's invariants too.
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 
@@ -12,15 +12,15 @@ export ASAN_OPTIONS=allocator_may_return_null=1 TSAN_OPTIONS=allocator_may_retur
 for sanitizers in address,undefined thread; do
     prefix=$PWD/${sanitizers%,*}
     flags="-fsanitize=$sanitizers -fno-sanitize-recover=all -g1"
-    MAKEFLAGS='' make -s -C "$SOURCE_ROOT" -j"${JOBS:-$(nproc)}" BUILD="$prefix" CFLAGS="-O0 $flags" \
-        "$prefix/lib/librosehip.so"
+    MAKEFLAGS='' make -s -C "$SOURCE_ROOT" -j"${JOBS:-$(nproc)}" BUILD="$prefix" DEBUG=1 \
+        CFLAGS="-O0 $flags" "$prefix/lib/librosehip.so"
     ln -s "$HIP_PATH"/{bin,include} "$prefix"
     ln -s "$HIP_PATH/lib/rosehip" "$prefix/lib"
     # The sanitizers' fixed address ranges can collide with a randomised layout.
     fixed_layout=(setarch -R)
     "${fixed_layout[@]}" true 2> /dev/null || fixed_layout=()
     BUILD=$prefix TEST_FLAGS=$flags "${fixed_layout[@]}" "$SOURCE_ROOT/tests/run" \
-        "$SOURCE_ROOT"/tests/{runtime/{streams,devices,launches}.c,memory/*.c,graph/*.c}
+        "$SOURCE_ROOT"/tests/{runtime/{streams,devices,launches,one_thread}.c,memory/*.c,graph/*.c}
     c++ -fsanitize="$sanitizers" stress.o -L"$prefix/lib" -Wl,-rpath,"$prefix/lib" -lrosehip -o stress
     "${fixed_layout[@]}" ./stress
 done

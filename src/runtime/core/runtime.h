@@ -15,6 +15,9 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
+/* A short launch passes through this function, so all that it calls in its own file is inlined. */
+#define ON_LAUNCH_PATH __attribute__((flatten))
+
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                                                                                  \
     do {                                                                                           \

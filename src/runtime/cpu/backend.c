@@ -3,7 +3,8 @@
 #include "runtime/cpu/host.h"
 #include "runtime/cpu/scheduler.h"
 #include "runtime/cpu/services.h"
-#include "runtime/cpu/transfer.h"
+#include "runtime/cpu/submit.h"
+#include "runtime/cpu/waiter.h"
 
 #include <stdlib.h>
 
@@ -42,27 +43,47 @@ static bool after_fork(bool in_child)
 {
     bool was_idle = true;
     for (int i = 0; i < device_count; i++)
-        was_idle &= !queue_sets[i].busy;
+        if (queue_set_is_busy(&queue_sets[i]))
+            was_idle = false;
     if (in_child)
         scheduler_forget_threads();
     unlock();
     return was_idle;
 }
 
+/* Waits for the tasks that the set's queues have now, in the queues of the kinds up to `last_kind`.
+ */
+static __attribute__((noinline)) hipError_t wait_for_busy_set(const struct queue_set *set,
+                                                              enum queue_kind last_kind,
+                                                              enum wait_mode mode)
+{
+    const struct queue_set *awaited_whole = last_kind == QUEUE_NON_BLOCKING ? set : NULL;
+    uint64_t id = 0;
+    do {
+        struct waiter waiter;
+        lock();
+        if (!id)
+            id = set->latest_id;
+        struct point point = queue_set_unfinished(set, last_kind, id);
+        if (point.task && mode == WAIT_BLOCK)
+            waiter_begin(&waiter, point, awaited_whole, id);
+        else if (point.task)
+            scheduler_give_all_cores();
+        unlock();
+
+        if (!point.task)
+            break;
+        if (mode == WAIT_POLL)
+            return hipErrorNotReady;
+        waiter_finish(&waiter);
+    } while (queue_set_is_busy(set));
+    return hipSuccess;
+}
+
 static hipError_t wait_for_set(const struct queue_set *set, enum queue_kind last_kind,
                                enum wait_mode mode)
 {
-    if (!atomic_load_explicit(&set->busy, memory_order_acquire))
-        return hipSuccess;
-    lock();
-    uint64_t id = set->latest_id;
-    struct point point;
-    while ((point = queue_set_unfinished(set, last_kind, id)).task && mode == WAIT_BLOCK)
-        scheduler_wait(point, last_kind == QUEUE_NON_BLOCKING ? set : NULL, id);
-    if (point.task)
-        scheduler_give_all_cores();
-    unlock();
-    return point.task ? hipErrorNotReady : hipSuccess;
+    return queue_set_is_busy(set) ? wait_for_busy_set(set, last_kind, mode) : hipSuccess;
 }
 
 static hipError_t device_wait(struct device *device)
@@ -70,10 +91,16 @@ static hipError_t device_wait(struct device *device)
     const struct queue_set *set = device->native;
     /* A host function would be waiting for itself, and so would a signal handler that calls exit on
      * top of a kernel. */
-    if (atomic_load_explicit(&set->busy, memory_order_relaxed) &&
-        (scheduler_owns_thread() || executor_is_at_work()))
+    if (queue_set_is_busy(set) && (scheduler_owns_thread() || executor_is_at_work()))
         return hipErrorNotSupported;
     return wait_for_set(set, QUEUE_NON_BLOCKING, WAIT_BLOCK);
+}
+
+static enum queue_kind queue_kind_of(const struct stream *stream)
+{
+    if (stream->is_null)
+        return QUEUE_NULL;
+    return stream->flags & hipStreamNonBlocking ? QUEUE_NON_BLOCKING : QUEUE_BLOCKING;
 }
 
 static hipError_t stream_open(struct stream *stream)
@@ -82,9 +109,7 @@ static hipError_t stream_open(struct stream *stream)
     if (!queue)
         return hipErrorOutOfMemory;
     queue->set = stream->device->native;
-    queue->kind = stream->is_null                        ? QUEUE_NULL
-                  : stream->flags & hipStreamNonBlocking ? QUEUE_NON_BLOCKING
-                                                         : QUEUE_BLOCKING;
+    queue->kind = queue_kind_of(stream);
     queue->urgent = stream->priority < 0;
     if (stream->is_null)
         queue->set->null = queue;
@@ -98,108 +123,31 @@ static void stream_close(struct stream *stream)
     unlock();
 }
 
-/* Called with the lock held, and releases it. */
-static __attribute__((noinline)) hipError_t enqueue(struct queue *queue,
-                                                    const struct command *command,
-                                                    struct variant *variant)
-{
-    while (queue->length >= QUEUE_LIMIT && !scheduler_owns_thread()) {
-        struct task *task = queue->head;
-        for (int i = 1; i < QUEUE_RELIEF; i++)
-            task = task->next;
-        scheduler_wait(point_of(task), NULL, 0);
-    }
-    struct point end;
-    hipError_t result = queue_push(queue, command, variant, &end);
-    if (result == hipSuccess && ((command->flags & COMMAND_BLOCKING) || queue->slow_count == 0))
-        scheduler_wait(end, NULL, 0);
-    else
-        scheduler_kick();
-    unlock();
-    return result;
-}
-
 static hipError_t prepare_kernel(const struct kernel_command *kernel)
 {
     struct variant *variant;
     return variant_get(kernel, &variant);
 }
 
-static hipError_t submit_kernel(struct queue *queue, const struct command *command)
+/* With the lock held. Returns whether the point is still to come. */
+static inline bool begin_wait(struct waiter *waiter, struct point point, enum wait_mode mode)
 {
-    enum { LAUNCH_NS = 20 };
-    const struct kernel_command *kernel = &command->kernel;
-    struct variant *variant;
-    TRY(variant_get(kernel, &variant));
-    const struct cpu_kernel *code = atomic_load_explicit(&variant->code, memory_order_acquire);
-    struct executor *executor = executor_get(kernel_stack_size(code));
-    if (unlikely(!executor))
-        return hipErrorLaunchOutOfResources;
-
-    uint64_t blocks = block_count(kernel);
-    uint64_t block_cost =
-        (uint64_t)code->cost * kernel->block[0] * kernel->block[1] * kernel->block[2];
-    bool tiny = blocks <= TINY_INSTRUCTIONS && block_cost - 1 < TINY_INSTRUCTIONS &&
-                blocks * block_cost <= TINY_INSTRUCTIONS && !code->flags && variant->shape &&
-                !(command->flags & COMMAND_COOPERATIVE);
-    lock();
-    if (!tiny || !queue_is_clear(queue))
-        return enqueue(queue, command, variant);
-    struct cpu_launch launch = launch_of(kernel);
-    executor_run(executor, kernel->function, code, &launch, 0, blocks);
-    variant_spend(variant, LAUNCH_NS + blocks * block_cost / INSTRUCTIONS_PER_NS);
-    unlock();
-    return hipSuccess;
-}
-
-/* Does the command here and now if it is tiny. The queue is clear. */
-static bool run_if_tiny(const struct command *command)
-{
-    if (command->kind == COMMAND_EVENT_RECORD) {
-        struct mark *mark = command->event->native;
-        mark_detach(mark);
-        if (!(command->event->flags & hipEventDisableTiming))
-            mark->time_ns = now_ns();
-        return true;
-    }
-    if (command->kind != COMMAND_COPY && command->kind != COMMAND_FILL)
+    if (point_reached(point))
         return false;
-    size_t size = transfer_size(command);
-    if (size == 0 || size > TINY_BYTES)
-        return false;
-    if (command->kind == COMMAND_COPY)
-        cpu_copy_part(&command->copy, 0, size);
+    if (mode == WAIT_BLOCK)
+        waiter_begin(waiter, point, NULL, 0);
     else
-        cpu_fill_part(&command->fill, 0, size);
+        scheduler_give_all_cores();
     return true;
 }
 
-static __attribute__((noinline)) hipError_t submit_other(struct queue *queue,
-                                                         const struct command *command)
+/* Without it, if the point was still to come. */
+static hipError_t finish_wait(struct waiter *waiter, enum wait_mode mode)
 {
-    lock();
-    if (!queue_is_clear(queue) || !run_if_tiny(command))
-        return enqueue(queue, command, NULL);
-    unlock();
+    if (mode == WAIT_POLL)
+        return hipErrorNotReady;
+    waiter_finish(waiter);
     return hipSuccess;
-}
-
-static hipError_t submit(struct stream *stream, const struct command *command)
-{
-    return command->kind == COMMAND_KERNEL ? submit_kernel(stream->native, command)
-                                           : submit_other(stream->native, command);
-}
-
-/* Called with the lock held, and releases it. */
-static hipError_t wait_for_point(struct point point, enum wait_mode mode)
-{
-    bool pending = !point_reached(point);
-    if (pending && mode == WAIT_BLOCK)
-        scheduler_wait(point, NULL, 0);
-    else if (pending)
-        scheduler_give_all_cores();
-    unlock();
-    return pending && mode == WAIT_POLL ? hipErrorNotReady : hipSuccess;
 }
 
 static hipError_t wait_for_stream(struct stream *stream, enum wait_mode mode)
@@ -207,8 +155,11 @@ static hipError_t wait_for_stream(struct stream *stream, enum wait_mode mode)
     const struct queue *queue = stream->native;
     if (queue->kind == QUEUE_NULL)
         return wait_for_set(queue->set, QUEUE_BLOCKING, mode);
+    struct waiter waiter;
     lock();
-    return wait_for_point(point_of(queue->tail), mode);
+    bool pending = begin_wait(&waiter, point_of(queue->tail), mode);
+    unlock();
+    return pending ? finish_wait(&waiter, mode) : hipSuccess;
 }
 
 static hipError_t event_open(struct event *event)
@@ -227,8 +178,12 @@ static void event_close(struct event *event)
 
 static hipError_t wait_for_event(struct event *event, enum wait_mode mode)
 {
+    const struct mark *mark = event->native;
+    struct waiter waiter;
     lock();
-    return wait_for_point(((struct mark *)event->native)->point, mode);
+    bool pending = begin_wait(&waiter, mark->point, mode);
+    unlock();
+    return pending ? finish_wait(&waiter, mode) : hipSuccess;
 }
 
 static hipError_t event_elapsed(struct event *start_event, struct event *stop_event, float *out_ms)
@@ -274,7 +229,7 @@ const struct backend cpu_backend = {
     .after_fork = after_fork,
     .stream_open = stream_open,
     .stream_close = stream_close,
-    .submit = submit,
+    .submit = cpu_submit,
     .kernel_prepare = prepare_kernel,
     .stream_wait = wait_for_stream,
     .event_open = event_open,

@@ -1,4 +1,4 @@
-/* The record of a thread that runs kernels: a worker, or a thread of the program. Kernels run on a
+/* The state of a thread that runs kernels: a worker, or a thread of the program. Kernels run on a
  * stack of the executor's, so it does not matter how small the thread's own is. */
 #ifndef ROSEHIP_RUNTIME_CPU_EXECUTOR_H
 #define ROSEHIP_RUNTIME_CPU_EXECUTOR_H

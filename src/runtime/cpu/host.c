@@ -68,7 +68,9 @@ static long limit_by_ranks(long cores)
         long ranks = value ? strtol(value, NULL, 10) : 0;
         if (ranks > 1) {
             long share = sysconf(_SC_NPROCESSORS_ONLN) / ranks;
-            return share < 1 ? 1 : share < cores ? share : cores;
+            if (share < 1)
+                return 1;
+            return share < cores ? share : cores;
         }
     }
     return cores;
@@ -97,12 +99,17 @@ void host_keep_apart(uint32_t home, int origin)
     if (home >= core_count || core_count > count)
         return;
     for (int cpu = 0; cpu < origin; cpu++)
-        before += CPU_ISSET_S(cpu, sizeof allowed, allowed) != 0;
+        if (CPU_ISSET_S(cpu, sizeof allowed, allowed))
+            before++;
     uint32_t slice = (before * core_count / count + home) % core_count;
     cpu_set_t chosen[COUNT_OF(allowed)] = {0};
-    for (uint32_t cpu = 0, place = 0; place < count; cpu++)
-        if (CPU_ISSET_S(cpu, sizeof allowed, allowed) && place++ * core_count / count == slice)
+    for (uint32_t cpu = 0, place = 0; place < count; cpu++) {
+        if (!CPU_ISSET_S(cpu, sizeof allowed, allowed))
+            continue;
+        if (place * core_count / count == slice)
             CPU_SET_S(cpu, sizeof chosen, chosen);
+        place++;
+    }
     sched_setaffinity(0, sizeof chosen, chosen);
 }
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 struct scheduler_lock scheduler_lock;
+_Thread_local bool holds_lock;
 
 void lock_contended(void)
 {
@@ -33,27 +34,45 @@ static void wake(atomic_uint *word)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1);
 }
 
-void unlock_and_wake(void)
+void unlock_and_do_deferred(void)
 {
     atomic_uint *wakes[MAX_DEFERRED_WAKES];
     uint32_t count = scheduler_lock.wake_count;
+    void (*errand)(void) = scheduler_lock.errand;
     memcpy((void *)wakes, (void *)scheduler_lock.wakes, sizeof wakes);
+    scheduler_lock.has_deferred = false;
     scheduler_lock.wake_count = 0;
+    scheduler_lock.errand = NULL;
     atomic_store_explicit(&scheduler_lock.held, false, memory_order_release);
+
     for (uint32_t i = 0; i < count; i++)
         wake(wakes[i]);
+    if (errand)
+        errand();
 }
 
 void wake_later(atomic_uint *word)
 {
-    if (scheduler_lock.wake_count < MAX_DEFERRED_WAKES)
-        scheduler_lock.wakes[scheduler_lock.wake_count++] = word;
-    else
+    ASSERT(holds_lock);
+    if (scheduler_lock.wake_count == MAX_DEFERRED_WAKES) {
         wake(word);
+        return;
+    }
+    scheduler_lock.wakes[scheduler_lock.wake_count++] = word;
+    scheduler_lock.has_deferred = true;
+}
+
+void call_later(void (*errand)(void))
+{
+    ASSERT(holds_lock);
+    ASSERT(!scheduler_lock.errand || scheduler_lock.errand == errand);
+    scheduler_lock.errand = errand;
+    scheduler_lock.has_deferred = true;
 }
 
 void sleep_while(atomic_uint *word, unsigned value)
 {
+    ASSERT(!holds_lock);
     while (atomic_load_explicit(word, memory_order_acquire) == value)
         syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL);
 }
@@ -61,12 +80,14 @@ void sleep_while(atomic_uint *word, unsigned value)
 void sleep_ns(uint64_t ns)
 {
     enum { NS_PER_SECOND = 1000000000 };
+    ASSERT(!holds_lock);
     nanosleep(&(struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)}, NULL);
 }
 
 bool spin_while(const atomic_uint *word, unsigned value, uint64_t since_ns)
 {
     enum { LOOKS_PER_CLOCK_READ = 16 };
+    ASSERT(!holds_lock);
     for (;;) {
         for (int i = 0; i < LOOKS_PER_CLOCK_READ; i++) {
             if (atomic_load_explicit(word, memory_order_acquire) != value)

@@ -1,9 +1,11 @@
 /* The one lock over every queue, task and worker. It is held for well under a microsecond, or for
- * one piece of tiny work, so it spins, and releasing it is a plain store. Its holder takes no other
- * lock of the runtime and leaves system calls until it has let go. */
+ * one tiny command, so it spins, and releasing it is a plain store. Its holder takes no other lock
+ * of the runtime and leaves system calls until it has let go. The function that takes it is the one
+ * that releases it. */
 #ifndef ROSEHIP_RUNTIME_CPU_LOCK_H
 #define ROSEHIP_RUNTIME_CPU_LOCK_H
 
+#include "base/invariant.h"
 #include "runtime/core/runtime.h"
 
 #include <sys/single_threaded.h>
@@ -12,12 +14,20 @@ enum { CACHE_LINE = 64, MAX_DEFERRED_WAKES = 14 };
 
 extern struct scheduler_lock {
     _Alignas(CACHE_LINE) atomic_bool held;
+    bool has_deferred; /* a wake or the errand */
     uint32_t wake_count;
+    void (*errand)(void);
     atomic_uint *wakes[MAX_DEFERRED_WAKES];
 } scheduler_lock;
 
+/* For assertions: only a debug build keeps it. */
+extern _Thread_local bool holds_lock;
+
+/* Aborts unless the invariants that scheduler.c lists hold. */
+void scheduler_verify(void);
+
 void lock_contended(void);
-void unlock_and_wake(void);
+void unlock_and_do_deferred(void);
 
 static inline void lock(void)
 {
@@ -25,12 +35,18 @@ static inline void lock(void)
         atomic_store_explicit(&scheduler_lock.held, true, memory_order_relaxed);
     else if (unlikely(atomic_exchange_explicit(&scheduler_lock.held, true, memory_order_acquire)))
         lock_contended();
+    if (DEBUG_BUILD)
+        holds_lock = true;
 }
 
 static inline void unlock(void)
 {
-    if (unlikely(scheduler_lock.wake_count))
-        unlock_and_wake();
+    if (DEBUG_BUILD) {
+        scheduler_verify();
+        holds_lock = false;
+    }
+    if (unlikely(scheduler_lock.has_deferred))
+        unlock_and_do_deferred();
     else
         atomic_store_explicit(&scheduler_lock.held, false, memory_order_release);
 }
@@ -38,6 +54,12 @@ static inline void unlock(void)
 /* Wakes the thread that sleeps on `word` once the lock is released. The word may be gone by then,
  * which at worst wakes some other sleeper for nothing. */
 void wake_later(atomic_uint *word);
+
+/* Calls `errand` once the lock is released, after the wakes. There is room for one, and asking for
+ * it again changes nothing. */
+void call_later(void (*errand)(void));
+
+/* The three below are called without the lock. */
 
 /* Returns when `word` no longer holds `value`. */
 void sleep_while(atomic_uint *word, unsigned value);

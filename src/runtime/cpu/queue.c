@@ -25,18 +25,21 @@ static void become_busy(struct queue *queue)
     if (queue->busy_next)
         queue->busy_next->busy_previous = queue;
     atomic_store_explicit(&set->busy, queue, memory_order_release);
-    set->busy_blocking += queue->kind == QUEUE_BLOCKING;
+    if (queue->kind == QUEUE_BLOCKING)
+        set->busy_blocking++;
 }
 
 static void become_idle(struct queue *queue)
 {
+    ASSERT(queue->length == 0 && queue->slow_count == 0 && !queue->unstarted);
     if (queue->busy_next)
         queue->busy_next->busy_previous = queue->busy_previous;
     if (queue->busy_previous)
         queue->busy_previous->busy_next = queue->busy_next;
     else
         atomic_store_explicit(&queue->set->busy, queue->busy_next, memory_order_release);
-    queue->set->busy_blocking -= queue->kind == QUEUE_BLOCKING;
+    if (queue->kind == QUEUE_BLOCKING)
+        queue->set->busy_blocking--;
     queue->tail = NULL;
 }
 
@@ -69,12 +72,13 @@ static void start(struct task *task)
     default: task->done = task->units == 0;
     }
     if (!task->done)
-        scheduler_add(task, task->queue->urgent);
+        scheduler_add(task);
 }
 
 static void retire_head(struct queue *queue)
 {
     struct task *task = queue->head;
+    ASSERT(task->done && task != queue->unstarted);
     if (task->command.kind == COMMAND_EVENT_RECORD)
         stamp(task);
     for (struct task *wait = task->dependants; wait; wait = wait->next_dependant) {
@@ -83,7 +87,8 @@ static void retire_head(struct queue *queue)
     }
     scheduler_release_sleepers(task);
     queue->length--;
-    queue->slow_count -= !task->quick;
+    if (!task->quick)
+        queue->slow_count--;
     queue->head = task->next;
     task_destroy(task);
     if (!queue->head)
@@ -93,9 +98,11 @@ static void retire_head(struct queue *queue)
 /* Behind a running kernel, an any-order kernel starts at once, and a record does not stop it. */
 static bool may_start(const struct queue *queue, const struct task *task)
 {
-    return task == queue->head || (queue->head->command.kind == COMMAND_KERNEL &&
-                                   ((task->command.flags & COMMAND_ANY_ORDER) ||
-                                    task->command.kind == COMMAND_EVENT_RECORD));
+    if (task == queue->head)
+        return true;
+    if (queue->head->command.kind != COMMAND_KERNEL)
+        return false;
+    return (task->command.flags & COMMAND_ANY_ORDER) || task->command.kind == COMMAND_EVENT_RECORD;
 }
 
 static void advance_queues(void)
@@ -114,6 +121,7 @@ static void advance_queues(void)
                 break;
             }
         }
+        ASSERT(!queue->head || (queue->head != queue->unstarted && !queue->head->done));
         queue->to_advance = false;
         if (queue->closed && !queue->head)
             free(queue);
@@ -122,6 +130,8 @@ static void advance_queues(void)
 
 static void append(struct queue *queue, struct task *task)
 {
+    ASSERT(holds_lock);
+    ASSERT(!queue->closed && task->id > queue->set->latest_id);
     task->queue = queue;
     if (queue->head) {
         queue->tail->next = task;
@@ -133,7 +143,8 @@ static void append(struct queue *queue, struct task *task)
     if (!queue->unstarted)
         queue->unstarted = task;
     queue->length++;
-    queue->slow_count += !task->quick;
+    if (!task->quick)
+        queue->slow_count++;
     queue->set->latest_id = task->id;
     if (queue->kind == QUEUE_BLOCKING)
         queue->set->latest_blocking_id = task->id;
@@ -145,6 +156,7 @@ static hipError_t append_wait(struct queue *queue, struct point after)
     struct task *wait = task_create(&(struct command){.kind = COMMAND_EVENT_WAIT}, NULL);
     if (!wait)
         return hipErrorOutOfMemory;
+    ASSERT(after.id < wait->id);
     wait->after = after;
     append(queue, wait);
     return hipSuccess;
@@ -195,8 +207,8 @@ static hipError_t append_command(struct queue *queue, const struct command *comm
     return hipSuccess;
 }
 
-hipError_t queue_push(struct queue *queue, const struct command *command, struct variant *variant,
-                      struct point *out_end)
+ON_LAUNCH_PATH hipError_t queue_push(struct queue *queue, const struct command *command,
+                                     struct variant *variant, struct point *out_end)
 {
     hipError_t result = append_command(queue, command, variant);
     *out_end = point_of(queue->tail);
@@ -206,6 +218,8 @@ hipError_t queue_push(struct queue *queue, const struct command *command, struct
 
 void queue_finish(struct task *task)
 {
+    ASSERT(holds_lock);
+    ASSERT(!task->done && !task_is_listed(task) && task->threads == 0);
     task->done = true;
     request_advance(task->queue);
     advance_queues();
@@ -213,9 +227,12 @@ void queue_finish(struct task *task)
 
 struct task *queue_obstacle(struct point point)
 {
+    ASSERT(!point_reached(point));
     struct task *task = point.task->queue->head;
-    while (task->command.kind == COMMAND_EVENT_WAIT)
+    while (task->command.kind == COMMAND_EVENT_WAIT) {
+        ASSERT(!point_reached(task->after));
         task = task->after.task->queue->head;
+    }
     return task;
 }
 

@@ -13,6 +13,11 @@ struct queue_set {
     uint64_t latest_id, latest_blocking_id; /* of the tasks given to any queue, and to those */
 };
 
+static inline bool queue_set_is_busy(const struct queue_set *set)
+{
+    return atomic_load_explicit(&set->busy, memory_order_acquire) != NULL;
+}
+
 enum queue_kind { QUEUE_NULL, QUEUE_BLOCKING, QUEUE_NON_BLOCKING };
 
 struct queue {
@@ -38,7 +43,7 @@ static inline bool queue_is_clear(const struct queue *queue)
 }
 
 /* Adds the command, after any waits that the null stream's rules call for, and starts it if it may.
- * The caller then lets the scheduler act, by waiting or through scheduler_kick. */
+ * The caller then lets the scheduler act, through waiter_begin or scheduler_kick. */
 hipError_t queue_push(struct queue *queue, const struct command *command, struct variant *variant,
                       struct point *out_end);
 

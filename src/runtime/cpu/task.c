@@ -23,44 +23,65 @@ size_t transfer_size(const struct command *command)
                : command->fill.width * command->fill.height * command->fill.depth;
 }
 
-/* `expected_ns` is negative if there is no telling. */
-static void plan_threads(struct task *task, double expected_ns)
+static void allow_threads(struct task *task, uint64_t most)
 {
-    task->max_threads = task->wanted_threads = (uint32_t)smaller(task->units, core_count);
+    task->max_threads = (uint32_t)smaller(task->units, most);
+    task->wanted_threads = task->max_threads;
     task->grain = 1;
-    if (expected_ns < 0)
-        return;
+}
+
+static void expect_time(struct task *task, double expected_ns)
+{
     task->quick = expected_ns < QUICK_NS;
     if (expected_ns < (double)THREAD_WORTH_NS * task->max_threads)
         task->wanted_threads = task->quick ? 1 : (uint32_t)(expected_ns / THREAD_WORTH_NS);
     /* Bounded, so that a launch far slower than the last can still be spread. */
     uint64_t largest = task->units / ((uint64_t)CLAIM_DIVISOR * core_count);
-    double grain = (double)task->units * GRAIN_NS / (expected_ns + 1);
-    task->grain += grain < (double)largest ? (uint64_t)grain : largest - (largest > 0);
+    double units_in_grain = (double)task->units * GRAIN_NS / (expected_ns + 1);
+    if (units_in_grain < (double)largest)
+        task->grain = (uint64_t)units_in_grain + 1;
+    else if (largest > 0)
+        task->grain = largest;
 }
 
-static void plan_kernel(struct task *task)
+/* 0 if there is no telling. */
+static double expected_block_ns(const struct task *task)
+{
+    const struct cpu_kernel *code = task->code;
+    double measured = atomic_load_explicit(&task->variant->block_ns, memory_order_relaxed);
+    if (measured > 0 || (code->flags & CPU_KERNEL_SERVICES))
+        return measured;
+    return (double)(code->cost * block_size_of(&task->command.kernel)) / INSTRUCTIONS_PER_NS;
+}
+
+static void size_up_kernel(struct task *task)
 {
     const struct kernel_command *kernel = &task->command.kernel;
-    const struct cpu_kernel *code = task->code;
-    uint64_t block_size = (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
     task->units = block_count(kernel);
     task->row = kernel->grid[0] < task->units ? kernel->grid[0] : 1;
-    task->in_order = code->flags & CPU_KERNEL_MAY_WAIT;
+    task->in_order = task->code->flags & CPU_KERNEL_MAY_WAIT;
     if (task->in_order) {
-        task->max_threads = task->wanted_threads =
-            (uint32_t)smaller(task->units, (uint64_t)RESIDENT_BLOCKS * core_count * device_count);
+        allow_threads(task, (uint64_t)RESIDENT_BLOCKS * core_count * device_count);
     } else {
-        double block_ns = atomic_load_explicit(&task->variant->block_ns, memory_order_relaxed);
-        if (block_ns == 0 && code->cost && !(code->flags & CPU_KERNEL_SERVICES))
-            block_ns = (double)(code->cost * block_size) / INSTRUCTIONS_PER_NS;
-        plan_threads(task, block_ns > 0 ? block_ns * (double)task->units : -1);
+        allow_threads(task, core_count);
+        double block_ns = expected_block_ns(task);
+        if (block_ns > 0)
+            expect_time(task, block_ns * (double)task->units);
     }
     if (kernel->grid_start)
         task->grid_state = *kernel->grid_start;
     else
-        task->grid_state =
-            (struct device_grid){.grid_count = 1, .threads_in_all = task->units * block_size};
+        task->grid_state = (struct device_grid){
+            .grid_count = 1, .threads_in_all = task->units * block_size_of(kernel)};
+}
+
+static void size_up_transfer(struct task *task)
+{
+    size_t size = transfer_size(&task->command);
+    task->units = (size + TRANSFER_UNIT - 1) / TRANSFER_UNIT;
+    task->row = 1;
+    allow_threads(task, core_count);
+    expect_time(task, (double)size / BYTES_PER_NS);
 }
 
 static bool copy_args(struct task *task)
@@ -74,7 +95,7 @@ static bool copy_args(struct task *task)
     return true;
 }
 
-struct task *task_create(const struct command *command, struct variant *variant)
+ON_LAUNCH_PATH struct task *task_create(const struct command *command, struct variant *variant)
 {
     struct task *task = spare_tasks;
     if (task)
@@ -91,12 +112,9 @@ struct task *task_create(const struct command *command, struct variant *variant)
         }
         task->variant = variant;
         task->code = atomic_load_explicit(&variant->code, memory_order_acquire);
-        plan_kernel(task);
+        size_up_kernel(task);
     } else if (command->kind == COMMAND_COPY || command->kind == COMMAND_FILL) {
-        size_t size = transfer_size(command);
-        task->units = (size + TRANSFER_UNIT - 1) / TRANSFER_UNIT;
-        task->row = 1;
-        plan_threads(task, (double)size / BYTES_PER_NS);
+        size_up_transfer(task);
     } else {
         task->quick = command->kind == COMMAND_EVENT_RECORD || command->kind == COMMAND_WRITE_VALUE;
     }
@@ -175,14 +193,17 @@ uint32_t task_choose_share(struct task *task, uint32_t preferred)
 static uint64_t claim_from(const struct task *task, struct share *share, uint64_t *out_first)
 {
     uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed), end;
-    uint64_t divisor = (uint64_t)CLAIM_DIVISOR * (task->share_count > 1 ? 1 : task->max_threads);
+    uint64_t threads_at_share = task->share_count > 1 ? 1 : task->max_threads;
     do {
         if (first >= share->end)
             return 0;
-        uint64_t count = task->in_order ? 1 : (share->end - first) / divisor + task->grain;
-        end = count >= share->end - first ? share->end : round_to_row(task, first, first + count);
+        uint64_t left = share->end - first;
+        uint64_t count =
+            task->in_order ? 1 : left / (CLAIM_DIVISOR * threads_at_share) + task->grain;
+        end = count >= left ? share->end : round_to_row(task, first, first + count);
     } while (!atomic_compare_exchange_weak_explicit(&share->next, &first, end, memory_order_relaxed,
                                                     memory_order_relaxed));
+    ASSERT(first < end && end <= task->units);
     *out_first = first;
     return end - first;
 }
@@ -274,6 +295,7 @@ bool value_command_try(const struct command *command)
 void task_run_on_host(const struct task *task)
 {
     enum { FIRST_NAP_NS = 2000, LONGEST_NAP_NS = 1000000 };
+    ASSERT(!holds_lock);
     if (task->command.kind == COMMAND_HOST) {
         task->command.host.function(task->command.host.data);
         return;

@@ -71,9 +71,14 @@ struct task {
     uint64_t row; /* claims end on a multiple of this where they can */
     struct share *shares;
     uint64_t busy_ns;
-    uint64_t touched_ns; /* when the monitor first saw it ready with no thread; else 0 */
+    uint64_t neglected_since_ns; /* when the monitor first saw it ready with no thread; else 0 */
     struct task *ready_previous, *ready_next; /* NULL unless it is on the scheduler's list */
 };
+
+static inline bool task_is_listed(const struct task *task)
+{
+    return task->ready_next != NULL;
+}
 
 static inline struct point point_of(struct task *task)
 {
@@ -88,6 +93,11 @@ static inline bool point_reached(struct point point)
 static inline uint64_t block_count(const struct kernel_command *kernel)
 {
     return (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+}
+
+static inline uint64_t block_size_of(const struct kernel_command *kernel)
+{
+    return (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
 }
 
 static inline struct cpu_launch launch_of(const struct kernel_command *kernel)

@@ -12,6 +12,8 @@ enum {
     /* Work expected to take less than this is finished before its submit returns, since handing it
      * to a worker costs about as much. */
     QUICK_NS = 5000,
+    /* Work that was given few threads, and has run for this long, asks for all that it can use. */
+    MISJUDGED_NS = 2 * QUICK_NS,
     /* A task gets one more thread for each such span of expected work. */
     THREAD_WORTH_NS = 2500,
     /* The least work worth claiming at once. */
@@ -21,6 +23,7 @@ enum {
     CLAIM_DIVISOR = 4,
 
     /* Guesses for work that has not been timed. */
+    TINY_LAUNCH_NS = 20,
     INSTRUCTIONS_PER_NS = 16,
     BYTES_PER_NS = 16,
     /* Copies and fills are cut at multiples of this. */
@@ -43,6 +46,8 @@ enum {
     LONG_TICK_NS = 4000000,
     /* Ready work that no thread has touched for this long gets one, though every core is busy. */
     STARVATION_NS = 10000000,
+    /* No such thread is added once this many are at work for each core. */
+    OVERDRAFT_FACTOR = 2,
     /* The monitor sleeps for good once nothing has been ready for this long. */
     MONITOR_LINGER_NS = 50000000,
     /* Idle workers beyond one a core end once there are this many. */

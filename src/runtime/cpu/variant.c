@@ -11,7 +11,7 @@
 
 enum { BLOCK_NAME_SIZE = 24 };
 
-/* Threads that race to load the same code each add a record; dlopen counts them. A record with no
+/* Threads that race to load the same code each add one; dlopen counts them. One with no
  * code keeps a failure from being tried and reported at every launch. */
 struct loaded_code {
     char block[BLOCK_NAME_SIZE];

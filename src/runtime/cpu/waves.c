@@ -54,10 +54,12 @@ static void start_fiber(struct executor *executor, struct context *from)
     enum { COLOUR_STEP = 5 * 64, COLOURS = 64 };
     struct block_waves *block = executor->waves;
     uint32_t index = block->fiber_count++;
-    struct fiber *fiber = &block->fibers[index], *last = index ? block->current : fiber;
-    fiber->next = index ? last->next : fiber;
-    fiber->previous = last;
-    fiber->next->previous = last->next = block->current = fiber;
+    struct fiber *fiber = &block->fibers[index];
+    fiber->previous = index ? block->current : fiber;
+    fiber->next = index ? block->current->next : fiber;
+    fiber->previous->next = fiber;
+    fiber->next->previous = fiber;
+    block->current = fiber;
 
     if (!stack_reserve(&executor->wave_stacks[index], block->stack_size))
         fault_abort("has no memory for its stack");

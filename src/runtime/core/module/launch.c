@@ -114,9 +114,9 @@ hipError_t launch_submit(struct stream *stream, struct command *command, void *c
     return result;
 }
 
-__attribute__((flatten)) hipError_t launch_stub(const void *stub, dim3 grid, dim3 block,
-                                                void *const *params, size_t dynamic_shared,
-                                                hipStream_t stream_handle, uint32_t flags)
+ON_LAUNCH_PATH hipError_t launch_stub(const void *stub, dim3 grid, dim3 block, void *const *params,
+                                      size_t dynamic_shared, hipStream_t stream_handle,
+                                      uint32_t flags)
 {
     struct stream *stream;
     struct function *function;

@@ -19,7 +19,7 @@ hipError_t launch_pack_args(const struct function *function, void *const *params
 hipError_t launch_submit(struct stream *stream, struct command *command, void *const *params,
                          void *const *extra);
 
-/* All of the above for a registered kernel, as one piece of code: this is the path of <<<>>>. */
+/* All of the above for a registered kernel: this is the path of <<<>>>. */
 hipError_t launch_stub(const void *stub, dim3 grid, dim3 block, void *const *params,
                        size_t dynamic_shared, hipStream_t stream_handle, uint32_t flags);
 
