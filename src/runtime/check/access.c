@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-static uint64_t lane_bit(uint64_t lane)
-{
-    return UINT64_C(1) << lane;
-}
-
 static inline bool all_written(const uint8_t *states, size_t size)
 {
     typedef uint64_t chunk __attribute__((vector_size(16), aligned(1), may_alias));
@@ -29,11 +24,6 @@ static inline bool all_written(const uint8_t *states, size_t size)
     for (size_t i = 0; i + sizeof all < size; i += sizeof all)
         all &= *(const chunk *)(states + i);
     return (all[0] & all[1]) == UINT64_MAX;
-}
-
-static inline bool shadow_holds(const struct shadow *shadow, uint64_t address)
-{
-    return address - shadow->base < shadow->end - shadow->base;
 }
 
 static inline const struct shadow *find_shadow(struct block *block, uint32_t site, uint64_t address)
@@ -134,7 +124,7 @@ static __attribute__((noinline)) GANG_SERVICE(check_runs)
     struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
     uint64_t size = about->size, tainted = 0;
-    bool reads = about->action <= ACTION_ATOMIC_READ, is_power = !(size & (size - 1));
+    bool reads = is_read(about->action), is_power = !(size & (size - 1));
     /* Of neighbours with one address, the first stands for all in a read, and the last in a write.
      */
     uint64_t repeats = lanes->repeats & mask & mask << 1;
@@ -174,20 +164,26 @@ static __attribute__((noinline)) GANG_SERVICE(check_runs)
     return tainted;
 }
 
+/* Whether a plain read of a word is sure to find nothing, and to change nothing. */
+static bool is_idle_read(const struct block *block, const struct shadow *shadow, uint64_t address)
+{
+    if (!shadow_holds(shadow, address) || address % WORD_BYTES != 0 || block->signalled)
+        return false;
+    if (shadow->states && !all_written(shadow->states + (address - shadow->base), WORD_BYTES))
+        return false;
+    return !shadow->cells[0] || race_is_settled(block, shadow, address);
+}
+
 /* An inner loop often has a whole wave read one word that many have read before. */
 GANG_SERVICE(serve_access)
 {
     const struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
-    if (lanes->repeats == UINT64_MAX && about->action == ACTION_READ && about->size == WORD_BYTES) {
-        const struct shadow *shadow = block->site_shadows[site % CACHED_SITES];
-        uint64_t address = lanes->addresses[0];
-        if (shadow_holds(shadow, address) && address % WORD_BYTES == 0 && !block->signalled &&
-            (!shadow->states ||
-             all_written(shadow->states + (address - shadow->base), WORD_BYTES)) &&
-            (!shadow->cells[0] || race_is_settled(block, shadow, address)))
-            return 0;
-    }
+    bool reads_one_word =
+        lanes->repeats == UINT64_MAX && about->action == ACTION_READ && about->size == WORD_BYTES;
+    if (reads_one_word &&
+        is_idle_read(block, block->site_shadows[site % CACHED_SITES], lanes->addresses[0]))
+        return 0;
     return check_runs(thread, site, mask, lanes);
 }
 
@@ -196,129 +192,4 @@ GANG_SERVICE(serve_use)
     FOR_LANES (lane, mask)
         describe_use(this_block, thread + (uint32_t)lane, site, lanes->taints[lane]);
     return 0;
-}
-
-/* ---- Copies and fills, by kernels and by the host ---- */
-
-/* Cuts the run short at the end of its object, and returns that object's shadow. */
-static const struct shadow *check_side(struct block *block, struct run *run)
-{
-    const struct shadow *shadow = run->size ? block_find_shadow(block, run->address) : NULL;
-    if (shadow && run->size > shadow->end - run->address)
-        run->size = shadow->end - run->address;
-    if (shadow && shadow->cells[0])
-        race_check(block, shadow, run);
-    return shadow;
-}
-
-static uint8_t *states_at(const struct shadow *shadow, uint64_t address)
-{
-    return shadow && shadow->states ? shadow->states + (address - shadow->base) : NULL;
-}
-
-/* The write's site is `run`'s, and the read's the next. */
-static void check_copy(struct block *block, struct run to, uint64_t source)
-{
-    struct run from = to;
-    from.address = source;
-    from.site++;
-    from.action = ACTION_READ;
-    bool overlaps = to.address - source < to.size || source - to.address < to.size;
-    to.bytes = overlaps ? NULL : (const char *)(uintptr_t)source;
-    const struct shadow *from_shadow = check_side(block, &from);
-    const uint8_t *from_states = states_at(from_shadow, source);
-    uint8_t *to_states = states_at(check_side(block, &to), to.address);
-    if (!to_states)
-        return;
-    size_t copied = !from_states ? 0 : from.size < to.size ? from.size : to.size;
-    if (copied)
-        memmove(to_states, from_states, copied);
-    for (size_t i = 0; i < copied && from_shadow->taints; i++)
-        to_states[i] = to_states[i] == BYTE_WRITTEN ? BYTE_WRITTEN : BYTE_UNWRITTEN;
-    memset(to_states + copied, BYTE_WRITTEN, to.size - copied);
-}
-
-static void check_fill(struct block *block, struct run whole, uint32_t pattern, uint32_t width)
-{
-    char bytes[LOCKED_WORDS * WORD_BYTES];
-    for (size_t i = 0; i < sizeof bytes && i < whole.size; i++)
-        bytes[i] = (char)(pattern >> 8 * (i % width));
-    for (uint64_t done = 0; done < whole.size; done += sizeof bytes) {
-        struct run run = whole;
-        run.address += done;
-        run.size = whole.size - done < sizeof bytes ? whole.size - done : sizeof bytes;
-        run.bytes = bytes;
-        uint8_t *states = states_at(check_side(block, &run), run.address);
-        if (states)
-            memset(states, BYTE_WRITTEN, run.size);
-    }
-}
-
-static struct run write_of(uint64_t address, uint64_t size, uint32_t thread, uint32_t site)
-{
-    return (struct run){address, size, thread, ONE_THREAD, site, ACTION_WRITE, NULL};
-}
-
-GANG_SERVICE(serve_copy)
-{
-    while (mask) {
-        uint64_t first = (uint64_t)__builtin_ctzll(mask), size = lanes->sizes[first];
-        uint64_t to = lanes->addresses[first], from = lanes->values[first];
-        struct run run = write_of(to, size, thread + (uint32_t)first, site);
-        mask &= mask - 1;
-        for (uint64_t lane = first + 1;
-             size && !(size & (size - 1)) && lane < CHECK_MOST_LANES && (mask & lane_bit(lane)) &&
-             lanes->sizes[lane] == size && lanes->addresses[lane] == (to ? to + run.size : 0) &&
-             lanes->values[lane] == from + run.size;
-             lane++) {
-            run.element_shift = (unsigned)__builtin_ctzll(size);
-            run.size += size;
-            mask &= mask - 1;
-        }
-        check_copy(this_block, run, from);
-    }
-    return 0;
-}
-
-GANG_SERVICE(serve_fill)
-{
-    FOR_LANES (lane, mask)
-        check_fill(
-            this_block,
-            write_of(lanes->addresses[lane], lanes->sizes[lane], thread + (uint32_t)lane, site),
-            (uint32_t)lanes->values[lane], 1);
-    return 0;
-}
-
-static uint64_t row_address(const struct copy_side *side, size_t row, size_t height)
-{
-    return (uintptr_t)side->address + row / height * side->slice_pitch + row % height * side->pitch;
-}
-
-void check_transfer(struct operation *operation)
-{
-    struct block *block = block_enter(operation);
-    const struct copy_command *copy = &operation->command.copy;
-    const struct fill_command *fill = &operation->command.fill;
-    const struct value_command *value = &operation->command.value;
-    if (operation->command.kind == COMMAND_COPY) {
-        for (size_t row = 0; row < copy->height * copy->depth; row++)
-            check_copy(block,
-                       write_of(row_address(&copy->to, row, copy->height), copy->width, 0, 0),
-                       row_address(&copy->from, row, copy->height));
-    } else if (operation->command.kind == COMMAND_WRITE_VALUE) {
-        struct run run = write_of((uintptr_t)value->address, value->size, 0, 0);
-        run.action = ACTION_ATOMIC_WRITE;
-        uint8_t *states = states_at(check_side(block, &run), run.address);
-        if (states)
-            memset(states, BYTE_WRITTEN, run.size);
-    } else {
-        for (size_t row = 0; row < fill->height * fill->depth; row++) {
-            struct run run = write_of(row_address(&fill->to, row, fill->height), fill->width, 0, 0);
-            if (fill->element_size)
-                check_fill(block, run, fill->pattern, fill->element_size);
-            else /* hipFreeAsync */
-                check_side(block, &run);
-        }
-    }
 }

@@ -8,10 +8,9 @@
 /* `strayed` is at its site without having passed the block's barrier with its count. */
 static void disagree(struct block *block, struct passage strayed)
 {
-    uint32_t missed =
-        block->barriers - strayed.count <= KEPT_BARRIERS && strayed.count < block->barriers
-            ? strayed.count
-            : block->barriers - 1;
+    bool is_kept =
+        strayed.count < block->barriers && block->barriers - strayed.count <= KEPT_BARRIERS;
+    uint32_t missed = is_kept ? strayed.count : block->barriers - 1;
     block->barriers_disagree = true;
     describe_barrier(block, block->latest_barriers[missed % KEPT_BARRIERS], strayed);
 }

@@ -10,6 +10,11 @@
 
 enum { SHARED_SHADOW_SIZE = 256 << 10 };
 
+/* In shared memory a block has all the times that it could use. They start again from 0 while that
+ * many are still left. */
+#define SHARED_TIME_SPAN (UINT64_MAX / 2 + 1)
+#define SHARED_TIME_RESTART (UINT64_MAX / 4)
+
 FAST_THREAD_LOCAL struct block *this_block;
 
 static const struct check_bounds nowhere = {.kind = BOUNDS_NOWHERE};
@@ -81,8 +86,7 @@ static void begin(const struct cpu_launch *launch, const struct check_table *tab
     block->table = table;
     block->wave_shift = (unsigned)__builtin_ctz(table->wave_size);
     for (int space = 0; space < SPACE_COUNT; space++)
-        block->views[space].wave_mask = (uint64_t)(STAMP_THREADS - table->wave_size)
-                                        << THREAD_SHIFT;
+        block->views[space].wave_mask = wave_mask_for(table->wave_size);
 
     uint64_t base = (uintptr_t)shared;
     uint64_t dynamic = table->has_dynamic_shared ? launch->dynamic_shared : 0;
@@ -115,12 +119,13 @@ static void begin_block(void)
     block->tails_seen = 0;
 
     struct view *view = &block->views[IN_SHARED];
-    if (view->now > UINT64_MAX / 4) {
+    if (view->now > SHARED_TIME_RESTART) {
         shadow_forget_accesses(&block->shared, SHARED_SHADOW_SIZE);
         view->now = 0;
     }
-    view->horizon = view->launch = view->block = view->now += TICK;
-    view->launch_span = view->block_span = UINT64_MAX / 2 + 1;
+    view->now += TICK;
+    view->horizon = view->launch = view->block = view->now;
+    view->launch_span = view->block_span = SHARED_TIME_SPAN;
     if (block->shared.states)
         memset(block->shared.states, BYTE_UNWRITTEN, block->shared.end - block->shared.base);
 }
@@ -186,7 +191,7 @@ const struct check_bounds *block_find_bounds(struct block *block, uint64_t addre
 
 struct shadow *block_find_shadow(struct block *block, uint64_t address)
 {
-    if (address - block->shared.base < block->shared.end - block->shared.base)
+    if (shadow_holds(&block->shared, address))
         return &block->shared;
     if (!address || (block->launch && is_near_stack_pointer(address) && find_stack(block, address)))
         return NULL;
@@ -261,7 +266,7 @@ static GANG_SERVICE(serve_fault)
         /* The chip carries it out. */
         if (size && address % block->table->sites[site].align)
             describe_misaligned(block, &fault);
-        allowed |= UINT64_C(1) << lane;
+        allowed |= lane_bit(lane);
     }
     return allowed;
 }

@@ -4,40 +4,7 @@
 
 #include "runtime/check/objects.h"
 #include "runtime/check/operation.h"
-
-/* A stamp records one access to a word. From the top: the time, the thread in its block, the site,
- * whether each element of the word was the next thread's, the kind, and a bit for each byte. */
-enum {
-    STAMP_BYTES = 0xf,
-    KIND_SHIFT = 4,
-    STAMP_KIND = 7 << KIND_SHIFT,
-    STAMP_PACKED = 1 << 7,
-    SITE_SHIFT = 8,
-    STAMP_SITES = 1 << 12,
-    THREAD_SHIFT = 20,
-    STAMP_THREADS = 1 << 10,
-    TIME_SHIFT = 30,
-};
-#define TICK (UINT64_C(1) << TIME_SHIFT)
-#define TIME_END (UINT64_C(1) << (64 - TIME_SHIFT))
-
-/* A kind is an enum check_action up to ACTION_WRITE, or a write that several made alike. */
-enum { KIND_SAME_WRITE = ACTION_WRITE + 1 };
-
-enum space { IN_GLOBAL, IN_SHARED, SPACE_COUNT };
-
-/* How a block sees the stamps in one space. Times are kept shifted, as they are in a stamp. Each
- * block has a stretch of global time; shared memory has a time of its own on each thread. */
-struct view {
-    uint64_t horizon;             /* all before it precedes the whole launch */
-    uint64_t launch, launch_span; /* the times of this launch */
-    uint64_t block, block_span;   /* and of this block */
-    uint64_t epoch_span;          /* how much of that lies before the latest barrier */
-    uint64_t known, known_span;   /* another operation, which was found to precede this one */
-    uint64_t now;
-    uint64_t wave_mask; /* the bits of a stamp that tell the waves apart */
-    bool stamped;       /* since the latest tick */
-};
+#include "runtime/check/stamp.h"
 
 /* A wave's latest fence follows the block's accesses before one time, and its own before another.
  */
@@ -57,8 +24,8 @@ struct wave {
     bool has_fenced;
     uint64_t released; /* the bits through which those covers have gone out */
     struct knowledge knowledge;
-    uint64_t
-        ordered[SPACE_COUNT]; /* the latest time and wave that the knowledge was found to hold */
+    /* The latest time and wave that the knowledge was found to hold. */
+    uint64_t ordered[SPACE_COUNT];
 };
 
 enum {
@@ -93,8 +60,8 @@ struct block {
     bool barriers_disagree;
 
     struct object *cached[CACHED_OBJECTS];
-    const struct shadow
-        *site_shadows[CACHED_SITES]; /* the latest that each site touched, or `shared` */
+    /* The latest that each site touched, or `shared`. */
+    const struct shadow *site_shadows[CACHED_SITES];
     struct other_operation {
         uint64_t start, span;
         struct operation *operation;
@@ -118,6 +85,16 @@ struct run {
     const char *bytes; /* that a write stores, if they are known */
 };
 enum { ONE_THREAD = 63 }; /* an element_shift */
+
+static inline uint64_t run_thread_at(const struct run *run, uint64_t address)
+{
+    return run->thread + ((address - run->address) >> run->element_shift);
+}
+
+static inline uint64_t lane_bit(uint64_t lane)
+{
+    return UINT64_C(1) << lane;
+}
 
 static inline enum space space_of(const struct shadow *shadow)
 {
@@ -147,9 +124,11 @@ struct shadow *block_find_shadow(struct block *block, uint64_t address);
 
 /* access.c */
 GANG_SERVICE(serve_access);
+GANG_SERVICE(serve_use);
+
+/* transfers.c */
 GANG_SERVICE(serve_copy);
 GANG_SERVICE(serve_fill);
-GANG_SERVICE(serve_use);
 /* Checks a copy, fill or write of a value just before it happens. */
 void check_transfer(struct operation *operation);
 

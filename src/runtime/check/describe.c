@@ -280,7 +280,7 @@ void describe_use(struct block *block, uint32_t thread, uint32_t site, uint32_t 
 static const struct check_site *site_of_stamp(const struct operation *operation, uint64_t stamp)
 {
     const struct check_table *table = operation->table;
-    return table ? &table->sites[stamp >> SITE_SHIFT & (STAMP_SITES - 1)] : NULL;
+    return table ? &table->sites[site_of(stamp)] : NULL;
 }
 
 static uint64_t place_of_stamp(const struct operation *operation, uint64_t stamp)
@@ -299,23 +299,23 @@ static void add_racer(struct finding *finding, const struct block *block,
     if (!site) {
         bool frees =
             operation->command.kind == COMMAND_FILL && !operation->command.fill.element_size;
-        text_add(&side->what, frees ? "free " : stamp & STAMP_KIND ? "write " : "read ");
+        const char *access = kind_of(stamp) == ACTION_READ ? "read " : "write ";
+        text_add(&side->what, frees ? "free " : access);
         add_origin(side, &operation->origin);
         return;
     }
     const struct kernel_command *kernel = &operation->command.kernel;
-    uint32_t thread = stamp >> THREAD_SHIFT & (STAMP_THREADS - 1);
+    uint32_t thread = thread_of(stamp);
     uint32_t first_byte = (uint32_t)__builtin_ctzll(stamp & STAMP_BYTES);
     if ((stamp & STAMP_PACKED) && site->size && address % WORD_BYTES > first_byte)
         thread += (uint32_t)(address % WORD_BYTES - first_byte) / site->size;
-    bool is_shared = address - block->shared.base < block->shared.end - block->shared.base;
+    bool is_shared = shadow_holds(&block->shared, address);
     add_access(&side->what, site, site->size);
     text_add(&side->what, "thread ");
     add_index(&side->what, thread, kernel->block);
     text_add(&side->what, " of block ");
     add_index(&side->what,
-              is_shared ? block->number
-                        : ((stamp >> TIME_SHIFT) - operation->first_time) >> operation->tick_bits,
+              is_shared ? block->number : operation_block_at(operation, time_of(stamp)),
               kernel->grid);
     if (operation != block->operation)
         text_printf(&side->what, " of kernel %s", text_string(&side->function));

@@ -1,9 +1,10 @@
-/* The checker's record of each allocation, which outlives it so that stale pointers are known. */
+/* What the checker knows of each allocation, which outlives it so that stale pointers are known. */
 #ifndef ROSEHIP_RUNTIME_CHECK_OBJECTS_H
 #define ROSEHIP_RUNTIME_CHECK_OBJECTS_H
 
 #include "abi/cpu_check.h"
 #include "runtime/check/origin.h"
+#include "runtime/check/shadow.h"
 #include "runtime/core/memory/memory.h"
 #include "runtime/cpu/heap.h"
 
@@ -13,26 +14,6 @@ enum {
     BOUNDS_DYNAMIC_SHARED,
     BOUNDS_STACK,
     BOUNDS_NOWHERE,
-};
-
-enum {
-    WORD_BYTES = 4,
-    CELLS = 3,         /* accesses remembered for each word */
-    GROUP_WORDS = 16,  /* checked at once */
-    LOCKED_WORDS = 64, /* under one lock */
-};
-
-enum byte_state { BYTE_UNWRITTEN, BYTE_TAINTED, BYTE_WRITTEN = UINT8_MAX };
-
-/* What is remembered of the bytes from `base` up to `end`. */
-struct shadow {
-    uint64_t base, end;
-    uint8_t *states;        /* by byte; NULL if all count as written */
-    uint32_t *taints;       /* of shared memory, by word: why a byte is BYTE_TAINTED */
-    uint64_t *cells[CELLS]; /* by word; NULL without CHECK_RACE */
-    atomic_bool *locks;     /* NULL in shared memory */
-    void *memory;
-    size_t memory_size;
 };
 
 struct object {
@@ -80,9 +61,5 @@ void objects_collect(uint64_t serial);
 /* No operation is. */
 void objects_forget_accesses(void);
 void objects_report_leaks(void);
-
-void shadow_create(struct shadow *shadow, size_t size, bool has_states, bool is_shared);
-void shadow_forget_accesses(const struct shadow *shadow, size_t size);
-void shadow_free(struct shadow *shadow);
 
 #endif

@@ -1,5 +1,6 @@
 #include "runtime/check/operation.h"
 
+#include "base/invariant.h"
 #include "runtime/check/block.h"
 #include "runtime/check/check.h"
 
@@ -10,6 +11,8 @@ enum {
     LAUNCH_TICK_BITS = 20,
     FEWEST_TICK_BITS = 5,
     MOST_TICK_BITS = 14,
+    /* Nor does it ask for more than leaves as much for this many others. */
+    LAUNCHES_AHEAD = 4096,
 };
 
 pthread_mutex_t order_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -100,7 +103,7 @@ static void allot_times(struct operation *operation)
     if (operation->command.kind == COMMAND_KERNEL) {
         blocks = (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
         /* A program that never lets the device go idle gets fewer as they run low. */
-        uint64_t budget = (TIME_END - next_time) >> 12;
+        uint64_t budget = (TIME_END - next_time) / LAUNCHES_AHEAD;
         budget = budget < 1 << LAUNCH_TICK_BITS ? budget : 1 << LAUNCH_TICK_BITS;
         operation->tick_bits = FEWEST_TICK_BITS;
         while (operation->tick_bits < MOST_TICK_BITS &&
@@ -158,10 +161,11 @@ struct operation *operation_at_time(uint64_t time)
  * higher serial, though a stream or the null stream's rules keep them apart. */
 bool operation_precedes(const struct operation *earlier, const struct operation *later)
 {
-    return later->blind || earlier->stream == later->stream ||
-           clock_holds(&later->before, earlier) ||
-           (earlier->legacy_device && earlier->legacy_device == later->legacy_device &&
-            (earlier->in_null_stream || later->in_null_stream));
+    if (later->blind || earlier->stream == later->stream || clock_holds(&later->before, earlier))
+        return true;
+    bool share_null_stream =
+        earlier->legacy_device && earlier->legacy_device == later->legacy_device;
+    return share_null_stream && (earlier->in_null_stream || later->in_null_stream);
 }
 
 void operations_learn_finished(void)
@@ -191,6 +195,7 @@ bool operations_collect(void)
     while (first_unfinished < next_serial && operation_with_serial(first_unfinished)->done)
         first_unfinished++;
     for (uint64_t oldest = oldest_needed(); base + gone < oldest; gone++) {
+        ASSERT(operations.items[gone]->done);
         signals_free(operations.items[gone]);
         clock_free(&operations.items[gone]->before);
         free(operations.items[gone]);

@@ -3,8 +3,8 @@
 #ifndef ROSEHIP_RUNTIME_CHECK_OPERATION_H
 #define ROSEHIP_RUNTIME_CHECK_OPERATION_H
 
-#include "base/array.h"
 #include "abi/cpu_check.h"
+#include "base/array.h"
 #include "base/map.h"
 #include "runtime/check/origin.h"
 #include "runtime/core/stream.h"
@@ -40,6 +40,12 @@ struct operation {
     struct map releases; /* signals.c's */
     atomic_bool done;
 };
+
+/* The number of the block that has this time. */
+static inline uint64_t operation_block_at(const struct operation *operation, uint64_t time)
+{
+    return (time - operation->first_time) >> operation->tick_bits;
+}
 
 /* Held for all below but operation_precedes, and for every clock but an operation's own. */
 extern pthread_mutex_t order_lock;

@@ -43,7 +43,7 @@ static uint64_t later(uint64_t a, uint64_t b)
  * all its own accesses for ordered from then on. */
 static uint64_t tick(struct view *view)
 {
-    if (view->stamped && view->now + TICK - view->block < view->block_span) {
+    if (view->stamped && is_of_block(view, view->now + TICK)) {
         view->now += TICK;
         view->stamped = false;
     } else if (view->stamped) {
@@ -104,7 +104,7 @@ static const void *key_of(uint64_t block_number)
     return (const void *)(uintptr_t)(block_number + 1);
 }
 
-static void record(struct block *block, uint32_t thread, uint64_t sequence, uint64_t through)
+static void keep_release(struct block *block, uint32_t thread, uint64_t sequence, uint64_t through)
 {
     const struct wave *wave = wave_of(block, thread);
     release_list *list = map_get(&block->operation->releases, key_of(block->number));
@@ -131,7 +131,7 @@ void signals_release(struct block *block, uint32_t thread, uint64_t address)
     pthread_mutex_lock(&lock);
     uint64_t sequence = ++latest_sequence;
     if (wave->has_fenced && !(wave->released & through))
-        record(block, thread, sequence, through);
+        keep_release(block, thread, sequence, through);
     wave->released |= through;
     slot->through = (slot->sequence > forgotten_sequence ? slot->through : 0) | through |
                     wave->knowledge.through;
@@ -157,6 +157,11 @@ GANG_SERVICE(serve_acquire)
     return 0;
 }
 
+static bool has_seen(const struct knowledge *knowledge, const struct release *release)
+{
+    return release->sequence <= knowledge->sequence && (release->through & knowledge->through);
+}
+
 bool signals_order(struct block *block, struct wave *wave, struct operation *operation,
                    enum space space, uint64_t stamp)
 {
@@ -164,24 +169,23 @@ bool signals_order(struct block *block, struct wave *wave, struct operation *ope
     const struct check_table *table = operation->table;
     if (!table)
         return false;
-    uint64_t wave_mask = (uint64_t)(STAMP_THREADS - table->wave_size) << THREAD_SHIFT;
+    uint64_t wave_mask = wave_mask_for(table->wave_size);
     uint64_t identity = stamp & (-TICK | wave_mask);
     if (identity == wave->ordered[space])
         return true;
-    bool own_block = stamp - view->block < view->block_span;
-    uint64_t number = own_block
-                          ? block->number
-                          : ((stamp >> TIME_SHIFT) - operation->first_time) >> operation->tick_bits;
+    bool own_block = is_of_block(view, stamp);
+    uint64_t number = own_block ? block->number : operation_block_at(operation, time_of(stamp));
     bool ordered = false;
     pthread_mutex_lock(&lock);
     const release_list *list = map_get(&operation->releases, key_of(number));
-    for (size_t i = list ? list->count : 0;
-         !ordered && i-- > 0 && list->items[i].now[space] + TICK > stamp;) {
-        const struct release *release = &list->items[i];
+    for (size_t i = list ? list->count : 0; i > 0 && !ordered; i--) {
+        const struct release *release = &list->items[i - 1];
+        if (time_of(release->now[space]) < time_of(stamp))
+            break;
         struct cover cover = own_block ? release->in_block[space] : release->in_device;
-        ordered = release->sequence <= wave->knowledge.sequence &&
-                  (release->through & wave->knowledge.through) &&
-                  stamp < ((stamp ^ release->wave) & wave_mask ? cover.block : cover.wave);
+        bool same_wave = !((stamp ^ release->wave) & wave_mask);
+        ordered =
+            has_seen(&wave->knowledge, release) && stamp < (same_wave ? cover.wave : cover.block);
     }
     pthread_mutex_unlock(&lock);
     if (ordered)

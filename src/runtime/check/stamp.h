@@ -1,0 +1,130 @@
+/* Stamps, and how a block sees them in time. */
+#ifndef ROSEHIP_RUNTIME_CHECK_STAMP_H
+#define ROSEHIP_RUNTIME_CHECK_STAMP_H
+
+#include "abi/cpu_check.h"
+
+#include <stdbool.h>
+
+/* For what the vector loops call. Such functions are written without branches. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* A stamp stands for one access to a word. From the top: the time, the thread in its block, the
+ * site, whether each element of the word was the next thread's, the kind, and a bit for each byte.
+ */
+enum {
+    STAMP_BYTES = 0xf,
+    KIND_SHIFT = 4,
+    STAMP_KIND = 7 << KIND_SHIFT,
+    STAMP_PACKED = 1 << 7,
+    SITE_SHIFT = 8,
+    STAMP_SITES = 1 << 12,
+    THREAD_SHIFT = 20,
+    STAMP_THREADS = 1 << 10,
+    TIME_SHIFT = 30,
+};
+#define TICK (UINT64_C(1) << TIME_SHIFT)
+#define TIME_END (UINT64_C(1) << (64 - TIME_SHIFT))
+
+/* A kind is an enum check_action up to ACTION_WRITE, or a write that several made alike. */
+enum { KIND_SAME_WRITE = ACTION_WRITE + 1 };
+
+ALWAYS_INLINE uint64_t kind_of(uint64_t stamp)
+{
+    return (stamp & STAMP_KIND) >> KIND_SHIFT;
+}
+
+static inline uint32_t site_of(uint64_t stamp)
+{
+    return (stamp >> SITE_SHIFT) & (STAMP_SITES - 1);
+}
+
+static inline uint32_t thread_of(uint64_t stamp)
+{
+    return (stamp >> THREAD_SHIFT) & (STAMP_THREADS - 1);
+}
+
+static inline uint64_t time_of(uint64_t stamp)
+{
+    return stamp >> TIME_SHIFT;
+}
+
+/* The bits of a stamp that tell waves of this size apart. */
+static inline uint64_t wave_mask_for(uint32_t wave_size)
+{
+    return (uint64_t)(STAMP_THREADS - wave_size) << THREAD_SHIFT;
+}
+
+static inline bool is_read(uint64_t kind)
+{
+    return kind <= ACTION_ATOMIC_READ;
+}
+
+static inline bool is_atomic(uint64_t kind)
+{
+    return kind >= ACTION_ATOMIC_READ && kind <= ACTION_ATOMIC_WRITE;
+}
+
+/* A write that is not atomic. */
+static inline bool is_store(uint64_t kind)
+{
+    return kind >= ACTION_VOLATILE_WRITE;
+}
+
+enum space { IN_GLOBAL, IN_SHARED, SPACE_COUNT };
+
+/* How a block sees the stamps in one space. Times are kept shifted, as they are in a stamp. Each
+ * block has a stretch of global time; shared memory has a time of its own on each thread. */
+struct view {
+    uint64_t horizon;             /* all before it precedes the whole launch */
+    uint64_t launch, launch_span; /* the times of this launch */
+    uint64_t block, block_span;   /* and of this block */
+    uint64_t epoch_span;          /* how much of that lies before the latest barrier */
+    uint64_t known, known_span;   /* another operation, which was found to precede this one */
+    uint64_t now;
+    uint64_t wave_mask; /* the bits of a stamp that tell the waves apart */
+    bool stamped;       /* since the latest tick */
+};
+
+ALWAYS_INLINE bool is_expired(const struct view *view, uint64_t stamp)
+{
+    return stamp < view->horizon;
+}
+
+ALWAYS_INLINE bool is_of_launch(const struct view *view, uint64_t stamp)
+{
+    return stamp - view->launch < view->launch_span;
+}
+
+ALWAYS_INLINE bool is_of_block(const struct view *view, uint64_t stamp)
+{
+    return stamp - view->block < view->block_span;
+}
+
+/* Of this block, and made before its latest barrier. */
+ALWAYS_INLINE bool is_before_barrier(const struct view *view, uint64_t stamp)
+{
+    return stamp - view->block < view->epoch_span;
+}
+
+/* Whether the view alone shows that `stamp` precedes `own`. If not, it still may. */
+ALWAYS_INLINE bool plainly_precedes(const struct view *view, enum space space, uint64_t stamp,
+                                    uint64_t own)
+{
+    bool same_wave = ((stamp ^ own) & view->wave_mask) == 0;
+    if (space == IN_SHARED)
+        return is_expired(view, stamp) | same_wave;
+    bool of_known_operation = stamp - view->known < view->known_span;
+    return is_expired(view, stamp) | is_before_barrier(view, stamp) |
+           (is_of_block(view, stamp) & same_wave) | of_known_operation;
+}
+
+/* Whether an access of this block lies further from `first` than `second` does: those two are of
+ * one block, and it is another. */
+ALWAYS_INLINE bool lies_further(const struct view *view, uint64_t first, uint64_t second)
+{
+    bool of_one_block = (first ^ second) < view->block_span;
+    return of_one_block & !is_of_block(view, first);
+}
+
+#endif
