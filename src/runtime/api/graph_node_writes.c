@@ -40,31 +40,32 @@ static hipError_t patch_locked(hipGraphExec_t handle, hipGraphNode_t original,
     return exec_set_action(exec, node, made.action);
 }
 
-static hipError_t release_and_unlock(struct description made, hipError_t result)
+static hipError_t add(hipGraphNode_t *out_node, hipGraph_t graph,
+                      const hipGraphNode_t *dependencies, size_t count, struct description made)
 {
+    graph_lock();
+    hipError_t result = add_locked(out_node, graph_find(graph), dependencies, count, made);
     action_release(made.action);
     graph_unlock();
     return result;
 }
 
-static hipError_t add(hipGraphNode_t *out_node, hipGraph_t graph,
-                      const hipGraphNode_t *dependencies, size_t count, struct description made)
-{
-    graph_lock();
-    return release_and_unlock(made,
-                              add_locked(out_node, graph_find(graph), dependencies, count, made));
-}
-
 static hipError_t set(hipGraphNode_t node, struct description made)
 {
     graph_lock();
-    return release_and_unlock(made, set_locked(node_find(node), made));
+    hipError_t result = set_locked(node_find(node), made);
+    action_release(made.action);
+    graph_unlock();
+    return result;
 }
 
 static hipError_t patch(hipGraphExec_t exec, hipGraphNode_t node, struct description made)
 {
     graph_lock();
-    return release_and_unlock(made, patch_locked(exec, node, made));
+    hipError_t result = patch_locked(exec, node, made);
+    action_release(made.action);
+    graph_unlock();
+    return result;
 }
 
 /* ROCm gives one code for most faults in a copy that is patched in. */

@@ -1,30 +1,13 @@
-/* Every way to launch a kernel. */
-#include "runtime/core/module/launch.h"
-
-#include "abi/primitives.h"
-#include "runtime/api/api.h"
-#include "runtime/core/memory/memory.h"
-
-#include <stdlib.h>
-
-/* A launch in its most general form. The kernel is named by `function` if `by_handle`. */
-struct request {
-    const void *stub;
-    hipFunction_t function;
-    bool by_handle;
-    dim3 grid, block;
-    size_t shared;
-    hipStream_t stream;
-    void **params, **extra;
-    hipEvent_t start, stop;
-    uint32_t flags; /* the command's */
-};
+/* Every way to launch a kernel on one device. */
+#include "runtime/api/launch.h"
 
 static hipError_t find_target(const struct request *request, struct stream **out_stream,
                               struct function **out_function)
 {
     hipError_t found = stream_find(request->stream, out_stream);
-    TRY(request->by_handle && found == hipErrorContextIsDestroyed ? hipErrorInvalidValue : found);
+    if (request->by_handle && found == hipErrorContextIsDestroyed)
+        return hipErrorInvalidValue;
+    TRY(found);
     if (!request->by_handle)
         return function_of_stub(request->stub, (*out_stream)->device, out_function);
     *out_function = function_find(request->function);
@@ -39,8 +22,8 @@ static hipError_t find_target(const struct request *request, struct stream **out
 
 /* The calls that take a function handle do not tell a block that is too large from other bad
  * values. */
-static hipError_t describe(const struct request *request, struct stream **out_stream,
-                           struct command *out_command)
+hipError_t request_describe(const struct request *request, struct stream **out_stream,
+                            struct command *out_command)
 {
     struct function *function;
     TRY(find_target(request, out_stream, &function));
@@ -73,7 +56,7 @@ static hipError_t launch(const struct request *request)
 {
     struct stream *stream;
     struct command command;
-    TRY(describe(request, &stream, &command));
+    TRY(request_describe(request, &stream, &command));
     return submit_between_events(request, stream, &command);
 }
 
@@ -115,8 +98,15 @@ hipError_t hipExtLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **
                               size_t sharedBytes, hipStream_t stream, hipEvent_t start,
                               hipEvent_t stop, int flags)
 {
-    struct request request = {kernel, NULL, false, grid,  block, sharedBytes,
-                              stream, args, NULL,  start, stop,  order_flag((unsigned)flags)};
+    struct request request = {.stub = kernel,
+                              .grid = grid,
+                              .block = block,
+                              .shared = sharedBytes,
+                              .stream = stream,
+                              .params = args,
+                              .start = start,
+                              .stop = stop,
+                              .flags = order_flag((unsigned)flags)};
     return API(launch(&request), kernel, grid, block, args, sharedBytes, stream, start, stop,
                flags);
 }
@@ -127,8 +117,15 @@ static struct request request_by_handle(hipFunction_t function, dim3 grid, dim3 
                                         size_t shared, hipStream_t stream, void **params,
                                         void **extra, uint32_t flags)
 {
-    return (struct request){NULL,   function, true,  grid, block, shared,
-                            stream, params,   extra, NULL, NULL,  flags};
+    return (struct request){.function = function,
+                            .by_handle = true,
+                            .grid = grid,
+                            .block = block,
+                            .shared = shared,
+                            .stream = stream,
+                            .params = params,
+                            .extra = extra,
+                            .flags = flags};
 }
 
 static hipError_t launch_within_grid_limits(struct request request)
@@ -177,7 +174,7 @@ static hipError_t launch_items(struct request request, hipEvent_t start, hipEven
     request.grid = (dim3){1, 1, 1};
     request.start = start;
     request.stop = stop;
-    TRY(describe(&request, &stream, &command));
+    TRY(request_describe(&request, &stream, &command));
     uint64_t all_items;
     if (__builtin_mul_overflow((uint64_t)items[0] * items[1], items[2], &all_items))
         return hipErrorInvalidConfiguration;
@@ -211,128 +208,4 @@ hipError_t hipHccModuleLaunchKernel(hipFunction_t function, unsigned int itemsX,
 {
     return hipExtModuleLaunchKernel(function, itemsX, itemsY, itemsZ, blockX, blockY, blockZ,
                                     sharedBytes, stream, args, extra, start, stop, 0);
-}
-
-/* ---- On several devices ---- */
-
-struct member {
-    struct request request;
-    struct stream *stream;
-    struct command command;
-    struct device_grid grid;
-};
-
-/* A barrier is as good as new after each use, so launches take turns at a fixed set. */
-static hipError_t take_barrier(struct device_barrier **out_barrier)
-{
-    enum { BARRIERS = 4096 };
-    static _Atomic(void *) barriers;
-    static atomic_uint turn;
-    if (!barriers) {
-        void *none = NULL, *fresh;
-        TRY(memory_allocate_internal(current_device(), BARRIERS * sizeof **out_barrier,
-                                     MEMORY_ALIGNMENT, true, &fresh));
-        if (!atomic_compare_exchange_strong(&barriers, &none, fresh))
-            memory_free_internal(fresh);
-    }
-    *out_barrier = (struct device_barrier *)barriers + turn++ % BARRIERS;
-    return hipSuccess;
-}
-
-static hipError_t describe_members(struct member *members, unsigned count)
-{
-    uint64_t used_devices = 0, threads = 0;
-    struct device_barrier *barrier;
-    TRY(take_barrier(&barrier));
-    for (unsigned i = 0; i < count; i++) {
-        struct member *member = &members[i];
-        dim3 grid = member->request.grid, block = member->request.block;
-        if (!block.x || !block.y || !block.z)
-            return hipErrorInvalidConfiguration;
-        if (!member->request.stream)
-            return hipErrorInvalidResourceHandle;
-        hipError_t result = describe(&member->request, &member->stream, &member->command);
-        TRY(result == hipErrorContextIsDestroyed ? hipErrorInvalidValue : result);
-        uint64_t device = UINT64_C(1) << member->stream->device->ordinal;
-        if (used_devices & device)
-            return hipErrorInvalidDevice;
-        used_devices |= device;
-        /* One grid that did not start would leave the others waiting for ever. */
-        if (!member->request.params && member->command.kernel.function->kernel->arg_count)
-            return hipErrorInvalidValue;
-        member->grid = (struct device_grid){
-            .all_grids = barrier, .grid_rank = i, .grid_count = count, .threads_before = threads};
-        threads += (uint64_t)grid.x * grid.y * grid.z * block.x * block.y * block.z;
-    }
-    for (unsigned i = 0; i < count; i++) {
-        members[i].grid.threads_in_all = threads;
-        if (members[i].command.flags & COMMAND_COOPERATIVE)
-            members[i].command.kernel.grid_start = &members[i].grid;
-    }
-    return hipSuccess;
-}
-
-static hipError_t run_members(struct member *members, unsigned count, unsigned flags)
-{
-    TRY(describe_members(members, count));
-    for (unsigned i = 0; i < count && !(flags & hipCooperativeLaunchMultiDeviceNoPreSync); i++)
-        TRY(stream_wait(members[i].stream, WAIT_BLOCK));
-    for (unsigned i = 0; i < count; i++)
-        TRY(launch_submit(members[i].stream, &members[i].command, members[i].request.params, NULL));
-    for (unsigned i = 0; i < count && !(flags & hipCooperativeLaunchMultiDeviceNoPostSync); i++)
-        TRY(stream_wait(members[i].stream, WAIT_BLOCK));
-    return hipSuccess;
-}
-
-/* Takes one of the two lists. */
-static hipError_t launch_on_devices(const hipLaunchParams *by_stub,
-                                    const hipFunctionLaunchParams *by_handle, unsigned count,
-                                    unsigned flags, uint32_t command_flags)
-{
-    const unsigned known_flags =
-        hipCooperativeLaunchMultiDeviceNoPreSync | hipCooperativeLaunchMultiDeviceNoPostSync;
-    if ((!by_stub && !by_handle) || count == 0 || count > (unsigned)device_count ||
-        (flags & ~known_flags))
-        return hipErrorInvalidValue;
-    struct member *members = calloc(count, sizeof *members);
-    if (!members)
-        return hipErrorOutOfMemory;
-    for (unsigned i = 0; i < count; i++) {
-        if (by_stub) {
-            const hipLaunchParams *one = &by_stub[i];
-            members[i].request = (struct request){
-                one->func,   NULL,      false, one->gridDim, one->blockDim, one->sharedMem,
-                one->stream, one->args, NULL,  NULL,         NULL,          command_flags};
-        } else {
-            const hipFunctionLaunchParams *one = &by_handle[i];
-            members[i].request = request_by_handle(
-                one->function, (dim3){one->gridDimX, one->gridDimY, one->gridDimZ},
-                (dim3){one->blockDimX, one->blockDimY, one->blockDimZ}, one->sharedMemBytes,
-                one->hStream, one->kernelParams, NULL, command_flags);
-        }
-    }
-    hipError_t result = run_members(members, count, flags);
-    free(members);
-    return result;
-}
-
-hipError_t hipLaunchCooperativeKernelMultiDevice(hipLaunchParams *launches, int count,
-                                                 unsigned int flags)
-{
-    return API(launch_on_devices(launches, NULL, (unsigned)count, flags, COMMAND_COOPERATIVE),
-               launches, count, flags);
-}
-
-hipError_t hipExtLaunchMultiKernelMultiDevice(hipLaunchParams *launches, int count,
-                                              unsigned int flags)
-{
-    return API(launch_on_devices(launches, NULL, (unsigned)count, flags, 0), launches, count,
-               flags);
-}
-
-hipError_t hipModuleLaunchCooperativeKernelMultiDevice(hipFunctionLaunchParams *launches,
-                                                       unsigned int count, unsigned int flags)
-{
-    return API(launch_on_devices(NULL, launches, count, flags, COMMAND_COOPERATIVE), launches,
-               count, flags);
 }

@@ -48,9 +48,9 @@ static hipError_t load_file(hipModule_t *out_handle, const char *path)
     text_free(&contents);
     if (error == EFBIG)
         report("cannot load %s: %s", path, bundle_status_text(BUNDLE_TOO_LARGE));
-    return !error || error == EFBIG ? hipErrorInvalidImage
-           : error == ENOMEM        ? hipErrorOutOfMemory
-                                    : hipErrorFileNotFound;
+    if (!error || error == EFBIG)
+        return hipErrorInvalidImage;
+    return error == ENOMEM ? hipErrorOutOfMemory : hipErrorFileNotFound;
 }
 
 /* The program may free its image as soon as the call returns. */
@@ -113,7 +113,9 @@ static hipError_t find_named_module(hipModule_t handle, const char *name,
     if (!name || !*name)
         return hipErrorInvalidValue;
     *out_module = module_find(handle);
-    return *out_module ? hipSuccess : handle ? hipErrorNotFound : hipErrorInvalidResourceHandle;
+    if (*out_module)
+        return hipSuccess;
+    return handle ? hipErrorNotFound : hipErrorInvalidResourceHandle;
 }
 
 static hipError_t get_function(hipFunction_t *out_handle, hipModule_t handle, const char *name)

@@ -175,7 +175,8 @@ static hipError_t choose(int *out_ordinal, const hipDeviceProp_t *wanted)
     for (int i = 0; i < device_count; i++) {
         int reached = 0;
         for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
-            reached += read_field(&devices[i].properties, field) >= read_field(wanted, field);
+            if (read_field(&devices[i].properties, field) >= read_field(wanted, field))
+                reached++;
         if (reached > best) {
             best = reached;
             *out_ordinal = i;

@@ -11,7 +11,8 @@ static hipError_t create(hipStream_t *out_handle, unsigned flags, int priority)
 {
     if (!out_handle || flags > hipStreamNonBlocking)
         return hipErrorInvalidValue;
-    priority = priority < 0 ? HIGHEST_PRIORITY : priority > 0 ? LOWEST_PRIORITY : 0;
+    if (priority != 0)
+        priority = priority < 0 ? HIGHEST_PRIORITY : LOWEST_PRIORITY;
     struct stream *stream;
     TRY(stream_create(current_device(), flags, priority, &stream));
     return stream_publish(stream, out_handle);

@@ -50,8 +50,9 @@ static struct slot *take_slot(uint32_t *out_index)
         return NULL;
     if (!slot_at(slot_count))
         pages[slot_count / PAGE_SLOTS] = calloc(PAGE_SLOTS, sizeof(struct slot));
-    struct slot *slot = slot_at(*out_index = slot_count);
-    slot_count += slot != NULL;
+    struct slot *slot = slot_at(slot_count);
+    if (slot)
+        *out_index = slot_count++;
     return slot;
 }
 

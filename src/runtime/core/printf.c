@@ -1,8 +1,8 @@
 #include "runtime/core/printf.h"
 
+#include "abi/primitives.h"
 #include "base/array.h"
 #include "base/text.h"
-#include "abi/primitives.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -88,10 +88,11 @@ static const char *convert(struct message *message, const char *start, struct te
     at += strspn(at, "hljztL");
 
     char conversion = *at;
+    const char *end = conversion ? at + 1 : at;
     if (conversion == '%') {
         text_add(out, "%");
     } else if (!conversion || !strchr("diouxXaAeEfFgGcspn", conversion)) {
-        text_append(out, start, (size_t)(at - start) + (conversion != 0));
+        text_append(out, start, (size_t)(end - start));
     } else if (strchr("diouxX", conversion)) {
         print_integer(out, &spec, length, conversion, next_argument(message).bits);
     } else {
@@ -113,7 +114,7 @@ static const char *convert(struct message *message, const char *start, struct te
     }
     message->failed |= spec.failed;
     text_free(&spec);
-    return at + (conversion != 0);
+    return end;
 }
 
 int message_end(struct message *message)

@@ -144,9 +144,10 @@ static hipError_t submit_step(struct shared_event *shared, struct stream *stream
     struct command command = {.kind = COMMAND_HOST,
                               .host = {records ? finish_step : await_step, step}};
     hipError_t result = stream_submit(stream, &command);
-    if (result != hipSuccess)
-        (records ? finish_step
-                 : drop_step)(step); /* nobody may wait for a record that never comes */
+    if (result != hipSuccess && records)
+        finish_step(step); /* nobody may wait for a record that never comes */
+    else if (result != hipSuccess)
+        drop_step(step);
     return result;
 }
 

@@ -34,8 +34,8 @@ static hipError_t start(int *out_device_count, struct text *reason)
     TRY(driver_open(reason));
     driver.cuDeviceGetCount(&present);
     for (int i = 0; i < present && usable < MAX_DEVICES; i++)
-        usable +=
-            read_chip(&gpus[usable], i) == hipSuccess && gpus[usable].chip >= NVIDIA_OLDEST_CHIP;
+        if (read_chip(&gpus[usable], i) == hipSuccess && gpus[usable].chip >= NVIDIA_OLDEST_CHIP)
+            usable++;
     *out_device_count = usable;
     if (usable)
         return hipSuccess;

@@ -91,11 +91,17 @@ static const char *embedded_ptx(const struct bundle_image *image, int chip)
 }
 
 /* Later chips than sm_90 have no instruction that we use. */
+static const char *arch_option(int chip)
+{
+    if (chip >= 90)
+        return "--arch=sm_90";
+    return chip >= 80 ? "--arch=sm_80" : "--arch=sm_70";
+}
+
 static void compile(const struct module *module, const char *kernel, struct program *program,
                     struct text *errors)
 {
-    int chip = gpu_of(module->device)->chip;
-    const char *arch = chip >= 90 ? "--arch=sm_90" : chip >= 80 ? "--arch=sm_80" : "--arch=sm_70";
+    const char *arch = arch_option(gpu_of(module->device)->chip);
     const char *libdevice = getenv("ROSEHIP_LIBDEVICE");
     char *choice = kernel ? string_format("--kernel=%s", kernel) : NULL;
     struct cache_request request = {module->image, (const char *[]){"nvptx", arch, choice, NULL},
@@ -141,8 +147,8 @@ static hipError_t load_program(struct device *device, struct program *program, s
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes every option as a pointer.
     void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)tiers[tier].registers};
     void *loaded = NULL;
-    int result = driver.cuModuleLoadDataEx(&loaded, program->ptx, COUNT_OF(options) - (tier == 0),
-                                           options, values);
+    unsigned option_count = tiers[tier].registers ? COUNT_OF(options) : COUNT_OF(options) - 1;
+    int result = driver.cuModuleLoadDataEx(&loaded, program->ptx, option_count, options, values);
     if (result == CUDA_SUCCESS)
         program->modules[tier] = loaded;
     else if (log[0] || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
@@ -192,8 +198,10 @@ static hipError_t load_entry(struct function *function, size_t tier, bool ragged
         uint32_t count = module->image->kernel_count;
         bool eager = program == &((struct module_code *)module->native)->whole && tier == 0 &&
                      count <= EAGER_KERNELS;
-        for (uint32_t i = 0; eager && i < 2 * count; i++)
-            publish(&module->functions[i / 2], program->modules[tier], tier, i % 2);
+        for (uint32_t i = 0; eager && i < count; i++) {
+            publish(&module->functions[i], program->modules[tier], tier, false);
+            publish(&module->functions[i], program->modules[tier], tier, true);
+        }
     }
     return publish(function, program->modules[tier], tier, ragged);
 }

@@ -54,7 +54,8 @@ static void add_to_draft(struct mailbox *mailbox, const struct nvidia_record *re
         }
     }
     struct argument fresh = {.value = record->value, .is_text = record->kind == NVIDIA_RECORD_TEXT};
-    draft->failed |= !draft->text_continues && !array_push(&draft->arguments, fresh);
+    if (!draft->text_continues && !array_push(&draft->arguments, fresh))
+        draft->failed = true;
     if (draft->failed || !fresh.is_text)
         return;
     size_t size = strnlen(record->text, sizeof record->text);
@@ -150,7 +151,10 @@ static void *poll_mailbox(void *data)
         pthread_mutex_unlock(&mailbox->lock);
         if (closed)
             return NULL;
-        nap = busy ? SHORTEST_NAP_NS : nap < LONGEST_NAP_NS ? 2 * nap : nap;
+        if (busy)
+            nap = SHORTEST_NAP_NS;
+        else if (nap < LONGEST_NAP_NS)
+            nap *= 2;
     }
 }
 

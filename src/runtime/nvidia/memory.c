@@ -279,9 +279,11 @@ static hipError_t protect(const struct allocation *allocation)
 {
     struct driver_access access[MAX_DEVICES];
     for (int i = 0; i < device_count; i++) {
-        unsigned flags = allocation->writers >> i & 1   ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE
-                         : allocation->readers >> i & 1 ? CU_MEM_ACCESS_FLAGS_PROT_READ
-                                                        : 0;
+        unsigned flags = 0;
+        if (allocation->writers >> i & 1)
+            flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+        else if (allocation->readers >> i & 1)
+            flags = CU_MEM_ACCESS_FLAGS_PROT_READ;
         access[i] =
             (struct driver_access){CU_MEM_LOCATION_TYPE_DEVICE, location_of(&devices[i]), flags};
     }

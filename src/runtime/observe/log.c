@@ -19,10 +19,15 @@ union scalar {
     dim3 extent;
 };
 
+static const char *kernel_name(const void *handle_or_stub)
+{
+    const struct function *function = function_find((hipFunction_t)handle_or_stub);
+    return function ? function->kernel->name : name_of_stub(handle_or_stub);
+}
+
 static void add_pointer(struct text *out, const void *pointer, bool is_kernel)
 {
-    const struct function *function = is_kernel ? function_find((hipFunction_t)pointer) : NULL;
-    const char *name = function ? function->kernel->name : is_kernel ? name_of_stub(pointer) : NULL;
+    const char *name = is_kernel ? kernel_name(pointer) : NULL;
     if (name)
         text_add_demangled(out, name);
     else if (pointer)

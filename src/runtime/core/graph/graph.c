@@ -96,10 +96,14 @@ static struct node *append_node(struct graph *graph, struct action *action)
     node->graph = graph;
     node->action = action_retain(action);
     node->previous = graph->last;
-    *(graph->last ? &graph->last->next : &graph->first) = node;
+    if (graph->last)
+        graph->last->next = node;
+    else
+        graph->first = node;
     graph->last = node;
     graph->node_count++;
-    graph->memory_node_count += action->memory != NULL;
+    if (action->memory)
+        graph->memory_node_count++;
     return node;
 }
 
@@ -149,10 +153,17 @@ void node_destroy(struct node *node)
         remove_from(&node->dependencies.items[i]->dependents, node);
     for (size_t i = 0; i < node->dependents.count; i++)
         remove_from(&node->dependents.items[i]->dependencies, node);
-    *(node->previous ? &node->previous->next : &graph->first) = node->next;
-    *(node->next ? &node->next->previous : &graph->last) = node->previous;
+    if (node->previous)
+        node->previous->next = node->next;
+    else
+        graph->first = node->next;
+    if (node->next)
+        node->next->previous = node->previous;
+    else
+        graph->last = node->previous;
     graph->node_count--;
-    graph->memory_node_count -= node->action->memory != NULL;
+    if (node->action->memory)
+        graph->memory_node_count--;
     map_remove(&graph->clones, node->identity);
     free_node(node);
 }

@@ -197,8 +197,10 @@ hipError_t graph_memory_set(const struct device *device, hipGraphMemAttributeTyp
     if ((attribute != hipGraphMemAttrUsedMemHigh && attribute != hipGraphMemAttrReservedMemHigh) ||
         !bytes || *bytes != 0)
         return hipErrorInvalidValue;
-    *(attribute == hipGraphMemAttrUsedMemHigh ? &usage->used_peak : &usage->reserved_peak) =
-        usage->current;
+    if (attribute == hipGraphMemAttrUsedMemHigh)
+        usage->used_peak = usage->current;
+    else
+        usage->reserved_peak = usage->current;
     return hipSuccess;
 }
 

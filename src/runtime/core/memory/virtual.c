@@ -20,13 +20,13 @@ __attribute__((constructor)) static void register_lock(void)
 }
 
 /* Evaluates `call` under the lock. */
-#define LOCKED(call) unlock_with((pthread_mutex_lock(&lock), (call)))
-
-static hipError_t unlock_with(hipError_t result)
-{
-    pthread_mutex_unlock(&lock);
-    return result;
-}
+#define LOCKED(call)                                                                               \
+    __extension__({                                                                                \
+        pthread_mutex_lock(&lock);                                                                 \
+        hipError_t locked_result = (call);                                                         \
+        pthread_mutex_unlock(&lock);                                                               \
+        locked_result;                                                                             \
+    })
 
 hipError_t virtual_reserve(void *hint, size_t size, size_t alignment, void **out_base)
 {

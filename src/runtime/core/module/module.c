@@ -28,12 +28,12 @@ static const struct bundle_image *choose_image(const struct bundle *bundle,
                                                const hipDeviceProp_t *properties)
 {
     const struct bundle_image *best = NULL;
+    uint32_t wave_size = (uint32_t)properties->warpSize;
     for (uint32_t i = bundle->image_count; i-- > 0;) {
         const struct bundle_image *image = &bundle->images[i];
         if (!strcmp(image->arch, properties->gcnArchName))
             return image;
-        if (!best || image->wave_size == (uint32_t)properties->warpSize ||
-            best->wave_size != (uint32_t)properties->warpSize)
+        if (!best || image->wave_size == wave_size || best->wave_size != wave_size)
             best = image;
     }
     return best;

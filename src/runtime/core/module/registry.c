@@ -112,7 +112,8 @@ static void add_symbol(void *binary, struct symbol model)
             symbol->next_at_address = first->next_at_address;
             first->next_at_address = symbol;
         } else {
-            table->used += !slot->address;
+            if (!slot->address)
+                table->used++;
             slot->symbol = symbol;
             slot->address = model.address;
         }
@@ -251,7 +252,10 @@ void **__hipRegisterFatBinary(const void *wrapper)
     program->bytes = fields && fields->magic == WRAPPER_MAGIC ? fields->bytes : NULL;
     pthread_mutex_lock(&lock);
     program->previous = last_program;
-    *(last_program ? &last_program->next : &first_program) = program;
+    if (last_program)
+        last_program->next = program;
+    else
+        first_program = program;
     last_program = program;
     pthread_mutex_unlock(&lock);
     return (void **)program;
@@ -351,8 +355,14 @@ void __hipUnregisterFatBinary(void **binary)
         return;
 
     pthread_mutex_lock(&lock);
-    *(program->previous ? &program->previous->next : &first_program) = program->next;
-    *(program->next ? &program->next->previous : &last_program) = program->previous;
+    if (program->previous)
+        program->previous->next = program->next;
+    else
+        first_program = program->next;
+    if (program->next)
+        program->next->previous = program->previous;
+    else
+        last_program = program->previous;
     for (struct symbol *symbol = program->symbols, *next; symbol; symbol = next) {
         next = symbol->next_in_program;
         remove_symbol(symbol);
