@@ -191,9 +191,9 @@ static bool make_room(const char *folder, int ledger, uint64_t size)
         total = usage.bytes;
     }
     total += size;
-    bool recorded = pwrite(ledger, &total, sizeof total, 0) == sizeof total;
+    bool written = pwrite(ledger, &total, sizeof total, 0) == sizeof total;
     lock_byte(ledger, TOTAL_LOCK, F_UNLCK);
-    return recorded;
+    return written;
 }
 
 /* ---- Entries ---- */

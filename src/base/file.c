@@ -15,9 +15,9 @@ int file_read_descriptor(int descriptor, size_t limit, struct text *out)
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
         (size_t)status.st_size > limit)
         return EFBIG;
-    char piece[16384];
+    char chunk[16384];
     for (;;) {
-        ssize_t size = read(descriptor, piece, sizeof piece);
+        ssize_t size = read(descriptor, chunk, sizeof chunk);
         if (size < 0 && errno == EINTR)
             continue;
         if (size < 0)
@@ -25,7 +25,7 @@ int file_read_descriptor(int descriptor, size_t limit, struct text *out)
         if ((size_t)size > limit)
             return EFBIG;
         limit -= (size_t)size;
-        text_append(out, piece, (size_t)size);
+        text_append(out, chunk, (size_t)size);
         if (out->failed)
             return ENOMEM;
         if (size == 0)

@@ -31,14 +31,14 @@ void text_add(struct text *text, const char *string)
 
 void text_vprintf(struct text *text, const char *format, va_list arguments)
 {
-    char *piece;
-    int size = vasprintf(&piece, format, arguments);
+    char *formatted;
+    int size = vasprintf(&formatted, format, arguments);
     if (size < 0) {
         text->failed = true;
         return;
     }
-    text_append(text, piece, (size_t)size);
-    free(piece);
+    text_append(text, formatted, (size_t)size);
+    free(formatted);
 }
 
 void text_printf(struct text *text, const char *format, ...)

@@ -60,10 +60,10 @@ static inline hipError_t api_keep(hipError_t result)
     return result;
 }
 
-#define API(...) api_keep(API_UNRECORDED(__VA_ARGS__))
+#define API(...) api_keep(API_UNKEPT(__VA_ARGS__))
 
 /* As API, but leaves the thread's last error alone. */
-#define API_UNRECORDED(body, ...)                                                                  \
+#define API_UNKEPT(body, ...)                                                                      \
     __extension__({                                                                                \
         uint64_t api_start;                                                                        \
         bool api_slow = unlikely(!atomic_load_explicit(&api_unobserved, memory_order_acquire));    \

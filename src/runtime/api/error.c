@@ -145,15 +145,15 @@ static hipError_t take(hipError_t error)
 
 hipError_t hipGetLastError(void)
 {
-    return API_UNRECORDED(take(this_thread.last_error));
+    return API_UNKEPT(take(this_thread.last_error));
 }
 
 hipError_t hipExtGetLastError(void)
 {
-    return API_UNRECORDED(take(this_thread.latest_result));
+    return API_UNKEPT(take(this_thread.latest_result));
 }
 
 hipError_t hipPeekAtLastError(void)
 {
-    return API_UNRECORDED(this_thread.last_error);
+    return API_UNKEPT(this_thread.last_error);
 }

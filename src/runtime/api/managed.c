@@ -20,7 +20,7 @@ enum { ADVICE_PREFETCHED };
 struct pages_request {
     const char *address;
     size_t size;
-    int advice;                /* to record: a hipMemoryAdvise, or ADVICE_PREFETCHED */
+    int advice;                /* to store: a hipMemoryAdvise, or ADVICE_PREFETCHED */
     int location;              /* of the advice */
     struct page_advice common; /* the answer of a query: what holds for every page */
     bool mixed_grain;
@@ -72,7 +72,7 @@ static bool starts_coarse(const struct allocation *allocation)
                                     : allocation->flags == hipDeviceMallocDefault;
 }
 
-static hipError_t record(struct allocation *allocation, void *context)
+static hipError_t store_advice(struct allocation *allocation, void *context)
 {
     const struct pages_request *request = context;
     if (!allocation->advice) {
@@ -114,7 +114,7 @@ static hipError_t advise(const void *address, size_t size, hipMemoryAdvise advic
     if (!takes_advice(&allocation) || (int)advice == ADVICE_PREFETCHED)
         return hipErrorInvalidValue;
     struct pages_request request = {address, size, .advice = advice, .location = location};
-    TRY(memory_visit(address, record, &request, hipErrorInvalidValue));
+    TRY(memory_visit(address, store_advice, &request, hipErrorInvalidValue));
     if (allocation.kind != MEMORY_MANAGED || !backend->memory->advise)
         return hipSuccess;
     return backend->memory->advise(address, size, advice, device_find(location));
@@ -141,7 +141,7 @@ static hipError_t prefetch(const void *address, size_t size, int location, hipSt
         return hipSuccess;
     struct pages_request request = {address, size, .advice = ADVICE_PREFETCHED,
                                     .location = location};
-    TRY(memory_visit(address, record, &request, hipErrorInvalidValue));
+    TRY(memory_visit(address, store_advice, &request, hipErrorInvalidValue));
     if (!backend->memory->prefetch || stream->capture)
         return hipSuccess;
     return backend->memory->prefetch(stream, address, size, device_find(location));

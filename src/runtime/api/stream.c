@@ -169,7 +169,7 @@ hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device)
 int hipGetStreamDeviceId(hipStream_t stream)
 {
     int ordinal = -1;
-    (void)API_UNRECORDED(get_device(stream, &ordinal), stream);
+    (void)API_UNKEPT(get_device(stream, &ordinal), stream);
     return ordinal;
 }
 

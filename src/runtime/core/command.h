@@ -34,7 +34,7 @@ struct kernel_command {
     uint32_t partial[3]; /* the extent of the last block on each axis, or 0 if it is whole */
     uint32_t dynamic_shared;
     const struct device_grid *grid_start; /* of a multi-device launch; else NULL */
-    void *check;                          /* the checker's record of the launch, or NULL */
+    void *check;                          /* the checker's operation for the launch, or NULL */
 };
 
 struct copy_side {

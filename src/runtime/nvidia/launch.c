@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-/* NVIDIA's largest grid. AMD's is larger, and goes in pieces. */
+/* NVIDIA's largest grid. AMD's is larger, and goes in subgrids. */
 static const uint32_t grid_limits[3] = {INT32_MAX, UINT16_MAX, UINT16_MAX};
 
-struct piece {
+struct subgrid {
     const struct kernel_command *kernel;
     void *stream;
     void **parameters;
@@ -16,54 +16,54 @@ struct piece {
     uint32_t grid[3], block[3];
 };
 
-static hipError_t launch_piece(struct piece *piece)
+static hipError_t launch_subgrid(struct subgrid *subgrid)
 {
-    const uint32_t *grid = piece->grid, *block = piece->block;
+    const uint32_t *grid = subgrid->grid, *block = subgrid->block;
     const struct entry *entry;
-    TRY(code_find(piece->kernel->function, block[0] * block[1] * block[2], &entry));
-    const struct mailbox *mailbox = gpu_of(piece->kernel->function->module->device)->mailbox;
+    TRY(code_find(subgrid->kernel->function, block[0] * block[1] * block[2], &entry));
+    const struct mailbox *mailbox = gpu_of(subgrid->kernel->function->module->device)->mailbox;
     if (mailbox)
-        mailbox_address(mailbox, &piece->launch);
-    unsigned shared = piece->kernel->dynamic_shared + entry->reserved_shared;
-    if (unlikely(piece->cooperative))
+        mailbox_address(mailbox, &subgrid->launch);
+    unsigned shared = subgrid->kernel->dynamic_shared + entry->reserved_shared;
+    if (unlikely(subgrid->cooperative))
         return DRIVER(cuLaunchCooperativeKernel, entry->function, grid[0], grid[1], grid[2],
-                      block[0], block[1], block[2], shared, piece->stream, piece->parameters);
+                      block[0], block[1], block[2], shared, subgrid->stream, subgrid->parameters);
     return DRIVER(cuLaunchKernel, entry->function, grid[0], grid[1], grid[2], block[0], block[1],
-                  block[2], shared, piece->stream, piece->parameters, NULL);
+                  block[2], shared, subgrid->stream, subgrid->parameters, NULL);
 }
 
 /* Cuts the first `axes` axes of the grid wherever the driver's limit or a partial block demands. */
-static hipError_t launch_pieces(struct piece *piece, int axes)
+static hipError_t launch_subgrids(struct subgrid *subgrid, int axes)
 {
     if (axes == 0)
-        return launch_piece(piece);
-    const struct kernel_command *kernel = piece->kernel;
+        return launch_subgrid(subgrid);
+    const struct kernel_command *kernel = subgrid->kernel;
     int axis = axes - 1;
     uint32_t whole = kernel->grid[axis] - (kernel->partial[axis] != 0);
-    for (uint32_t first = 0; first < kernel->grid[axis]; first += piece->grid[axis]) {
+    for (uint32_t first = 0; first < kernel->grid[axis]; first += subgrid->grid[axis]) {
         uint32_t left = first < whole ? whole - first : 1;
-        piece->launch.first_block[axis] = first;
-        piece->grid[axis] = left < grid_limits[axis] ? left : grid_limits[axis];
-        piece->block[axis] = first < whole ? kernel->block[axis] : kernel->partial[axis];
-        TRY(launch_pieces(piece, axis));
+        subgrid->launch.first_block[axis] = first;
+        subgrid->grid[axis] = left < grid_limits[axis] ? left : grid_limits[axis];
+        subgrid->block[axis] = first < whole ? kernel->block[axis] : kernel->partial[axis];
+        TRY(launch_subgrids(subgrid, axis));
     }
     return hipSuccess;
 }
 
-static hipError_t launch_cooperatively(struct piece *piece)
+static hipError_t launch_cooperatively(struct subgrid *subgrid)
 {
-    const struct kernel_command *kernel = piece->kernel;
+    const struct kernel_command *kernel = subgrid->kernel;
     struct device_grid start = {.grid_count = 1, .threads_in_all = 1};
     for (int axis = 0; axis < 3; axis++)
         start.threads_in_all *= (uint64_t)kernel->grid[axis] * kernel->block[axis];
     if (kernel->grid_start)
         start = *kernel->grid_start;
-    void **state = &piece->launch.grid_state;
-    TRY(DRIVER(cuMemAllocAsync, state, sizeof start, piece->stream));
-    hipError_t result = DRIVER(cuMemcpyAsync, *state, &start, sizeof start, piece->stream);
+    void **state = &subgrid->launch.grid_state;
+    TRY(DRIVER(cuMemAllocAsync, state, sizeof start, subgrid->stream));
+    hipError_t result = DRIVER(cuMemcpyAsync, *state, &start, sizeof start, subgrid->stream);
     if (result == hipSuccess)
-        result = launch_pieces(piece, 3);
-    driver.cuMemFreeAsync(*state, piece->stream);
+        result = launch_subgrids(subgrid, 3);
+    driver.cuMemFreeAsync(*state, subgrid->stream);
     return result;
 }
 
@@ -76,12 +76,13 @@ hipError_t launch_kernel(const struct command *command, void *stream)
         return hipErrorInvalidConfiguration;
 
     void *parameters[layout->arg_count + 1];
-    struct piece piece = {
+    struct subgrid subgrid = {
         kernel, stream, parameters, command->flags & COMMAND_COOPERATIVE,
         .launch = {.data = module->data, .dynamic_shared = kernel->dynamic_shared}};
-    memcpy(piece.launch.grid, kernel->grid, sizeof kernel->grid);
+    memcpy(subgrid.launch.grid, kernel->grid, sizeof kernel->grid);
     for (uint32_t i = 0; i < layout->arg_count; i++)
         parameters[i] = (char *)kernel->args + layout->args[i].offset;
-    parameters[layout->arg_count] = &piece.launch;
-    return unlikely(piece.cooperative) ? launch_cooperatively(&piece) : launch_pieces(&piece, 3);
+    parameters[layout->arg_count] = &subgrid.launch;
+    return unlikely(subgrid.cooperative) ? launch_cooperatively(&subgrid)
+                                         : launch_subgrids(&subgrid, 3);
 }

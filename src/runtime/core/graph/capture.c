@@ -103,16 +103,16 @@ static void leave(struct stream *stream)
 
 static void forget_event(struct event *event)
 {
-    struct captured_event *record = atomic_exchange(&event->capture, NULL);
-    if (record)
-        array_free(&record->nodes);
-    free(record);
+    struct captured_event *captured = atomic_exchange(&event->capture, NULL);
+    if (captured)
+        array_free(&captured->nodes);
+    free(captured);
 }
 
 static struct session *session_of_event(struct event *event)
 {
-    struct captured_event *record = event->capture;
-    return record ? record->session : NULL;
+    struct captured_event *captured = event->capture;
+    return captured ? captured->session : NULL;
 }
 
 static struct session *session_of_stream(struct stream *stream)
@@ -295,12 +295,12 @@ static hipError_t record_event(struct stream *stream, struct event *event)
         event_retain(event);
     }
     forget_event(event);
-    struct captured_event *record = calloc(1, sizeof *record);
-    if (!record)
+    struct captured_event *captured = calloc(1, sizeof *captured);
+    if (!captured)
         return hipErrorOutOfMemory;
-    record->session = session;
-    event->capture = record;
-    return frontier_add(&record->nodes, capture->latest.items, capture->latest.count);
+    captured->session = session;
+    event->capture = captured;
+    return frontier_add(&captured->nodes, capture->latest.items, capture->latest.count);
 }
 
 /* An event that was recorded outside any capture is waited for in earnest, as on ROCm. */

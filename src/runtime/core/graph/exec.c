@@ -8,22 +8,22 @@
 
 /* The side streams and the events of a launch, made on first use. A launch borrows a set while it
  * submits, so two threads can launch one graph at once. */
-struct lanes {
-    struct stream *streams[MAX_LANES];
+struct strands {
+    struct stream *streams[MAX_STRANDS];
     ARRAY(struct event *) events;
-    struct lanes *next_idle;
+    struct strands *next_idle;
 };
 
-static void lanes_destroy(struct lanes *lanes)
+static void strands_destroy(struct strands *strands)
 {
-    for (int i = 0; i < MAX_LANES; i++)
-        if (lanes->streams[i])
-            stream_destroy(lanes->streams[i]);
-    for (size_t i = 0; i < lanes->events.count; i++)
-        if (lanes->events.items[i])
-            event_release(lanes->events.items[i]);
-    array_free(&lanes->events);
-    free(lanes);
+    for (int i = 0; i < MAX_STRANDS; i++)
+        if (strands->streams[i])
+            stream_destroy(strands->streams[i]);
+    for (size_t i = 0; i < strands->events.count; i++)
+        if (strands->events.items[i])
+            event_release(strands->events.items[i]);
+    array_free(&strands->events);
+    free(strands);
 }
 
 struct exec *exec_find(hipGraphExec_t handle)
@@ -36,18 +36,18 @@ struct node *exec_find_node(const struct exec *exec, hipGraphNode_t original)
     return exec && node_find(original) ? map_get(&exec->nodes, original) : NULL;
 }
 
-static void forget_plan(struct exec *exec)
+static void forget_timetable(struct exec *exec)
 {
-    plan_release(exec->plan);
-    exec->plan = NULL;
+    timetable_release(exec->timetable);
+    exec->timetable = NULL;
 }
 
 hipError_t exec_prepare(struct exec *exec, struct device *device)
 {
-    if (exec->plan && exec->plan->lane_devices[0] == device)
+    if (exec->timetable && exec->timetable->strand_devices[0] == device)
         return hipSuccess;
-    forget_plan(exec);
-    return plan_create(exec->graph, device, &exec->plan);
+    forget_timetable(exec);
+    return timetable_create(exec->graph, device, &exec->timetable);
 }
 
 static hipError_t set_up(struct exec *exec, struct graph *graph)
@@ -79,13 +79,13 @@ hipError_t exec_create(struct graph *graph, unsigned long long flags, struct exe
 void exec_destroy(struct exec *exec)
 {
     handle_close(HANDLE_GRAPH_EXEC, exec->handle);
-    forget_plan(exec);
+    forget_timetable(exec);
     if (exec->graph)
         graph_destroy(exec->graph);
     map_free(&exec->nodes);
-    for (struct lanes *lanes = exec->idle_lanes, *next; lanes; lanes = next) {
-        next = lanes->next_idle;
-        lanes_destroy(lanes);
+    for (struct strands *strands = exec->idle_strands, *next; strands; strands = next) {
+        next = strands->next_idle;
+        strands_destroy(strands);
     }
     free(exec);
 }
@@ -169,7 +169,7 @@ static hipGraphExecUpdateResult compare_and_apply(struct exec *exec, struct grap
     *out_culprit = result == hipGraphExecUpdateSuccess ? NULL : update.culprit;
     if (result != hipGraphExecUpdateSuccess)
         return result;
-    forget_plan(exec);
+    forget_timetable(exec);
     update.applying = true;
     return update_graph(&update, old, fresh);
 }
@@ -192,49 +192,49 @@ hipError_t exec_set_action(struct exec *exec, struct node *node, struct action *
     }
     if (!action_may_patch(node->action, action))
         return hipErrorInvalidValue;
-    forget_plan(exec);
+    forget_timetable(exec);
     action_replace(&node->action, action);
     return hipSuccess;
 }
 
 void exec_set_enabled(struct exec *exec, struct node *node, bool enabled)
 {
-    forget_plan(exec);
+    forget_timetable(exec);
     node->disabled = !enabled;
 }
 
 struct launch {
     struct stream *stream;
-    struct plan *plan;   /* retained */
-    struct lanes *lanes; /* borrowed; NULL if the plan has no events */
+    struct timetable *timetable; /* retained */
+    struct strands *strands;     /* borrowed; NULL if the timetable has no events */
 };
 
-/* Makes the streams and events that the plan needs and the set lacks. */
-static hipError_t equip(struct lanes *lanes, const struct plan *plan)
+/* Makes the streams and events that the timetable needs and the set lacks. */
+static hipError_t equip(struct strands *strands, const struct timetable *timetable)
 {
-    for (uint32_t lane = 1; lane < plan->lane_count; lane++) {
-        struct stream **stream = &lanes->streams[lane];
-        if (*stream && (*stream)->device == plan->lane_devices[lane])
+    for (uint32_t strand = 1; strand < timetable->strand_count; strand++) {
+        struct stream **stream = &strands->streams[strand];
+        if (*stream && (*stream)->device == timetable->strand_devices[strand])
             continue;
         if (*stream)
             stream_destroy(*stream);
         *stream = NULL;
-        TRY(stream_create(plan->lane_devices[lane], hipStreamNonBlocking, 0, stream));
+        TRY(stream_create(timetable->strand_devices[strand], hipStreamNonBlocking, 0, stream));
     }
-    while (lanes->events.count < plan->event_count)
-        if (!array_push(&lanes->events, NULL))
+    while (strands->events.count < timetable->event_count)
+        if (!array_push(&strands->events, NULL))
             return hipErrorOutOfMemory;
-    for (size_t i = 0; i < plan->steps.count; i++) {
-        const struct step *step = &plan->steps.items[i];
+    for (size_t i = 0; i < timetable->steps.count; i++) {
+        const struct step *step = &timetable->steps.items[i];
         if (!step->signalled)
             continue;
-        struct event **event = &lanes->events.items[step->signalled - 1];
-        if (*event && (*event)->device == plan->lane_devices[step->lane])
+        struct event **event = &strands->events.items[step->signalled - 1];
+        if (*event && (*event)->device == timetable->strand_devices[step->strand])
             continue;
         if (*event)
             event_release(*event);
         *event = NULL;
-        TRY(event_create(plan->lane_devices[step->lane], hipEventDisableTiming, event));
+        TRY(event_create(timetable->strand_devices[step->strand], hipEventDisableTiming, event));
     }
     return hipSuccess;
 }
@@ -245,83 +245,85 @@ static hipError_t begin_launch(hipGraphExec_t handle, struct launch *launch)
     if (!exec)
         return hipErrorInvalidValue;
     TRY(exec_prepare(exec, launch->stream->device));
-    struct plan *plan = exec->plan;
-    if (plan->event_count > 0) {
-        if (!exec->idle_lanes)
-            exec->idle_lanes = calloc(1, sizeof *exec->idle_lanes);
-        if (!exec->idle_lanes)
+    struct timetable *timetable = exec->timetable;
+    if (timetable->event_count > 0) {
+        if (!exec->idle_strands)
+            exec->idle_strands = calloc(1, sizeof *exec->idle_strands);
+        if (!exec->idle_strands)
             return hipErrorOutOfMemory;
-        TRY(equip(exec->idle_lanes, plan));
+        TRY(equip(exec->idle_strands, timetable));
     }
-    TRY(graph_memory_launch(plan->memory_actions.items, plan->memory_actions.count,
+    TRY(graph_memory_launch(timetable->memory_actions.items, timetable->memory_actions.count,
                             exec->flags & hipGraphInstantiateFlagAutoFreeOnLaunch));
-    if (plan->event_count > 0) {
-        launch->lanes = exec->idle_lanes;
-        exec->idle_lanes = launch->lanes->next_idle;
+    if (timetable->event_count > 0) {
+        launch->strands = exec->idle_strands;
+        exec->idle_strands = launch->strands->next_idle;
     }
-    launch->plan = plan;
-    plan->references++;
+    launch->timetable = timetable;
+    timetable->references++;
     return hipSuccess;
 }
 
-/* After a failure no more actions start, but the lanes still join, so that waiting for the stream
+/* After a failure no more actions start, but the strands still join, so that waiting for the stream
  * waits for all that did. */
 static hipError_t submit_steps(const struct launch *launch)
 {
     hipError_t error = hipSuccess;
-    struct lanes *lanes = launch->lanes;
-    for (size_t i = 0; i < launch->plan->steps.count; i++) {
-        const struct step *step = &launch->plan->steps.items[i];
-        struct stream *stream = lanes && step->lane ? lanes->streams[step->lane] : launch->stream;
-        if (lanes && step->awaited)
-            TRY(stream_wait_event(stream, lanes->events.items[step->awaited - 1]));
+    struct strands *strands = launch->strands;
+    for (size_t i = 0; i < launch->timetable->steps.count; i++) {
+        const struct step *step = &launch->timetable->steps.items[i];
+        struct stream *stream =
+            strands && step->strand ? strands->streams[step->strand] : launch->stream;
+        if (strands && step->awaited)
+            TRY(stream_wait_event(stream, strands->events.items[step->awaited - 1]));
         if (step->action && error == hipSuccess)
             error = action_submit(step->action, step->flags, stream);
-        if (lanes && step->signalled)
-            TRY(event_record(lanes->events.items[step->signalled - 1], stream));
+        if (strands && step->signalled)
+            TRY(event_record(strands->events.items[step->signalled - 1], stream));
     }
     return error;
 }
 
 static hipError_t wait_for_pageable_copies(const struct launch *launch)
 {
-    for (uint32_t lane = 0; launch->lanes && lane < launch->plan->lane_count; lane++) {
-        uint32_t event = launch->plan->awaited_by_caller[lane];
+    for (uint32_t strand = 0; launch->strands && strand < launch->timetable->strand_count;
+         strand++) {
+        uint32_t event = launch->timetable->awaited_by_caller[strand];
         if (event)
-            TRY(event_wait(launch->lanes->events.items[event - 1], WAIT_BLOCK));
+            TRY(event_wait(launch->strands->events.items[event - 1], WAIT_BLOCK));
     }
     return hipSuccess;
 }
 
-static void release_plan_in_stream(void *plan)
+static void release_timetable_in_stream(void *timetable)
 {
     graph_lock();
-    plan_release(plan);
+    timetable_release(timetable);
     graph_unlock();
 }
 
 /* Memory and user objects must outlive the work, which may outlive the executable graph. Returns
- * whether the stream has taken over the launch's reference to the plan. */
-static bool hand_plan_to_stream(const struct launch *launch)
+ * whether the stream has taken over the launch's reference to the timetable. */
+static bool hand_timetable_to_stream(const struct launch *launch)
 {
-    if (!launch->plan->memory_actions.count && !launch->plan->user_objects.count)
+    if (!launch->timetable->memory_actions.count && !launch->timetable->user_objects.count)
         return false;
-    struct host_command release = {release_plan_in_stream, launch->plan};
+    struct host_command release = {release_timetable_in_stream, launch->timetable};
     if (cleanup_after(launch->stream, release) == hipSuccess)
         return true;
     stream_wait(launch->stream, WAIT_BLOCK);
     return false;
 }
 
-static void return_lanes(hipGraphExec_t handle, struct lanes *lanes)
+static void return_strands(hipGraphExec_t handle, struct strands *strands)
 {
     struct exec *exec = exec_find(handle);
     if (!exec) {
-        lanes_destroy(lanes);
+        strands_destroy(strands);
         return;
     }
-    lanes->next_idle = exec->idle_lanes;
-    exec->idle_lanes = lanes;
+    strands->next_idle = exec->idle_strands;
+    exec->idle_strands = strands;
 }
 
 /* A captured launch becomes a child graph node. */
@@ -341,13 +343,13 @@ hipError_t exec_launch(hipGraphExec_t handle, struct stream *stream)
     hipError_t error = submit_steps(&launch);
     if (error == hipSuccess)
         error = wait_for_pageable_copies(&launch);
-    bool handed_over = hand_plan_to_stream(&launch);
+    bool handed_over = hand_timetable_to_stream(&launch);
 
     graph_lock();
-    if (launch.lanes)
-        return_lanes(handle, launch.lanes);
+    if (launch.strands)
+        return_strands(handle, launch.strands);
     if (!handed_over)
-        plan_release(launch.plan);
+        timetable_release(launch.timetable);
     graph_unlock();
     return error;
 }

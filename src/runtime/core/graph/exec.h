@@ -1,4 +1,4 @@
-/* An executable graph: a private copy of a graph, with the plan and the streams to launch it. */
+/* An executable graph: a private copy of a graph, with a timetable and streams to launch it. */
 #ifndef ROSEHIP_RUNTIME_CORE_GRAPH_EXEC_H
 #define ROSEHIP_RUNTIME_CORE_GRAPH_EXEC_H
 
@@ -8,9 +8,9 @@ struct exec {
     hipGraphExec_t handle;
     unsigned long long flags;
     struct graph *graph;
-    struct map nodes;  /* by the handle of the node that each was copied from */
-    struct plan *plan; /* NULL after a change, until the next launch */
-    struct lanes *idle_lanes;
+    struct map nodes;            /* by the handle of the node that each was copied from */
+    struct timetable *timetable; /* NULL after a change, until the next launch */
+    struct strands *idle_strands;
 };
 
 /* NULL if the handle is null, stale or foreign. */
@@ -32,7 +32,7 @@ void exec_set_enabled(struct exec *exec, struct node *node, bool enabled);
 hipGraphExecUpdateResult exec_update(struct exec *exec, struct graph *graph,
                                      hipGraphNode_t *out_culprit);
 
-/* Makes sure that there is a plan for launching on this device. */
+/* Makes sure that there is a timetable for launching on this device. */
 hipError_t exec_prepare(struct exec *exec, struct device *device);
 
 /* Call it without the graph lock. */

@@ -1,98 +1,99 @@
-/* Nodes are placed in dependency order, with vector clocks. A node joins a lane whose last step it
- * depends on anyway, so until the lanes run out no node waits for one that it is independent of.
- * Empty, disabled and child graph nodes take no step: they only pass clocks on. */
+/* Nodes are placed in dependency order, with vector clocks. A node joins a strand whose last step
+ * it depends on anyway, so until the strands run out no node waits for one that it is independent
+ * of. Empty, disabled and child graph nodes take no step: they only pass clocks on. */
 #include "runtime/core/graph/timetable.h"
 
-/* For each lane, the latest step that is known to have finished, counted from 1. */
+/* For each strand, the latest step that is known to have finished, counted from 1. */
 struct clock {
-    uint32_t step[MAX_LANES];
+    uint32_t step[MAX_STRANDS];
 };
 
-struct planner {
-    struct plan *plan;
-    struct clock lanes[MAX_LANES]; /* as of the end of each lane */
+struct builder {
+    struct timetable *timetable;
+    struct clock strands[MAX_STRANDS]; /* as of the end of each strand */
     struct clock pageable_copies;
 };
 
 static void merge(struct clock *into, const struct clock *other)
 {
-    for (int lane = 0; lane < MAX_LANES; lane++)
-        if (into->step[lane] < other->step[lane])
-            into->step[lane] = other->step[lane];
+    for (int strand = 0; strand < MAX_STRANDS; strand++)
+        if (into->step[strand] < other->step[strand])
+            into->step[strand] = other->step[strand];
 }
 
-static uint32_t last_step(const struct planner *planner, uint32_t lane)
+static uint32_t last_step(const struct builder *builder, uint32_t strand)
 {
-    return planner->lanes[lane].step[lane];
+    return builder->strands[strand].step[strand];
 }
 
 /* `device` is NULL for work that any device can do. */
-static hipError_t choose_lane(struct planner *planner, const struct clock *needed,
-                              struct device *device, uint32_t *out_lane)
+static hipError_t choose_strand(struct builder *builder, const struct clock *needed,
+                                struct device *device, uint32_t *out_strand)
 {
-    struct plan *plan = planner->plan;
-    uint32_t idlest = MAX_LANES;
-    for (uint32_t lane = 0; lane < plan->lane_count; lane++) {
-        if (device && plan->lane_devices[lane] != device)
+    struct timetable *timetable = builder->timetable;
+    uint32_t idlest = MAX_STRANDS;
+    for (uint32_t strand = 0; strand < timetable->strand_count; strand++) {
+        if (device && timetable->strand_devices[strand] != device)
             continue;
-        *out_lane = lane;
-        if (needed->step[lane] == last_step(planner, lane))
+        *out_strand = strand;
+        if (needed->step[strand] == last_step(builder, strand))
             return hipSuccess;
-        if (idlest == MAX_LANES || last_step(planner, lane) < last_step(planner, idlest))
-            idlest = lane;
+        if (idlest == MAX_STRANDS || last_step(builder, strand) < last_step(builder, idlest))
+            idlest = strand;
     }
-    if (idlest != MAX_LANES && plan->lane_count >= PARALLEL_LANES) {
-        *out_lane = idlest;
+    if (idlest != MAX_STRANDS && timetable->strand_count >= PARALLEL_STRANDS) {
+        *out_strand = idlest;
         return hipSuccess;
     }
-    if (plan->lane_count == MAX_LANES)
+    if (timetable->strand_count == MAX_STRANDS)
         return hipErrorNotSupported;
-    *out_lane = plan->lane_count++;
-    plan->lane_devices[*out_lane] = device ? device : plan->lane_devices[0];
+    *out_strand = timetable->strand_count++;
+    timetable->strand_devices[*out_strand] = device ? device : timetable->strand_devices[0];
     return hipSuccess;
 }
 
-static hipError_t add_step(struct plan *plan, struct step step)
+static hipError_t add_step(struct timetable *timetable, struct step step)
 {
-    return plan->steps.count < UINT32_MAX && array_push(&plan->steps, step) ? hipSuccess
-                                                                            : hipErrorOutOfMemory;
+    return timetable->steps.count < UINT32_MAX && array_push(&timetable->steps, step)
+               ? hipSuccess
+               : hipErrorOutOfMemory;
 }
 
-static uint32_t event_after(struct plan *plan, uint32_t step_number)
+static uint32_t event_after(struct timetable *timetable, uint32_t step_number)
 {
-    struct step *step = &plan->steps.items[step_number - 1];
+    struct step *step = &timetable->steps.items[step_number - 1];
     if (!step->signalled)
-        step->signalled = ++plan->event_count;
+        step->signalled = ++timetable->event_count;
     return step->signalled;
 }
 
-static hipError_t wait_for(struct planner *planner, uint32_t lane, const struct clock *needed)
+static hipError_t wait_for(struct builder *builder, uint32_t strand, const struct clock *needed)
 {
-    struct plan *plan = planner->plan;
-    for (uint32_t other = 0; other < plan->lane_count; other++) {
-        if (needed->step[other] <= planner->lanes[lane].step[other])
+    struct timetable *timetable = builder->timetable;
+    for (uint32_t other = 0; other < timetable->strand_count; other++) {
+        if (needed->step[other] <= builder->strands[strand].step[other])
             continue;
-        uint32_t event = event_after(plan, needed->step[other]);
-        TRY(add_step(plan, (struct step){.lane = lane, .awaited = event}));
+        uint32_t event = event_after(timetable, needed->step[other]);
+        TRY(add_step(timetable, (struct step){.strand = strand, .awaited = event}));
     }
-    merge(&planner->lanes[lane], needed);
+    merge(&builder->strands[strand], needed);
     return hipSuccess;
 }
 
-static hipError_t place_graph(struct planner *planner, struct graph *graph, struct clock *clock);
+static hipError_t place_graph(struct builder *builder, struct graph *graph, struct clock *clock);
 
 /* In both of these, `clock` goes in as what must come first and comes out as what has been done. */
-static hipError_t place_node(struct planner *planner, const struct node *node, struct clock *clock)
+static hipError_t place_node(struct builder *builder, const struct node *node, struct clock *clock)
 {
-    struct plan *plan = planner->plan;
+    struct timetable *timetable = builder->timetable;
     struct action *action = node->action;
     if (node->child)
-        return place_graph(planner, node->child, clock);
+        return place_graph(builder, node->child, clock);
     if (action->memory) {
         /* The step does nothing, and only keeps the action alive. */
-        if (!array_push(&plan->memory_actions, action))
+        if (!array_push(&timetable->memory_actions, action))
             return hipErrorOutOfMemory;
-        TRY(add_step(plan, (struct step){.action = action}));
+        TRY(add_step(timetable, (struct step){.action = action}));
         action_retain(action);
     }
     if (node->disabled || action->command_count == 0)
@@ -100,17 +101,18 @@ static hipError_t place_node(struct planner *planner, const struct node *node, s
 
     struct step step = {.action = action,
                         .flags = node->attributes.cooperative ? COMMAND_COOPERATIVE : 0};
-    TRY(choose_lane(planner, clock, action->device, &step.lane));
-    TRY(wait_for(planner, step.lane, clock));
-    TRY(add_step(plan, step));
+    TRY(choose_strand(builder, clock, action->device, &step.strand));
+    TRY(wait_for(builder, step.strand, clock));
+    TRY(add_step(timetable, step));
     action_retain(action);
-    clock->step[step.lane] = planner->lanes[step.lane].step[step.lane] = plan->steps.count;
+    clock->step[step.strand] = builder->strands[step.strand].step[step.strand] =
+        timetable->steps.count;
     if (action->writes_pageable)
-        planner->pageable_copies.step[step.lane] = plan->steps.count;
+        builder->pageable_copies.step[step.strand] = timetable->steps.count;
     return hipSuccess;
 }
 
-static hipError_t place_in_order(struct planner *planner, const node_list *order,
+static hipError_t place_in_order(struct builder *builder, const node_list *order,
                                  struct clock *clocks, struct clock *clock)
 {
     const struct clock start = *clock;
@@ -119,60 +121,62 @@ static hipError_t place_in_order(struct planner *planner, const node_list *order
         clocks[place] = start;
         for (size_t i = 0; i < node->dependencies.count; i++)
             merge(&clocks[place], &clocks[node->dependencies.items[i]->index]);
-        TRY(place_node(planner, node, &clocks[place]));
+        TRY(place_node(builder, node, &clocks[place]));
         merge(clock, &clocks[place]);
     }
     return hipSuccess;
 }
 
-static hipError_t place_graph(struct planner *planner, struct graph *graph, struct clock *clock)
+static hipError_t place_graph(struct builder *builder, struct graph *graph, struct clock *clock)
 {
-    TRY(user_references_copy(&planner->plan->user_objects, &graph->user_objects));
+    TRY(user_references_copy(&builder->timetable->user_objects, &graph->user_objects));
     node_list order;
     hipError_t error = graph_order(graph, &order);
     struct clock *clocks = calloc(order.count + 1, sizeof *clocks);
     if (error == hipSuccess)
-        error = clocks ? place_in_order(planner, &order, clocks, clock) : hipErrorOutOfMemory;
+        error = clocks ? place_in_order(builder, &order, clocks, clock) : hipErrorOutOfMemory;
     free(clocks);
     array_free(&order);
     return error;
 }
 
-static hipError_t lay_out(struct plan *plan, struct graph *graph)
+static hipError_t lay_out(struct timetable *timetable, struct graph *graph)
 {
     /* The first step stands for the work that the stream had before the launch. */
     struct clock clock = {{1}};
-    struct planner planner = {.plan = plan, .lanes = {clock}};
-    TRY(add_step(plan, (struct step){0}));
-    TRY(place_graph(&planner, graph, &clock));
-    for (uint32_t lane = 0; lane < plan->lane_count; lane++)
-        if (planner.pageable_copies.step[lane])
-            plan->awaited_by_caller[lane] = event_after(plan, planner.pageable_copies.step[lane]);
-    return wait_for(&planner, 0, &clock);
+    struct builder builder = {.timetable = timetable, .strands = {clock}};
+    TRY(add_step(timetable, (struct step){0}));
+    TRY(place_graph(&builder, graph, &clock));
+    for (uint32_t strand = 0; strand < timetable->strand_count; strand++)
+        if (builder.pageable_copies.step[strand])
+            timetable->awaited_by_caller[strand] =
+                event_after(timetable, builder.pageable_copies.step[strand]);
+    return wait_for(&builder, 0, &clock);
 }
 
-hipError_t plan_create(struct graph *graph, struct device *device, struct plan **out_plan)
+hipError_t timetable_create(struct graph *graph, struct device *device,
+                            struct timetable **out_timetable)
 {
-    struct plan *plan = malloc(sizeof *plan);
-    if (!plan)
+    struct timetable *timetable = malloc(sizeof *timetable);
+    if (!timetable)
         return hipErrorOutOfMemory;
-    *plan = (struct plan){.references = 1, .lane_devices = {device}, .lane_count = 1};
-    hipError_t error = lay_out(plan, graph);
+    *timetable = (struct timetable){.references = 1, .strand_devices = {device}, .strand_count = 1};
+    hipError_t error = lay_out(timetable, graph);
     if (error == hipSuccess)
-        *out_plan = plan;
+        *out_timetable = timetable;
     else
-        plan_release(plan);
+        timetable_release(timetable);
     return error;
 }
 
-void plan_release(struct plan *plan)
+void timetable_release(struct timetable *timetable)
 {
-    if (!plan || --plan->references > 0)
+    if (!timetable || --timetable->references > 0)
         return;
-    for (size_t i = 0; i < plan->steps.count; i++)
-        action_release(plan->steps.items[i].action);
-    array_free(&plan->steps);
-    array_free(&plan->memory_actions);
-    user_references_drop(&plan->user_objects);
-    free(plan);
+    for (size_t i = 0; i < timetable->steps.count; i++)
+        action_release(timetable->steps.items[i].action);
+    array_free(&timetable->steps);
+    array_free(&timetable->memory_actions);
+    user_references_drop(&timetable->user_objects);
+    free(timetable);
 }

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Embedded in the caller's record, which sets base and size (not 0) before inserting it. */
+/* Embedded in the caller's struct, which sets base and size (not 0) before inserting it. */
 struct range {
     char *base;
     size_t size;
