@@ -24,3 +24,14 @@ for sanitizers in address,undefined thread; do
     c++ -fsanitize="$sanitizers" stress.o -L"$prefix/lib" -Wl,-rpath,"$prefix/lib" -lrosehip -o stress
     "${fixed_layout[@]}" ./stress
 done
+
+# The race detector's scenarios, for its invariants: tests/check judges the findings. It reads some
+# stamps with no lock on purpose, so TSan is left out.
+order=$SOURCE_ROOT/tests/check/inputs/order.hip
+"$HIPCC" -O2 -c "$order" -o order.o
+c++ -fsanitize=address,undefined order.o -Laddress/lib -Wl,-rpath,"$PWD/address/lib" -lrosehip -o order
+while read -r scenario; do
+    status=0
+    ROSEHIP_CHECK=race "${fixed_layout[@]}" ./order "$scenario" > log 2>&1 || status=$?
+    [[ $status == 0 || $status == 66 ]] || fail "$scenario ended with status $status: $(cat log)"
+done < <(sed -n 's/^SCENARIO(\(.*\), .*/\1/p' "$order")

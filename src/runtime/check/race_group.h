@@ -54,8 +54,7 @@ ALWAYS_INLINE enum outcome store_group(const struct view *view, enum space space
     return doubtful;
 }
 
-/* Whether a read or an atomic can leave a stamp beside its own, or replace it, without a thought.
- */
+/* Whether a read or an atomic can simply leave a stamp beside its own, or replace it. */
 ALWAYS_INLINE bool is_companion(const struct view *view, enum space space, uint64_t stamp,
                                 uint64_t own, bool precedes, uint64_t concurrent_span)
 {

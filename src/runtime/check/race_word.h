@@ -10,8 +10,7 @@ struct scan {
     const struct shadow *shadow;
     const struct run *run;
     uint64_t model; /* the stamp of a whole word, but for its thread */
-    /* Without it, an access of this launch that is not plainly ordered is known to be concurrent.
-     */
+    /* Without it, an access of this launch that is not plainly ordered is concurrent. */
     bool has_acquired;
 };
 

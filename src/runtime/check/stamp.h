@@ -9,9 +9,8 @@
 /* For what the vector loops call. Such functions are written without branches. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* A stamp stands for one access to a word. From the top: the time, the thread in its block, the
- * site, whether each element of the word was the next thread's, the kind, and a bit for each byte.
- */
+/* A stamp is one access to a word. From the top: the time, the thread in its block, the site,
+ * whether each element of the word was the next thread's, the kind, and a bit for each byte. */
 enum {
     STAMP_BYTES = 0xf,
     KIND_SHIFT = 4,

@@ -51,8 +51,7 @@ static bool after_fork(bool in_child)
     return was_idle;
 }
 
-/* Waits for the tasks that the set's queues have now, in the queues of the kinds up to `last_kind`.
- */
+/* Waits for the tasks that the set's queues have now, in those of the kinds up to `last_kind`. */
 static __attribute__((noinline)) hipError_t wait_for_busy_set(const struct queue_set *set,
                                                               enum queue_kind last_kind,
                                                               enum wait_mode mode)

@@ -8,8 +8,7 @@
 extern const struct backend cpu_backend;
 extern const struct memory_backend cpu_memory;
 
-/* The parts of this back end that a checker replaces, beyond those that it can wrap in the table.
- */
+/* The parts of this back end that a checker replaces, beyond what it can wrap in the table. */
 struct cpu_checker {
     unsigned compiled_checks; /* for rosehip-kc's --check; 0 if kernels need none */
     /* A kernel has ended whose command had this `check`. The scheduler's lock is held. */

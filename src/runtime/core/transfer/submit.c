@@ -1,5 +1,4 @@
-/* Decides how long the caller of a copy or fill waits, and what else the transfer is ordered with.
- */
+/* Decides how long the caller of a copy or fill waits, and what else it is ordered with. */
 #include "runtime/core/memory/memory.h"
 #include "runtime/core/transfer/transfer.h"
 
