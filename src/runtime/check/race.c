@@ -98,20 +98,19 @@ static void report_any(struct block *block, enum space space, const struct verdi
 }
 
 /* The bytes' lock is held. */
-static __attribute__((noinline)) struct verdict judge_global_bytes(struct scan scan,
-                                                                   uint64_t address, uint64_t end)
+static void judge_global_bytes(const struct scan *scan, uint64_t address, uint64_t end,
+                               struct verdict *out_verdict)
 {
-    struct verdict verdict = race_judge_words(scan, address, end);
-    if (!verdict.own)
-        store_early(scan.run, address, end);
-    return verdict;
+    race_judge_words(scan, address, end, out_verdict);
+    if (!out_verdict->own)
+        store_early(scan->run, address, end);
 }
 
-static __attribute__((noinline)) void check_shared_bytes(struct scan scan, uint64_t address,
-                                                         uint64_t end)
+static void check_shared_bytes(const struct scan *scan, uint64_t address, uint64_t end)
 {
-    struct verdict verdict = race_judge_words(scan, address, end);
-    report_any(scan.block, IN_SHARED, &verdict);
+    struct verdict verdict;
+    race_judge_words(scan, address, end, &verdict);
+    report_any(scan->block, IN_SHARED, &verdict);
 }
 
 /* Words of one aligned group, which other threads may be at too. */
@@ -131,7 +130,8 @@ ALWAYS_INLINE void check_global_words(const struct scan *scan, size_t low, size_
         release_lock(lock);
         return;
     }
-    struct verdict verdict = judge_global_bytes(*scan, address, end);
+    struct verdict verdict;
+    judge_global_bytes(scan, address, end, &verdict);
     release_lock(lock);
     report_any(scan->block, IN_GLOBAL, &verdict);
 }
@@ -142,7 +142,7 @@ ALWAYS_INLINE void check_shared_words(const struct scan *scan, size_t low, size_
     uint64_t base = scan->shadow->base;
     struct group group = group_at(scan, low, low, high);
     if (!needs_nothing(scan, IN_SHARED, group, count) && !try_group(scan, IN_SHARED, group, count))
-        check_shared_bytes(*scan, base + low * WORD_BYTES, base + high * WORD_BYTES);
+        check_shared_bytes(scan, base + low * WORD_BYTES, base + high * WORD_BYTES);
 }
 
 FOR_EACH_VECTOR_WIDTH static void check_global_groups(const struct scan *scan, size_t word,
@@ -172,12 +172,13 @@ static void check_part(const struct scan *scan, uint64_t address, uint64_t end)
 {
     const struct shadow *shadow = scan->shadow;
     if (space_of(shadow) == IN_SHARED) {
-        check_shared_bytes(*scan, address, end);
+        check_shared_bytes(scan, address, end);
         return;
     }
     atomic_bool *lock = &shadow->locks[(address - shadow->base) / WORD_BYTES / LOCKED_WORDS];
     take_lock(lock);
-    struct verdict verdict = judge_global_bytes(*scan, address, end);
+    struct verdict verdict;
+    judge_global_bytes(scan, address, end, &verdict);
     release_lock(lock);
     report_any(scan->block, IN_GLOBAL, &verdict);
 }

@@ -256,12 +256,12 @@ static void check_word(const struct scan *scan, uint64_t address, struct verdict
     remember(view, shadow, word, &history, own);
 }
 
-struct verdict race_judge_words(struct scan scan, uint64_t address, uint64_t end)
+void race_judge_words(const struct scan *scan, uint64_t address, uint64_t end,
+                      struct verdict *out_verdict)
 {
-    struct verdict verdict = {0};
+    *out_verdict = (struct verdict){0};
     for (; address < end; address += WORD_BYTES - address % WORD_BYTES)
-        check_word(&scan, address, &verdict);
-    return verdict;
+        check_word(scan, address, out_verdict);
 }
 
 void race_report(struct block *block, enum space space, const struct verdict *verdict)

@@ -22,8 +22,9 @@ struct verdict {
 };
 
 /* Checks and stamps the run's bytes from `address` up to `end`. In global memory they lie under one
- * lock, which is held. The scan is a copy, so that the caller's can stay in registers. */
-struct verdict race_judge_words(struct scan scan, uint64_t address, uint64_t end);
+ * lock, which is held. */
+void race_judge_words(const struct scan *scan, uint64_t address, uint64_t end,
+                      struct verdict *out_verdict);
 
 /* There was a race. No lock is held. */
 void race_report(struct block *block, enum space space, const struct verdict *verdict);
