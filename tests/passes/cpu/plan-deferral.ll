@@ -310,3 +310,42 @@ define amdgpu_kernel void @checked(ptr addrspace(1) %sum) {
   %add = atomicrmw add ptr addrspace(1) %sum, i32 1 syncscope("agent") monotonic
   ret void
 }
+
+; Must not: a later ticket may tell the last block that all sums are in.
+; CHECK-LABEL: kernel ticket_after:
+; CHECK-NEXT: tables: 0
+define amdgpu_kernel void @ticket_after(ptr addrspace(1) %sum, ptr addrspace(1) noalias %count) {
+  %add = atomicrmw add ptr addrspace(1) %sum, i32 1 syncscope("agent") monotonic
+  %ticket = atomicrmw add ptr addrspace(1) %count, i32 1 syncscope("agent") monotonic
+  %last = icmp eq i32 %ticket, 0
+  ret void
+}
+
+; Must not: a later atomic store may announce it.
+; CHECK-LABEL: kernel atomic_store_after:
+; CHECK-NEXT: tables: 0
+define amdgpu_kernel void @atomic_store_after(ptr addrspace(1) %sum, ptr addrspace(1) noalias %flag) {
+  %add = atomicrmw add ptr addrspace(1) %sum, i32 1 syncscope("agent") monotonic
+  store atomic i32 1, ptr addrspace(1) %flag syncscope("agent") monotonic, align 4
+  ret void
+}
+
+; Must not: the sum must come before one of another width.
+; CHECK-LABEL: kernel other_width_after:
+; CHECK-NEXT: table 0: %wide =
+; CHECK-NEXT: tables: 1
+define amdgpu_kernel void @other_width_after(ptr addrspace(1) %sum) {
+  %add = atomicrmw add ptr addrspace(1) %sum, i32 1 syncscope("agent") monotonic
+  %wide = atomicrmw add ptr addrspace(1) %sum, i64 1 syncscope("agent") monotonic
+  ret void
+}
+
+; Must not: the update's pointer, from memory, may have been made from the restricted one.
+; CHECK-LABEL: kernel unnamed_update:
+; CHECK-NEXT: tables: 0
+define amdgpu_kernel void @unnamed_update(ptr addrspace(1) noalias %out, ptr addrspace(1) %where) {
+  %sum = load ptr addrspace(1), ptr addrspace(1) %where
+  %add = atomicrmw add ptr addrspace(1) %sum, i32 1 syncscope("agent") monotonic
+  store i32 1, ptr addrspace(1) %out
+  ret void
+}

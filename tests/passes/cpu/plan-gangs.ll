@@ -234,3 +234,11 @@ exit:
 define amdgpu_kernel void @debugged() {
   ret void
 }
+
+; Fires: the memory check does not care about waves.
+; OPTIONS: --check=1
+; CHECK-LABEL: kernel memory_checked:
+; CHECK-NEXT: gang: 4 parts of 16 lanes
+define amdgpu_kernel void @memory_checked() {
+  ret void
+}

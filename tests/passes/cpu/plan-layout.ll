@@ -9,6 +9,7 @@
 @tile = addrspace(3) global [16 x i32] poison
 @page = addrspace(3) global i32 poison, align 256
 @also_dynamic = external addrspace(3) global [0 x double]
+@unused = addrspace(3) global i32 poison
 @in_global_memory = addrspace(1) global i32 0
 
 ; Fires: each argument is aligned for its type, and one passed by reference lies in the buffer
@@ -91,5 +92,13 @@ define amdgpu_kernel void @rows_of_twelve() {
 ; CHECK-LABEL: kernel narrow_target:
 ; CHECK-NEXT: lanes: 8
 define amdgpu_kernel void @narrow_target() {
+  ret void
+}
+
+; Must not: a variable that nothing uses takes no room, even if it is still in the module.
+; OPTIONS: --passes=plan-layout
+; CHECK-LABEL: kernel unused_variable:
+; CHECK-NOT: shared unused
+define amdgpu_kernel void @unused_variable() {
   ret void
 }

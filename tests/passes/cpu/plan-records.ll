@@ -412,3 +412,83 @@ define amdgpu_kernel void @unsuitable(ptr addrspace(1) %p) {
   %d = load <2 x i16>, ptr addrspace(1) %at0
   ret void
 }
+
+; Must not: the record, behind a flat pointer, may be in the shared memory that is written.
+; CHECK-LABEL: kernel flat_record:
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: %a =
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: %b =
+define amdgpu_kernel void @flat_record(ptr %p, ptr addrspace(3) %shared) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at0 = getelementptr [2 x i32], ptr %p, i32 %x, i32 0
+  %at1 = getelementptr [2 x i32], ptr %p, i32 %x, i32 1
+  %a = load i32, ptr %at0
+  store i32 0, ptr addrspace(3) %shared
+  %b = load i32, ptr %at1
+  ret void
+}
+
+; Must not: the indices differ.
+; CHECK-LABEL: kernel other_index:
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: %a =
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: %b =
+define amdgpu_kernel void @other_index(ptr addrspace(1) %p, i32 %n) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %moved = add i32 %x, %n
+  %at0 = getelementptr [2 x i32], ptr addrspace(1) %p, i32 %x, i32 0
+  %at1 = getelementptr [2 x i32], ptr addrspace(1) %p, i32 %moved, i32 1
+  %a = load i32, ptr addrspace(1) %at0
+  %b = load i32, ptr addrspace(1) %at1
+  ret void
+}
+
+; Must not: the index is scaled differently.
+; CHECK-LABEL: kernel other_scale:
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: %a =
+; CHECK-NEXT: a record of 4 fields
+; CHECK-NEXT: field 0: %b =
+define amdgpu_kernel void @other_scale(ptr addrspace(1) %p) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at0 = getelementptr [2 x i32], ptr addrspace(1) %p, i32 %x, i32 0
+  %at1 = getelementptr [4 x i32], ptr addrspace(1) %p, i32 %x, i32 1
+  %a = load i32, ptr addrspace(1) %at0
+  %b = load i32, ptr addrspace(1) %at1
+  ret void
+}
+
+; Must not: the index is extended differently.
+; CHECK-LABEL: kernel other_extension:
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: %a =
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: %b =
+define amdgpu_kernel void @other_extension(ptr addrspace(1) %p, i32 %n) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %i = add i32 %x, %n
+  %signed = sext i32 %i to i64
+  %unsigned = zext i32 %i to i64
+  %at0 = getelementptr [2 x i32], ptr addrspace(1) %p, i64 %signed, i32 0
+  %at1 = getelementptr [2 x i32], ptr addrspace(1) %p, i64 %unsigned, i32 1
+  %a = load i32, ptr addrspace(1) %at0
+  %b = load i32, ptr addrspace(1) %at1
+  ret void
+}
+
+; Must not: a load and a store are not made together.
+; CHECK-LABEL: kernel load_and_store:
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: %a =
+; CHECK-NEXT: a record of 2 fields
+; CHECK-NEXT: field 0: store
+define amdgpu_kernel void @load_and_store(ptr addrspace(1) %p) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at0 = getelementptr [2 x i32], ptr addrspace(1) %p, i32 %x, i32 0
+  %at1 = getelementptr [2 x i32], ptr addrspace(1) %p, i32 %x, i32 1
+  %a = load i32, ptr addrspace(1) %at0
+  store i32 0, ptr addrspace(1) %at1
+  ret void
+}

@@ -396,3 +396,30 @@ define amdgpu_kernel void @composite_for_each_part() {
   %pair = insertvalue {i32, i32} poison, i32 %part, 0
   ret void
 }
+
+; Must not: the lanes hold 1 to 8 in four bits, and so differ in the sign.
+; CHECK-LABEL: function across_the_sign:
+define amdgpu_kernel void @across_the_sign() {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %low = and i32 %x, 7
+  %next = add i32 %low, 1
+  ; CHECK: part +1 | %nibble =
+  %nibble = trunc i32 %next to i4
+  ; CHECK: lane ~1 | %extended =
+  %extended = sext i4 %nibble to i32
+  ; CHECK: lane | %negative =
+  %negative = icmp slt i4 %nibble, 0
+  ret void
+}
+
+; Must not: the low zeros of an `or`'s operand clear nothing.
+; CHECK-LABEL: function or_clears_nothing:
+define amdgpu_kernel void @or_clears_nothing() {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  ; CHECK: part +1 | %marked =
+  %marked = or i32 %x, 32
+  %next = add i32 %marked, 1
+  ; CHECK: lane ~1 | %carried =
+  %carried = and i32 %next, 15
+  ret void
+}

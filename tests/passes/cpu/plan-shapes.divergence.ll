@@ -10,6 +10,7 @@
 ; CHECK-DAG: else: guard lane, join none
 ; CHECK: join: guard none, join lane
 ; CHECK-NEXT: lane ~0 | %way =
+; CHECK-NEXT: lane ~1 | %index =
 ; CHECK: after: guard none, join none
 define amdgpu_kernel void @diamond(i32 %n) {
 entry:
@@ -19,9 +20,11 @@ entry:
 then:
   br label %join
 else:
+  %moved = add i32 %x, %n
   br label %join
 join:
   %way = phi i32 [1, %then], [2, %else]
+  %index = phi i32 [%x, %then], [%moved, %else]
   br label %after
 after:
   ret void
@@ -322,6 +325,42 @@ define amdgpu_kernel void @exit_of_waves(i1 %flag) {
 meet:
   call void @llvm.amdgcn.s.barrier()
   br label %exit
+exit:
+  ret void
+}
+
+; Must not: the threads that leave make their last store before the others come to the barrier.
+; CHECK-LABEL: function exit_with_work_done:
+; CHECK-SAME: barriers diverge: no
+define amdgpu_kernel void @exit_with_work_done(i32 %n, ptr addrspace(1) %out) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %outside = icmp uge i32 %x, %n
+  br i1 %outside, label %work, label %meet
+work:
+  store i32 1, ptr addrspace(1) %out
+  br label %exit
+meet:
+  call void @llvm.amdgcn.s.barrier()
+  br label %exit
+exit:
+  ret void
+}
+
+; Fires: the threads that skip one barrier do not leave, but meet another in the next round.
+; CHECK-LABEL: function skips_to_next_round:
+; CHECK-SAME: barriers diverge: yes
+define amdgpu_kernel void @skips_to_next_round(i32 %n, i1 %again) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %skips = icmp uge i32 %x, %n
+  br label %loop
+loop:
+  call void @llvm.amdgcn.s.barrier()
+  br i1 %skips, label %latch, label %meet
+meet:
+  call void @llvm.amdgcn.s.barrier()
+  br label %latch
+latch:
+  br i1 %again, label %loop, label %exit
 exit:
   ret void
 }

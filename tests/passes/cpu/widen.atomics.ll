@@ -189,3 +189,18 @@ define amdgpu_kernel void @block_fence() {
   fence syncscope("workgroup") release
   ret void
 }
+
+; Must not: each lane has a row of its own, so one base and an index do not make its address.
+; OPTIONS: --passes=isolate,widen
+; CHECK-LABEL: kernel row_for_each_lane:
+; CHECK: [[ENTRY:%.+]] = getelementptr inbounds ptr, ptr
+; CHECK-NEXT: [[POINTER:%.+]] = load ptr, ptr [[ENTRY]]
+; CHECK: atomicrmw add ptr [[POINTER]], i32 3
+define amdgpu_kernel void @row_for_each_lane(ptr addrspace(1) %p, ptr addrspace(1) %bins) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %p, i32 %x
+  %own = load i32, ptr addrspace(1) %at
+  %bin = getelementptr [100 x i32], ptr addrspace(1) %bins, i32 %x, i32 %own
+  %old = atomicrmw add ptr addrspace(1) %bin, i32 3 monotonic
+  ret void
+}

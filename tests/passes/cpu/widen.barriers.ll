@@ -162,3 +162,54 @@ define amdgpu_kernel void @one_array() {
   store i32 1, ptr addrspace(5) %array
   ret void
 }
+
+; Fires: a gang whose threads have all left skips a piece, but first clears the mask that the next
+; reads.
+; OPTIONS: --block=250,1,1
+; CHECK-LABEL: kernel exits_twice:
+; CHECK: alloca [4 x { <16 x i1>,
+; CHECK: [[INNER:%.+]] = alloca [4 x { <16 x i1>,
+; CHECK: [[MASK:%.+]] = getelementptr {{.*}} ptr [[INNER]], i32 %{{.*}}, i32 0
+; CHECK-NEXT: store <16 x i1> zeroinitializer, ptr [[MASK]]
+; CHECK-NOT: {{^[a-z0-9.]+:}}
+; CHECK: br i1 %{{.*}}, label %piece{{[0-9]*}}, label %piece.end
+; CHECK: icmp uge <16 x i32>
+; CHECK: store i32 22,
+define amdgpu_kernel void @exits_twice(ptr addrspace(1) %p, i32 %n, i32 %m) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %outside = icmp uge i32 %x, %n
+  br i1 %outside, label %exit, label %stay
+stay:
+  call void @llvm.amdgcn.s.barrier()
+  %done = icmp uge i32 %x, %m
+  br i1 %done, label %exit, label %stay_longer
+stay_longer:
+  call void @llvm.amdgcn.s.barrier()
+  store i32 22, ptr addrspace(1) %p
+  br label %exit
+exit:
+  ret void
+}
+
+; Fires: a phi after a barrier that may be skipped keeps a value for each gang.
+; CHECK-LABEL: kernel phi_after_barrier:
+; CHECK: [[PHI:%.+]] = alloca [4 x { <16 x float>, <16 x float>, <16 x float>, <16 x float> }]
+; CHECK: store <16 x float> splat (float 7.0
+; CHECK: [[GANG:%.+]] = phi i32 [ 0,
+; CHECK: [[FROM:%.+]] = getelementptr {{.*}} ptr [[PHI]], i32 [[GANG]], i32 0
+; CHECK-NEXT: [[RESULT:%.+]] = load <16 x float>, ptr [[FROM]]
+; CHECK: store <16 x float> [[RESULT]]
+define amdgpu_kernel void @phi_after_barrier(ptr addrspace(1) %p, i1 %flag) {
+entry:
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr float, ptr addrspace(1) %p, i32 %x
+  %real = uitofp i32 %x to float
+  br i1 %flag, label %meet, label %exit
+meet:
+  call void @llvm.amdgcn.s.barrier()
+  br label %exit
+exit:
+  %result = phi float [7.0, %meet], [%real, %entry]
+  store float %result, ptr addrspace(1) %at
+  ret void
+}

@@ -138,3 +138,18 @@ define amdgpu_kernel void @wide_masked(ptr addrspace(1) %p, i64 %n) {
   %quotient = udiv i64 %own, %n
   ret void
 }
+
+; Fires: large signed numbers are divided by their magnitudes, and negated if their signs differ.
+; CHECK-LABEL: kernel wide_signed:
+; CHECK-COUNT-2: call <16 x i64> @llvm.abs
+; CHECK: [[SIGNS:%.+]] = xor <16 x i64>
+; CHECK-DAG: [[NEGATIVE:%.+]] = icmp slt <16 x i64> [[SIGNS]], zeroinitializer
+; CHECK-DAG: [[NEGATED:%.+]] = sub <16 x i64> zeroinitializer, [[QUOTIENT:%[^ ,)]+]]
+; CHECK: select <16 x i1> [[NEGATIVE]], <16 x i64> [[NEGATED]], <16 x i64> [[QUOTIENT]]
+define amdgpu_kernel void @wide_signed(ptr addrspace(1) %p) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i64, ptr addrspace(1) %p, i32 %x
+  %own = load i64, ptr addrspace(1) %at
+  %quotient = sdiv i64 77, %own
+  ret void
+}

@@ -181,3 +181,40 @@ define amdgpu_kernel void @unsuitable_tables(ptr addrspace(1) %p) {
   %d = load i32, ptr addrspace(3) %misaligned, align 1
   ret void
 }
+
+; Fires: a 64-bit index is taken apart, so that only its narrow part varies, with its sign and
+; factor.
+; OPTIONS: --passes=isolate,widen
+; CHECK-LABEL: kernel taken_apart:
+; CHECK: [[OWN:%.+]] = load <16 x i32>
+; CHECK: getelementptr [4 x i8], ptr %{{.*}}, i64 77
+; CHECK: [[WIDE:%.+]] = sext <16 x i32> [[OWN]] to <16 x i64>
+; CHECK-NEXT: mul <16 x i64> [[WIDE]], splat (i64 -12)
+; CHECK: @llvm.masked.gather
+define amdgpu_kernel void @taken_apart(ptr addrspace(1) %p, ptr addrspace(1) %data) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %p, i32 %x
+  %own = load i32, ptr addrspace(1) %at
+  %wide = sext i32 %own to i64
+  %triple = mul i64 %wide, 3
+  %index = sub i64 77, %triple
+  %element = getelementptr i32, ptr addrspace(1) %data, i64 %index
+  %value = load i32, ptr addrspace(1) %element
+  ret void
+}
+
+@packed = addrspace(4) constant [8 x i8] c"rosehips", align 1
+
+; Must not: the elements of a table that is not aligned need not lie in its words.
+; OPTIONS: --passes=isolate,widen
+; CHECK-LABEL: kernel misaligned_table:
+; CHECK-NOT: masked.load
+; CHECK: call <16 x i32> @llvm.masked.gather
+define amdgpu_kernel void @misaligned_table(ptr addrspace(1) %p) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %p, i32 %x
+  %own = load i32, ptr addrspace(1) %at
+  %element = getelementptr i8, ptr addrspace(4) @packed, i32 %own
+  %value = load i32, ptr addrspace(4) %element, align 4
+  ret void
+}

@@ -119,3 +119,16 @@ loop:
 exit:
   ret void
 }
+
+; Must not: blocks that may wait are handed out one at a time, so the next are another thread's.
+; CHECK-LABEL: kernel waits:
+; CHECK-NOT: @llvm.prefetch
+define amdgpu_kernel void @waits(ptr addrspace(1) %p) {
+  %block = call i32 @llvm.amdgcn.workgroup.id.x()
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr [16 x i32], ptr addrspace(1) %p, i32 %block, i32 %x
+  %own = load i32, ptr addrspace(1) %at
+  br label %loop
+loop:
+  br label %loop
+}

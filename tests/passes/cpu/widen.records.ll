@@ -81,3 +81,36 @@ then:
 exit:
   ret void
 }
+
+; Fires: stores are made at the last of them, when all values are known.
+; CHECK-LABEL: kernel store_at_last:
+; CHECK: mul <16 x i32> %{{.*}}, splat (i32 77)
+; CHECK: store <32 x i32>
+define amdgpu_kernel void @store_at_last(ptr addrspace(1) %p, ptr addrspace(3) %shared) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr [2 x i32], ptr addrspace(1) %p, i32 %x
+  %at_second = getelementptr i32, ptr addrspace(1) %at, i32 1
+  store i32 10, ptr addrspace(1) %at
+  %mine = getelementptr i32, ptr addrspace(3) %shared, i32 %x
+  %value = load i32, ptr addrspace(3) %mine
+  %product = mul i32 %value, 77
+  store i32 %product, ptr addrspace(1) %at_second
+  ret void
+}
+
+; Fires: if the records turn out not to follow each other, each field is scattered to its own place.
+; CHECK-LABEL: kernel guessed_records:
+; CHECK: store <32 x i32>
+; CHECK: [[FIRST:%.+]] = getelementptr i8, <16 x ptr> %{{.*}}, i64 -4
+; CHECK-NEXT: @llvm.masked.scatter{{.*}}(<16 x i32> splat (i32 10), <16 x ptr> {{.*}}[[FIRST]],
+; CHECK: [[SECOND:%.+]] = getelementptr i8, <16 x ptr> %{{.*}}, i64 0
+; CHECK-NEXT: @llvm.masked.scatter{{.*}}(<16 x i32> splat (i32 11), <16 x ptr> {{.*}}[[SECOND]],
+define amdgpu_kernel void @guessed_records(ptr addrspace(1) %p) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %column = urem i32 %x, 100
+  %at = getelementptr [2 x i32], ptr addrspace(1) %p, i32 %column
+  %at_second = getelementptr i32, ptr addrspace(1) %at, i32 1
+  store i32 10, ptr addrspace(1) %at
+  store i32 11, ptr addrspace(1) %at_second
+  ret void
+}

@@ -1,7 +1,7 @@
-; RUN: refuse() { not %kc cpu --passes=isolate,widen --cpu=generic-8 --kernel=$1 %s 2>&1; }
-; RUN: for kernel in $(sed -n 's/^define amdgpu_kernel void @\(.*\)(.*) {/\1/p' %s | cut -d'(' -f1); do \
-; RUN:   echo "kernel $kernel:"; refuse $kernel; \
-; RUN: done > refusals
+; RUN: for kernel in $(sed -n 's/^define amdgpu_kernel void @\([a-z_]*\).*/\1/p' %s); do \
+; RUN:   echo "kernel $kernel:"; \
+; RUN:   not %kc cpu --passes=isolate,widen --cpu=generic-8 --kernel=$kernel %s; \
+; RUN: done > refusals 2>&1
 ; RUN: FileCheck %s < refusals
 
 ; Each of these is an error that says what it cannot do, and never wrong code.

@@ -237,3 +237,17 @@ define amdgpu_kernel void @odd_type(ptr addrspace(1) %p) {
   store i24 5, ptr addrspace(1) %at
   ret void
 }
+
+; Must not: a run leaves out its inactive lanes.
+; OPTIONS: --block=13,1,1
+; CHECK-LABEL: kernel masked_runs:
+; CHECK: @llvm.masked.store.v16i32{{.*}}<16 x i1> <{{(i1 true, ){8}i1 false}},
+; CHECK: @llvm.masked.store.v16i32{{.*}}<16 x i1> <{{(i1 false, ){8}(i1 true, ){5}i1 false}},
+define amdgpu_kernel void @masked_runs(ptr addrspace(1) %p) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %row = lshr i32 %x, 3
+  %column = and i32 %x, 7
+  %at = getelementptr [1000 x i32], ptr addrspace(1) %p, i32 %row, i32 %column
+  store i32 %x, ptr addrspace(1) %at
+  ret void
+}

@@ -129,3 +129,30 @@ define amdgpu_kernel void @cannot_drain(ptr addrspace(1) %p) {
   store i32 5, ptr addrspace(1) %at
   ret void
 }
+
+; Fires: four stretches of a row's blocks take turns, if each has at least 32.
+; CHECK-LABEL: kernel takes_turns:
+; CHECK: define internal void @takes_turns(
+; CHECK: [[LENGTH:%.+]] = udiv i32 %{{.*}}, 4
+; CHECK-NEXT: icmp ult i32 [[LENGTH]], 32
+; CHECK: urem i32 %{{.*}}, 4
+define amdgpu_kernel void @takes_turns(ptr addrspace(1) %p) {
+  %block = call i32 @llvm.amdgcn.workgroup.id.x()
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr [16 x i32], ptr addrspace(1) %p, i32 %block, i32 %x
+  store i32 5, ptr addrspace(1) %at
+  ret void
+}
+
+; Must not: blocks that synchronize run in order.
+; CHECK-LABEL: kernel in_order:
+; CHECK: define internal void @in_order(
+; CHECK-NOT: urem i32
+define amdgpu_kernel void @in_order(ptr addrspace(1) %p) {
+  %block = call i32 @llvm.amdgcn.workgroup.id.x()
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr [16 x i32], ptr addrspace(1) %p, i32 %block, i32 %x
+  store i32 5, ptr addrspace(1) %at
+  fence syncscope("agent") release
+  ret void
+}
