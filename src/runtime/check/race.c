@@ -7,21 +7,22 @@
  * is plain, and race_word.c with anything else. These invariants hold, and a debug build asserts
  * the first five:
  *
- * 1. Times nest. `now` lies in the block's stretch and that in the launch's, and epoch_span is no
- *    longer than block_span. A global stretch starts at a multiple of its length, a power of two,
- * so the high bits of a stamp name its block.
- * 2. The horizon is above 0, so an empty cell has expired. In global memory it is no later than the
- *    launch's start. In shared memory, where each barrier moves it, it is no later than `now`.
+ * 1. Times nest. `now` lies in the block's stretch and that in the launch's, and epoch_span is
+ *    no longer than block_span. A global stretch starts at a multiple of its length, a power of
+ *    two, so the high bits of a stamp name its block.
+ * 2. The horizon is above 0, so an empty cell has expired. In global memory it is no later than
+ *    the launch's start. In shared memory, where each barrier moves it, it is no later than
+ *    `now`.
  * 3. A cell is empty, or has a stamp for at least one byte. The write cell holds only stores. No
  *    stamp of the running block is later than `now`.
  * 4. A run is not empty, lies in one shadow, and belongs to one wave.
  * 5. Cells of global memory change only under the lock of their LOCKED_WORDS words, and a thread
- * holds one such lock at a time. They are read without it only to find that nothing need change.
- * Shared memory has no locks, since its shadow is one thread's.
- * 6. An operation is kept for as long as one that is unfinished may not follow it. So a stamp whose
- *    operation has gone precedes all that runs.
+ *    holds one such lock at a time. They are read without it only to find that nothing need
+ *    change. Shared memory has no locks, since its shadow is one thread's.
+ * 6. An operation is kept for as long as one that is unfinished may not follow it. So a stamp
+ *    whose operation has gone precedes all that runs.
  * 7. Where the detector cannot tell whether two accesses are ordered, it takes them to be. So
- * running out of cells or of times hides races rather than making them up. */
+ *    running out of cells or of times hides races rather than making them up. */
 #include "runtime/check/block.h"
 
 #include "base/invariant.h"

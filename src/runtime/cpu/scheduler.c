@@ -16,22 +16,23 @@
  * A thread chooses its next step under the lock, releases the lock, takes the step, and ends it
  * under the lock again. These invariants hold whenever the lock is free:
  *
- * 1. A task with units is on for_cores exactly when it has started, is not exhausted and has fewer
- *    threads than max_threads. Its wanted_threads is from 1 to max_threads.
- * 2. A task without units is on for_host from its start until one worker takes it, unless starting
- *    finished it.
- * 3. A task is done only when it is on no list and no thread is in it. One with units is finished
- * by the last thread to leave it exhausted.
+ * 1. A task with units is on for_cores exactly when it has started, is not exhausted and has
+ *    fewer threads than max_threads. Its wanted_threads is from 1 to max_threads.
+ * 2. A task without units is on for_host from its start until one worker takes it, unless
+ *    starting finished it.
+ * 3. A task is done only when it is on no list and no thread is in it. One with units is
+ *    finished by the last thread to leave it exhausted.
  * 4. busy_cores counts the executors whose holds_core is set; an idle worker's is not. It passes
  *    core_count only for a task that has no thread: a waiter always takes that, and the monitor
  *    grants an overdraft.
- * 5. A worker is on the idle list exactly while it is not WORKER_CALLED. Whoever takes it off, or
- *    asks for a new one, adds one to `called`, and the worker takes that away when it arrives.
- * 6. No work is forgotten: while for_cores has a task, or for_host has more than there are workers
- *    called, the monitor is ticking, or could not be started.
- * 7. A queue retires its tasks in order. The head of a queue that has tasks has started and is not
- *    done, and the queue is on its set's list of busy ones. An event wait is for an older task, so
- *    following waits from any point leads to a task that is not one.
+ * 5. A worker is on the idle list exactly while it is not WORKER_CALLED. Whoever takes it off,
+ *    or asks for a new one, adds one to `called`, and the worker takes that away when it
+ *    arrives.
+ * 6. No work is forgotten: while for_cores has a task, or for_host has more than there are
+ *    workers called, the monitor is ticking, or could not be started.
+ * 7. A queue retires its tasks in order. The head of a queue that has tasks has started and is
+ *    not done, and the queue is on its set's list of busy ones. An event wait is for an older
+ *    task, so following waits from any point leads to a task that is not one.
  *
  * A debug build checks the lists at every release of the lock, and the rest where it changes. */
 #include "runtime/cpu/scheduler_state.h"
