@@ -5,7 +5,7 @@
 
 source=$HERE/inputs/shapes.hip
 "$HIPCC" --genco --save-temps "$source" -o "the kernels.co"
-export ROSEHIP_VERIFY=1 ROSEHIP_CPU=native
+export ROSEHIP_CPU=native
 [[ $(uname -m) != x86_64 ]] || ROSEHIP_CPU=x86-64-v4
 
 explain() { "$HIP_PATH/bin/rosehip" explain --kernel="$1" "the kernels.co"; }

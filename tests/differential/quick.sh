@@ -5,6 +5,7 @@ tester=$HIP_PATH/obj/differential
 
 "$tester" --shrink=0 --seed=0 --count=60
 "$tester" --shrink=0 --seed=90 --count=20 --flags='-O0 -g'
+ROSEHIP_CPU=generic-16 "$tester" --shrink=0 --seed=150 --count=20
 if [[ $(uname -m) == x86_64 ]]; then
     ROSEHIP_CPU=x86-64-v2 "$tester" --shrink=0 --seed=115 --count=10
     if grep -qw avx2 /proc/cpuinfo; then

@@ -228,6 +228,7 @@ int main(int argc, char **argv)
         err(2, "cannot make a folder");
     setenv("ROSEHIP_CACHE_DIR", scratch, 1);
     setenv("ROSEHIP_CHECK", "all", 1);
+    setenv("ROSEHIP_VERIFY", "1", 1);
     for (uint64_t done = 0; done < count; done += BATCH) {
         struct trial trial = {.arch = done / BATCH % 2 ? "gfx90a" : "gfx1030",
                               .flags = "",

@@ -181,6 +181,7 @@ int main(int argc, char **argv)
     if (folder_create_temporary(&scratch) || (o.save && folder_create(o.trial.folder, 0777)))
         err(2, "cannot make a folder");
     setenv("ROSEHIP_CACHE_DIR", scratch, 1);
+    setenv("ROSEHIP_VERIFY", "1", 1);
     if (!o.trial.folder)
         o.trial.folder = scratch;
     if (o.print)
