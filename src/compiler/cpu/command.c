@@ -25,6 +25,7 @@ struct arguments {
 
 static void parse_block(struct cpu_options *options, const char *text)
 {
+    memset(options->block, 0, sizeof options->block);
     options->usual_block = !strcmp(text, "usual");
     if (options->usual_block || !strcmp(text, "any"))
         return;

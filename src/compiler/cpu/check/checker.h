@@ -80,12 +80,16 @@ LLVMValueRef build_offset_in_object(struct checker *c, LLVMValueRef pointer);
 
 /* taint.c */
 LLVMValueRef taint_of(const struct checker *c, LLVMValueRef value);
-void taint_begin(struct checker *c, const value_list *instructions);
+
 /* Builds the taint of its result, unless shared or global memory gives that, and tests its uses. */
 void taint_instruction(struct checker *c, LLVMValueRef instruction);
+/* Fills in the phis of taints. */
+void taint_end(struct checker *c, const value_list *instructions);
+
+/* taint_arrays.c */
+void taint_begin(struct checker *c, const value_list *instructions);
 /* For a load, store, memset or memcpy of a local array; goes inside the access's guard. */
 void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef pointer);
-void taint_end(struct checker *c, const value_list *instructions);
 
 /* order.c */
 void find_polls(struct checker *c);

@@ -151,6 +151,16 @@ static LLVMValueRef divide(struct widener *w, LLVMValueRef a, LLVMValueRef b, bo
     return divide_wide(w, a, b, is_signed);
 }
 
+/* Whether LLVM divides by it without a trap, and without going lane by lane. */
+static bool suits_llvm(LLVMValueRef divisor, bool widened)
+{
+    int64_t number;
+    if (!integer_constant(divisor, &number) || number == 0 || number == -1)
+        return false;
+    bool is_one_bit = __builtin_popcountll((uint64_t)number) == 1;
+    return !widened || LLVMGetIntTypeWidth(LLVMTypeOf(divisor)) <= 32 || is_one_bit;
+}
+
 /* Never traps: x / 0 is all ones, x % 0 is x, and the lowest number divided by -1 is itself. */
 LLVMValueRef build_division(struct widener *w, LLVMValueRef division, LLVMValueRef a,
                             LLVMValueRef b)
@@ -161,9 +171,7 @@ LLVMValueRef build_division(struct widener *w, LLVMValueRef division, LLVMValueR
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
     bool widened = is_vector(type) && !is_vector(LLVMTypeOf(division));
     LLVMValueRef divisor = LLVMGetOperand(division, 1);
-    int64_t number;
-    if (integer_constant(divisor, &number) && number != 0 && number != -1 &&
-        (!widened || LLVMGetIntTypeWidth(scalar_type(type)) <= 32 || !(number & (number - 1))))
+    if (suits_llvm(divisor, widened))
         return LLVMBuildBinOp(builder, opcode, a, b, "");
     if (widened && shape(w, divisor).level < LEVEL_LANE && !shape(w, divisor).offsets)
         b = get_scalar(w, divisor, w->part);
