@@ -1,4 +1,3 @@
-
 #include "compiler/cpu/pipeline.h"
 
 #include "compiler/builtins/builtins.h"

@@ -5,7 +5,6 @@
 #include "compiler/ir/kernel_args.h"
 
 #include <llvm-c/Target.h>
-#include <string.h>
 
 /* Shared variables are few and functions many, so the search runs from a variable up to the
  * kernels. A call through a pointer may reach any function whose address is taken. */

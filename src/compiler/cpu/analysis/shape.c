@@ -8,7 +8,6 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
-#include <llvm-c/Target.h>
 #include <string.h>
 
 static const struct shape varying = {.level = LEVEL_LANE, .stride = NO_STRIDE};

@@ -8,8 +8,6 @@
 #include "compiler/ir/flow.h"
 #include "compiler/ir/inspect.h"
 
-#include <llvm-c/Target.h>
-
 #define CHECK_SITES "rosehip_check_sites"
 
 /* Of PRIMITIVE_CHECK_GANG. */

@@ -6,8 +6,6 @@
 #include "compiler/front/front.h"
 #include "compiler/ir/effects.h"
 
-#include <string.h>
-
 static bool follows_taints(const struct checker *c)
 {
     return wants(c, CHECK_INIT) || (wants(c, CHECK_SYNC) && c->shuffles);

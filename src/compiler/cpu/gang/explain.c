@@ -1,4 +1,3 @@
-
 #include "compiler/cpu/gang/explain.h"
 
 #include "base/text.h"

@@ -1,4 +1,3 @@
-
 #include "compiler/cpu/gang/operation.h"
 
 #include "base/text.h"
@@ -7,7 +6,6 @@
 #include "compiler/ir/rounding.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/Target.h>
 
 /* Intrinsics that apply to each element. Operands from `vector_operands` on stay scalar. */
 static const struct elementwise {

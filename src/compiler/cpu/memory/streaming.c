@@ -1,4 +1,3 @@
-
 #include "compiler/cpu/memory/streaming.h"
 
 #include "compiler/cpu/gang/environment.h"

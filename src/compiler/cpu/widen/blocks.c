@@ -1,4 +1,3 @@
-/* Reading a little outside shared memory is harmless on the chip. */
 #include "compiler/cpu/widen/blocks.h"
 
 #include "abi/cpu_kernel.h"
@@ -7,6 +6,7 @@
 #include "compiler/cpu/memory/pending.h"
 #include "compiler/cpu/memory/streaming.h"
 
+/* Reading a little outside shared memory is harmless on the chip. */
 enum { SHARED_MARGIN = 256 };
 
 struct runner {

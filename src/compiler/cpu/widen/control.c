@@ -19,7 +19,6 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 
 /* A wave in a waiting loop gives way once in this many rounds, a power of two. */

@@ -12,7 +12,6 @@
 #include "compiler/ir/source.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/Target.h>
 #include <string.h>
 
 #define LANES_TYPE "rosehip_lanes"

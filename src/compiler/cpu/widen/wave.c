@@ -1,4 +1,3 @@
-
 #include "compiler/cpu/widen/wave.h"
 
 #include "compiler/cpu/gang/lanes.h"
