@@ -43,27 +43,27 @@ static inline int nvidia_runs_wave_size(unsigned wave_size)
     return wave_size == NVIDIA_WARP_SIZE;
 }
 
-enum nvidia_record_kind {
-    NVIDIA_RECORD_VALUE,     /* `value` is the message's next argument */
-    NVIDIA_RECORD_TEXT,      /* `value` bytes of a string argument, which ends with its NUL */
-    NVIDIA_RECORD_PRINT,     /* the message is a printf call */
-    NVIDIA_RECORD_PRINT_ASK, /* the same, and the lane waits for printf's result in `value` */
-    NVIDIA_RECORD_ASSERT,    /* the message is a struct device_assertion, and the lane waits */
+enum nvidia_letter_kind {
+    NVIDIA_LETTER_VALUE,     /* `value` is the message's next argument */
+    NVIDIA_LETTER_TEXT,      /* `value` bytes of a string argument, which ends with its NUL */
+    NVIDIA_LETTER_PRINT,     /* the message is a printf call */
+    NVIDIA_LETTER_PRINT_ASK, /* the same, and the lane waits for printf's result in `value` */
+    NVIDIA_LETTER_ASSERT,    /* the message is a struct device_assertion, and the lane waits */
 };
 
-enum { NVIDIA_RECORD_TEXT_SIZE = 96, NVIDIA_MAILBOX_RECORDS = 4096 };
+enum { NVIDIA_LETTER_TEXT_SIZE = 96, NVIDIA_MAILBOX_LETTERS = 4096 };
 
-/* The mailbox is a ring of records in pinned host memory. The lane that draws ticket t owns record
- * t % NVIDIA_MAILBOX_RECORDS, whose `turn` goes from t through t + the steps below. */
+/* The mailbox is a ring of letters in pinned host memory. The lane that draws ticket t owns letter
+ * t % NVIDIA_MAILBOX_LETTERS, whose `turn` goes from t through t + the steps below. */
 enum {
     NVIDIA_TURN_WRITTEN = 1,
     NVIDIA_TURN_ANSWERED = 2,
-    NVIDIA_TURN_FREE = NVIDIA_MAILBOX_RECORDS
+    NVIDIA_TURN_FREE = NVIDIA_MAILBOX_LETTERS
 };
 
-struct nvidia_record {
+struct nvidia_letter {
     uint64_t turn, message, kind, value;
-    char text[NVIDIA_RECORD_TEXT_SIZE];
+    char text[NVIDIA_LETTER_TEXT_SIZE];
 };
 
 /* In device memory, since not every bus carries atomic operations. */
@@ -75,7 +75,7 @@ struct nvidia_counters {
 struct nvidia_launch {
     void *data;       /* the module's data segment */
     void *grid_state; /* a struct device_grid for a cooperative launch, else NULL */
-    struct nvidia_record *mailbox;
+    struct nvidia_letter *mailbox;
     struct nvidia_counters *counters;
     /* A grid whose last blocks are smaller than the rest is launched in pieces. */
     uint32_t first_block[3], grid[3];

@@ -46,17 +46,17 @@ static void services(void)
     FIELD(device_assertion, thread, 40, 12);
     FIELD(nvidia_counters, tickets, 0, 8);
     FIELD(nvidia_counters, messages, 8, 8);
-    FIELD(nvidia_record, turn, 0, 8);
-    FIELD(nvidia_record, message, 8, 8);
-    FIELD(nvidia_record, kind, 16, 8);
-    FIELD(nvidia_record, value, 24, 8);
-    FIELD(nvidia_record, text, 32, 96);
-    CHECK_EQ(sizeof(struct nvidia_record), 128);
-    CHECK_EQ(NVIDIA_MAILBOX_RECORDS, 4096);
+    FIELD(nvidia_letter, turn, 0, 8);
+    FIELD(nvidia_letter, message, 8, 8);
+    FIELD(nvidia_letter, kind, 16, 8);
+    FIELD(nvidia_letter, value, 24, 8);
+    FIELD(nvidia_letter, text, 32, 96);
+    CHECK_EQ(sizeof(struct nvidia_letter), 128);
+    CHECK_EQ(NVIDIA_MAILBOX_LETTERS, 4096);
     CHECK_STR(NVIDIA_MAILBOX_MARK, "// rosehip: mailbox");
     CHECK(NVIDIA_TURN_WRITTEN == 1 && NVIDIA_TURN_ANSWERED == 2 && NVIDIA_TURN_FREE == 4096);
-    CHECK(NVIDIA_RECORD_VALUE == 0 && NVIDIA_RECORD_TEXT == 1 && NVIDIA_RECORD_PRINT == 2 &&
-          NVIDIA_RECORD_PRINT_ASK == 3 && NVIDIA_RECORD_ASSERT == 4);
+    CHECK(NVIDIA_LETTER_VALUE == 0 && NVIDIA_LETTER_TEXT == 1 && NVIDIA_LETTER_PRINT == 2 &&
+          NVIDIA_LETTER_PRINT_ASK == 3 && NVIDIA_LETTER_ASSERT == 4);
 }
 
 static void textures(void)

@@ -60,7 +60,7 @@ void nvptx_finish_ordering(struct unit *unit);
 
 LLVMValueRef launch_parameter(LLVMValueRef function);
 LLVMValueRef lanes_parameter(LLVMValueRef function);
-/* Reads the field at `offset` of the launch record of the function being built. */
+/* Reads the field at `offset` of the struct nvidia_launch of the function being built. */
 LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef type);
 /* Reads a 32-bit special register, such as "tid.x". */
 LLVMValueRef build_register(struct unit *unit, const char *name);

@@ -22,14 +22,14 @@ struct argument {
     bool is_text;
 };
 
-/* A message whose last record has not come yet. */
+/* A message whose last letter has not come yet. */
 struct draft {
     ARRAY(struct argument) arguments;
     bool text_continues, failed;
 };
 
 struct mailbox {
-    struct nvidia_record *records;
+    struct nvidia_letter *letters;
     struct nvidia_counters *counters;
     pid_t owner;
     pthread_mutex_t lock; /* guards the rest */
@@ -38,29 +38,29 @@ struct mailbox {
     bool asserted, closed;
 };
 
-static const void *key_of(const struct nvidia_record *record)
+static const void *key_of(const struct nvidia_letter *letter)
 {
-    return (const void *)(uintptr_t)(record->message + 1); // NOLINT(performance-no-int-to-ptr)
+    return (const void *)(uintptr_t)(letter->message + 1); // NOLINT(performance-no-int-to-ptr)
 }
 
-static void add_to_draft(struct mailbox *mailbox, const struct nvidia_record *record)
+static void add_to_draft(struct mailbox *mailbox, const struct nvidia_letter *letter)
 {
-    struct draft *draft = map_get(&mailbox->drafts, key_of(record));
+    struct draft *draft = map_get(&mailbox->drafts, key_of(letter));
     if (!draft) {
         draft = calloc(1, sizeof *draft);
-        if (!draft || !map_put(&mailbox->drafts, key_of(record), draft)) {
+        if (!draft || !map_put(&mailbox->drafts, key_of(letter), draft)) {
             free(draft);
             return;
         }
     }
-    struct argument fresh = {.value = record->value, .is_text = record->kind == NVIDIA_RECORD_TEXT};
+    struct argument fresh = {.value = letter->value, .is_text = letter->kind == NVIDIA_LETTER_TEXT};
     if (!draft->text_continues && !array_push(&draft->arguments, fresh))
         draft->failed = true;
     if (draft->failed || !fresh.is_text)
         return;
-    size_t size = strnlen(record->text, sizeof record->text);
-    text_append(&draft->arguments.items[draft->arguments.count - 1].text, record->text, size);
-    draft->text_continues = size == sizeof record->text;
+    size_t size = strnlen(letter->text, sizeof letter->text);
+    text_append(&draft->arguments.items[draft->arguments.count - 1].text, letter->text, size);
+    draft->text_continues = size == sizeof letter->text;
 }
 
 static int print(const struct draft *draft)
@@ -93,10 +93,10 @@ static void report_failure(const struct draft *draft)
 }
 
 /* Returns what printf does. Only the first failed assertion is reported, as on the CPU. */
-static int finish_draft(struct mailbox *mailbox, const struct nvidia_record *record)
+static int finish_draft(struct mailbox *mailbox, const struct nvidia_letter *letter)
 {
-    struct draft *draft = map_remove(&mailbox->drafts, key_of(record));
-    bool is_assertion = record->kind == NVIDIA_RECORD_ASSERT, whole = draft && !draft->failed;
+    struct draft *draft = map_remove(&mailbox->drafts, key_of(letter));
+    bool is_assertion = letter->kind == NVIDIA_LETTER_ASSERT, whole = draft && !draft->failed;
     int result = whole && !is_assertion ? print(draft) : -1;
     if (whole && is_assertion && !mailbox->asserted)
         report_failure(draft);
@@ -114,13 +114,13 @@ static int finish_draft(struct mailbox *mailbox, const struct nvidia_record *rec
 static bool serve(struct mailbox *mailbox)
 {
     uint64_t first = mailbox->next_ticket;
-    for (uint64_t ticket = first; ticket - first < NVIDIA_MAILBOX_RECORDS; ticket++) {
-        struct nvidia_record *shared = &mailbox->records[ticket % NVIDIA_MAILBOX_RECORDS];
+    for (uint64_t ticket = first; ticket - first < NVIDIA_MAILBOX_LETTERS; ticket++) {
+        struct nvidia_letter *shared = &mailbox->letters[ticket % NVIDIA_MAILBOX_LETTERS];
         if (__atomic_load_n(&shared->turn, __ATOMIC_ACQUIRE) != ticket + NVIDIA_TURN_WRITTEN)
             break;
         bool waits =
-            shared->kind == NVIDIA_RECORD_PRINT_ASK || shared->kind == NVIDIA_RECORD_ASSERT;
-        if (waits || shared->kind == NVIDIA_RECORD_PRINT)
+            shared->kind == NVIDIA_LETTER_PRINT_ASK || shared->kind == NVIDIA_LETTER_ASSERT;
+        if (waits || shared->kind == NVIDIA_LETTER_PRINT)
             shared->value = (uint64_t)(int64_t)finish_draft(mailbox, shared);
         else
             add_to_draft(mailbox, shared);
@@ -189,10 +189,10 @@ static hipError_t start_polling(struct mailbox *mailbox)
 
 static hipError_t prepare(struct mailbox *mailbox, struct device *device)
 {
-    TRY(DRIVER(cuMemHostAlloc, (void **)&mailbox->records,
-               NVIDIA_MAILBOX_RECORDS * sizeof *mailbox->records, CU_MEMHOSTALLOC_DEVICEMAP));
-    for (uint64_t i = 0; i < NVIDIA_MAILBOX_RECORDS; i++)
-        mailbox->records[i].turn = i;
+    TRY(DRIVER(cuMemHostAlloc, (void **)&mailbox->letters,
+               NVIDIA_MAILBOX_LETTERS * sizeof *mailbox->letters, CU_MEMHOSTALLOC_DEVICEMAP));
+    for (uint64_t i = 0; i < NVIDIA_MAILBOX_LETTERS; i++)
+        mailbox->letters[i].turn = i;
     TRY(DRIVER(cuMemAlloc, (void **)&mailbox->counters, sizeof *mailbox->counters));
     TRY(memory_zero(device, mailbox->counters, sizeof *mailbox->counters));
     return start_polling(mailbox);
@@ -209,8 +209,8 @@ static hipError_t create(struct device *device)
         gpu_of(device)->mailbox = mailbox;
         return hipSuccess;
     }
-    if (mailbox->records)
-        driver.cuMemFreeHost(mailbox->records);
+    if (mailbox->letters)
+        driver.cuMemFreeHost(mailbox->letters);
     if (mailbox->counters)
         driver.cuMemFree(mailbox->counters);
     free(mailbox);
@@ -228,6 +228,6 @@ hipError_t mailbox_open(struct device *device)
 
 void mailbox_address(const struct mailbox *mailbox, struct nvidia_launch *launch)
 {
-    launch->mailbox = mailbox->records;
+    launch->mailbox = mailbox->letters;
     launch->counters = mailbox->counters;
 }

@@ -11,7 +11,7 @@ static bool follows_taints(const struct checker *c)
     return wants(c, CHECK_INIT) || (wants(c, CHECK_SYNC) && c->shuffles);
 }
 
-/* Whether other threads may reach it, so that the runtime keeps a record of it. */
+/* Whether other threads may reach it, so that the runtime keeps track of it. */
 static bool is_tracked(const struct checker *c, LLVMValueRef pointer)
 {
     LLVMValueRef object = base_object(pointer);
