@@ -1,0 +1,49 @@
+; RUN: %kc nvptx --arch=sm_90 --passes=adopt-target %s | FileCheck %s
+
+; CHECK: target triple = "nvptx64-nvidia-cuda"
+
+; Fires: amdgcn aligns an i128 to 8 bytes and NVPTX to 16, so the offsets are spelled out.
+; CHECK-LABEL: @moved_field(
+; CHECK-NEXT: [[INDEX:%.*]] = sext i32 %i to i64
+; CHECK-NEXT: [[STEPS:%.*]] = mul i64 [[INDEX]], 24
+; CHECK-NEXT: [[OFFSET:%.*]] = add i64 8, [[STEPS]]
+; CHECK-NEXT: [[FIELD:%.*]] = getelementptr i8, ptr %records, i64 [[OFFSET]]
+; CHECK-NEXT: ret ptr [[FIELD]]
+define ptr @moved_field(ptr %records, i32 %i) {
+  %field = getelementptr { i8, i128 }, ptr %records, i32 %i, i32 1
+  ret ptr %field
+}
+
+; Fires: either the step or the constant alone may differ.
+; CHECK-LABEL: @moved_otherwise(
+; CHECK-NEXT: mul i64 %i, 24
+; CHECK: [[RECORD:%.*]] = getelementptr i8, ptr %records,
+; CHECK-NEXT: getelementptr i8, ptr [[RECORD]], i64 8
+define ptr @moved_otherwise(ptr %records, i64 %i) {
+  %record = getelementptr { i8, i128 }, ptr %records, i64 %i
+  %field = getelementptr { i8, i128 }, ptr %record, i64 0, i32 1
+  ret ptr %field
+}
+
+; Must not: both layouts agree on this struct.
+; CHECK-LABEL: @same_field(
+; CHECK-NEXT: %field = getelementptr inbounds { i8, i64 }, ptr %records, i32 %i, i32 1
+define ptr @same_field(ptr %records, i32 %i) {
+  %field = getelementptr inbounds { i8, i64 }, ptr %records, i32 %i, i32 1
+  ret ptr %field
+}
+
+; Fires: a variable starts out flat, with its count, its alignment and its lifetime.
+; CHECK-LABEL: @local(
+; CHECK-NEXT: [[FLAT:%.*]] = alloca i32, i32 4, align 64{{$}}
+; CHECK-NEXT: [[PRIVATE:%.*]] = addrspacecast ptr [[FLAT]] to ptr addrspace(5)
+; CHECK-NEXT: call void @llvm.lifetime.start.p0(ptr [[FLAT]])
+; CHECK-NEXT: store i32 1, ptr addrspace(5) [[PRIVATE]]
+; CHECK-NEXT: call void @llvm.lifetime.end.p0(ptr [[FLAT]])
+define void @local() {
+  %words = alloca i32, i32 4, align 64, addrspace(5)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %words)
+  store i32 1, ptr addrspace(5) %words
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %words)
+  ret void
+}
