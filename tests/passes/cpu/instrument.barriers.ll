@@ -34,6 +34,7 @@ define amdgpu_kernel void @counts() {
 }
 
 ; Fires: the first write that others can see after the last barrier is a tail, and no other is.
+; TAILS: [[BARRIER]]
 ; TAILS: store i32 1, ptr %out
 ; TAILS: [[BARRIER]]
 ; TAILS: store i32 2, ptr addrspace(5) %local
@@ -42,9 +43,10 @@ define amdgpu_kernel void @counts() {
 ; TAILS-NEXT: store i32 3, ptr %out
 define amdgpu_kernel void @tails(i1 %waits, ptr %out) {
   %local = alloca i32, addrspace(5)
-  store i32 1, ptr %out
+  call void @llvm.amdgcn.s.barrier()
   br i1 %waits, label %wait, label %join
 wait:
+  store i32 1, ptr %out
   call void @llvm.amdgcn.s.barrier()
   br label %join
 join:

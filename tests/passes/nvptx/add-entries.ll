@@ -1,13 +1,13 @@
 ; RUN: %kc nvptx --arch=sm_90 --passes=keep-lockstep,add-entries %s > entries.ll
 ; RUN: FileCheck %s --implicit-check-not=ptx_kernel --implicit-check-not=amdgpu_kernel < entries.ll
 
-; Fires: the entry of 7 x 5 x 2 threads finds that the warp of thread 64 has only six lanes.
+; Fires: in a block of 3 x 20 x 2, thread (0, 12, 1) is number 96, whose warp has only 24 lanes.
 ; RUN: sed -E 's/call i32 @llvm.nvvm.read.ptx.sreg.(n?tid).([xyz])\(\)/add i32 0, \1_\2/' \
 ; RUN:     entries.ll \
-; RUN:   | sed 's/ntid_x/7/; s/ntid_y/5/; s/ntid_z/2/; s/tid_x/1/; s/tid_y/4/; s/tid_z/1/' \
+; RUN:   | sed 's/ntid_x/3/; s/ntid_y/20/; s/ntid_z/2/; s/tid_x/0/; s/tid_y/12/; s/tid_z/1/' \
 ; RUN:   | opt -S -passes=instsimplify | FileCheck %s --check-prefix=RAGGED
 ; RAGGED-LABEL: @"votes$ragged"(
-; RAGGED: call void @body{{.*}}, i32 63)
+; RAGGED: call void @body{{.*}}, i32 [[#0xFFFFFF]])
 
 ; Fires: a kernel becomes an inlined function, without the promises that only an entry can make.
 ; CHECK: define internal void [[PLAIN:@body[.0-9]*]](ptr addrspace(1) %0, ptr align 4 %1, ptr %2,

@@ -346,8 +346,9 @@ entry:
   %thread = call i32 @llvm.amdgcn.workitem.id.x()
   br label %loop
 loop:
-  %value = phi i32 [ 0, %entry ], [ %thread, %loop ]
+  %value = phi i32 [ 0, %entry ], [ %sum, %loop ]
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = add i32 %value, %thread
   %next = add i32 %i, 1
   %again = icmp ult i32 %next, %n
   br i1 %again, label %loop, label %done

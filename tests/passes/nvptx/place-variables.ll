@@ -1,5 +1,5 @@
 ; RUN: split-file %s parts
-; RUN: for part in parts/{segment,constant,dynamic,large}.ll; do \
+; RUN: for part in parts/{segment,constant,dynamic,large,padding}.ll; do \
 ; RUN:   %kc nvptx --arch=sm_90 --passes=place-variables $part \
 ; RUN:     | FileCheck $part --implicit-check-not='addrspace(4)'; \
 ; RUN: done
@@ -145,6 +145,33 @@ define amdgpu_kernel void @too_large() {
 
 define void @uses_common() {
   store i32 5, ptr addrspace(3) @common
+  ret void
+}
+
+;--- padding.ll
+@bytes = internal addrspace(3) global [48129 x i8] poison
+@a = internal addrspace(3) global i8 poison, align 128
+@b = internal addrspace(3) global i8 poison, align 128
+@c = internal addrspace(3) global i8 poison, align 128
+@d = internal addrspace(3) global i8 poison, align 128
+@e = internal addrspace(3) global i8 poison, align 128
+@f = internal addrspace(3) global i8 poison, align 128
+@g = internal addrspace(3) global i8 poison, align 128
+@h = internal addrspace(3) global i8 poison, align 128
+
+; Must not: the eighth gap of 127 bytes would not fit in the padding that the runtime leaves.
+; CHECK-COUNT-8: store i8 0, ptr addrspace(3) %
+; CHECK-NEXT: store i8 0, ptr addrspace(3) @h
+define amdgpu_kernel void @many_gaps() {
+  store i8 0, ptr addrspace(3) @bytes
+  store i8 0, ptr addrspace(3) @a
+  store i8 0, ptr addrspace(3) @b
+  store i8 0, ptr addrspace(3) @c
+  store i8 0, ptr addrspace(3) @d
+  store i8 0, ptr addrspace(3) @e
+  store i8 0, ptr addrspace(3) @f
+  store i8 0, ptr addrspace(3) @g
+  store i8 0, ptr addrspace(3) @h
   ret void
 }
 
