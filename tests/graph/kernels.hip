@@ -138,6 +138,27 @@ static void test_attributes_are_kept_and_copied(hipStream_t stream, int *cell)
     CHECK_EQ(*cell, 3);
 }
 
+// Its blocks would wait for ever for those that have no room.
+static void test_a_cooperative_grid_must_fit(int *cell)
+{
+    void *arguments[] = {&cell};
+    hipKernelNodeParams parameters = {};
+    parameters.func = (void *)count;
+    parameters.gridDim = dim3(1 << 20);
+    parameters.blockDim = dim3(64);
+    parameters.kernelParams = arguments;
+    hipGraph_t graph = new_graph();
+    hipGraphNode_t node;
+    CHECK_HIP(hipGraphAddKernelNode(&node, graph, nullptr, 0, &parameters));
+    hipKernelNodeAttrValue value = {};
+    value.cooperative = 1;
+    CHECK_HIP(hipGraphKernelNodeSetAttribute(node, hipKernelNodeAttributeCooperative, &value));
+    hipGraphExec_t executable;
+    CHECK_ERROR(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0),
+                hipErrorCooperativeLaunchTooLarge);
+    CHECK_HIP(hipGraphDestroy(graph));
+}
+
 int main()
 {
     hipStream_t stream = new_stream();
@@ -146,6 +167,7 @@ int main()
     test_kernels_run_side_by_side(stream, cells + 1);
     test_nodes_keep_their_device(stream, cells + 4);
     test_attributes_are_kept_and_copied(stream, cells + 3);
+    test_a_cooperative_grid_must_fit(cells);
     CHECK_HIP(hipHostFree(cells));
     CHECK_HIP(hipStreamDestroy(stream));
     return check_status();

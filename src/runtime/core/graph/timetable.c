@@ -3,6 +3,8 @@
  * of. Empty, disabled and child graph nodes take no step: they only pass clocks on. */
 #include "runtime/core/graph/timetable.h"
 
+#include "runtime/core/module/launch.h"
+
 /* For each strand, the latest step that is known to have finished, counted from 1. */
 struct clock {
     uint32_t step[MAX_STRANDS];
@@ -99,6 +101,8 @@ static hipError_t place_node(struct builder *builder, const struct node *node, s
     if (node->disabled || action->command_count == 0)
         return hipSuccess;
 
+    if (node->attributes.cooperative)
+        TRY(launch_check_cooperative(&action->commands[0].kernel));
     struct step step = {.action = action,
                         .flags = node->attributes.cooperative ? COMMAND_COOPERATIVE : 0};
     TRY(choose_strand(builder, clock, action->device, &step.strand));

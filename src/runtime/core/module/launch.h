@@ -10,6 +10,9 @@
 hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,
                            uint32_t flags, struct command *out_command);
 
+/* For a launch that became cooperative after it was described: all its blocks must fit at once. */
+hipError_t launch_check_cooperative(const struct kernel_command *kernel);
+
 /* Writes function->kernel->args_size bytes to `out_args`, from a pointer to each argument or from
  * the HIP_LAUNCH_PARAM list `extra`. */
 hipError_t launch_pack_args(const struct function *function, void *const *params,
