@@ -73,13 +73,20 @@ static bool computes(LLVMValueRef instruction)
     }
 }
 
+static bool allows_contraction(LLVMValueRef instruction)
+{
+    return (LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract) != 0;
+}
+
 /* A product that goes straight into a sum may fuse with it, and is then never rounded. */
 static bool may_fuse(LLVMValueRef product)
 {
     LLVMUseRef use = LLVMGetFirstUse(product);
-    return opcode_of(product) == LLVMFMul && use && !LLVMGetNextUse(use) &&
-           (LLVMGetFastMathFlags(product) & LLVMFastMathAllowContract) &&
-           (opcode_of(LLVMGetUser(use)) == LLVMFAdd || opcode_of(LLVMGetUser(use)) == LLVMFSub);
+    if (opcode_of(product) != LLVMFMul || !use || LLVMGetNextUse(use))
+        return false;
+    LLVMValueRef sum = LLVMGetUser(use);
+    return (opcode_of(sum) == LLVMFAdd || opcode_of(sum) == LLVMFSub) &&
+           allows_contraction(product) && allows_contraction(sum);
 }
 
 static void flush_denormals(struct unit *unit, LLVMValueRef instruction)

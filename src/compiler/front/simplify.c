@@ -65,7 +65,8 @@ static void undo_integer_round_trip(struct unit *unit, LLVMValueRef instruction)
     if (opcode_of(instruction) != LLVMIntToPtr)
         return;
     LLVMValueRef number = LLVMGetOperand(instruction, 0);
-    if (opcode_of(number) != LLVMPtrToInt || !LLVMIsAArgument(LLVMGetOperand(number, 0)) ||
+    if (opcode_of(number) != LLVMPtrToInt || LLVMTypeOf(number) != int_type(unit, 64) ||
+        !LLVMIsAArgument(LLVMGetOperand(number, 0)) ||
         space_of(LLVMGetOperand(number, 0)) != SPACE_GLOBAL || space_of(instruction) != SPACE_FLAT)
         return;
     build_before(unit, instruction);

@@ -114,6 +114,16 @@ define float @uses_product_twice(float %a, ptr %out) #0 {
   ret float %sum
 }
 
+; Fires: a sum that forbids contraction gets a product that is rounded and flushed.
+; CHECK-LABEL: @cannot_fuse(
+; CHECK: [[PRODUCT:%.*]] = fmul contract float
+; CHECK-NEXT: call float @llvm.fabs.f32(float [[PRODUCT]])
+define float @cannot_fuse(float %a, float %b) #0 {
+  %product = fmul contract float %a, %a
+  %sum = fadd float %product, %b
+  ret float %sum
+}
+
 ; Must not: signs, moves between lanes, the program's own functions and doubles keep denormals.
 ; CHECK-LABEL: @only_moves(
 ; CHECK-NOT: select

@@ -47,3 +47,12 @@ define ptr addrspace(3) @to_shared(ptr addrspace(1) %global) {
   %shared = inttoptr i64 %number to ptr addrspace(3)
   ret ptr addrspace(3) %shared
 }
+
+; Must not: the number has lost the pointer's high bits.
+; CHECK-LABEL: @through_32_bits(
+; CHECK: inttoptr i32 %number to ptr
+define ptr @through_32_bits(ptr addrspace(1) %global) {
+  %number = ptrtoint ptr addrspace(1) %global to i32
+  %flat = inttoptr i32 %number to ptr
+  ret ptr %flat
+}
