@@ -58,7 +58,8 @@ bool observes_wave(LLVMValueRef instruction)
     case LLVMFence: return !belongs_to_barrier(instruction);
     case LLVMAtomicCmpXchg: return true;
     case LLVMAtomicRMW: return LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
-    case LLVMCall: return primitive && primitive_observes_wave(primitive);
+    case LLVMCall:
+        return primitive ? primitive_observes_wave(primitive) : is_volatile_transfer(instruction);
     default: return false;
     }
 }

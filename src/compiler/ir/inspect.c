@@ -103,6 +103,13 @@ LLVMTypeRef accessed_type(LLVMValueRef instruction)
     return LLVMTypeOf(LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 0 : 1));
 }
 
+bool is_volatile_transfer(LLVMValueRef instruction)
+{
+    enum { OPERAND_VOLATILE = 3 };
+    return LLVMIsAMemIntrinsic(instruction) &&
+           !LLVMIsNull(LLVMGetOperand(instruction, OPERAND_VOLATILE));
+}
+
 unsigned space_of(LLVMValueRef pointer)
 {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));

@@ -68,6 +68,8 @@ bool has_attribute(LLVMValueRef function, const char *name);
 LLVMValueRef address_of(LLVMValueRef instruction);
 /* The type that it moves. */
 LLVMTypeRef accessed_type(LLVMValueRef instruction);
+/* A memcpy, memmove or memset that is volatile, as is the copy of a struct with such a member. */
+bool is_volatile_transfer(LLVMValueRef instruction);
 unsigned space_of(LLVMValueRef pointer);
 /* Follows offsets and address-space casts back as far as they go. */
 LLVMValueRef base_object(LLVMValueRef pointer);

@@ -39,15 +39,16 @@ static bool orders_lanes(LLVMValueRef instruction)
     if (address)
         return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
                observes_wave(instruction) && !LLVMIsAAllocaInst(base_object(address));
+    if (is_volatile_transfer(instruction))
+        return true;
     return LLVMIsAFenceInst(instruction) && !LLVMIsAtomicSingleThread(instruction) &&
            observes_wave(instruction);
 }
 
 static bool needs_lanes(const struct map *wave_functions, LLVMValueRef instruction)
 {
-    if (!LLVMIsACallInst(instruction))
-        return orders_lanes(instruction);
-    return map_get(wave_functions, callee_of(instruction)) || has_effect(instruction, EFFECT_LANES);
+    return orders_lanes(instruction) || map_get(wave_functions, callee_of(instruction)) ||
+           has_effect(instruction, EFFECT_LANES);
 }
 
 static bool may_touch_memory(LLVMValueRef instruction)

@@ -61,6 +61,15 @@ define void @longest(ptr %to, ptr %from) {
   ret void
 }
 
+; Fires: a volatile copy becomes volatile accesses, since a loop may be waiting on it.
+; CHECK-LABEL: @copies_volatile(
+; CHECK: [[WORD:%.*]] = load volatile i32
+; CHECK: store volatile i32 [[WORD]]
+define void @copies_volatile(ptr %to, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 4, i1 true)
+  ret void
+}
+
 ; Must not: one copy is too long and has no local side, and the other's length is not known.
 ; CHECK-LABEL: @too_long(
 ; CHECK-NEXT: call void @llvm.memcpy.{{.*}} i64 132,

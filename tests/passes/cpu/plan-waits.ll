@@ -362,3 +362,17 @@ latch:
 exit:
   ret void
 }
+
+; Fires: the loop ends on what a volatile copy has read.
+; CHECK-LABEL: kernel volatile_copy:
+; CHECK-NEXT: loop 1: waits: yes
+define amdgpu_kernel void @volatile_copy(ptr %copy, ptr %state) {
+  br label %loop
+loop:
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %state, i64 400, i1 true)
+  %seen = load i32, ptr %copy
+  %again = icmp eq i32 %seen, 0
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

@@ -101,6 +101,16 @@ define void @passes_values(ptr addrspace(3) %shared) {
   ret void
 }
 
+; Fires: so has a volatile copy.
+; CHECK-LABEL: @copies_volatile(
+; CHECK: [[SYNC]]
+; CHECK-NEXT: call void @llvm.memcpy
+; CHECK-NEXT: [[SYNC]]
+define void @copies_volatile(ptr %to, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 8, i1 true)
+  ret void
+}
+
 ; Fires: the lanes meet before a fence, and after it too if it reaches beyond the block.
 ; CHECK-LABEL: @fences(
 ; CHECK: [[SYNC]]

@@ -17,7 +17,8 @@ static bool synchronizes(LLVMValueRef instruction)
         return !is_block_memory(address_of(instruction)) &&
                (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction));
     return (LLVMIsAFenceInst(instruction) && !is_block_scoped(instruction)) ||
-           (callee && !LLVMIsDeclaration(callee)) || has_effect(instruction, EFFECT_SERVICE);
+           (callee && !LLVMIsDeclaration(callee)) || has_effect(instruction, EFFECT_SERVICE) ||
+           is_volatile_transfer(instruction);
 }
 
 void plan_streaming(const struct unit *unit)

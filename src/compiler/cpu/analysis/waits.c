@@ -1,6 +1,7 @@
 /* Finds the loops that may be waiting for another wave, block or the host: those whose end can
  * depend on a poll inside them. A poll is a volatile or atomic read, a clock, or any read in a loop
- * that sleeps or has a fence. A loop wrongly taken for waiting only runs slower. */
+ * that sleeps, or has a fence or a volatile copy. A loop wrongly taken for waiting only runs
+ * slower. */
 #include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
@@ -19,7 +20,7 @@ static bool is_poll(LLVMValueRef instruction)
 static bool makes_reads_polls(LLVMValueRef instruction)
 {
     return (LLVMIsAFenceInst(instruction) && observes_wave(instruction)) ||
-           has_effect(instruction, EFFECT_SLEEP);
+           has_effect(instruction, EFFECT_SLEEP) || is_volatile_transfer(instruction);
 }
 
 static bool function_polls(LLVMValueRef function, struct map *seen)

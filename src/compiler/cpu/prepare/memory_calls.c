@@ -37,6 +37,7 @@ struct transfer {
     LLVMValueRef to, from; /* `from` is a byte in a memset */
     LLVMTypeRef element;
     unsigned size;
+    bool is_volatile;
 };
 
 static LLVMValueRef element_address(struct unit *unit, const struct transfer *transfer,
@@ -55,6 +56,7 @@ static LLVMValueRef read_element(struct unit *unit, const struct transfer *trans
     LLVMValueRef load = LLVMBuildLoad2(builder, transfer->element,
                                        element_address(unit, transfer, transfer->from, index), "");
     LLVMSetAlignment(load, 1);
+    LLVMSetVolatile(load, transfer->is_volatile);
     return load;
 }
 
@@ -62,7 +64,9 @@ static void write_element(struct unit *unit, const struct transfer *transfer, LL
                           LLVMValueRef value)
 {
     LLVMValueRef address = element_address(unit, transfer, transfer->to, index);
-    LLVMSetAlignment(LLVMBuildStore(unit->builder, value, address), 1);
+    LLVMValueRef store = LLVMBuildStore(unit->builder, value, address);
+    LLVMSetAlignment(store, 1);
+    LLVMSetVolatile(store, transfer->is_volatile);
 }
 
 /* The C API cannot split a block, so the loop is made in a function and inlined. */
@@ -88,7 +92,9 @@ static bool expand(struct unit *unit, LLVMValueRef call)
     if ((!copies && !calls(call, "llvm.memset")) ||
         !integer_constant(LLVMGetOperand(call, 2), &bytes))
         return false;
-    struct transfer transfer = {.to = LLVMGetOperand(call, 0), .from = LLVMGetOperand(call, 1)};
+    struct transfer transfer = {.to = LLVMGetOperand(call, 0),
+                                .from = LLVMGetOperand(call, 1),
+                                .is_volatile = is_volatile_transfer(call)};
     transfer.size = element_size(unit, transfer.to);
     if (!transfer.size && copies)
         transfer.size = element_size(unit, transfer.from);

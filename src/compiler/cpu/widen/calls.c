@@ -119,7 +119,11 @@ void widen_call(struct widener *w, LLVMValueRef call)
 {
     if (calls(call, "llvm.memset") || calls(call, "llvm.memcpy") || calls(call, "llvm.memmove")) {
         explain(w, call, "lane by lane", "each lane copies or fills a long stretch of memory");
+        if (is_volatile_transfer(call))
+            build_compiler_fence(w->unit);
         each_lane(w, call, run_memory_call, NULL);
+        if (is_volatile_transfer(call))
+            build_compiler_fence(w->unit);
         return;
     }
     LLVMValueRef callee = callee_of(call);
