@@ -101,7 +101,7 @@ static void allot_times(struct operation *operation)
     const struct kernel_command *kernel = &operation->command.kernel;
     uint64_t blocks = 1;
     if (operation->command.kind == COMMAND_KERNEL) {
-        blocks = (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+        blocks = block_count(kernel);
         /* A program that never lets the device go idle gets fewer as they run low. */
         uint64_t budget = (TIME_END - next_time) / LAUNCHES_AHEAD;
         budget = budget < 1 << LAUNCH_TICK_BITS ? budget : 1 << LAUNCH_TICK_BITS;

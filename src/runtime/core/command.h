@@ -37,6 +37,16 @@ struct kernel_command {
     void *check;                          /* the checker's operation for the launch, or NULL */
 };
 
+static inline uint64_t block_count(const struct kernel_command *kernel)
+{
+    return (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+}
+
+static inline uint64_t block_size_of(const struct kernel_command *kernel)
+{
+    return (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
+}
+
 struct copy_side {
     void *address;             /* of the first byte copied */
     size_t pitch, slice_pitch; /* bytes from row to row, and from slice to slice */

@@ -90,16 +90,6 @@ static inline bool point_reached(struct point point)
     return !point.task || point.task->id != point.id;
 }
 
-static inline uint64_t block_count(const struct kernel_command *kernel)
-{
-    return (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
-}
-
-static inline uint64_t block_size_of(const struct kernel_command *kernel)
-{
-    return (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
-}
-
 static inline struct cpu_launch launch_of(const struct kernel_command *kernel)
 {
     return (struct cpu_launch){

@@ -236,8 +236,7 @@ hipError_t code_prepare(const struct kernel_command *kernel)
 {
     const struct entry *entry;
     TRY(gpu_enter(kernel->function->module->device));
-    return code_find(kernel->function, kernel->block[0] * kernel->block[1] * kernel->block[2],
-                     &entry);
+    return code_find(kernel->function, (uint32_t)block_size_of(kernel), &entry);
 }
 
 static bool preload_module(struct module *module, void *data)

@@ -16,9 +16,8 @@ static __attribute__((noinline)) hipError_t check_residency(struct function *fun
 
 hipError_t launch_check_cooperative(const struct kernel_command *kernel)
 {
-    uint64_t blocks = (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
-    uint32_t block_size = kernel->block[0] * kernel->block[1] * kernel->block[2];
-    return check_residency(kernel->function, blocks, block_size, kernel->dynamic_shared);
+    return check_residency(kernel->function, block_count(kernel), (uint32_t)block_size_of(kernel),
+                           kernel->dynamic_shared);
 }
 
 hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,
