@@ -4,6 +4,11 @@
 
 #include "compiler/cpu/target/target.h"
 
+/* Those of the widest CPUs. generic_16 must have the same, or it would test other logic. */
+#define ALL_CAPABILITIES                                                                           \
+    .lanes = 16, .registers = 32, .smallest_masked = 1, .permuted = 2, .has_mask_registers = true, \
+    .gathers = true, .scatters = true, .converts_longs = true
+
 /* For a `cpu` of LLVM's, or this machine's if that is NULL. Reports a name that it does not know.
  */
 struct target x86_target(const char *cpu);

@@ -70,14 +70,7 @@ static const struct target avx2 = {
 };
 
 static const struct target avx512 = {
-    .lanes = 16,
-    .registers = 32,
-    .smallest_masked = 1,
-    .permuted = 2,
-    .has_mask_registers = true,
-    .gathers = true,
-    .scatters = true,
-    .converts_longs = true,
+    ALL_CAPABILITIES,
     .costs = {.gather = 8, .longest_span = 4, .largest_table = 4, .sparse_lanes = 2},
     .permute = permute,
     .estimate_reciprocal_root = estimate_reciprocal_root,
