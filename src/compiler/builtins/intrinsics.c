@@ -139,7 +139,7 @@ static void call_library(struct library *library, LLVMValueRef call)
     if (!function)
         fail_unsupported(call, "the builtin", name_of(intrinsic));
     LLVMTypeRef type = LLVMTypeOf(call);
-    bool has_result = LLVMGetTypeKind(type) != LLVMVoidTypeKind;
+    bool has_result = !is_void(type);
     LLVMValueRef result, arguments[MAX_OPERANDS];
     if (has_result && type_bits(unit, type) >
                           type_bits(unit, LLVMGetReturnType(LLVMGlobalGetValueType(function)))) {

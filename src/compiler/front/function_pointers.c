@@ -67,7 +67,7 @@ static LLVMValueRef build_dispatcher(struct unit *unit, LLVMTypeRef type,
         LLVMPositionBuilderAtEnd(builder, block);
         LLVMValueRef call = build_call_to(unit, target.function, arguments, count);
         copy_parameter_attributes(call, target.function);
-        LLVMBuildRet(builder, result == void_type(unit) ? NULL : call);
+        LLVMBuildRet(builder, is_void(result) ? NULL : call);
     }
     LLVMPositionBuilderAtEnd(builder, unknown);
     build_intrinsic(unit, "llvm.trap", NONE, NONE);

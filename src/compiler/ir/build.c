@@ -102,15 +102,27 @@ LLVMValueRef build_call_to(struct unit *unit, LLVMValueRef function, LLVMValueRe
     return call;
 }
 
+static LLVMTypeRef type_of_call(LLVMTypeRef result, LLVMValueRef *arguments, unsigned count)
+{
+    LLVMTypeRef types[count + 1];
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i]);
+    return LLVMFunctionType(result, types, count, false);
+}
+
+LLVMValueRef build_indirect_call(struct unit *unit, LLVMValueRef pointer, LLVMTypeRef result,
+                                 LLVMValueRef *arguments, unsigned count)
+{
+    return LLVMBuildCall2(unit->builder, type_of_call(result, arguments, count), pointer, arguments,
+                          count, "");
+}
+
 LLVMValueRef build_call(struct unit *unit, const char *name, LLVMTypeRef result,
                         LLVMValueRef *arguments, unsigned count)
 {
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
     if (!function) {
-        LLVMTypeRef types[count + 1];
-        for (unsigned i = 0; i < count; i++)
-            types[i] = LLVMTypeOf(arguments[i]);
-        function = LLVMAddFunction(unit->module, name, LLVMFunctionType(result, types, count, 0));
+        function = LLVMAddFunction(unit->module, name, type_of_call(result, arguments, count));
         add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
     }
     return build_call_to(unit, function, arguments, count);
@@ -213,8 +225,7 @@ void keep_rolled(struct unit *unit, LLVMValueRef branch)
     LLVMMetadataRef operands[] = {self, LLVMMDNodeInContext2(context, &text, 1)};
     LLVMMetadataRef loop = LLVMMDNodeInContext2(context, operands, 2);
     LLVMMetadataReplaceAllUsesWith(self, loop);
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", 9),
-                    LLVMMetadataAsValue(context, loop));
+    LLVMSetMetadata(branch, metadata_kind(branch, "llvm.loop"), LLVMMetadataAsValue(context, loop));
 }
 
 LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type)
@@ -225,8 +236,7 @@ LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type
         return value;
     LLVMTypeRef source = int_type(unit, type_bits(unit, from));
     LLVMTypeRef target = int_type(unit, type_bits(unit, type));
-    bool from_pointer = LLVMGetTypeKind(from) == LLVMPointerTypeKind;
-    bool to_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+    bool from_pointer = is_pointer(from), to_pointer = is_pointer(type);
     if (from_pointer && to_pointer)
         return LLVMBuildAddrSpaceCast(builder, value, type, "");
     value = LLVMBuildCast(builder, from_pointer ? LLVMPtrToInt : LLVMBitCast, value, source, "");

@@ -39,6 +39,8 @@ LLVMValueRef build_call(struct unit *unit, const char *name, LLVMTypeRef result,
                         LLVMValueRef *arguments, unsigned count);
 LLVMValueRef build_call_to(struct unit *unit, LLVMValueRef function, LLVMValueRef *arguments,
                            unsigned count);
+LLVMValueRef build_indirect_call(struct unit *unit, LLVMValueRef pointer, LLVMTypeRef result,
+                                 LLVMValueRef *arguments, unsigned count);
 LLVMValueRef build_intrinsic(struct unit *unit, const char *name, LLVMTypeRef *overloads,
                              unsigned overload_count, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef build_byte_offset(struct unit *unit, LLVMValueRef pointer, LLVMValueRef bytes);

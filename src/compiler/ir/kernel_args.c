@@ -1,12 +1,14 @@
 #include "compiler/ir/kernel_args.h"
 
+#include "compiler/ir/inspect.h"
+
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
 
 static LLVMAttributeRef parameter_attribute(LLVMValueRef kernel, unsigned index, const char *name)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    unsigned kind = attribute_kind(name);
     return LLVMGetEnumAttributeAtIndex(kernel, index + 1, kind);
 }
 

@@ -53,13 +53,6 @@ static void dump(struct unit *unit, const struct pass *pass)
     free(path);
 }
 
-void finish_pass(struct unit *unit, const char *name)
-{
-    dump(unit, &(struct pass){.name = name});
-    if (verifies_always())
-        verify(unit, name);
-}
-
 static void analyse_and_compare(const struct unit *unit, const struct pass *pass)
 {
     char *before = LLVMPrintModuleToString(unit->module);
@@ -99,6 +92,11 @@ static void run_pass(struct unit *unit, const struct pass *pass, bool verifies)
     dump(unit, pass);
     if (verifies && !pass->analyse)
         verify(unit, pass->name);
+}
+
+void finish_pass(struct unit *unit, const char *name)
+{
+    run_pass(unit, &(struct pass){.name = name}, verifies_always());
 }
 
 void run_passes(struct unit *unit, const struct pass *passes, const char *last)

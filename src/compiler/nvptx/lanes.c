@@ -127,7 +127,7 @@ static LLVMValueRef evaluate(struct unit *unit, struct map *known, LLVMValueRef 
     }
     if (!LLVMIsAInstruction(value) || LLVMIsAPHINode(value))
         return NULL;
-    unsigned count = (unsigned)LLVMGetNumOperands(value) - (LLVMIsACallInst(value) != NULL);
+    unsigned count = operand_count(value);
     for (unsigned i = 0; i < count; i++)
         if (count > 3 ||
             !(operands[i] = evaluate(unit, known, LLVMGetOperand(value, i), depth + 1)))

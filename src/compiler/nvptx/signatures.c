@@ -36,7 +36,7 @@ LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef ty
 static void add_type_attribute(struct unit *unit, LLVMValueRef function, unsigned index,
                                const char *name, uint64_t size)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    unsigned kind = attribute_kind(name);
     LLVMTypeRef bytes = LLVMArrayType2(int_type(unit, 8), size);
     LLVMAddAttributeAtIndex(function, index + 1,
                             LLVMCreateTypeAttribute(unit->context, kind, bytes));
@@ -151,8 +151,7 @@ static void pass_by_value(struct unit *unit, LLVMValueRef entry, unsigned index,
 
 static void remove_parameter_attribute(LLVMValueRef function, unsigned index, const char *name)
 {
-    LLVMRemoveEnumAttributeAtIndex(function, index + 1,
-                                   LLVMGetEnumAttributeKindForName(name, strlen(name)));
+    LLVMRemoveEnumAttributeAtIndex(function, index + 1, attribute_kind(name));
 }
 
 /* The lanes of this thread's warp that the block has threads for. */

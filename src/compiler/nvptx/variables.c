@@ -235,8 +235,7 @@ static void redeclare_copy(struct unit *unit, LLVMValueRef call)
                                         VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
                                                LLVMGetOperand(call, 2), LLVMGetOperand(call, 3)));
     for (unsigned i = 1; i <= 2; i++) {
-        LLVMAttributeRef align =
-            LLVMGetCallSiteEnumAttribute(call, i, LLVMGetEnumAttributeKindForName("align", 5));
+        LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, i, attribute_kind("align"));
         if (align)
             LLVMAddCallSiteAttribute(redone, i, align);
     }

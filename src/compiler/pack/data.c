@@ -43,7 +43,7 @@ static void assign(struct segment *segment, LLVMValueRef global, const char *kin
     LLVMContextRef context = segment->unit->context;
     LLVMValueRef constant = LLVMConstInt(LLVMInt64TypeInContext(context), value, false);
     LLVMMetadataRef operand = LLVMValueAsMetadata(constant);
-    LLVMGlobalSetMetadata(global, LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind)),
+    LLVMGlobalSetMetadata(global, metadata_kind(global, kind),
                           LLVMMDNodeInContext2(context, &operand, 1));
     require_memory(map_put(&segment->values, global, constant));
 }

@@ -48,8 +48,7 @@ static bool is_restricted(LLVMValueRef kernel, LLVMValueRef object)
 {
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
         if (LLVMGetParam(kernel, i) == object)
-            return LLVMGetEnumAttributeAtIndex(kernel, i + 1,
-                                               LLVMGetEnumAttributeKindForName("noalias", 7));
+            return LLVMGetEnumAttributeAtIndex(kernel, i + 1, attribute_kind("noalias"));
     return false;
 }
 

@@ -106,8 +106,8 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
 
 static uint32_t alignment_of_operand(LLVMValueRef call, unsigned operand)
 {
-    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(
-        call, operand + 1, LLVMGetEnumAttributeKindForName("align", 5));
+    LLVMAttributeRef align =
+        LLVMGetCallSiteEnumAttribute(call, operand + 1, attribute_kind("align"));
     return align ? (uint32_t)LLVMGetEnumAttributeValue(align) : 1;
 }
 

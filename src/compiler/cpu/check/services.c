@@ -21,16 +21,6 @@ static LLVMValueRef find_services(struct unit *unit, LLVMValueRef launch)
     return load_pointer(unit, load_pointer(unit, launch, offsetof(struct cpu_launch, check)), 0);
 }
 
-static LLVMValueRef call_runtime(struct unit *unit, LLVMValueRef function, LLVMTypeRef result,
-                                 LLVMValueRef *arguments, unsigned count)
-{
-    LLVMTypeRef types[count + 1];
-    for (unsigned i = 0; i < count; i++)
-        types[i] = LLVMTypeOf(arguments[i]);
-    return LLVMBuildCall2(unit->builder, LLVMFunctionType(result, types, count, false), function,
-                          arguments, count, "");
-}
-
 /* Loaded on entry, from where LLVM can move it out of the loop over blocks. */
 static LLVMValueRef service_at(struct widener *w, size_t offset)
 {
@@ -44,8 +34,8 @@ static LLVMValueRef service_at(struct widener *w, size_t offset)
 static LLVMValueRef call_pure(struct widener *w, size_t offset, LLVMValueRef *arguments,
                               unsigned count)
 {
-    LLVMValueRef call =
-        call_runtime(w->unit, service_at(w, offset), pointer_type(w->unit), arguments, count);
+    LLVMValueRef call = build_indirect_call(w->unit, service_at(w, offset), pointer_type(w->unit),
+                                            arguments, count);
     mark_pure(call);
     return call;
 }
@@ -130,8 +120,8 @@ static LLVMValueRef call_for_gang(struct widener *w, int64_t service, LLVMValueR
     size_t offset = offsetof(struct check_services, gang) + (size_t)service * sizeof(void *);
     LLVMValueRef thread =
         LLVMBuildMul(w->builder, w->gang, const_int(w->unit, 32, gang_size(w->plan)), "");
-    return call_runtime(w->unit, service_at(w, offset), int_type(w->unit, 64),
-                        VALUES(thread, site, mask_bits(w, &w->mask), lanes_field(w, 0)));
+    return build_indirect_call(w->unit, service_at(w, offset), int_type(w->unit, 64),
+                               VALUES(thread, site, mask_bits(w, &w->mask), lanes_field(w, 0)));
 }
 
 void widen_check_find(struct widener *w, LLVMValueRef call)
@@ -258,7 +248,7 @@ void build_check_begin(struct unit *unit, LLVMValueRef launch, LLVMValueRef shar
 {
     LLVMValueRef begin =
         load_pointer(unit, find_services(unit, launch), offsetof(struct check_services, begin));
-    call_runtime(unit, begin, void_type(unit), VALUES(launch, build_table(unit), shared));
+    build_indirect_call(unit, begin, void_type(unit), VALUES(launch, build_table(unit), shared));
 }
 
 void build_check_begin_block(struct unit *unit, LLVMValueRef launch)
@@ -267,5 +257,5 @@ void build_check_begin_block(struct unit *unit, LLVMValueRef launch)
         return;
     LLVMValueRef begin = load_pointer(unit, find_services(unit, launch),
                                       offsetof(struct check_services, begin_block));
-    call_runtime(unit, begin, void_type(unit), NONE);
+    build_indirect_call(unit, begin, void_type(unit), NONE);
 }

@@ -1,5 +1,7 @@
 #include "compiler/cpu/gang/choice.h"
 
+#include "compiler/ir/inspect.h"
+
 struct choice choice_begin(struct widener *w, LLVMValueRef condition)
 {
     LLVMBasicBlockRef then = build_block(w->unit, "then");
@@ -15,7 +17,7 @@ void choice_expect(struct widener *w, const struct choice *choice, bool likely)
     LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", 14),
                                  LLVMValueAsMetadata(const_int(w->unit, 32, likely ? 100 : 1)),
                                  LLVMValueAsMetadata(const_int(w->unit, 32, likely ? 1 : 100))};
-    LLVMSetMetadata(choice->branch, LLVMGetMDKindIDInContext(context, "prof", 4),
+    LLVMSetMetadata(choice->branch, metadata_kind(choice->branch, "prof"),
                     LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, weights, 3)));
 }
 

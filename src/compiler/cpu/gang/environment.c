@@ -60,12 +60,8 @@ LLVMValueRef build_service_call(struct unit *unit, LLVMValueRef thread, size_t o
 {
     LLVMValueRef services =
         load_constant(unit, thread, offsetof(struct cpu_thread, services), pointer_type(unit));
-    LLVMTypeRef types[count + 1];
-    for (unsigned i = 0; i < count; i++)
-        types[i] = LLVMTypeOf(arguments[i]);
-    return LLVMBuildCall2(unit->builder, LLVMFunctionType(result, types, count, false),
-                          load_constant(unit, services, offset, pointer_type(unit)), arguments,
-                          count, "");
+    LLVMValueRef service = load_constant(unit, services, offset, pointer_type(unit));
+    return build_indirect_call(unit, service, result, arguments, count);
 }
 
 LLVMValueRef call_service(struct widener *w, size_t offset, LLVMTypeRef result,

@@ -8,8 +8,7 @@
  *   read at a lower level than that.
  * - Instructions are widened only inside an open piece, and items are used only in the piece that
  *   made them. All else crosses a barrier in a slot, or is computed again.
- * - A slot holds items of one type, and has a copy for each gang only where the code loops over
- * them.
+ * - A slot's items keep their types. It has a copy for each gang only if the code loops over them.
  * - What surrounds a barrier in such code is the same for the whole block, or else is left early.
  * - Wherever lanes could tell which others share their wave, a gang is a wave. */
 #ifndef ROSEHIP_COMPILER_CPU_GANG_WIDENER_H

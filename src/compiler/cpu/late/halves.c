@@ -1,4 +1,4 @@
-/* Operations on halves that LLVM would do lane by lane, most of them in a library.  */
+/* Operations on halves that LLVM would do lane by lane, most of them in a library. */
 #include "compiler/cpu/late/late.h"
 
 #include "compiler/ir/build.h"

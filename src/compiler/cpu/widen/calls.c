@@ -40,8 +40,7 @@ void widener_start(struct widener *w, struct unit *unit, struct widening *wideni
 
 static void add_item_types(const struct widener *w, type_list *types, LLVMTypeRef type)
 {
-    for (unsigned item = 0; type != void_type(w->unit) && item < item_count(w, type, LEVEL_LANE);
-         item++)
+    for (unsigned item = 0; !is_void(type) && item < item_count(w, type, LEVEL_LANE); item++)
         PUSH(types, item_type(w, type, LEVEL_LANE, item));
 }
 
@@ -57,7 +56,7 @@ static void widen_function_body(struct widener *w, LLVMValueRef scalar)
         next += item_count(w, LLVMTypeOf(parameter), LEVEL_LANE);
     }
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(scalar));
-    if (result != void_type(w->unit))
+    if (!is_void(result))
         w->result = slot_create(w, result, LEVEL_LANE, false);
     struct mask mask = mask_from_bits(w, parameters[PARAMETER_MASK]);
     debug_describe_function(w);
@@ -145,7 +144,7 @@ void widen_call(struct widener *w, LLVMValueRef call)
     LLVMValueRef whole = build_call_to(w->unit, widened_function(w, callee), arguments.items,
                                        (unsigned)arguments.count);
     array_free(&arguments);
-    if (LLVMTypeOf(call) == void_type(w->unit))
+    if (is_void(LLVMTypeOf(call)))
         return;
     unsigned count = item_count(w, LLVMTypeOf(call), LEVEL_LANE);
     LLVMValueRef items[count + 1];

@@ -189,7 +189,7 @@ void widen_primitive(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_WAVE_BARRIER: break; /* a gang is in lockstep anyway */
 
     case PRIMITIVE_BARRIER:
-        ASSERT(w->plan->coroutines); /* otherwise it ends a piece: see control.c */
+        ASSERT(w->plan->coroutines); /* otherwise it ends a piece: see pieces.c */
         call_service(w, offsetof(struct cpu_services, barrier), void_type(unit),
                      VALUES(environment_load(w, ENV_THREAD)));
         break;
