@@ -120,7 +120,7 @@ static hipError_t launch_configured(const void *stub)
     struct function *function;
     struct command command;
     TRY(stream_find(innermost.stream, &stream));
-    TRY(function_of_stub(stub, stream->device, &function));
+    TRY(launch_find_function(stub, stream, &function));
     TRY(launch_describe(function, innermost.grid, innermost.block, innermost.shared, 0, &command));
     TRY(reserve_args(function->kernel->args_size));
     command.kernel.args = innermost.args;

@@ -5,6 +5,7 @@
 #include "runtime/core/image/array.h"
 #include "runtime/core/image/texture.h"
 #include "runtime/core/memory/cleanup.h"
+#include "runtime/core/skipped.h"
 
 #include <dlfcn.h>
 #include <hip/hip_version.h>
@@ -135,7 +136,7 @@ static hipError_t synchronize(void)
         TRY(capture_check_device_wait());
     TRY(device_synchronize(device));
     cleanup_after_wait();
-    return hipSuccess;
+    return any_skipped() ? skipped_tell_device(device) : hipSuccess;
 }
 
 hipError_t hipDeviceSynchronize(void)
@@ -169,6 +170,7 @@ static hipError_t reset(struct device *device)
     if (backend->device_reset)
         backend->device_reset(device);
     disable_peers(device);
+    skipped_forget(device);
     device->flags = 0;
     return hipSuccess;
 }

@@ -1,5 +1,6 @@
 /* The last error, and the names and texts of errors. */
 #include "runtime/api/api.h"
+#include "runtime/core/skipped.h"
 
 #define ERROR(code, text) {code, #code, text}
 
@@ -139,6 +140,8 @@ hipError_t hipDrvGetErrorString(hipError_t error, const char **text)
 
 static hipError_t take(hipError_t error)
 {
+    if (any_skipped() && error != hipSuccess)
+        skipped_error_read();
     this_thread.last_error = this_thread.latest_result = hipSuccess;
     return error;
 }

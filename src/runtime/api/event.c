@@ -5,6 +5,7 @@
 #include "runtime/core/memory/cleanup.h"
 #include "runtime/core/memory/pool.h"
 #include "runtime/core/shared_event.h"
+#include "runtime/core/skipped.h"
 
 static bool flags_are_valid(unsigned flags)
 {
@@ -133,7 +134,7 @@ static hipError_t wait_for(hipEvent_t handle, enum wait_mode mode)
         TRY(capture_check_event_wait(event));
     TRY(event_wait(event, mode));
     cleanup_after_wait();
-    return hipSuccess;
+    return any_skipped() ? skipped_tell_event(event, mode) : hipSuccess;
 }
 
 hipError_t hipEventQuery(hipEvent_t event)

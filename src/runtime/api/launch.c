@@ -9,15 +9,14 @@ static hipError_t find_target(const struct request *request, struct stream **out
         return hipErrorInvalidValue;
     TRY(found);
     if (!request->by_handle)
-        return function_of_stub(request->stub, (*out_stream)->device, out_function);
+        return launch_find_function(request->stub, *out_stream, out_function);
     *out_function = function_find(request->function);
     if (!*out_function)
         return hipErrorInvalidResourceHandle;
     if ((*out_function)->module->device == (*out_stream)->device)
         return hipSuccess;
     const void *stub = (*out_function)->host_address;
-    return stub ? function_of_stub(stub, (*out_stream)->device, out_function)
-                : hipErrorInvalidDevice;
+    return stub ? launch_find_function(stub, *out_stream, out_function) : hipErrorInvalidDevice;
 }
 
 /* The calls that take a function handle do not tell a block that is too large from other bad
@@ -43,7 +42,7 @@ static hipError_t submit_between_events(const struct request *request, struct st
     if ((request->start && !start) || (request->stop && !stop))
         return hipErrorInvalidValue;
     if (start) {
-        TRY(backend->kernel_prepare(&command->kernel));
+        TRY(launch_prepare(stream, &command->kernel));
         TRY(stream_submit(stream, &(struct command){.kind = COMMAND_EVENT_RECORD,
                                                     .flags = command->flags & COMMAND_ANY_ORDER,
                                                     .event = start}));

@@ -65,6 +65,8 @@ static hipError_t describe_members(struct member *members, unsigned count)
 static hipError_t run_members(struct member *members, unsigned count, unsigned flags)
 {
     TRY(describe_members(members, count));
+    for (unsigned i = 0; i < count; i++) /* none starts unless all can */
+        TRY(launch_prepare(members[i].stream, &members[i].command.kernel));
     for (unsigned i = 0; i < count && !(flags & hipCooperativeLaunchMultiDeviceNoPreSync); i++)
         TRY(stream_wait(members[i].stream, WAIT_BLOCK));
     for (unsigned i = 0; i < count; i++)

@@ -2,6 +2,7 @@
 #include "runtime/api/api.h"
 #include "runtime/core/graph/capture_rules.h"
 #include "runtime/core/memory/cleanup.h"
+#include "runtime/core/skipped.h"
 
 #include <stdlib.h>
 
@@ -183,7 +184,7 @@ static hipError_t wait_for(hipStream_t handle, enum wait_mode mode)
         TRY(capture_check_stream_wait(stream));
     TRY(stream_wait(stream, mode));
     cleanup_after_wait();
-    return hipSuccess;
+    return any_skipped() ? skipped_tell_stream(stream, mode) : hipSuccess;
 }
 
 hipError_t hipStreamQuery(hipStream_t stream)

@@ -44,7 +44,8 @@ struct backend {
     hipError_t (*stream_open)(struct stream *stream);
     /* Work in flight goes on, and must not use `stream` any more. */
     void (*stream_close)(struct stream *stream);
-    /* Reports a command that cannot run, such as a kernel that does not compile, at once. */
+    /* Reports a command that cannot run, such as a kernel that does not compile, at once. A
+     * kernel's failure then fails the program's next wait too: see skipped.h. */
     hipError_t (*submit)(struct stream *stream, const struct command *command);
     /* Compiles now what submitting `kernel` would, so that timing can leave that out. */
     hipError_t (*kernel_prepare)(const struct kernel_command *kernel);

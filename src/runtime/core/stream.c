@@ -1,6 +1,7 @@
 #include "runtime/core/stream.h"
 
 #include "runtime/core/handle.h"
+#include "runtime/core/skipped.h"
 
 #include <stdlib.h>
 
@@ -144,6 +145,8 @@ static __attribute__((noinline)) hipError_t submit_record(struct stream *stream,
     if (command->event->capture)
         stream_capturer->forget_event(command->event);
     TRY(backend->submit(stream, command));
+    if (any_skipped())
+        skipped_follow(stream, command);
     atomic_store_explicit(&command->event->recorded, true, memory_order_release);
     return hipSuccess;
 }
@@ -153,13 +156,29 @@ static bool waits_for_captured_event(const struct command *command)
     return command->kind == COMMAND_EVENT_WAIT && command->event->capture;
 }
 
+static __attribute__((noinline, cold)) hipError_t track_skips(struct stream *stream,
+                                                              const struct command *command,
+                                                              hipError_t result)
+{
+    /* Whoever uses a stream of the runtime's own answers for it. */
+    bool is_programs = stream->is_null || stream->handle;
+    if (result == hipSuccess)
+        skipped_follow(stream, command);
+    else if (command->kind == COMMAND_KERNEL && is_programs)
+        skipped_note(stream, command->kernel.function, result);
+    return result;
+}
+
 hipError_t stream_submit(struct stream *stream, const struct command *command)
 {
     if (unlikely(stream->capture || waits_for_captured_event(command)))
         return stream_capturer->submit(stream, command);
     if (command->kind == COMMAND_EVENT_RECORD)
         return submit_record(stream, command);
-    return backend->submit(stream, command);
+    hipError_t result = backend->submit(stream, command);
+    if (unlikely(result != hipSuccess) || any_skipped())
+        return track_skips(stream, command, result);
+    return hipSuccess;
 }
 
 hipError_t stream_wait(struct stream *stream, enum wait_mode mode)

@@ -25,6 +25,7 @@ struct stream {
     bool is_null;
     uint64_t id;                    /* never reused */
     struct free_point followed;     /* the record that it last waited for */
+    uint64_t skip_told;             /* skipped.c's */
     uint32_t *cu_mask;              /* NULL unless the program gave one */
     struct stream *previous, *next; /* among the streams that have a handle */
 };
@@ -79,8 +80,9 @@ struct event {
     _Atomic(struct captured_event *) capture;
     hipEvent_t handle; /* NULL for the runtime's own; stale once the program has destroyed it */
     unsigned flags;    /* hipEventDisableTiming and its kin */
-    struct shared_event *shared; /* of an interprocess event */
-    struct free_point position;  /* of its latest record */
+    struct shared_event *shared;       /* of an interprocess event */
+    struct free_point position;        /* of its latest record */
+    uint64_t skip_followed, skip_told; /* skipped.c's */
     atomic_bool recorded;
     atomic_uint references;
 };
@@ -105,6 +107,8 @@ hipError_t event_wait(struct event *event, enum wait_mode mode);
 struct capturer {
     /* Takes the back end's place for a command in such a stream, or a wait for such an event. */
     hipError_t (*submit)(struct stream *stream, const struct command *command);
+    /* A command for the stream has been lost. */
+    void (*invalidate)(struct stream *stream);
     /* The stream is being destroyed. */
     void (*forget_stream)(struct stream *stream);
     /* The event is being freed, or recorded outside a capture. */

@@ -159,7 +159,8 @@ struct description action_of_kernel(const hipKernelNodeParams *parameters)
         return invalid;
     struct function *function = function_find(parameters->func);
     if (!function)
-        DESCRIBE_IF(function_of_stub(parameters->func, current_device(), &function));
+        DESCRIBE_IF(
+            launch_find_function(parameters->func, current_device()->null_stream, &function));
     struct command command;
     DESCRIBE_IF(launch_describe(function, parameters->gridDim, parameters->blockDim,
                                 parameters->sharedMemBytes, 0, &command));

@@ -447,6 +447,12 @@ static void capture_forget_stream(struct stream *stream)
     graph_unlock();
 }
 
+static void capture_invalidate(struct stream *stream)
+{
+    (void)WITH_GRAPH_LOCK(
+        refuse_if_any(session_of_stream(stream), hipErrorStreamCaptureInvalidated));
+}
+
 static void capture_forget_event(struct event *event)
 {
     graph_lock();
@@ -456,6 +462,7 @@ static void capture_forget_event(struct event *event)
 
 const struct capturer graph_capturer = {
     .submit = capture_command,
+    .invalidate = capture_invalidate,
     .forget_stream = capture_forget_stream,
     .forget_event = capture_forget_event,
 };

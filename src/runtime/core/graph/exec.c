@@ -5,6 +5,7 @@
 #include "runtime/core/graph/timetable.h"
 #include "runtime/core/handle.h"
 #include "runtime/core/memory/cleanup.h"
+#include "runtime/core/skipped.h"
 
 /* The side streams and the events of a launch, made on first use. A launch borrows a set while it
  * submits, so two threads can launch one graph at once. */
@@ -343,6 +344,8 @@ hipError_t exec_launch(hipGraphExec_t handle, struct stream *stream)
     hipError_t error = submit_steps(&launch);
     if (error == hipSuccess)
         error = wait_for_pageable_copies(&launch);
+    if (error != hipSuccess && error != hipErrorCapturedEvent)
+        skipped_note(stream, NULL, error);
     bool handed_over = hand_timetable_to_stream(&launch);
 
     graph_lock();

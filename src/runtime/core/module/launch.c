@@ -1,5 +1,7 @@
 #include "runtime/core/module/launch.h"
 
+#include "runtime/core/skipped.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,10 +10,29 @@ static __attribute__((noinline)) hipError_t check_residency(struct function *fun
                                                             size_t dynamic_shared)
 {
     int per_multiprocessor;
-    TRY(backend->occupancy(function, block_size, dynamic_shared, &per_multiprocessor));
+    hipError_t result =
+        backend->occupancy(function, block_size, dynamic_shared, &per_multiprocessor);
+    if (result != hipSuccess) /* a back end may compile to answer */
+        return skipped_note(function->module->device->null_stream, function, result);
     uint64_t room = (uint64_t)per_multiprocessor *
                     (uint64_t)function->module->device->properties.multiProcessorCount;
     return blocks <= room ? hipSuccess : hipErrorCooperativeLaunchTooLarge;
+}
+
+hipError_t launch_find_function(const void *stub, struct stream *stream,
+                                struct function **out_function)
+{
+    hipError_t result = function_of_stub(stub, stream->device, out_function);
+    /* An address that is no kernel's is the program's own mistake. */
+    if (unlikely(result != hipSuccess) && name_of_stub(stub))
+        skipped_note(stream, NULL, result);
+    return result;
+}
+
+hipError_t launch_prepare(struct stream *stream, const struct kernel_command *kernel)
+{
+    hipError_t result = backend->kernel_prepare(kernel);
+    return result == hipSuccess ? result : skipped_note(stream, kernel->function, result);
 }
 
 hipError_t launch_check_cooperative(const struct kernel_command *kernel)
@@ -109,7 +130,7 @@ hipError_t launch_submit(struct stream *stream, struct command *command, void *c
     size_t size = function->kernel->args_size;
     void *args = likely(size <= sizeof usual) ? usual : malloc(size);
     if (unlikely(!args))
-        return hipErrorOutOfMemory;
+        return skipped_note(stream, function, hipErrorOutOfMemory);
     command->kernel.args = args;
     hipError_t result = launch_pack_args(function, params, extra, args);
     if (likely(result == hipSuccess))
@@ -128,7 +149,7 @@ ON_LAUNCH_PATH hipError_t launch_stub(const void *stub, dim3 grid, dim3 block, v
     struct function *function;
     struct command command;
     TRY(stream_find(stream_handle, &stream));
-    TRY(function_of_stub(stub, stream->device, &function));
+    TRY(launch_find_function(stub, stream, &function));
     TRY(launch_describe(function, grid, block, dynamic_shared, flags, &command));
     return launch_submit(stream, &command, params, NULL);
 }

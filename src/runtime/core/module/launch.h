@@ -5,6 +5,12 @@
 #include "runtime/core/module/module.h"
 #include "runtime/core/stream.h"
 
+/* function_of_stub and the back end's kernel_prepare, for a launch in `stream`: a failure that is
+ * ours also fails the next wait. */
+hipError_t launch_find_function(const void *stub, struct stream *stream,
+                                struct function **out_function);
+hipError_t launch_prepare(struct stream *stream, const struct kernel_command *kernel);
+
 /* Checks the shape against the device and the kernel, with hipLaunchKernel's error codes, and fills
  * in all of the command but kernel.args. `flags` are the command's. */
 hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,

@@ -1,6 +1,7 @@
 /* Decides how long the caller of a copy or fill waits, and what else it is ordered with. */
 #include "runtime/core/memory/memory.h"
 #include "runtime/core/transfer/transfer.h"
+#include "runtime/core/skipped.h"
 
 static bool caller_must_wait(const struct transfer *transfer, enum transfer_mode mode)
 {
@@ -64,6 +65,15 @@ static hipError_t submit_across_devices(struct stream *stream, const struct tran
     return hipSuccess;
 }
 
+/* The caller has waited for the transfer, and so for a kernel before it. */
+static hipError_t tell_skipped(struct stream *stream, const struct transfer *transfer)
+{
+    TRY(skipped_tell_stream(stream, WAIT_BLOCK));
+    if (is_foreign(&transfer->from, stream))
+        return skipped_tell_stream(transfer->from.device->null_stream, WAIT_BLOCK);
+    return hipSuccess;
+}
+
 hipError_t transfer_submit(struct stream *stream, const struct transfer *transfer,
                            enum transfer_mode mode)
 {
@@ -72,6 +82,10 @@ hipError_t transfer_submit(struct stream *stream, const struct transfer *transfe
     if (unlikely(stream->capture))
         return stream_submit(stream, &transfer->command);
     if (unlikely(is_foreign(&transfer->to, stream) || is_foreign(&transfer->from, stream)))
-        return submit_across_devices(stream, transfer, mode);
-    return submit(stream, transfer, mode);
+        TRY(submit_across_devices(stream, transfer, mode));
+    else
+        TRY(submit(stream, transfer, mode));
+    if (any_skipped() && caller_must_wait(transfer, mode))
+        return tell_skipped(stream, transfer);
+    return hipSuccess;
 }
