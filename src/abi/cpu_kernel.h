@@ -3,9 +3,9 @@
  *
  *   rosehip-kc cpu --kernel=NAME --block=X,Y,Z|line|any --cpu=LLVM_CPU|native -o FILE [BITCODE]
  *
- * reads the bitcode (standard input by default), writes FILE and then prints "ok". Errors go to
- * standard error. `line` serves every block with y = z = 1 and `any` every block; an exact shape
- * gives the fastest code. */
+ * reads the bitcode (standard input by default), writes FILE (- for standard output) and then
+ * prints "ok". Errors go to standard error. `line` serves every block with y = z = 1 and `any`
+ * every block; an exact shape gives the fastest code. */
 #ifndef ROSEHIP_ABI_CPU_KERNEL_H
 #define ROSEHIP_ABI_CPU_KERNEL_H
 

@@ -4,15 +4,16 @@
 
 #include "abi/cpu_kernel.h"
 #include "base/array.h"
+#include "base/compile.h"
+#include "base/descriptor.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/machine/machine.h"
-#include "base/prefix.h"
-#include "base/process.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,12 +26,42 @@
 
 enum { TOTAL_LOCK = 0, TOUCH_INTERVAL_SECONDS = 60 };
 
+/* A relative setting, and what it meant when it was first seen. Earlier ones may still be read. */
+struct anchor {
+    char *setting, *folder;
+    struct anchor *earlier;
+};
+
+static _Atomic(struct anchor *) latest_anchor;
+
+static const char *anchored(const char *setting)
+{
+    struct anchor *anchor = latest_anchor;
+    if (anchor && !strcmp(anchor->setting, setting))
+        return anchor->folder;
+    struct anchor made = {strdup(setting), path_absolute(setting), anchor};
+    anchor = made.setting && made.folder ? malloc(sizeof *anchor) : NULL;
+    if (!anchor) {
+        free(made.setting);
+        free(made.folder);
+        return setting;
+    }
+    *anchor = made;
+    latest_anchor = anchor;
+    return made.folder;
+}
+
+__attribute__((constructor)) static void anchor_before_main(void)
+{
+    free(cache_folder());
+}
+
 char *cache_folder(void)
 {
     const char *chosen = getenv("ROSEHIP_CACHE_DIR"), *xdg = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
     if (chosen && *chosen)
-        return string_format("%s", chosen);
+        return strdup(*chosen == '/' ? chosen : anchored(chosen));
     if (xdg && *xdg == '/')
         return string_format("%s/rosehip", xdg);
     return home && *home ? string_format("%s/.cache/rosehip", home) : NULL;
@@ -109,7 +140,9 @@ static int oldest_first(const void *left, const void *right)
 static int trim(const char *folder, uint64_t limit, struct cache_usage *out_usage)
 {
     *out_usage = (struct cache_usage){0};
+    unsigned plugs = descriptors_plug();
     DIR *listing = folder ? opendir(folder) : NULL;
+    descriptors_unplug(plugs);
     if (!listing)
         return !folder || errno == ENOENT ? 0 : errno;
     ARRAY(struct listed_entry) entries = {0};
@@ -206,7 +239,7 @@ static struct hash seal_of(struct hash key, const void *bytes, size_t size)
 
 static bool read_entry(const char *path, struct hash key, struct text *out)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    int file = DESCRIPTOR(open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
     if (file < 0)
         return false;
     struct stat status;
@@ -238,60 +271,12 @@ static bool write_entry(const char *path, struct hash key, const struct text *by
     return written;
 }
 
-static bool run_compiler(const struct cache_request *request, const char *output_path,
-                         struct text *errors)
-{
-    char *compiler = prefix_file(PREFIX_KERNEL_COMPILER);
-    ARRAY(const char *) argv = {0};
-    bool ok = compiler && array_push(&argv, compiler);
-    for (const char *const *argument = request->arguments; ok && *argument; argument++)
-        ok = array_push(&argv, *argument);
-    ok = ok && array_push(&argv, "-o") && array_push(&argv, output_path) && array_push(&argv, NULL);
-    if (ok) {
-        struct text output = {0};
-        struct process_result result = process_run(&(struct process){
-            .argv = argv.items,
-            .input = request->image->bitcode,
-            .input_size = request->image->bitcode_size,
-            .output = &output,
-            .errors = errors,
-        });
-        ok = string_ends_with(text_string(&output), "ok\n");
-        if (!ok) {
-            text_printf(errors, "%s ", compiler);
-            process_describe(result, errors);
-            text_add(errors, "\n");
-        }
-        text_free(&output);
-    } else {
-        text_add(errors, "cannot find " PREFIX_KERNEL_COMPILER "\n");
-    }
-    array_free(&argv);
-    free(compiler);
-    return ok;
-}
-
-static bool compile(const struct cache_request *request, struct text *out, struct text *errors)
-{
-    char *folder = NULL;
-    int error = folder_create_temporary(&folder);
-    char *path = error ? NULL : string_format("%s/kernel%s", folder, request->extension);
-    bool ok = path && run_compiler(request, path, errors) &&
-              !(error = file_read(path, MAX_ENTRY_SIZE, out));
-    if (error)
-        text_printf(errors, "cannot use a temporary folder: %s\n", strerror(error));
-    if (folder)
-        folder_remove(folder);
-    free(path);
-    free(folder);
-    return ok;
-}
-
 static int open_ledger(const char *folder)
 {
     char *path = string_format("%s/" LEDGER, folder);
     int ledger =
-        path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR) : -1;
+        path ? DESCRIPTOR(open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR))
+             : -1;
     free(path);
     return ledger;
 }
@@ -335,7 +320,7 @@ static bool fill(const struct cache_request *request, const char *folder, struct
     off_t own_lock = TOTAL_LOCK + 1 + (off_t)(key.low >> 34);
     lock_byte(ledger, own_lock, F_WRLCK);
     bool stored = read_entry(entry->path, key, &entry->bytes);
-    bool ok = stored || compile(request, &entry->bytes, errors);
+    bool ok = stored || compile(request, entry, errors);
     if (ok && !stored)
         stored = make_room(folder, ledger, entry->bytes.size + sizeof key) &&
                  write_entry(entry->path, key, &entry->bytes);
@@ -364,7 +349,7 @@ bool cache_get(const struct cache_request *request, enum cache_mode mode,
     bool ok = out_entry->path && read_entry(out_entry->path, key, &out_entry->bytes);
     if (!ok && mode == CACHE_COMPILE)
         ok = out_entry->path ? fill(request, folder, key, out_entry, errors)
-                             : compile(request, &out_entry->bytes, errors);
+                             : compile(request, out_entry, errors);
     if (!ok)
         cache_entry_free(out_entry);
     free(folder);

@@ -12,7 +12,7 @@ enum cache_mode { CACHE_LOOK_UP, CACHE_COMPILE };
 
 struct cache_request {
     const struct bundle_image *image;
-    /* For rosehip-kc, ending with NULL. It is also given "-o FILE", and the bitcode as input. */
+    /* For rosehip-kc, ending with NULL. It is also given "-o -", and the bitcode as input. */
     const char *const *arguments;
     const char *context;   /* whatever else shapes the code, such as what "native" means here */
     const char *extension; /* of the entry's file, with the dot */
@@ -21,6 +21,9 @@ struct cache_request {
 struct cache_entry {
     struct text bytes;
     char *path; /* a file that starts with those bytes; NULL if it could not be stored */
+    /* After a failure: the compiler is missing or would fail again. Any other failure may pass,
+     * as when it was killed or descriptors ran out, and is not to be remembered. */
+    bool refused;
 };
 
 /* Returns false if the entry is absent and was not compiled. The compiler's messages are appended
@@ -40,7 +43,8 @@ bool cache_store(struct hash key, const char *extension, const struct text *byte
 
 void cache_entry_free(struct cache_entry *entry);
 
-/* ROSEHIP_CACHE_DIR or the default, which need not exist. The caller frees it. May be NULL. */
+/* ROSEHIP_CACHE_DIR or the default, which need not exist. A relative one does not follow chdir. The
+ * caller frees it. May be NULL. */
 char *cache_folder(void);
 
 /* ROSEHIP_CACHE_SIZE (bytes, or with K, M or G), or the default. */

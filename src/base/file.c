@@ -1,5 +1,8 @@
 #include "base/file.h"
 
+#include "base/descriptor.h"
+#include "base/array.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -35,7 +38,7 @@ int file_read_descriptor(int descriptor, size_t limit, struct text *out)
 
 int file_read(const char *path, size_t limit, struct text *out)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = DESCRIPTOR(open(path, O_RDONLY | O_CLOEXEC));
     if (descriptor < 0)
         return errno;
     int error = file_read_descriptor(descriptor, limit, out);
@@ -63,7 +66,7 @@ static int write_and_close(int descriptor, const void *bytes, size_t size)
 
 int file_write(const char *path, const void *bytes, size_t size)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int descriptor = DESCRIPTOR(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
     return descriptor < 0 ? errno : write_and_close(descriptor, bytes, size);
 }
 
@@ -72,7 +75,7 @@ int file_replace(const char *path, const void *bytes, size_t size)
     char *draft = string_format("%s.XXXXXX", path);
     if (!draft)
         return ENOMEM;
-    int descriptor = mkostemp(draft, O_CLOEXEC);
+    int descriptor = DESCRIPTOR(mkostemp(draft, O_CLOEXEC));
     int error = descriptor < 0 ? errno : write_and_close(descriptor, bytes, size);
     if (!error && rename(draft, path) != 0)
         error = errno;
@@ -102,10 +105,9 @@ int folder_create(const char *path, mode_t mode)
     return mkdir(path, mode) == 0 || errno == EEXIST ? 0 : errno;
 }
 
-int folder_create_temporary(char **out_path)
+static int create_temporary_in(const char *parent, char **out_path)
 {
-    const char *parent = getenv("TMPDIR");
-    *out_path = string_format("%s/rosehip-XXXXXX", parent && *parent ? parent : "/tmp");
+    *out_path = string_format("%s/rosehip-XXXXXX", parent);
     if (!*out_path)
         return ENOMEM;
     if (mkdtemp(*out_path))
@@ -113,6 +115,16 @@ int folder_create_temporary(char **out_path)
     int error = errno;
     free(*out_path);
     *out_path = NULL;
+    return error;
+}
+
+int folder_create_temporary(char **out_path)
+{
+    const char *const parents[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+    int error = ENOENT;
+    for (size_t i = 0; error && i < COUNT_OF(parents); i++)
+        if (parents[i] && *parents[i])
+            error = create_temporary_in(parents[i], out_path);
     return error;
 }
 
@@ -124,7 +136,10 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 int folder_remove(const char *path)
 {
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 ? 0 : errno;
+    unsigned plugs = descriptors_plug();
+    int error = nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 ? 0 : errno;
+    descriptors_unplug(plugs);
+    return error;
 }
 
 char *path_absolute(const char *path)

@@ -24,7 +24,8 @@ bool file_exists(const char *path);
 /* Makes a folder and its missing parents. One that exists is no error. */
 int folder_create(const char *path, mode_t mode);
 
-/* Makes a private folder under $TMPDIR or /tmp. The caller frees the path. */
+/* Makes a private folder in the first of $TMPDIR, /tmp, /var/tmp and /dev/shm that allows it. The
+ * caller frees the path. */
 int folder_create_temporary(char **out_path);
 
 /* Removes a folder and all below it, following no links. */

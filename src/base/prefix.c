@@ -1,61 +1,53 @@
 #include "base/prefix.h"
 
-#include "base/text.h"
+#include "base/file.h"
 
-#include <limits.h>
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static char folder[PATH_MAX];
-
 /* Unlike dladdr, the kernel's list gives a path that is absolute and free of links, for programs
  * and libraries alike, wherever the process has moved since it loaded them. */
-static void find_own_file(void)
+static char *find_own_file(void)
 {
-    FILE *maps = fopen("/proc/self/maps", "re");
-    if (!maps)
-        return;
+    struct text maps = {0};
+    char *path = NULL, *others;
     uintptr_t here = (uintptr_t)find_own_file;
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, maps) > 0) {
+    /* The process's own list is empty once its first thread has left. */
+    bool has_list = file_read("/proc/thread-self/maps", FILE_NO_LIMIT, &maps) == 0 && maps.size;
+    for (char *line = has_list ? strtok_r(maps.data, "\n", &others) : NULL; line && !path;
+         line = strtok_r(NULL, "\n", &others)) {
         char *rest;
         uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, NULL, 16);
-        const char *path = strchr(line, '/');
-        if (start <= here && here < end && path) {
-            snprintf(folder, sizeof folder, "%s", path);
-            break;
-        }
+        if (start <= here && here < end && strchr(line, '/'))
+            path = strdup(strchr(line, '/'));
     }
-    free(line);
-    fclose(maps);
+    text_free(&maps);
+    return path;
 }
 
-static void drop_last_name(void)
+static void drop_last_name(char *path)
 {
-    char *slash = strrchr(folder, '/');
+    char *slash = strrchr(path, '/');
     if (slash)
         *slash = '\0';
 }
 
-/* Our files lie in bin/, lib/ and lib/rosehip/. */
-static void find_prefix(void)
-{
-    find_own_file();
-    drop_last_name();
-    if (string_ends_with(folder, "/lib/rosehip"))
-        drop_last_name();
-    drop_last_name();
-}
-
+/* Our files lie in bin/, lib/ and lib/rosehip/. A failure may pass, so it is not kept. */
 const char *prefix_folder(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_prefix);
-    return folder[0] ? folder : NULL;
+    static _Atomic(char *) known;
+    char *folder = known ? NULL : find_own_file(), *none = NULL;
+    if (!folder)
+        return known;
+    drop_last_name(folder);
+    if (string_ends_with(folder, "/lib/rosehip"))
+        drop_last_name(folder);
+    drop_last_name(folder);
+    if (!atomic_compare_exchange_strong(&known, &none, folder))
+        free(folder);
+    return known;
 }
 
 char *prefix_file(const char *relative)

@@ -1,9 +1,11 @@
 #include "base/process.h"
 
 #include "base/file.h"
+#include "base/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -14,16 +16,10 @@
 
 enum { STREAMS = 3, FLOOD_BYTES = 256 << 20, POLL_NANOSECONDS = 4000000 };
 
-/* Keeps clear of 0 to 2, which the user's program may have closed. */
 static int open_memory_file(int *out_descriptor)
 {
-    int first = memfd_create("rosehip", MFD_CLOEXEC);
-    if (first < 0)
-        return errno;
-    *out_descriptor = fcntl(first, F_DUPFD_CLOEXEC, STREAMS);
-    int error = *out_descriptor < 0 || fcntl(first, F_SETFL, O_APPEND) < 0 ? errno : 0;
-    close(first);
-    return error;
+    *out_descriptor = DESCRIPTOR(memfd_create("rosehip", MFD_CLOEXEC));
+    return *out_descriptor < 0 || fcntl(*out_descriptor, F_SETFL, O_APPEND) < 0 ? errno : 0;
 }
 
 /* Leaves -1 for a stream that the child inherits, and for errors that go with the output. */
@@ -36,6 +32,9 @@ static int open_streams(const struct process *process, int streams[STREAMS])
             error = file_write_descriptor(streams[0], process->input, process->input_size);
         if (!error)
             lseek(streams[0], 0, SEEK_SET);
+        struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+        if (!error && process->tied && fcntl(streams[0], F_SETLK, &whole) != 0)
+            error = errno;
     }
     if (!error && process->output)
         error = open_memory_file(&streams[1]);
@@ -66,7 +65,7 @@ static int start(const struct process *process, const int streams[STREAMS], pid_
     sigaddset(&signals, SIGCHLD);
     sigaddset(&signals, SIGPIPE);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    int group = process->time_limit > 0 ? POSIX_SPAWN_SETPGROUP : 0;
+    int group = process->time_limit > 0 || process->tied ? POSIX_SPAWN_SETPGROUP : 0;
     posix_spawnattr_setflags(&attributes,
                              (short)(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | group));
 
@@ -127,6 +126,8 @@ struct process_result process_run(const struct process *process)
 {
     int streams[STREAMS] = {-1, -1, -1};
     pid_t child = 0;
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     struct process_result result = {PROCESS_NOT_STARTED, open_streams(process, streams)};
     if (!result.code)
         result.code = start(process, streams, &child);
@@ -146,7 +147,18 @@ struct process_result process_run(const struct process *process)
             captures[i]->failed = true;
         close(streams[i]);
     }
+    pthread_setcancelstate(cancel_state, NULL);
     return result;
+}
+
+bool process_was_disturbed(struct process_result result)
+{
+    int code = result.code;
+    if (result.end == PROCESS_NOT_STARTED)
+        return code == EMFILE || code == ENFILE || code == ENOMEM || code == EAGAIN;
+    bool crashed = code == SIGSEGV || code == SIGBUS || code == SIGILL || code == SIGFPE ||
+                   code == SIGABRT || code == SIGTRAP;
+    return result.end == PROCESS_SIGNALLED && !crashed;
 }
 
 void process_describe(struct process_result result, struct text *out)

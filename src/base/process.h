@@ -17,6 +17,7 @@ struct process {
     struct text *output, *errors; /* are appended to, and may be the same; NULL: ours */
     /* 0: none. With a limit the child leads a process group, all of which is killed at the end. */
     double time_limit;
+    bool tied; /* for tie.h: it leads a process group, and we hold a lock on its `input` */
     volatile sig_atomic_t *running; /* if set, holds what to pass to kill() while the child runs */
 };
 
@@ -40,6 +41,9 @@ static inline bool process_succeeded(struct process_result result)
 {
     return result.end == PROCESS_EXITED && result.code == 0;
 }
+
+/* Whether it was killed from outside, or lacked memory or descriptors to start: it may work yet. */
+bool process_was_disturbed(struct process_result result);
 
 /* Appends a phrase such as "exited with status 1". */
 void process_describe(struct process_result result, struct text *out);

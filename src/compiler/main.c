@@ -1,4 +1,5 @@
 /* rosehip-kc: the kernel compiler. hipcc and the runtime start it; users need not. */
+#include "base/tie.h"
 #include "compiler/cpu/command.h"
 #include "compiler/nvptx/nvptx.h"
 #include "compiler/pack/pack.h"
@@ -34,6 +35,7 @@ static int forget_read_only_pages(struct dl_phdr_info *object, size_t size, void
 
 int main(int argc, char **argv)
 {
+    tie_to_program();
     dl_iterate_phdr(forget_read_only_pages, NULL);
     for (const struct command *command = commands; argc > 1 && command->name; command++)
         if (!strcmp(argv[1], command->name))

@@ -3,6 +3,7 @@
 #include "abi/device_choice.h"
 #include "base/arch.h"
 #include "base/cache.h"
+#include "base/descriptor.h"
 #include "runtime/api/api.h"
 #include "runtime/check/check.h"
 #include "runtime/core/graph/capture_rules.h"
@@ -120,7 +121,9 @@ static hipError_t start_parts(void)
 
 static void start(void)
 {
+    unsigned plugs = descriptors_plug(); /* for those that a GPU's driver opens */
     start_result = start_parts();
+    descriptors_unplug(plugs);
     started = start_result == hipSuccess;
     if (started)
         api_open();

@@ -173,7 +173,9 @@ int nvptx_command(int argc, char **argv)
         return 0;
     }
     const char *ptx = nvptx_compile(&unit, arguments.arch, arguments.kernel);
-    int error = file_write(arguments.output, ptx, strlen(ptx));
+    int error = strcmp(arguments.output, "-") != 0
+                    ? file_write(arguments.output, ptx, strlen(ptx))
+                    : file_write_descriptor(fileno(stdout), ptx, strlen(ptx));
     if (error)
         fail_at(NULL, "cannot write %s: %s", arguments.output, strerror(error));
     puts("ok");

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "runtime/api/api.h"
 #include "runtime/core/memory/pool.h"
+#include "base/descriptor.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -184,7 +185,7 @@ static hipError_t export_pool(void *out_descriptor, hipMemPool_t handle,
         return hipErrorInvalidValue;
     struct pool_file contents = {.magic = POOL_MAGIC, .device = settings.properties.location.id};
     memcpy(contents.access, settings.access, sizeof contents.access);
-    int file = memfd_create("rosehip-pool", MFD_CLOEXEC);
+    int file = DESCRIPTOR(memfd_create("rosehip-pool", MFD_CLOEXEC));
     if (file < 0)
         return hipErrorOperatingSystem;
     if (write(file, &contents, sizeof contents) != sizeof contents) {

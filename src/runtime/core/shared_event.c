@@ -1,5 +1,7 @@
 #include "runtime/core/shared_event.h"
 
+#include "base/descriptor.h"
+
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
@@ -58,7 +60,7 @@ static hipError_t map_page(int descriptor, uint64_t inode, struct shared_event *
 
 hipError_t shared_event_create(struct shared_event **out_shared)
 {
-    int descriptor = memfd_create("rosehip-event", MFD_CLOEXEC);
+    int descriptor = DESCRIPTOR(memfd_create("rosehip-event", MFD_CLOEXEC));
     if (descriptor < 0)
         return hipErrorOutOfMemory;
     if (ftruncate(descriptor, sizeof(struct page)) == 0)
@@ -93,7 +95,7 @@ hipError_t shared_event_open(const hipIpcEventHandle_t *handle, struct shared_ev
         return hipErrorInvalidContext;
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", name.process, name.descriptor);
-    int descriptor = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    int descriptor = DESCRIPTOR(open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
     return descriptor < 0 ? hipErrorInvalidValue : map_page(descriptor, name.inode, out_shared);
 }
 

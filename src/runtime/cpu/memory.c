@@ -4,6 +4,7 @@
 #include "runtime/cpu/heap.h"
 #include "runtime/cpu/memory_budget.h"
 #include "runtime/cpu/staging.h"
+#include "base/descriptor.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -115,7 +116,7 @@ static void release(struct allocation *allocation)
 /* Returns -1 on failure. */
 static int create_file(size_t size)
 {
-    int file = memfd_create("rosehip", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    int file = DESCRIPTOR(memfd_create("rosehip", MFD_CLOEXEC | MFD_ALLOW_SEALING));
     if (file >= 0 && (ftruncate(file, (off_t)size) != 0 || fcntl(file, F_ADD_SEALS, SEALS) != 0)) {
         close(file);
         return -1;
@@ -213,7 +214,7 @@ static int open_export(const struct export *export)
     (void)snprintf(path, sizeof path, "/proc/%d/fd/%d", export->process, export->file);
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_ino != export->inode)
         return -1;
-    return open(path, O_RDWR | O_CLOEXEC);
+    return DESCRIPTOR(open(path, O_RDWR | O_CLOEXEC));
 }
 
 static hipError_t import(struct allocation *allocation, const struct memory_export *encoded)
@@ -291,13 +292,13 @@ static hipError_t physical_create(struct physical_memory *physical)
 
 static hipError_t physical_import(struct physical_memory *physical, int descriptor)
 {
-    return adopt_file(physical, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), true);
+    return adopt_file(physical, fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR), true);
 }
 
 static hipError_t physical_export(struct physical_memory *physical, int *out_descriptor)
 {
     const struct pages *pages = physical->native;
-    *out_descriptor = fcntl(pages->file, F_DUPFD_CLOEXEC, 0);
+    *out_descriptor = fcntl(pages->file, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
     return *out_descriptor >= 0 ? hipSuccess : hipErrorOperatingSystem;
 }
 

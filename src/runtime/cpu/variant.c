@@ -1,24 +1,9 @@
 #include "runtime/cpu/variant.h"
 
-#include "base/cache.h"
-#include "base/file.h"
-#include "runtime/cpu/backend.h"
-
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { BLOCK_NAME_SIZE = 24 };
-
-/* Threads that race to load the same code each add one; dlopen counts them. One with no
- * code keeps a failure from being tried and reported at every launch. */
-struct loaded_code {
-    char block[BLOCK_NAME_SIZE];
-    void *library;
-    const struct cpu_kernel *code;
-    struct loaded_code *next;
-};
 
 struct search {
     struct function *function;
@@ -26,106 +11,9 @@ struct search {
     struct text errors;
 };
 
-static char option[sizeof "--check=4294967295"];
-
-/* Code for a debugger is slow, so -g alone does not bring it. */
-static bool wants_debugging(void)
-{
-    const char *setting = getenv("ROSEHIP_DEBUG");
-    if (setting && *setting)
-        return strcmp(setting, "0") != 0;
-    struct text status = {0};
-    bool traced = !file_read("/proc/self/status", FILE_NO_LIMIT, &status) &&
-                  strstr(text_string(&status), "\nTracerPid:") &&
-                  !strstr(text_string(&status), "\nTracerPid:\t0\n");
-    text_free(&status);
-    return traced;
-}
-
-static void choose_option(void)
-{
-    if (cpu_checker && cpu_checker->compiled_checks)
-        snprintf(option, sizeof option, "--check=%u", cpu_checker->compiled_checks);
-    else if (wants_debugging())
-        snprintf(option, sizeof option, "--debug");
-}
-
-/* The same for every kernel of the process; NULL for the usual code. */
-static const char *compiler_option(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_option);
-    return *option ? option : NULL;
-}
-
-static void open_file(struct loaded_code *loaded, const char *path, struct text *errors)
-{
-    /* The checker may report a kernel's access after its module has gone. */
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | (cpu_checker ? RTLD_NODELETE : 0));
-    loaded->code = library ? dlsym(library, CPU_KERNEL_SYMBOL) : NULL;
-    if (loaded->code) {
-        loaded->library = library;
-        return;
-    }
-    text_printf(errors, "%s\n", dlerror());
-    if (library)
-        dlclose(library);
-}
-
-static void open_entry(struct loaded_code *loaded, const struct cache_entry *entry,
-                       struct text *errors)
-{
-    if (entry->path)
-        open_file(loaded, entry->path, errors);
-    if (loaded->code)
-        return;
-    /* There is no cache, the entry has just been evicted, or its file system runs no code. */
-    char *folder = NULL;
-    int error = folder_create_temporary(&folder);
-    char *path = error ? NULL : string_format("%s/kernel.so", folder);
-    if (path && !(error = file_write(path, entry->bytes.data, entry->bytes.size)))
-        open_file(loaded, path, errors);
-    if (error)
-        text_printf(errors, "cannot write a temporary file: %s\n", strerror(error));
-    if (folder)
-        folder_remove(folder);
-    free(path);
-    free(folder);
-}
-
-static bool get_entry(struct search *search, const char *block, enum cache_mode mode,
-                      struct cache_entry *out_entry)
-{
-    const struct bundle_image *image = search->function->module->image;
-    const char *name = search->function->kernel->name, *wanted = compiler_option();
-    /* A program that runs from a filled cache, with no compiler, still runs under a debugger. */
-    return cache_get_cpu_kernel(image, name, block, wanted, mode, out_entry, &search->errors) ||
-           (wanted && !cpu_checker && mode == CACHE_COMPILE &&
-            cache_get_cpu_kernel(image, name, block, NULL, mode, out_entry, &search->errors));
-}
-
-/* Looks in memory, then in the cache, and then, if allowed, compiles. */
 static const struct cpu_kernel *load(struct search *search, const char *block, enum cache_mode mode)
 {
-    struct loaded_code *loaded;
-    for (loaded = search->variants->loaded; loaded; loaded = loaded->next)
-        if (!strcmp(loaded->block, block))
-            return loaded->code;
-
-    loaded = calloc(1, sizeof *loaded);
-    struct cache_entry entry;
-    if (loaded && get_entry(search, block, mode, &entry)) {
-        open_entry(loaded, &entry, &search->errors);
-        cache_entry_free(&entry);
-    } else if (!loaded || mode == CACHE_LOOK_UP) {
-        free(loaded);
-        return NULL;
-    }
-    snprintf(loaded->block, sizeof loaded->block, "%s", block);
-    loaded->next = search->variants->loaded;
-    while (!atomic_compare_exchange_weak(&search->variants->loaded, &loaded->next, loaded))
-        continue;
-    return loaded->code;
+    return code_load(&search->variants->loaded, search->function, block, mode, &search->errors);
 }
 
 static void name_exact_block(const struct kernel_command *kernel, char name[BLOCK_NAME_SIZE])
@@ -164,11 +52,10 @@ static hipError_t add_variant(struct search *search, const struct kernel_command
     bool final;
     const struct cpu_kernel *code = choose_code(search, kernel, &final);
     if (!code) {
-        while (search->errors.size && search->errors.data[search->errors.size - 1] == '\n')
-            search->errors.data[--search->errors.size] = '\0';
-        if (search->errors.size)
-            report("cannot compile kernel %s for the CPU:\n%s", search->function->kernel->name,
-                   text_string(&search->errors));
+        /* The next launch tries again, and this one has used up no shape. */
+        if (shape_of(kernel))
+            search->variants->exact_count--;
+        code_report(&search->variants->loaded, search->function, &search->errors);
         return hipErrorNoBinaryForGpu;
     }
     struct variant *variant = malloc(sizeof *variant);
@@ -228,11 +115,6 @@ void variants_free(struct function *function)
             free(variant);
         }
     }
-    for (struct loaded_code *loaded = variants->loaded, *next; loaded; loaded = next) {
-        next = loaded->next;
-        if (loaded->library)
-            dlclose(loaded->library);
-        free(loaded);
-    }
+    code_unload(&variants->loaded);
     free(variants);
 }

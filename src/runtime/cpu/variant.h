@@ -5,6 +5,7 @@
 #include "abi/cpu_kernel.h"
 #include "runtime/core/command.h"
 #include "runtime/core/module/module.h"
+#include "runtime/cpu/code.h"
 #include "runtime/cpu/tuning.h"
 
 /* Lives as long as its function. */
@@ -24,7 +25,7 @@ enum { VARIANT_BUCKETS = 16 };
 struct variants {
     _Atomic(struct variant *) buckets[VARIANT_BUCKETS];
     atomic_uint exact_count;
-    _Atomic(struct loaded_code *) loaded;
+    struct code_list loaded;
 };
 
 /* A grid with partial blocks has several shapes, and all such grids share one variant. */

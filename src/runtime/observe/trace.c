@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "runtime/core/module/module.h"
 #include "runtime/core/stream.h"
+#include "base/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -276,7 +277,7 @@ static void forget_in_child(void)
 
 hipError_t trace_start(const char *path)
 {
-    records_file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    records_file = DESCRIPTOR(open(path, O_WRONLY | O_APPEND | O_CLOEXEC));
     if (records_file < 0) {
         report("cannot write the trace to %s: %s", path, strerror(errno));
         return hipErrorNotInitialized;

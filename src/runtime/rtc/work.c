@@ -3,7 +3,7 @@
 #include "base/arch.h"
 #include "base/file.h"
 #include "base/prefix.h"
-#include "base/process.h"
+#include "base/tie.h"
 #include "runtime/core/device.h"
 
 #include <errno.h>
@@ -71,13 +71,14 @@ static void run_command(struct rtc_work *work, const struct text *input, struct 
 {
     char **argv = work->command.items;
     const char *output = argv[work->command.count - 2];
-    struct process_result result = process_run(&(struct process){
+    struct process tool = {
         .argv = (const char *const *)argv,
         .input = input ? text_string(input) : "",
         .input_size = input ? input->size : 0,
         .output = printed ? printed : work->log,
         .errors = work->log,
-    });
+    };
+    struct process_result result = tie_run(tool, work->folder);
     text_free(out);
     /* If the user's program took the exit status, the file tells: a failed run leaves none. */
     if (process_succeeded(result) || (result.end == PROCESS_REAPED && file_exists(output))) {

@@ -2,6 +2,7 @@
 
 #include "base/arch.h"
 #include "base/prefix.h"
+#include "base/tie.h"
 #include "tools/common/scratch.h"
 #include "tools/common/version.h"
 
@@ -106,6 +107,7 @@ static void compile_and_link(struct options *options)
 
 int main(int argc, char **argv)
 {
+    tie_to_program();
     struct options options;
     options_parse(&options, argc, argv);
     scratch_start();

@@ -1,5 +1,6 @@
 #include "compiler/cpu/target/output.h"
 
+#include "base/compile.h"
 #include "base/file.h"
 #include "base/prefix.h"
 #include "base/process.h"
@@ -11,6 +12,7 @@
 #include <link.h>
 #include <llvm-c/Object.h>
 #include <llvm-c/Target.h>
+#include <stdio.h>
 #include <string.h>
 
 void target_adopt(struct unit *unit)
@@ -90,6 +92,8 @@ void target_write_library(struct unit *unit, const char *path)
     struct process_result result = process_run(&linker);
     if (!process_succeeded(result)) {
         struct text reason = {0};
+        if (process_was_disturbed(result))
+            fputs(COMPILER_DISTURBED, stdout);
         process_describe(result, &reason);
         fail_at(NULL, "%s %s", SYSTEM_LINKER, text_string(&reason));
     }

@@ -1,0 +1,38 @@
+#include "base/descriptor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+unsigned descriptors_plug(void)
+{
+    unsigned plugs = 0;
+    for (int number = 0; number < FIRST_OWN_DESCRIPTOR; number++) {
+        int plug = fcntl(number, F_GETFD) < 0 ? open("/", O_PATH | O_CLOEXEC) : -1;
+        if (plug >= FIRST_OWN_DESCRIPTOR)
+            close(plug);
+        else if (plug >= 0)
+            plugs |= 1U << plug;
+    }
+    return plugs;
+}
+
+void descriptors_unplug(unsigned plugs)
+{
+    int saved = errno;
+    /* The program may have put a stream in a plug's place meanwhile. */
+    for (int number = 0; number < FIRST_OWN_DESCRIPTOR; number++)
+        if ((plugs >> number & 1) && (fcntl(number, F_GETFL) & O_PATH))
+            close(number);
+    errno = saved;
+}
+
+int descriptor_raise(int descriptor)
+{
+    if (descriptor < 0 || descriptor >= FIRST_OWN_DESCRIPTOR)
+        return descriptor;
+    int raised = fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR), saved = errno;
+    close(descriptor);
+    errno = saved;
+    return raised;
+}
