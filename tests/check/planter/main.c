@@ -146,12 +146,19 @@ static bool plant(struct program *program, enum fault fault, unsigned choice)
 static unsigned planted[FAULT_COUNT], confirmations[FAULT_COUNT], found[FAULT_COUNT], failures;
 
 /* Takes seeds from *seed on until the oracle confirms a fault, and returns its kind. A fence could
- * order what the oracle takes for a race, so these kernels have none. */
+ * order what the oracle takes for a race, so these kernels have none. Nor have they what
+ * makes an index valid for other reasons than the bounds of its array. */
 static const char *make_faulty(struct program *program, uint64_t *seed, enum fault fault,
                                unsigned wave_size)
 {
     for (int tries = 0; tries < SEEDS_PER_FAULT; tries++) {
-        generate(program, (*seed)++, (struct features){.waits = true});
+        generate(program, (*seed)++,
+                 (struct features){.waits = true,
+                                   .handovers = true,
+                                   .lockstep = true,
+                                   .misaligned = true,
+                                   .dynamic_shared = true,
+                                   .large_grids = true});
         program->launch_count = 1;
         if (!plant(program, fault, (unsigned)(*seed * 0x9e3779b97f4a7c15 >> 40)))
             continue;
@@ -193,7 +200,8 @@ static void try_batch(const struct trial *trial, uint64_t *seed, unsigned count,
             kinds[i] = make_faulty(&programs[i], seed, i % FAULT_COUNT, wave_size);
             continue;
         }
-        generate(&programs[i], (*seed)++, (struct features){0});
+        generate(&programs[i], (*seed)++,
+                 (struct features){.misaligned = true, .large_grids = true});
         if (ask_oracle(&programs[i], wave_size))
             errx(2, "the oracle finds a fault in seed %" PRIu64, programs[i].seed);
     }

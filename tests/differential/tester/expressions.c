@@ -78,19 +78,25 @@ unsigned find_array(struct generator *g, enum role role)
     return found;
 }
 
+static unsigned random_wrap(struct generator *g)
+{
+    return g->with.wrapping && chance(g, 40) ? 1 + below(g, WRAP_COUNT) : 0;
+}
+
 ref own_element(struct generator *g, unsigned array)
 {
     const struct array *a = &g->program->arrays[array];
     ref slot =
         chance(g, 50) ? constant(g, S32, below(g, a->slots)) : index_below(g, a->slots, false);
-    return NODE(g, ELEMENT, .type = a->type, .op = array, .value = true, .kids = {slot});
+    return NODE(g, ELEMENT, .type = a->type, .op = array, .value = true, .kids = {slot},
+                .wrap = random_wrap(g));
 }
 
 ref any_element(struct generator *g, unsigned array, bool uniform)
 {
     const struct array *a = &g->program->arrays[array];
     return NODE(g, ELEMENT, .type = a->type, .op = array,
-                .kids = {index_below(g, a->length, uniform)});
+                .kids = {index_below(g, a->length, uniform)}, .wrap = random_wrap(g));
 }
 
 static ref thread_builtin(struct generator *g)
@@ -234,9 +240,10 @@ static ref load(struct generator *g, bool uniform)
     unsigned table = find_array(g, READ_ONLY);
     if (table && chance(g, 40))
         return any_element(g, table, uniform);
-    if (!uniform && g->with.pointers && chance(g, 25))
+    if (!uniform && g->with.pointers && g->with.reloads && chance(g, 25))
         return NODE(g, POINTEE, .type = U32);
-    if (!uniform && chance(g, 35))
+    bool readable = g->with.reloads || g->program->arrays[owned].space >= SHARED;
+    if (!uniform && readable && chance(g, 35))
         return own_element(g, owned);
     unsigned input = random_type(g) / 2;
     return !uniform && chance(g, 12) ? guarded_load(g, input) : any_element(g, input, uniform);

@@ -17,7 +17,15 @@
     X(private_arrays)                                                                              \
     X(waits) /* fences, sleeps and traps that are never reached */                                 \
     X(pointers)                                                                                    \
-    X(int128)
+    X(int128)                                                                                      \
+    X(reloads)  /* of global memory that the thread may have stored to */                          \
+    X(lockstep) /* lanes exchange values through memory with no barrier */                         \
+    X(misaligned)                                                                                  \
+    X(wrapping) /* indices whose 32-bit terms wrap */                                              \
+    X(dynamic_shared)                                                                              \
+    X(handovers) /* a wave waits for a flag of another wave */                                     \
+    X(large_grids)                                                                                 \
+    X(levels) /* of optimisation: these change the flags, and not the kernels */
 
 struct features {
 #define FIELD(name) bool name;

@@ -1,4 +1,4 @@
-/* What the generator's two halves, expressions and statements, share.
+/* What the generator's files share.
  *
  * C leaves open the order in which arguments are evaluated. So that a seed means the same kernel
  * under every compiler, kids are made inside braces, which GCC and Clang evaluate in order. */
@@ -13,8 +13,19 @@ enum role {
     COMMUNAL, /* written only inside a PHASE, and read freely outside it */
     COUNTERS, /* only ever changed by one kind of atomic operation */
     TICKETS,
-    MARKS, /* only ever set to 1 */
+    MARKS,       /* only ever set to 1 */
+    EXCHANGED,   /* a thread writes its own slots, and reads any of its wave's */
+    MAILBOXES,   /* slots in pairs: a message, and a flag */
+    OWNED_BYTES, /* each thread keeps to its own record, whose size is odd */
 };
+
+enum scale {
+    FEW_BLOCKS,
+    MANY_BLOCKS,  /* several threads take shares, and merge their atomics */
+    BEYOND_CACHE, /* stores bypass the cache */
+};
+
+enum { MAX_HANDOVERS = 2 };
 
 struct variable {
     bool assignable;
@@ -26,11 +37,15 @@ struct generator {
     struct program *program;
     uint64_t random;
     struct features with;
+    bool bare; /* no shared memory or wave operation, so a gang need not be a wave */
+    enum scale scale;
     enum role roles[MAX_ARRAYS];
     unsigned function;
     struct variable variables[MAX_VARIABLES];
     unsigned phase_array; /* the array that the current PHASE writes, or 0 */
 };
+
+/* ---- expressions.c ---- */
 
 unsigned below(struct generator *g, unsigned limit);
 bool chance(struct generator *g, unsigned percent);
@@ -43,6 +58,11 @@ ref add_node(struct generator *g, struct node node);
 #define NODE(g, ...) add_node(g, (struct node){.kind = __VA_ARGS__})
 #define OPERATE(g, operator, in_type, left, right)                                                 \
     NODE(g, BINARY, .type = (in_type), .op = (operator), .kids = {left, right})
+
+static inline struct node *at(struct generator *g, ref node)
+{
+    return &g->program->nodes[node];
+}
 
 ref constant(struct generator *g, enum type type, uint64_t value);
 ref builtin(struct generator *g, enum builtin which);
@@ -60,5 +80,29 @@ ref condition(struct generator *g, bool uniform);
 /* Something that a widener is likely to find a shape for. */
 ref probe(struct generator *g);
 ref index_below(struct generator *g, unsigned limit, bool uniform);
+
+/* ---- statements.c ---- */
+
+void make_functions(struct generator *g);
+void append(struct generator *g, ref *list, ref statement);
+ref assignable(struct generator *g, bool uniform);
+/* Folds a value into the function's result, where no later statement can hide it. */
+ref observe(struct generator *g, ref value);
+
+/* ---- exchanges.c: what threads pass each other with no barrier ---- */
+
+ref exchange(struct generator *g);
+/* `number` counts the kernel's handovers. Every thread of the grid must get to each. */
+ref handover(struct generator *g, unsigned number);
+
+/* ---- misaligned.c ---- */
+
+ref misaligned_accesses(struct generator *g);
+
+/* ---- arrays.c and launches.c ---- */
+
+unsigned most_blocks(enum scale scale);
+void make_arrays(struct generator *g);
+void make_launches(struct generator *g);
 
 #endif

@@ -16,7 +16,7 @@ static const char usage[] =
     "usage: differential [OPTION...]\n"
     "  --seed=N --count=N  try the kernels of these seeds (default: 100 from 0)\n"
     "  --arch=gfx...       default: gfx1030 and gfx90a, 20 seeds each in turn\n"
-    "  --flags='...'       more flags for hipcc\n"
+    "  --flags='...'       more flags for hipcc, after the -O and -g that the seed gives\n"
     "  --without=A,B       leave these features out:"
 #define LIST(name) " " #name
     FEATURES(LIST)
@@ -131,7 +131,9 @@ static void report(struct program *program, struct failure failure, bool shrinks
                    const char *folder)
 {
     const char *outcome = outcome_names[failure.verdict.outcome], *cpu = getenv("ROSEHIP_CPU");
-    printf("seed %" PRIu64 " on %s: %s\n", program->seed, failure.trial.arch, outcome);
+    printf("seed %" PRIu64 " on %s %s: %s\n", program->seed, failure.trial.arch,
+           failure.trial.flags, outcome);
+    fflush(stdout);
     failure.trial.quiet = true;
     if (shrinks && !failure.trial.prebuilt)
         shrink(program, fails_alike, &failure);
@@ -149,6 +151,20 @@ static void report(struct program *program, struct failure failure, bool shrinks
     free(path);
 }
 
+/* With the two chips, every 28 batches take each level with and without -g. The user's flags come
+ * last, and so win. The caller frees the result. */
+static char *flags_of_batch(const struct options *o, uint64_t batch)
+{
+    static const char *const levels[] = {"-O3", "-O0", "-O2", "-Os", "-O1", "-Oz", "-Og"};
+    const char *level = levels[batch % (sizeof levels / sizeof *levels)];
+    char *flags = o->excluded.levels ? strdup(o->trial.flags)
+                                     : string_format("%s%s%s%s", level, batch / 2 % 2 ? " -g" : "",
+                                                     *o->trial.flags ? " " : "", o->trial.flags);
+    if (!flags)
+        err(2, "malloc");
+    return flags;
+}
+
 /* Returns the number of failures so far. */
 static uint64_t try_batch(const struct options *o, uint64_t first, unsigned count,
                           uint64_t failures)
@@ -156,6 +172,8 @@ static uint64_t try_batch(const struct options *o, uint64_t first, unsigned coun
     static struct program programs[BATCH];
     struct verdict verdicts[BATCH] = {0};
     struct trial trial = o->trial;
+    char *flags = flags_of_batch(o, first / BATCH);
+    trial.flags = flags;
     if (!trial.arch)
         trial.arch = first / BATCH % 2 ? "gfx90a" : "gfx1030";
     for (unsigned i = 0; i < count; i++) {
@@ -171,6 +189,7 @@ static uint64_t try_batch(const struct options *o, uint64_t first, unsigned coun
         if (verdicts[i].outcome != AGREED)
             report(&programs[i], (struct failure){trial, verdicts[i]}, failures++ < o->shrinks,
                    o->reports);
+    free(flags);
     return failures;
 }
 

@@ -106,6 +106,7 @@ static number read_builtin(const struct machine *m, enum builtin which, unsigned
     case THREAD: return t;
     case LANE: return t % m->wave_size;
     case WAVE_INDEX: return t / m->wave_size;
+    case WAVE_SIZE: return m->wave_size;
     case BLOCK: return m->block;
     case WIDTH: return block[0];
     case HEIGHT: return block[1];
@@ -163,23 +164,47 @@ static number operate(struct machine *m, const struct node *node, number a, numb
 
 static number evaluate(struct machine *m, ref expression, unsigned t);
 
+static uint8_t *base_of(struct machine *m, unsigned which, unsigned t)
+{
+    const struct array *array = &m->program->arrays[which];
+    switch (array->space) {
+    case INPUT: return m->input;
+    case SHARED: return m->shared[which];
+    case PRIVATE: return m->frames[t].private_array;
+    default: return m->memory + array->offset;
+    }
+}
+
+/* In bytes, from the start of the block's copy of the array. */
+static size_t offset_of(struct machine *m, const struct node *place, unsigned t)
+{
+    const struct array *array = &m->program->arrays[place->op];
+    unsigned size = bytes_of(array->type), unit = place->alignment ? 1 : size;
+    unsigned room = (place->value ? array->slots : array->length) * size;
+    number index = evaluate(m, place->kids[0], t);
+    if (index > (room - bytes_of(place->type)) / unit)
+        index = undefined(m);
+    if (place->value)
+        index = index * array->stride + (array->owner ? evaluate(m, array->owner, t) : 0);
+    if (array->ordering && (unsigned)index % array->stride / m->wave_size != t / m->wave_size)
+        undefined(m);
+    return (size_t)index * unit;
+}
+
+static size_t offset_of_copy(const struct array *array, unsigned block)
+{
+    return array->space == PER_BLOCK ? (size_t)block * array->length * bytes_of(array->type) : 0;
+}
+
 static uint8_t *address_of(struct machine *m, const struct node *place, unsigned t)
 {
     if (place->kind == POINTEE)
         return m->frames[t].pointer;
     const struct array *array = &m->program->arrays[place->op];
-    number index = evaluate(m, place->kids[0], t);
-    if (index >= (place->value ? array->slots : array->length))
-        index = undefined(m);
-    if (place->value)
-        index = index * array->stride + (array->owner ? evaluate(m, array->owner, t) : 0);
-    if (array->space == PER_BLOCK)
-        index += (number)m->block * array->length;
-    uint8_t *base = array->space == INPUT     ? m->input
-                    : array->space == SHARED  ? m->shared[place->op]
-                    : array->space == PRIVATE ? m->frames[t].private_array
-                                              : m->memory + array->offset;
-    size_t offset = ((size_t)index + (size_t)place->shift) * bytes_of(array->type);
+    bool reads_input = array->ordering == SECOND_POINTER && !place->value && !m->launch->overlaps;
+    uint8_t *base = reads_input ? m->input : base_of(m, place->op, t);
+    size_t offset = offset_of_copy(array, m->block) + offset_of(m, place, t) +
+                    (size_t)place->shift * bytes_of(array->type);
     bool is_global = array->space == GRID_WIDE || array->space == PER_BLOCK;
     if (place->shift && (is_global ? offset + array->offset >= m->program->memory_bytes
                                    : offset / bytes_of(array->type) >= array->length)) {
@@ -261,6 +286,55 @@ static void run_simple(struct machine *m, const struct node *node, unsigned t)
                (2 * old + operand) * operand);
     else if (kids[2])
         assign(m, kids[2], t, old);
+}
+
+static void run_exchange(struct machine *m, const struct node *node, const struct threads *set)
+{
+    number values[MAX_THREADS][2] = {0};
+    EACH(t, set)
+    {
+        values[t][0] = evaluate(m, node->kids[1], t);
+        values[t][1] = node->kids[2] ? evaluate(m, node->kids[3], t) : 0;
+    }
+    EACH(t, set)
+    {
+        assign(m, node->kids[0], t, values[t][0]);
+        if (node->kids[2])
+            assign(m, node->kids[2], t, values[t][1]);
+    }
+}
+
+static uint8_t *mailbox(struct machine *m, unsigned block, unsigned t, uint64_t slot)
+{
+    const struct array *array = &m->program->arrays[m->program->mailboxes];
+    return base_of(m, m->program->mailboxes, t) + offset_of_copy(array, block) +
+           (slot * array->stride + t) * bytes_of(array->type);
+}
+
+/* 0 if the thread has no sender. */
+static number receive(struct machine *m, const struct node *node, unsigned t)
+{
+    unsigned block = m->block - (node->op == PREVIOUS_BLOCK);
+    unsigned sender = node->op == PREVIOUS_WAVE ? t - m->wave_size
+                      : node->op == NEXT_WAVE   ? t + m->wave_size
+                                                : t;
+    if (block > m->block || sender >= m->thread_count)
+        return 0;
+    return read_memory(U32, mailbox(m, block, sender, node->value));
+}
+
+/* Senders go first, and earlier blocks have run already. */
+static void run_handover(struct machine *m, const struct node *node)
+{
+    for (unsigned i = 0; i < m->thread_count; i++) {
+        unsigned t = node->op == NEXT_WAVE ? m->thread_count - 1 - i : i;
+        number received = receive(m, node, t), message = evaluate(m, node->kids[1], t);
+        write_memory(U32, mailbox(m, m->block, t, node->value),
+                     node->relays ? message + received : message);
+        if (t % m->wave_size == 0)
+            write_memory(U32, mailbox(m, m->block, t, node->value + 1), RAISED_FLAG);
+        assign(m, node->kids[0], t, received);
+    }
 }
 
 static unsigned source_lane(const struct node *node, unsigned lane, unsigned amount, unsigned width)
@@ -456,6 +530,8 @@ static void run_list(struct machine *m, ref list, const struct threads *set)
         const struct node *node = at(m, list);
         switch (node->kind) {
         case IDLE: break;
+        case EXCHANGE: run_exchange(m, node, set); break;
+        case HANDOVER: run_handover(m, node); break;
         case WAVE: run_wave(m, node, set); break;
         case LOOP: run_loop(m, list, set); break;
         case SWITCH: run_switch(m, node, set); break;

@@ -3,39 +3,6 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-static const char prelude[] =
-    "#include <hip/hip_runtime.h>\n"
-    "typedef unsigned char u8; typedef signed char s8; typedef unsigned short u16; typedef short "
-    "s16;\n"
-    "typedef unsigned u32; typedef int s32; typedef unsigned long long u64; typedef long long "
-    "s64;\n"
-    "typedef unsigned __int128 u128; typedef __int128 s128;\n"
-    "#define PARAMETERS const u8 *__restrict__ input, u8 *memory, u32 large, u32 small, u64 wide, "
-    "bool yes\n"
-    "#define ARGUMENTS input, memory, large, small, wide, yes\n"
-    "#define HELPER static __device__ __forceinline__ __attribute__((unused))\n"
-    "template <class T> HELPER T least(T a, T b) { return a < b ? a : b; }\n"
-    "template <class T> HELPER T greatest(T a, T b) { return a < b ? b : a; }\n"
-    "HELPER u32 in_float(u32 a, u32 b) { return (s32)((s16)a * 0.25f + (s8)b); }\n"
-    "HELPER u32 in_double(u32 a, u32 b) { return (s64)(a * 0.5 - (s32)b); }\n"
-    "HELPER u32 shared_bits(u32 a, u32 b) { return __popc(a & b); }\n"
-    "HELPER u32 rotate(u32 a, u32 b) { return __builtin_rotateleft32(a, b); }\n"
-    "HELPER u32 fold(uint4 v, u32 b) { return v.x + 3 * v.y + (b & 1 ? v.z : v.w); }\n"
-    "#define from_vector(a, b) fold(((const uint4 *)input)[(a) % 1024], b)\n"
-    "HELPER u64 ballot(u32 x) { u64 votes = __ballot(x != 0); return votes ^ votes >> 29; }\n"
-    "HELPER u32 first_lane(u32 x) { return __builtin_amdgcn_readfirstlane(x); }\n"
-    "// The sum of new * new - old * old is the same in any order.\n"
-    "template <class T> HELPER void ticket(T *p, int sums, T n) { atomicAdd(p + sums, (2 * "
-    "atomicAdd(p, n) + n) * n); }\n"
-    "// What comes from an inactive lane is undefined, and is dropped.\n"
-    "#define SHUFFLE(name, from) template <class T> HELPER T name(T x, u32 n, u32 width) { \\\n"
-    "  u32 lane = __lane_id(), first = lane & -width, place = lane - first; (void)place; \\\n"
-    "  T moved = __##name(x, n, width); return __ballot(1) >> (from) & 1 ? moved : 0; }\n"
-    "SHUFFLE(shfl, first + n % width)\n"
-    "SHUFFLE(shfl_up, n <= place ? lane - n : lane)\n"
-    "SHUFFLE(shfl_down, place + n < width ? lane + n : lane)\n"
-    "SHUFFLE(shfl_xor, (lane ^ n) < first + width ? lane ^ n : lane)\n";
-
 static const char *const type_names[] = {"u8",  "s8",  "u16", "s16",  "u32",
                                          "s32", "u64", "s64", "u128", "s128"};
 static const char *const builtin_names[] = {"(u32)threadIdx.x",
@@ -50,7 +17,8 @@ static const char *const builtin_names[] = {"(u32)threadIdx.x",
                                             "threads",
                                             "large",
                                             "small",
-                                            "wide"};
+                                            "wide",
+                                            [WAVE_SIZE] = "(u32)warpSize"};
 static const char *const operator_names[] = {
     "+",     "-",        "*",        "/",         "%",           "&",      "|",          "^",
     "<<",    ">>",       "<",        "<=",        "==",          "!=",     "&&",         "||",
@@ -61,6 +29,9 @@ static const char *const idle_formats[] = {"__threadfence()", "__threadfence_blo
                                            "if (%e && !yes) __builtin_trap()"};
 static const char *const wave_names[] = {"ballot", "__any",   "__all",     "first_lane",
                                          "shfl",   "shfl_up", "shfl_down", "shfl_xor"};
+static const char *const sender_names[] = {"PREVIOUS_WAVE", "NEXT_WAVE", "PREVIOUS_BLOCK"};
+static const char *const poll_names[] = {"poll_volatile", "poll_atomic", "poll_acquire",
+                                         "poll_and_sleep"};
 
 struct printer {
     FILE *out;
@@ -114,21 +85,63 @@ static void print_constant(struct printer *p, const struct node *node)
         fprintf(p->out, "(%s)%#" PRIx64 "ull", type_names[node->type], node->value);
 }
 
+/* A pointer to the block's copy. The place of every other array in dynamic shared memory is hidden
+ * from the compiler, as it is where an argument gives the size of the array before. */
+static void print_array(struct printer *p, unsigned which)
+{
+    const struct array *array = &p->program->arrays[which];
+    if (array->space == INPUT)
+        say(p, "((const %t *)input)", array->type);
+    else if (array->dynamic)
+        say(p, "((%t *)(dynamic + %u)%s)", array->type, array->offset, which % 2 ? " + zero" : "");
+    else if (array->space >= SHARED)
+        say(p, "a%u", which);
+    else if (array->space == GRID_WIDE)
+        say(p, "((%t *)(memory + %u))", array->type, array->offset);
+    else
+        say(p, "((%t *)(memory + %u) + block * %u)", array->type, array->offset, array->length);
+}
+
+static void print_index(struct printer *p, const struct node *node)
+{
+    const struct array *array = &p->program->arrays[node->op];
+    say(p, node->wrap ? "WRAP%u(" : "", node->wrap);
+    if (node->value && array->owner)
+        say(p, "%e + %u * ", array->owner, array->stride);
+    say(p, node->wrap ? "%e)" : "%e", node->kids[0]);
+    if (array->ordering == OPAQUE_INDEX && !node->value)
+        say(p, " + zero");
+    if (node->shift)
+        fprintf(p->out, " + %dll", node->shift);
+}
+
 static void print_element(struct printer *p, const struct node *node)
 {
     const struct array *array = &p->program->arrays[node->op];
-    if (array->space == INPUT)
-        say(p, "((const %t *)input)[", array->type);
-    else if (array->space >= SHARED)
-        say(p, "a%u[", node->op);
-    else if (array->space == GRID_WIDE)
-        say(p, "((%t *)(memory + %u))[", array->type, array->offset);
-    else
-        say(p, "((%t *)(memory + %u) + block * %u)[", array->type, array->offset, array->length);
-    if (node->value && array->owner)
-        say(p, "%e + %u * ", array->owner, array->stride);
-    say(p, "%e", node->kids[0]);
-    fprintf(p->out, node->shift ? " + %dll]" : "]", node->shift);
+    if (node->alignment) {
+        say(p,
+            node->alignment == AS_VECTOR ? "(*(words *)((u8 *)"
+            : node->alignment == PACKED  ? "(*(packed_%t *)((u8 *)"
+                                         : "(*(any_%t *)((u8 *)",
+            node->type);
+        print_array(p, node->op);
+        say(p, " + (");
+        print_index(p, node);
+        say(p, ")))");
+        return;
+    }
+    if (array->ordering == SECOND_POINTER && !node->value) {
+        say(p, "((const %t *)alias + block * %u)", array->type, array->length);
+    } else if (array->ordering == VOLATILE) {
+        say(p, "((volatile %t *)", array->type);
+        print_array(p, node->op);
+        say(p, ")");
+    } else {
+        print_array(p, node->op);
+    }
+    say(p, "[");
+    print_index(p, node);
+    say(p, "]");
 }
 
 static void print_expression(struct printer *p, ref expression)
@@ -180,6 +193,7 @@ static void print_loop(struct printer *p, ref loop)
     say(p, "%>v%u = %e;\n", node->op, node->kids[0]);
     if (node->kids[3])
         say(p, "%>if (%e) goto middle%u;\n", node->kids[3], loop);
+    say(p, node->stays_rolled ? "#pragma nounroll\n" : "");
     say(p, "%>for (; v%u < %c; v%u += %u) {\n", node->op,
         p->program->functions[p->function].variables[node->op], node->kids[1], node->op,
         (unsigned)node->value);
@@ -226,6 +240,29 @@ static void print_switch(struct printer *p, const struct node *node)
     p->breaks = breaks;
 }
 
+static void print_exchange(struct printer *p, const struct node *node)
+{
+    const ref *kids = node->kids;
+    const struct array *array = &p->program->arrays[p->program->exchanged];
+    const char *fence = array->ordering == COMPILER_FENCE ? "compiler_fence(); "
+                        : array->ordering == WAVE_BARRIER ? "wave_barrier(); "
+                                                          : "";
+    say(p, "%>{\n%>  %s%t first = %e", fence, array->type, kids[1]);
+    say(p, kids[2] ? ", second = %e;\n" : ";\n", kids[3]);
+    say(p, "%>  %s%e = first;\n", fence, kids[0]);
+    say(p, kids[2] ? "%>  %e = second;\n%>}\n" : "%>}\n", kids[2]);
+}
+
+static void print_handover(struct printer *p, const struct node *node)
+{
+    const struct array *array = &p->program->arrays[p->program->mailboxes];
+    say(p, "%e = hand_over<%s, %s, %u, %u>(", node->kids[0], sender_names[node->op],
+        poll_names[node->poll], node->one_lane_polls, node->relays);
+    print_array(p, p->program->mailboxes);
+    say(p, " + %u, %u, %u, %e, thread, threads, block)", (unsigned)node->value * array->stride,
+        array->stride, array->length, node->kids[1]);
+}
+
 static void print_simple(struct printer *p, const struct node *node)
 {
     const ref *kids = node->kids;
@@ -237,6 +274,7 @@ static void print_simple(struct printer *p, const struct node *node)
         say(p, "ticket(&%e, %u, %c)", kids[0], p->program->arrays[at(p, kids[0])->op].length, type,
             kids[1]);
         break;
+    case HANDOVER: print_handover(p, node); break;
     case IDLE: say(p, idle_formats[node->op], kids[0]); break;
     case ATOMIC:
         say(p, kids[2] ? "%e = " : "", kids[2]);
@@ -270,6 +308,7 @@ static void print_list(struct printer *p, ref list)
         switch (node->kind) {
         case LOOP: print_loop(p, list); break;
         case JUMP: print_jump(p, node); break;
+        case EXCHANGE: print_exchange(p, node); break;
         case SWITCH: print_switch(p, node); break;
         case SCOPE:
             print_list(p, kids[0]);
@@ -304,6 +343,8 @@ static void mark_used(struct printer *p, ref list)
         const struct node *node = at(p, list);
         if (node->kind == ELEMENT)
             p->used_arrays[node->op] = true;
+        if (node->kind == HANDOVER)
+            p->used_arrays[p->program->mailboxes] = true;
         if (node->kind == CALL) {
             mark_function(p, node->op);
             mark_function(p, node->kids[3] ? (unsigned)node->value : node->op);
@@ -323,21 +364,22 @@ static void mark_function(struct printer *p, unsigned function)
 
 static void print_initial_arrays(struct printer *p)
 {
+    bool filled = false;
     for (unsigned i = 0; i < p->program->array_count; i++) {
         const struct array *a = &p->program->arrays[i];
-        if (!p->used_arrays[i])
-            continue;
-        if (a->space == PRIVATE)
+        if (p->used_arrays[i] && a->space == PRIVATE)
             say(p, "  %t a%u[%u] = {};\n", a->type, i, a->length);
-        else if (a->space == SHARED && p->function == KERNEL && a->communal)
-            say(p,
-                "  for (u32 i = thread; i < %u; i += threads) a%u[i] = 37 * i;\n  "
-                "__syncthreads();\n",
-                a->length, i);
-        else if (a->space == SHARED && p->function == KERNEL)
-            say(p, "  for (int i = 0; i < %u; i++) a%u[%e + %u * i] = 0;\n", a->slots, i, a->owner,
-                a->stride);
+        if (!p->used_arrays[i] || a->space != SHARED || p->function != KERNEL)
+            continue;
+        say(p,
+            a->communal ? "  for (u32 i = thread; i < %u; i += threads) "
+                        : "  for (int i = 0; i < %u; i++) ",
+            a->communal ? a->length : a->slots);
+        print_array(p, i);
+        say(p, a->communal ? "[i] = 37 * i;\n" : "[%e + %u * i] = 0;\n", a->owner, a->stride);
+        filled |= a->communal;
     }
+    say(p, filled ? "  __syncthreads();\n" : "");
 }
 
 static void print_function(struct printer *p, unsigned which)
@@ -370,47 +412,17 @@ static void print_function(struct printer *p, unsigned which)
     say(p, which == KERNEL ? "}\n" : "  return v0;\n}\n");
 }
 
-void print_prelude(FILE *out)
-{
-    fputs(prelude, out);
-}
-
 void print_program(FILE *out, const struct program *program)
 {
     struct printer p = {.out = out, .program = program};
     mark_function(&p, KERNEL);
     fprintf(out, "\nnamespace n%" PRIu64 " {\n", program->seed);
     for (unsigned i = 0; i < program->array_count; i++)
-        if (p.used_arrays[i] && program->arrays[i].space == SHARED)
+        if (p.used_arrays[i] && program->arrays[i].space == SHARED && !program->arrays[i].dynamic)
             say(&p, "__shared__ %t a%u[%u];\n", program->arrays[i].type, i,
                 program->arrays[i].length);
     for (unsigned which = program->function_count; which--;)
         if (p.used_functions[which])
             print_function(&p, which);
     say(&p, "}\n");
-}
-
-void print_main(FILE *out, const struct program *program, const struct mismatch *mismatch)
-{
-    const struct launch *l = &program->launches[mismatch->launch];
-    fprintf(out,
-            "\nstatic u8 *filled(u32 size) {\n"
-            "  u8 *bytes;\n"
-            "  if (hipMallocManaged(&bytes, size)) exit(2);\n"
-            "  for (u32 i = 0, m; i < size; i++) m = i * 0x9e3779b1u, bytes[i] = (m ^ m >> 15) * "
-            "0x85ebca6bu >> 24;\n"
-            "  return bytes;\n"
-            "}\n\n"
-            "int main() {\n"
-            "  u8 *memory = filled(%u);\n"
-            "  n%" PRIu64 "::k%" PRIu64
-            "<<<dim3(%u, %u), dim3(%u, %u, %u)>>>(filled(%u), memory, %#x, %u, %#" PRIx64
-            ", true);\n"
-            "  int failed = hipGetLastError() || hipDeviceSynchronize();\n",
-            program->memory_bytes, program->seed, program->seed, l->grid[0], l->grid[1],
-            l->block[0], l->block[1], l->block[2], INPUT_BYTES, l->large, l->small, l->wide);
-    for (unsigned i = 0; i < mismatch->count; i++)
-        fprintf(out, "  failed |= memory[%u] != %#x; // was %#x\n", mismatch->bytes[i].offset,
-                mismatch->bytes[i].wanted, mismatch->bytes[i].got);
-    fputs("  puts(failed ? \"FAIL\" : \"PASS\");\n  return failed;\n}\n", out);
 }

@@ -7,8 +7,9 @@
 /* What a file needs once, before its programs. */
 void print_prelude(FILE *out);
 
-/* Defines the kernel kSEED(const u8 *input, u8 *memory, u32 large, u32 small, u64 wide, bool yes),
- * which must be passed true for `yes`. */
+/* Defines the kernel kSEED(const u8 *input, u8 *memory, const u8 *alias, u32 large, u32 opposite,
+ * u32 small, u32 zero, u64 wide, bool yes). It must be passed -large for `opposite`, 0 for `zero`
+ * and true for `yes`: facts that the compiler must not know. */
 void print_program(FILE *out, const struct program *program);
 
 /* The first bytes of memory that a launch got wrong. */

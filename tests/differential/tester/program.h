@@ -12,14 +12,15 @@
 enum {
     MAX_NODES = 6000,
     MAX_THREADS = 256, /* in a block */
-    MAX_BLOCKS = 4,
-    MAX_SLOTS = 8, /* elements that a thread owns in one array */
-    MAX_ARRAYS = 16,
+    MAX_SLOTS = 8,     /* elements of a private array */
+    MAX_ARRAYS = 20,
     MAX_VARIABLES = 32,
     MAX_FUNCTIONS = 4,
     MAX_LAUNCHES = 8,
     MAX_KIDS = 5,
     INPUT_BYTES = 1 << 14,
+    WRAP_COUNT = 6,           /* ways to spell an index as a sum that wraps */
+    RAISED_FLAG = 0x600df1a6, /* no mailbox holds this at the start */
 };
 
 typedef unsigned __int128 number; /* extended from its type's width, by sign or with zeros */
@@ -47,13 +48,15 @@ enum kind {
     BINARY,   /* left, right, both converted to the node's type; op: an enum operator */
     CHOICE,   /* condition, then, else */
 
-    ASSIGN, /* place, value */
-    POINT,  /* condition, element, element: sets the function's pointer */
-    ATOMIC, /* element, operand, variable for the old value or none; op: an enum atomic */
-    TICKET, /* element, operand: an atomic add whose old value is used, yet in any order */
-    WAVE,   /* variable, operand, lane; op: an enum wave, value: the width */
-    CALL,   /* variable, argument, depth, condition or none; op: the callee, value: the other one */
-    IDLE,   /* condition; op: an enum idle. Changes nothing, but the compiler cannot drop it. */
+    ASSIGN,   /* place, value */
+    POINT,    /* condition, element, element: sets the function's pointer */
+    ATOMIC,   /* element, operand, variable for the old value or none; op: an enum atomic */
+    TICKET,   /* element, operand: an atomic add whose old value is used, yet in any order */
+    EXCHANGE, /* element, value, optionally another of each: a wave loads all, then stores */
+    HANDOVER, /* variable, message; op: an enum sender, value: the first of two mailbox slots */
+    WAVE,     /* variable, operand, lane; op: an enum wave, value: the width */
+    CALL, /* variable, argument, depth, condition or none; op: the callee, value: the other one */
+    IDLE, /* condition; op: an enum idle. Changes nothing, but the compiler cannot drop it. */
     BARRIER, /* optionally: variable, and the predicate that is counted into it */
     PHASE,   /* body, the only thread that runs it or none; stands between two barriers */
     IF,      /* condition, body, body */
@@ -81,6 +84,7 @@ enum builtin {
     SMALL_ARGUMENT,
     LONG_ARGUMENT,
     BUILTIN_COUNT,
+    WAVE_SIZE, /* never drawn at random */
 };
 
 enum operator{
@@ -132,6 +136,30 @@ enum wave {
 
 enum idle { FENCE, BLOCK_FENCE, SLEEP, UNREACHED_TRAP };
 
+/* Unless it is ALIGNED, an ELEMENT's index counts bytes, and its type need not be its array's. */
+enum alignment {
+    ALIGNED,
+    CLAIMS_ALIGNMENT, /* a cast pointer, which the chip forgives where the lanes' addresses differ
+                       */
+    PACKED,
+    AS_VECTOR, /* a pointer cast to uint4 */
+};
+
+/* What keeps a compiler, which sees one thread, from reordering the exchanges in an array. */
+enum ordering {
+    NOT_EXCHANGED,
+    ONLY_ONCE,      /* there is one, and its store needs its load */
+    OPAQUE_INDEX,   /* any load may be of what the thread stores */
+    SECOND_POINTER, /* likewise, since loads go through another argument */
+    VOLATILE,
+    COMPILER_FENCE,
+    WAVE_BARRIER,
+};
+
+/* Whose message a thread waits for: that of the thread in its place there, if there is one. */
+enum sender { PREVIOUS_WAVE, NEXT_WAVE, PREVIOUS_BLOCK };
+enum poll { POLL_VOLATILE, POLL_ATOMIC, POLL_ACQUIRE, POLL_AND_SLEEP, POLL_COUNT };
+
 typedef uint16_t ref; /* a node's place in the program; 0 is none */
 
 struct node {
@@ -140,6 +168,12 @@ struct node {
     unsigned op;
     uint64_t value;
     ref kids[MAX_KIDS], next;
+    enum alignment alignment; /* of an ELEMENT */
+    unsigned wrap;            /* of an ELEMENT's index: 1 to WRAP_COUNT, or 0 for a plain one */
+    bool stays_rolled;        /* a LOOP: unrolling would change which lanes go round together */
+    enum poll poll;           /* of a HANDOVER, as are the next two */
+    bool one_lane_polls;
+    bool relays; /* it waits first, and adds what it got to its own message */
     /* Faults, which only the checker's tests plant. */
     int shift;                         /* of an ELEMENT's index */
     bool lacks_opening, lacks_closing; /* a PHASE's barriers */
@@ -157,10 +191,12 @@ enum space {
 struct array {
     enum space space;
     enum type type;
-    unsigned length, offset; /* offset: in bytes, within global memory */
+    unsigned length, offset; /* offset: in bytes, within global or dynamic shared memory */
     unsigned slots, stride;
     ref owner;
     bool communal; /* shared memory that others read, which the whole block fills at the start */
+    bool dynamic;  /* shared memory whose size the launch gives */
+    enum ordering ordering;
 };
 
 enum inlining { LEFT_TO_COMPILER, NEVER_INLINED, ALWAYS_INLINED };
@@ -179,6 +215,7 @@ struct launch {
     unsigned block[3], grid[2];
     uint32_t large, small;
     uint64_t wide;
+    bool overlaps; /* the argument `alias` points to the exchanged array, and not to the input */
 };
 
 enum { KERNEL = 0, INPUT_ARRAYS = TYPE_COUNT / 2, HOME_ARRAY = INPUT_ARRAYS };
@@ -188,7 +225,8 @@ enum { KERNEL = 0, INPUT_ARRAYS = TYPE_COUNT / 2, HOME_ARRAY = INPUT_ARRAYS };
 struct program {
     uint64_t seed;
     bool one_dimensional, uses_waves;
-    unsigned node_count, array_count, function_count, launch_count, memory_bytes;
+    unsigned node_count, array_count, function_count, launch_count, memory_bytes, dynamic_bytes;
+    unsigned exchanged, mailboxes; /* arrays, or 0 */
     struct array arrays[MAX_ARRAYS];
     struct function functions[MAX_FUNCTIONS];
     struct launch launches[MAX_LAUNCHES];

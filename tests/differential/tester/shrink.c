@@ -80,8 +80,19 @@ static void shrink_expression(struct shrinker *s, ref *link, bool fixed)
             return;
         }
     }
+    if (node->wrap) {
+        node->wrap = 0;
+        settle(s);
+    }
     for (unsigned i = 0; i < MAX_KIDS; i++)
         shrink_expression(s, &node->kids[i], false);
+}
+
+static bool is_place(const struct node *statement, unsigned kid)
+{
+    if (statement->kind == POINT)
+        return kid > 0;
+    return statement->kind == EXCHANGE ? kid % 2 == 0 : statement->kind <= TICKET && kid == 0;
 }
 
 static void shrink_function(struct shrinker *s, unsigned function);
@@ -100,8 +111,7 @@ static void shrink_list(struct shrinker *s, ref *link)
             if (is_statement(&nodes[node->kids[i]]))
                 shrink_list(s, &node->kids[i]);
             else if (s->expressions)
-                shrink_expression(s, &node->kids[i],
-                                  node->kind == POINT ? i > 0 : node->kind <= TICKET && i == 0);
+                shrink_expression(s, &node->kids[i], is_place(node, i));
         if (node->kind == CALL) {
             shrink_function(s, node->op);
             shrink_function(s, node->kids[3] ? (unsigned)node->value : node->op);

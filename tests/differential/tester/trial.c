@@ -119,11 +119,14 @@ static enum outcome launch_kernel(hipModule_t module, const struct program *prog
     char name[32];
     snprintf(name, sizeof name, "k%" PRIu64, program->seed);
     void *copy = to_device(memory, program->memory_bytes);
-    void *arguments[] = {(void *)&input, (void *)&copy, &l.large, &l.small, &l.wide, &(bool){true}};
+    void *alias = l.overlaps ? (uint8_t *)copy + program->arrays[program->exchanged].offset : input;
+    void *arguments[] = {(void *)&input,        (void *)&copy, (void *)&alias, &l.large,
+                         &(uint32_t){-l.large}, &l.small,      &(uint32_t){0}, &l.wide,
+                         &(bool){true}};
     hipFunction_t kernel;
     if (hipModuleGetFunction(&kernel, module, name) ||
         hipModuleLaunchKernel(kernel, l.grid[0], l.grid[1], 1, l.block[0], l.block[1], l.block[2],
-                              0, NULL, arguments, NULL))
+                              program->dynamic_bytes, NULL, arguments, NULL))
         return REFUSED;
     if (hipMemcpy(memory, copy, program->memory_bytes, hipMemcpyDeviceToHost) || hipFree(copy))
         return CRASHED;

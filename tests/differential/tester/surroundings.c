@@ -1,0 +1,127 @@
+/* What stands around the generated kernels: the helpers that they call, and a main function. */
+#include "print.h"
+
+#include <inttypes.h>
+
+static const char basics[] =
+    "#include <hip/hip_runtime.h>\n"
+    "typedef unsigned char u8; typedef signed char s8;\n"
+    "typedef unsigned short u16; typedef short s16;\n"
+    "typedef unsigned u32; typedef int s32;\n"
+    "typedef unsigned long long u64; typedef long long s64;\n"
+    "typedef unsigned __int128 u128; typedef __int128 s128;\n"
+    "#define PARAMETERS const u8 *__restrict__ input, u8 *memory, const u8 *alias, \\\n"
+    "  u32 large, u32 opposite, u32 small, u32 zero, u64 wide, bool yes\n"
+    "#define ARGUMENTS input, memory, alias, large, opposite, small, zero, wide, yes\n"
+    "#define HELPER static __device__ __forceinline__ __attribute__((unused))\n"
+    "extern __shared__ __attribute__((aligned(16))) u8 dynamic[];\n"
+    "template <class T> HELPER T least(T a, T b) { return a < b ? a : b; }\n"
+    "template <class T> HELPER T greatest(T a, T b) { return a < b ? b : a; }\n"
+    "HELPER u32 in_float(u32 a, u32 b) { return (s32)((s16)a * 0.25f + (s8)b); }\n"
+    "HELPER u32 in_double(u32 a, u32 b) { return (s64)(a * 0.5 - (s32)b); }\n"
+    "HELPER u32 shared_bits(u32 a, u32 b) { return __popc(a & b); }\n"
+    "HELPER u32 rotate(u32 a, u32 b) { return __builtin_rotateleft32(a, b); }\n"
+    "HELPER u32 fold(uint4 v, u32 b) { return v.x + 3 * v.y + (b & 1 ? v.z : v.w); }\n"
+    "#define from_vector(a, b) fold(((const uint4 *)input)[(a) % 1024], b)\n"
+    "// The sum of new * new - old * old is the same in any order.\n"
+    "template <class T> HELPER void ticket(T *p, int sums, T n) {\n"
+    "  atomicAdd(p + sums, (2 * atomicAdd(p, n) + n) * n); }\n";
+
+static const char addresses[] =
+    "// Each of these is i, as a sum of 32-bit terms that may be large.\n"
+    "#define WRAP1(i) ((((u32)(i) + large) ^ zero) + opposite)\n"
+    "#define WRAP2(i) (large + (((u32)(i) + opposite) ^ zero))\n"
+    "#define WRAP3(i) ((u32)(i) + large + opposite)\n"
+    "#define WRAP4(i) ((((u32)(i) + 0x7ffffff9u) ^ zero) - 0x7ffffff9u)\n"
+    "#define WRAP5(i) (s32)((((u32)(i) + large) ^ zero) - large)\n"
+    "#define WRAP6(i) ((((u32)(i) + thread * large) ^ zero) + thread * opposite)\n"
+    "#define ANYWHERE(T) typedef T __attribute__((may_alias)) any_##T; \\\n"
+    "  typedef T __attribute__((may_alias, aligned(1))) packed_##T;\n"
+    "ANYWHERE(u16) ANYWHERE(s16) ANYWHERE(u32) ANYWHERE(u64) ANYWHERE(u128)\n"
+    "typedef u32 __attribute__((ext_vector_type(4), may_alias)) any_vector;\n"
+    "struct words {\n"
+    "  __device__ explicit operator u128() const { any_vector v = *(const any_vector *)this;\n"
+    "    return (u128)((u64)v.w << 32 | v.z) << 64 | (u64)v.y << 32 | v.x; }\n"
+    "  __device__ void operator=(u128 n) {\n"
+    "    *(any_vector *)this = {(u32)n, (u32)(n >> 32), (u32)(n >> 64), (u32)(n >> 96)}; }\n"
+    "};\n";
+
+static const char waves[] =
+    "HELPER u64 ballot(u32 x) { u64 votes = __ballot(x != 0); return votes ^ votes >> 29; }\n"
+    "HELPER u32 first_lane(u32 x) { return __builtin_amdgcn_readfirstlane(x); }\n"
+    "// What comes from an inactive lane is undefined, and is dropped.\n"
+    "#define SHUFFLE(name, from) template <class T> HELPER T name(T x, u32 n, u32 width) { \\\n"
+    "  u32 lane = __lane_id(), first = lane & -width, place = lane - first; (void)place; \\\n"
+    "  T moved = __##name(x, n, width); return __ballot(1) >> (from) & 1 ? moved : 0; }\n"
+    "SHUFFLE(shfl, first + n % width)\n"
+    "SHUFFLE(shfl_up, n <= place ? lane - n : lane)\n"
+    "SHUFFLE(shfl_down, place + n < width ? lane + n : lane)\n"
+    "SHUFFLE(shfl_xor, (lane ^ n) < first + width ? lane ^ n : lane)\n"
+    "HELPER void compiler_fence() { asm volatile(\"\" ::: \"memory\"); }\n"
+    "HELPER void wave_barrier() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, \"wavefront\");\n"
+    "  __builtin_amdgcn_wave_barrier(); __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, \"wavefront\"); "
+    "}\n";
+
+static const char handovers[] =
+    "HELPER u32 poll_volatile(u32 *flag) { return *(volatile u32 *)flag; }\n"
+    "HELPER u32 poll_atomic(u32 *flag) { return atomicAdd(flag, 0); }\n"
+    "HELPER u32 poll_acquire(u32 *flag) { return __atomic_load_n(flag, __ATOMIC_ACQUIRE); }\n"
+    "HELPER u32 poll_and_sleep(u32 *flag) {\n"
+    "  __builtin_amdgcn_s_sleep(1); return __atomic_load_n(flag, __ATOMIC_RELAXED); }\n"
+    "// A wave's flag lies `to_flag` after the message of its first lane.\n"
+    "HELPER void post(u32 *mine, u32 to_flag, u32 lane, u32 message) {\n"
+    "  *mine = message;\n"
+    "  __threadfence();\n"
+    "  if (!lane) atomicExch(mine + to_flag, RAISED_FLAG);\n"
+    "  wave_barrier();\n"
+    "}\n"
+    "enum { PREVIOUS_WAVE, NEXT_WAVE, PREVIOUS_BLOCK };\n"
+    "template <int sender, u32 poll(u32 *), bool one_lane_polls, bool relays>\n"
+    "HELPER u32 hand_over(u32 *boxes, u32 to_flag, s32 to_block, u32 message, u32 thread,\n"
+    "                     u32 threads, u32 block) {\n"
+    "  u32 *mine = boxes + thread, lane = thread % warpSize, received = 0;\n"
+    "  s32 step = sender == NEXT_WAVE ? warpSize : -warpSize;\n"
+    "  if (!relays) post(mine, to_flag, lane, message);\n"
+    "  if (sender == PREVIOUS_BLOCK ? block > 0 : thread + step < threads) {\n"
+    "    u32 *theirs = mine + (sender == PREVIOUS_BLOCK ? -to_block : step);\n"
+    "    if (!one_lane_polls || !lane) while (poll(theirs - lane + to_flag) != RAISED_FLAG) {}\n"
+    "    wave_barrier();\n"
+    "    __threadfence();\n"
+    "    received = *theirs;\n"
+    "  }\n"
+    "  if (relays) post(mine, to_flag, lane, message + received);\n"
+    "  return received;\n"
+    "}\n";
+
+void print_prelude(FILE *out)
+{
+    fprintf(out, "%s%s%s#define RAISED_FLAG %#xu\n%s", basics, addresses, waves, RAISED_FLAG,
+            handovers);
+}
+
+void print_main(FILE *out, const struct program *program, const struct mismatch *mismatch)
+{
+    const struct launch *l = &program->launches[mismatch->launch];
+    fputs("\nstatic u8 *filled(u32 size) {\n"
+          "  u8 *bytes;\n"
+          "  if (hipMallocManaged(&bytes, size)) exit(2);\n"
+          "  for (u32 i = 0, m; i < size; i++)\n"
+          "    m = i * 0x9e3779b1u, bytes[i] = (m ^ m >> 15) * 0x85ebca6bu >> 24;\n"
+          "  return bytes;\n"
+          "}\n\n"
+          "int main() {\n",
+          out);
+    fprintf(out, "  u8 *input = filled(%u), *memory = filled(%u), *alias = %s + %u;\n", INPUT_BYTES,
+            program->memory_bytes, l->overlaps ? "memory" : "input",
+            l->overlaps ? program->arrays[program->exchanged].offset : 0);
+    fprintf(out, "  n%" PRIu64 "::k%" PRIu64 "<<<dim3(%u, %u), dim3(%u, %u, %u), %u>>>(\n",
+            program->seed, program->seed, l->grid[0], l->grid[1], l->block[0], l->block[1],
+            l->block[2], program->dynamic_bytes);
+    fprintf(out, "      input, memory, alias, %#x, %#x, %u, 0, %#" PRIx64 ", true);\n", l->large,
+            -l->large, l->small, l->wide);
+    fputs("  int failed = hipGetLastError() || hipDeviceSynchronize();\n", out);
+    for (unsigned i = 0; i < mismatch->count; i++)
+        fprintf(out, "  failed |= memory[%u] != %#x; // was %#x\n", mismatch->bytes[i].offset,
+                mismatch->bytes[i].wanted, mismatch->bytes[i].got);
+    fputs("  puts(failed ? \"FAIL\" : \"PASS\");\n  return failed;\n}\n", out);
+}
