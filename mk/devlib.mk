@@ -20,7 +20,7 @@ $(DEVLIB): $(addprefix $(OBJ)/,$(DEVLIB_PARTS))
 # Lowering all of it fails on a call of anything that has no row in src/abi/primitives.def.
 PRODUCTS += $(OBJ)/devlib-lowered.ll
 $(OBJ)/devlib-lowered.ll: $(DEVLIB) $(KC)
-	$(KC) cpu --cpu=generic-8 --passes=link-builtins $(DEVLIB) > $@
+	$(KC) cpu --cpu=generic-8 --passes=link-builtins,refuse-unsupported $(DEVLIB) > $@
 
 $(OBJ)/%.f32.bc: %.c
 	@mkdir -p $(@D)

@@ -24,6 +24,7 @@ struct cpu_launch {
     uint32_t block[3];
     uint32_t dynamic_shared; /* bytes */
     void *check;             /* for a checked kernel: see cpu_check.h */
+    uint32_t grid_threads[3];
 };
 
 struct cpu_thread;
@@ -65,6 +66,7 @@ struct cpu_kernel {
     uint64_t stack_bytes; /* an upper estimate of what run needs; shared memory lives there too */
     uint32_t flags;
     uint32_t cost; /* instructions that one work-item runs at most, or 0 if it has a loop */
+    uint64_t private_bytes; /* of one work-item's local arrays, but for those that fit registers */
 };
 
 #endif

@@ -49,6 +49,7 @@ enum nvidia_letter_kind {
     NVIDIA_LETTER_PRINT,     /* the message is a printf call */
     NVIDIA_LETTER_PRINT_ASK, /* the same, and the lane waits for printf's result in `value` */
     NVIDIA_LETTER_ASSERT,    /* the message is a struct device_assertion, and the lane waits */
+    NVIDIA_LETTER_WILD_CALL, /* `message` and `value` are SERVICE_WILD_CALL's, and the lane waits */
 };
 
 enum { NVIDIA_LETTER_TEXT_SIZE = 96, NVIDIA_MAILBOX_LETTERS = 4096 };
@@ -80,6 +81,7 @@ struct nvidia_launch {
     /* A grid whose last blocks are smaller than the rest is launched in pieces. */
     uint32_t first_block[3], grid[3];
     uint32_t dynamic_shared; /* bytes, as the program asked */
+    uint32_t grid_threads[3], multiprocessors;
 };
 
 #endif

@@ -13,6 +13,7 @@
 /* `axis` is a constant: 0, 1 or 2. */
 __attribute__((const)) uint32_t __rosehip_block_dim(uint32_t axis);
 __attribute__((const)) uint32_t __rosehip_grid_dim(uint32_t axis);
+__attribute__((const)) uint32_t __rosehip_grid_threads(uint32_t axis); /* partial blocks included */
 __attribute__((const)) uint32_t __rosehip_lane_id(void);
 __attribute__((const)) uint32_t __rosehip_dynamic_shared_size(void);
 
@@ -41,6 +42,8 @@ enum device_service {
     SERVICE_FREE,          /* (address) */
     SERVICE_ASSERT,        /* (struct device_assertion *); a trap follows */
     SERVICE_TRAP,          /* (); what llvm.trap becomes. If it returns, the lane ends. */
+    SERVICE_COMPUTE_UNIT,  /* () -> the block's multiprocessor, below multiProcessorCount */
+    SERVICE_WILD_CALL, /* (pointer, whether it is to a function of this module); a trap follows */
 };
 
 struct device_assertion {

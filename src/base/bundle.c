@@ -121,6 +121,8 @@ static bool read_kernel(struct reader *reader, struct records *records)
         if (records->args)
             records->args[records->arg_count + i] = arg;
     }
+    if (reader->left >= sizeof kernel.flags)
+        kernel.flags = take_u32(reader);
     if (records->kernels) {
         kernel.args = records->args + records->arg_count;
         records->kernels[records->kernel_count] = kernel;

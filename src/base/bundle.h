@@ -16,6 +16,9 @@ struct bundle_arg {
     uint32_t offset, size;
 };
 
+/* It reaches no local array that is too large for the chip's registers. */
+enum { BUNDLE_KERNEL_SMALL_LOCALS = 1 };
+
 struct bundle_kernel {
     const char *name; /* mangled */
     const struct bundle_arg *args;
@@ -23,6 +26,7 @@ struct bundle_kernel {
     uint32_t args_size, args_align;
     uint32_t static_shared; /* bytes of __shared__ variables that the kernel can reach */
     uint32_t max_threads;   /* from __launch_bounds__, else 1024 */
+    uint32_t flags;
 };
 
 enum { BUNDLE_VARIABLE_CONSTANT = 1 };

@@ -54,6 +54,7 @@ static void put_kernel(struct text *out, const struct bundle_kernel *kernel)
         put_u32(out, kernel->args[i].offset);
         put_u32(out, kernel->args[i].size);
     }
+    put_u32(out, kernel->flags);
     end_section(out, start);
 }
 

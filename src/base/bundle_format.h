@@ -22,7 +22,7 @@ struct bundle_header {
 };
 
 /* Strings end with a NUL. A blob is a u64 size and the bytes. An image ends with the u32 major
- * version of the LLVM that made it, which the bundles of release 0.1.0 lack. */
+ * version of the LLVM that made it, and a kernel with u32 flags. Release 0.1.0 wrote neither. */
 enum bundle_section {
     SECTION_IMAGE = 1,  /* arch, u32 wave_size, hash, blob bitcode, u64 data size, align, blob */
     SECTION_KERNEL,     /* name, u32 args size, align, shared, threads, count x (offset, size) */

@@ -10,14 +10,44 @@ uint64_t __ockl_get_group_id(uint32_t axis) { return ON_AXIS(block_index, axis, 
 uint64_t __ockl_get_local_size(uint32_t axis) { return ON_AXIS(__rosehip_block_dim, axis, 1); }
 uint64_t __ockl_get_num_groups(uint32_t axis) { return ON_AXIS(__rosehip_grid_dim, axis, 1); }
 
-uint64_t __ockl_get_global_size(uint32_t axis)
+uint64_t __ockl_get_global_size(uint32_t axis) { return ON_AXIS(__rosehip_grid_threads, axis, 1); }
+uint32_t __ockl_get_work_dim(void) { return 3; }
+
+uint64_t __ockl_get_global_offset(uint32_t axis)
 {
-    return __ockl_get_num_groups(axis) * __ockl_get_local_size(axis);
+    (void)axis;
+    return 0;
+}
+
+/* The last block of an axis may be smaller than the others. It ends where the grid does. */
+INLINE bool is_last_block(uint32_t axis)
+{
+    return __ockl_get_group_id(axis) + 1 == __ockl_get_num_groups(axis);
+}
+
+INLINE uint32_t threads_before_block(uint32_t axis)
+{
+    uint32_t size = (uint32_t)__ockl_get_local_size(axis);
+    return is_last_block(axis) ? (uint32_t)__ockl_get_global_size(axis) - size
+                               : (uint32_t)__ockl_get_group_id(axis) * size;
+}
+
+uint64_t __ockl_get_enqueued_local_size(uint32_t axis)
+{
+    uint32_t index = (uint32_t)__ockl_get_group_id(axis);
+    return index && is_last_block(axis) ? threads_before_block(axis) / index
+                                        : __ockl_get_local_size(axis);
 }
 
 uint64_t __ockl_get_global_id(uint32_t axis)
 {
-    return __ockl_get_group_id(axis) * __ockl_get_local_size(axis) + __ockl_get_local_id(axis);
+    return threads_before_block(axis) + __ockl_get_local_id(axis);
+}
+
+uint64_t __ockl_get_global_linear_id(void)
+{
+    uint64_t row = __ockl_get_global_id(2) * __ockl_get_global_size(1) + __ockl_get_global_id(1);
+    return row * __ockl_get_global_size(0) + __ockl_get_global_id(0);
 }
 
 uint64_t __ockl_get_local_linear_id(void)
@@ -26,14 +56,25 @@ uint64_t __ockl_get_local_linear_id(void)
            thread_index(0);
 }
 
-/* Eight bytes of the HSA dispatch packet. */
+INLINE uint64_t whole_size(uint32_t axis) { return __ockl_get_enqueued_local_size(axis); }
+
+INLINE uint64_t whole_blocks(uint32_t axis)
+{
+    return (uint32_t)__ockl_get_global_size(axis) / (uint32_t)whole_size(axis);
+}
+
+INLINE uint64_t rest_size(uint32_t axis)
+{
+    return (uint32_t)__ockl_get_global_size(axis) % (uint32_t)whole_size(axis);
+}
+
+/* Eight bytes of the HSA dispatch packet. compiler/builtins/intrinsics.c lists the offsets. */
 uint64_t __amdgcn_read_dispatch(uint32_t offset)
 {
     switch (offset) {
-    case 0: return 3U << 16 | __ockl_get_local_size(0) << 32 | __ockl_get_local_size(1) << 48;
-    case 8: return __ockl_get_local_size(2) | __ockl_get_global_size(0) << 32;
-    case 16: return (uint32_t)__ockl_get_global_size(1) | __ockl_get_global_size(2) << 32;
-    default: return 0;
+    case 0: return 3U << 16 | whole_size(0) << 32 | whole_size(1) << 48;
+    case 8: return whole_size(2) | __ockl_get_global_size(0) << 32;
+    default: return __ockl_get_global_size(1) | __ockl_get_global_size(2) << 32;
     }
 }
 
@@ -41,11 +82,9 @@ uint64_t __amdgcn_read_dispatch(uint32_t offset)
 uint64_t __amdgcn_read_implicit(uint32_t offset)
 {
     switch (offset) {
-    case 0: return __ockl_get_num_groups(0) | __ockl_get_num_groups(1) << 32;
-    case 8:
-        return __ockl_get_num_groups(2) | __ockl_get_local_size(0) << 32 |
-               __ockl_get_local_size(1) << 48;
-    case 16: return __ockl_get_local_size(2);
+    case 0: return whole_blocks(0) | whole_blocks(1) << 32;
+    case 8: return whole_blocks(2) | whole_size(0) << 32 | whole_size(1) << 48;
+    case 16: return whole_size(2) | rest_size(0) << 16 | rest_size(1) << 32 | rest_size(2) << 48;
     case 64: return 3;
     case 120: return __rosehip_dynamic_shared_size();
     default: return 0;

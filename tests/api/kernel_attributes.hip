@@ -16,6 +16,30 @@ extern "C" __global__ void __launch_bounds__(kMostThreads) bounded(int *out)
     *out = tile[*out];
 }
 
+template <int N> __device__ int shuffled(const int *data)
+{
+    int copy[N] = {};
+    for (int i = 0; i < N; i++)
+        copy[data[i] % N] = i;
+    return copy[*data];
+}
+
+template <int N> __global__ void indexed(int *data)
+{
+    *data = shuffled<N>(data);
+}
+
+__global__ void unrolled(int *data)
+{
+    int copy[24];
+#pragma unroll
+    for (int i = 0; i < 24; i++)
+        copy[i] = data[i];
+#pragma unroll
+    for (int i = 0; i < 24; i++)
+        data[i] = copy[23 - i];
+}
+
 static const void *const kernel = (void *)bounded;
 static hipFunction_t function;
 
@@ -53,6 +77,27 @@ static void test_attributes_come_from_the_source()
                 hipErrorInvalidValue);
     CHECK_ERROR(hipFuncGetAttribute(&value, HIP_FUNC_ATTRIBUTE_NUM_REGS, nullptr),
                 hipErrorInvalidHandle);
+}
+
+static size_t local_size(void (*of)(int *))
+{
+    hipFuncAttributes all;
+    hipFunction_t handle;
+    int size;
+    CHECK_HIP(hipFuncGetAttributes(&all, (void *)of));
+    CHECK_HIP(hipGetFuncBySymbol(&handle, (void *)of));
+    CHECK_HIP(hipFuncGetAttribute(&size, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, handle));
+    CHECK_EQ(all.localSizeBytes, size);
+    return all.localSizeBytes;
+}
+
+static void test_local_size_is_what_registers_cannot_hold()
+{
+    CHECK_EQ(local_size(bounded), 0);
+    CHECK_EQ(local_size(unrolled), 0);
+    CHECK_EQ(local_size(indexed<300>), 300 * sizeof(int));
+    if (!on_nvidia())
+        CHECK_EQ(local_size(indexed<8>), 0);
 }
 
 static int resident(int threads, size_t shared_bytes)
@@ -142,6 +187,7 @@ int main()
     CHECK_HIP(hipGetFuncBySymbol(&function, kernel));
     test_names();
     test_attributes_come_from_the_source();
+    test_local_size_is_what_registers_cannot_hold();
     test_threads_and_shared_memory_limit_occupancy();
     test_the_best_block_is_whole_waves();
     test_hints_are_at_most_read_back();

@@ -12,8 +12,8 @@ static const struct bundle_image images[] = {
      .bitcode = "code",
      .bitcode_size = 4,
      .llvm_version = BUNDLE_LLVM_VERSION,
-     .kernels =
-         (struct bundle_kernel[]){{"a", args, 2, 12, 8, 64, 256}, {"b", NULL, 0, 0, 1, 0, 1024}},
+     .kernels = (struct bundle_kernel[]){{"a", args, 2, 12, 8, 64, 256, 1},
+                                         {"b", NULL, 0, 0, 1, 0, 1024, 0}},
      .variables = &(struct bundle_variable){"v", 8, 24, BUNDLE_VARIABLE_CONSTANT},
      .relocations = &(struct bundle_relocation){0, 8},
      .ptx = &(struct bundle_ptx){"sm_90", "text"},
@@ -47,7 +47,11 @@ static enum bundle_status status_of(const char *bytes, size_t size)
     if (bundle) {
         size_t encoded_size;
         free(bundle_encode(bundle, &encoded_size));
-        CHECK(encoded_size <= size);
+        /* A kernel of release 0.1.0 has no flags, and gains them. */
+        size_t added = 0;
+        for (uint32_t i = 0; i < bundle->image_count; i++)
+            added += bundle->images[i].kernel_count * sizeof(uint32_t);
+        CHECK(encoded_size <= size + added);
     }
     bundle_free(bundle);
     free(copy);

@@ -21,6 +21,8 @@ static void launches(void)
     FIELD(nvidia_launch, first_block, 32, 12);
     FIELD(nvidia_launch, grid, 44, 12);
     FIELD(nvidia_launch, dynamic_shared, 56, 4);
+    FIELD(nvidia_launch, grid_threads, 60, 12);
+    FIELD(nvidia_launch, multiprocessors, 72, 4);
     FIELD(device_barrier, arrived, 0, 4);
     FIELD(device_barrier, generation, 4, 4);
     FIELD(device_grid, barrier, 0, 8);
@@ -38,6 +40,8 @@ static void launches(void)
 static void services(void)
 {
     CHECK_EQ(SERVICE_ASSERT, 6);
+    CHECK_EQ(SERVICE_COMPUTE_UNIT, 8);
+    CHECK_EQ(NVIDIA_LETTER_WILD_CALL, 5);
     FIELD(device_assertion, expression, 0, 8);
     FIELD(device_assertion, file, 8, 8);
     FIELD(device_assertion, function, 16, 8);

@@ -39,6 +39,47 @@ __global__ void follow(long *out)
     out[5] = (unsigned char)blank[sizeof blank - 1];
 }
 
+struct Span {
+    int *first, count;
+    __device__ int last() const { return first[count - 1]; }
+};
+
+__shared__ int ring[32];
+
+__device__ const Span &whole_ring()
+{
+    static constexpr Span span = {ring, 32};
+    return span;
+}
+
+// These addresses differ from block to block, and so are in no data segment.
+__global__ void follow_shared(long *out)
+{
+    __shared__ int front[32], back[32];
+    int *buffers[20] = {front, back};
+    struct {
+        char name[3];
+        Span halves[2];
+        const short *elsewhere;
+    } nested = {"ab", {{back, 16}, {back + 16, 16}}, table};
+    static int *const both[] = {front, back};
+    static constexpr Span upper = {&front[16], 16};
+    static constexpr const Span *spans[] = {nullptr, &upper};
+
+    for (int side = 0; side < 2; side++)
+        buffers[side][threadIdx.x] = 1000 * blockIdx.x + 100 * side + threadIdx.x;
+    whole_ring().first[threadIdx.x] = -int(threadIdx.x);
+    __syncthreads();
+    if (threadIdx.x != 9 || blockIdx.x != 2)
+        return;
+    out[0] = nested.halves[blockIdx.x - 1].last();
+    out[1] = nested.name[1] + nested.elsewhere[1];
+    out[2] = both[blockIdx.x - 1][5];
+    out[3] = spans[blockIdx.x - 1]->last();
+    out[4] = whole_ring().last();
+    out[5] = buffers[threadIdx.x] == nullptr;
+}
+
 int main()
 {
     Mixed got;
@@ -58,6 +99,12 @@ int main()
     CHECK_HIP(hipDeviceSynchronize());
     for (int i = 0; i < 6; i++)
         CHECK_EQ(out[i], expected[i]);
+
+    const long from_shared[] = {2131, 'b' + 2, 2105, 2031, -31, 1};
+    follow_shared<<<3, 32>>>(out);
+    CHECK_HIP(hipDeviceSynchronize());
+    for (int i = 0; i < 6; i++)
+        CHECK_EQ(out[i], from_shared[i]);
     CHECK_HIP(hipFree(out));
     return check_status();
 }

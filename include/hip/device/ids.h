@@ -51,10 +51,11 @@ __ROSEHIP_DEVICE unsigned __lane_id()
     return __rosehip_lane_id();
 }
 
-/* The compute unit that runs this block. Blocks are not tied to one, so all report the first. */
+/* The compute unit that runs this block: a number below multiProcessorCount. */
 __ROSEHIP_DEVICE unsigned __smid()
 {
-    return 0;
+    const unsigned service_compute_unit = 8; /* SERVICE_COMPUTE_UNIT of src/abi/primitives.h */
+    return (unsigned)__rosehip_service(service_compute_unit, 0, 0, 0);
 }
 
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];

@@ -67,7 +67,7 @@ static bool is_listed(const char *const *list, const char *word)
 
 static _Noreturn void reject(const struct statement *statement, const char *text)
 {
-    fail_unsupported(statement->call, "the inline assembly", text);
+    fail_unsupported(statement->library, statement->call, "the inline assembly", text);
 }
 
 static void check_modifiers(const struct statement *statement, const struct instruction *in,
@@ -250,7 +250,7 @@ static bool bind_operands(struct statement *statement)
          c = strtok_r(NULL, ",", &position)) {
         unsigned number = statement->count++;
         if (number == MAX_OPERANDS || strchr(c, '*'))
-            fail_unsupported(call, "the assembly constraint", c);
+            fail_unsupported(statement->library, call, "the assembly constraint", c);
         statement->aliases[number] = number;
         if (*c == '=') {
             statement->outputs++;

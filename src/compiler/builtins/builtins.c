@@ -4,19 +4,32 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
-static void rewrite_instruction(struct library *library, LLVMValueRef instruction)
+typedef void rewriter(struct library *library, LLVMValueRef instruction);
+
+/* If the rewriter gives up, this takes away what it has built so far. */
+static void attempt(struct library *library, rewriter *rewrite, LLVMValueRef instruction)
 {
-    void (*rewrite)(struct library *, LLVMValueRef) = NULL;
-    if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
-        rewrite = rewrite_remainder;
-    else if (calls(instruction, "__ocml_pow_f32") && LLVMIsDeclaration(callee_of(instruction)))
-        rewrite = rewrite_power;
-    else if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-        rewrite = rewrite_assembly;
-    if (rewrite) {
+    LLVMValueRef previous = LLVMGetPreviousInstruction(instruction);
+    jmp_buf abandon;
+    library->abandon = &abandon;
+    if (setjmp(abandon)) {
+        while (LLVMGetPreviousInstruction(instruction) != previous)
+            LLVMInstructionEraseFromParent(LLVMGetPreviousInstruction(instruction));
+    } else {
         build_before(library->unit, instruction);
         rewrite(library, instruction);
     }
+    library->abandon = NULL;
+}
+
+static void rewrite_instruction(struct library *library, LLVMValueRef instruction)
+{
+    if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
+        attempt(library, rewrite_remainder, instruction);
+    else if (calls(instruction, "__ocml_pow_f32") && LLVMIsDeclaration(callee_of(instruction)))
+        attempt(library, rewrite_power, instruction);
+    else if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+        attempt(library, rewrite_assembly, instruction);
 }
 
 static void rewrite_function(struct library *library, LLVMValueRef function)
@@ -24,46 +37,65 @@ static void rewrite_function(struct library *library, LLVMValueRef function)
     if (LLVMGetIntrinsicID(function) && !library->provided(library->unit, name_of(function)))
         for (LLVMUseRef use = LLVMGetFirstUse(function), next; use; use = next) {
             next = LLVMGetNextUse(use);
-            build_before(library->unit, LLVMGetUser(use));
-            rewrite_intrinsic(library, LLVMGetUser(use));
+            attempt(library, rewrite_intrinsic, LLVMGetUser(use));
         }
     FOR_INSTRUCTIONS (i, function)
         rewrite_instruction(library, i);
 }
 
-_Noreturn static void fail_undefined(LLVMValueRef user, const char *name)
+static void rewrite_module(struct library *library)
 {
-    if (has_prefix(name, "__rosehip_"))
-        fail_at(user, "'%s' has no row in abi/primitives.def, and is not in the device library",
-                name);
-    fail_at(user, "undefined device function '%s' (one in another file needs -fgpu-rdc)", name);
+    library->refusals.count = 0;
+    FOR_FUNCTIONS (f, library->unit->module)
+        rewrite_function(library, f);
 }
 
-/* Drops the declarations that nothing uses, and reports those that nothing will define. */
-static void settle_declarations(struct library *library)
+static void drop_unused_declarations(LLVMModuleRef module)
 {
-    for (LLVMValueRef f = LLVMGetFirstFunction(library->unit->module), next; f; f = next) {
+    for (LLVMValueRef f = LLVMGetFirstFunction(module), next; f; f = next) {
         next = LLVMGetNextFunction(f);
-        if (!LLVMIsDeclaration(f))
-            continue;
-        LLVMUseRef use = LLVMGetFirstUse(f);
-        if (!use)
+        if (LLVMIsDeclaration(f) && !LLVMGetFirstUse(f))
             LLVMDeleteFunction(f);
-        else if (!is_back_end_function(library, f))
-            fail_undefined(LLVMIsAInstruction(LLVMGetUser(use)), name_of(f));
     }
+}
+
+static void finish(struct library *library)
+{
+    struct unit *unit = library->unit;
+    drop_unused_declarations(unit->module);
+    note_unsupported_constructs(library);
+    unit->has_unsupported = library->refusals.count != 0;
+    if (library->module)
+        LLVMDisposeModule(library->module);
+    LLVMClearInsertionPosition(unit->builder);
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
 }
 
 void builtins_link(struct unit *unit, provided_function *provided)
 {
     struct library library = {.unit = unit, .provided = provided};
     do { /* library functions may themselves use intrinsics that need rewriting */
-        FOR_FUNCTIONS (f, unit->module)
-            rewrite_function(&library, f);
+        rewrite_module(&library);
     } while (library_link(&library));
-    if (library.module)
-        LLVMDisposeModule(library.module);
-    settle_declarations(&library);
-    LLVMClearInsertionPosition(unit->builder);
-    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    finish(&library);
+    array_free(&library.refusals);
+}
+
+refusal_list builtins_find_refusals(struct unit *unit, provided_function *provided)
+{
+    struct library library = {.unit = unit, .provided = provided};
+    rewrite_module(&library);
+    finish(&library);
+    return library.refusals;
+}
+
+void builtins_refuse(struct unit *unit, provided_function *provided)
+{
+    refusal_list refusals = builtins_find_refusals(unit, provided);
+    if (refusals.count) {
+        struct refusal first = refusals.items[0];
+        fail_at(first.instruction, "%s (in %s)", first.reason,
+                name_of(function_of(first.instruction)));
+    }
+    array_free(&refusals);
 }

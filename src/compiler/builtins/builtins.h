@@ -2,18 +2,37 @@
 #ifndef ROSEHIP_COMPILER_BUILTINS_BUILTINS_H
 #define ROSEHIP_COMPILER_BUILTINS_BUILTINS_H
 
+#include "base/array.h"
 #include "compiler/ir/unit.h"
 
 typedef bool provided_function(const struct unit *unit, const char *name);
 
 /* Rewrites every other intrinsic, frem and inline assembly into plain IR or library calls, and
  * links the functions called, as internal ones; those marked noinline are large or seldom reached.
- * What has no translation is reported through fail_at, so drop unreachable functions first. It may
- * be called again after LLVM's passes, which can make new intrinsics.
+ * What has no translation stays as it is, since it may turn out to be dead. It may be called again
+ * after LLVM's passes, which can make new intrinsics.
  *
  * A back end may have some functions itself. Where `provided` accepts the name of a library
  * function ("__ocml_sin_f32"), calls of it are left as calls of a declaration. Where it accepts
  * that of an intrinsic ("llvm.ldexp.f32.i32"), the intrinsic stays. */
 void builtins_link(struct unit *unit, provided_function *provided);
+
+struct refusal {
+    LLVMValueRef instruction;
+    const char *reason;
+};
+typedef ARRAY(struct refusal) refusal_list;
+
+/* The instructions that no back end can run. Rewrites the others as above, but links nothing. */
+refusal_list builtins_find_refusals(struct unit *unit, provided_function *provided);
+
+/* Whether builtins_link has left any. */
+static inline bool has_unsupported(const struct unit *unit)
+{
+    return unit->has_unsupported;
+}
+
+/* Reports the first of those through fail_at. */
+void builtins_refuse(struct unit *unit, provided_function *provided);
 
 #endif

@@ -24,7 +24,7 @@ static void rewrite_icmp(struct library *library, LLVMValueRef call)
 {
     unsigned long long predicate = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
     if (predicate < LLVMIntEQ || predicate > LLVMIntSLE)
-        fail_unsupported(call, "this condition of", "icmp");
+        fail_unsupported(library, call, "this condition of", "icmp");
     replace_by_ballot(library, call,
                       LLVMBuildICmp(library->unit->builder, (LLVMIntPredicate)predicate,
                                     LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), ""));
@@ -34,7 +34,7 @@ static void rewrite_fcmp(struct library *library, LLVMValueRef call)
 {
     unsigned long long predicate = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
     if (predicate > LLVMRealPredicateTrue)
-        fail_unsupported(call, "this condition of", "fcmp");
+        fail_unsupported(library, call, "this condition of", "fcmp");
     replace_by_ballot(library, call,
                       LLVMBuildFCmp(library->unit->builder, (LLVMRealPredicate)predicate,
                                     LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), ""));
@@ -48,39 +48,60 @@ static bool add_offset(struct unit *unit, LLVMValueRef gep, unsigned long long *
     return !terms.count;
 }
 
-/* The dispatch packet and the implicit arguments are not in memory: each load from one asks
- * `reader` for 8 bytes. */
-static void rewrite_field_loads(struct unit *unit, LLVMValueRef pointer, unsigned long long offset,
-                                LLVMValueRef reader)
+/* The dispatch packet and the implicit arguments are not in memory: each load from one asks the
+ * library's reader for 8 bytes. */
+struct launch_record {
+    const char *reader;
+    uint64_t known_words; /* bit n: the reader has bytes 8n to 8n + 7 */
+};
+
+enum { WORD_BYTES = 8, RECORD_WORDS = 64 };
+
+static bool can_read(const struct launch_record *record, unsigned long long offset, unsigned bits)
 {
+    unsigned long long word = offset / WORD_BYTES;
+    return word < RECORD_WORDS && (record->known_words >> word & 1) &&
+           offset % WORD_BYTES * 8 + bits <= 64;
+}
+
+static void rewrite_field_loads(struct library *library, LLVMValueRef pointer,
+                                unsigned long long offset, const struct launch_record *record)
+{
+    struct unit *unit = library->unit;
     for (LLVMUseRef use; (use = LLVMGetFirstUse(pointer));) {
         LLVMValueRef user = LLVMGetUser(use);
         unsigned long long further = offset;
-        if (LLVMIsALoadInst(user) && offset % 8 * 8 + type_bits(unit, LLVMTypeOf(user)) <= 64) {
+        if (LLVMIsALoadInst(user) && can_read(record, offset, type_bits(unit, LLVMTypeOf(user)))) {
             build_before(unit, user);
-            LLVMValueRef start = const_int(unit, 32, (int64_t)(offset / 8 * 8));
-            LLVMValueRef bits = call_with_bits(unit, reader, &start);
-            LLVMValueRef shift = LLVMConstInt(LLVMTypeOf(bits), offset % 8 * 8, false);
+            LLVMValueRef start = const_int(unit, 32, (int64_t)(offset - offset % WORD_BYTES));
+            LLVMValueRef bits =
+                call_with_bits(unit, library_declare(library, "%s", record->reader), &start);
+            LLVMValueRef shift = LLVMConstInt(LLVMTypeOf(bits), offset % WORD_BYTES * 8, false);
             bits = LLVMBuildLShr(unit->builder, bits, shift, "");
             replace_instruction(user, reinterpret(unit, bits, LLVMTypeOf(user)));
         } else if (LLVMIsAAddrSpaceCastInst(user) ||
                    (LLVMIsAGetElementPtrInst(user) && add_offset(unit, user, &further))) {
-            rewrite_field_loads(unit, user, further, reader);
+            rewrite_field_loads(library, user, further, record);
         } else {
-            fail_unsupported(user, "anything but reading a field of", "the launch record");
+            fail_unsupported(library, user, "anything but reading a size from",
+                             "the launch record");
         }
     }
     LLVMInstructionEraseFromParent(pointer);
 }
 
+/* The sizes of the block and the grid. */
 static void rewrite_dispatch(struct library *library, LLVMValueRef call)
 {
-    rewrite_field_loads(library->unit, call, 0, library_declare(library, "__amdgcn_read_dispatch"));
+    static const struct launch_record packet = {"__amdgcn_read_dispatch", 0x7};
+    rewrite_field_loads(library, call, 0, &packet);
 }
 
+/* The same, the grid's offset and its number of axes, and the size of dynamic shared memory. */
 static void rewrite_implicit_arguments(struct library *library, LLVMValueRef call)
 {
-    rewrite_field_loads(library->unit, call, 0, library_declare(library, "__amdgcn_read_implicit"));
+    static const struct launch_record arguments = {"__amdgcn_read_implicit", 0x81e7};
+    rewrite_field_loads(library, call, 0, &arguments);
 }
 
 /* The builtins that no call of the library can stand for. */
@@ -137,7 +158,7 @@ static void call_library(struct library *library, LLVMValueRef call)
     struct unit *unit = library->unit;
     LLVMValueRef intrinsic = LLVMGetCalledValue(call), function = find_function(library, intrinsic);
     if (!function)
-        fail_unsupported(call, "the builtin", name_of(intrinsic));
+        fail_unsupported(library, call, "the builtin", name_of(intrinsic));
     LLVMTypeRef type = LLVMTypeOf(call);
     bool has_result = !is_void(type);
     LLVMValueRef result, arguments[MAX_OPERANDS];

@@ -1,6 +1,7 @@
 #include "compiler/builtins/library.h"
 
 #include "base/prefix.h"
+#include "base/text.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
@@ -21,10 +22,19 @@ bool has_prefix(const char *text, const char *prefix)
     return !strncmp(text, prefix, strlen(prefix));
 }
 
-void fail_unsupported(LLVMValueRef instruction, const char *kind, const char *what)
+void note_unsupported(struct library *library, LLVMValueRef instruction, const char *kind,
+                      const char *what)
 {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-    fail_at(instruction, "%s '%s' is not supported (in %s)", kind, what, name_of(function));
+    char *reason = string_format("%s '%s' is not supported", kind, what);
+    require_memory(reason != NULL);
+    PUSH(&library->refusals, (struct refusal){instruction, reason});
+}
+
+void fail_unsupported(struct library *library, LLVMValueRef instruction, const char *kind,
+                      const char *what)
+{
+    note_unsupported(library, instruction, kind, what);
+    longjmp(*library->abandon, 1);
 }
 
 LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function, const LLVMValueRef *arguments)
@@ -78,11 +88,16 @@ bool is_back_end_function(const struct library *library, LLVMValueRef function)
            library->provided(library->unit, name_of(function));
 }
 
+bool library_defines(struct library *library, LLVMValueRef declaration)
+{
+    return find_definition(library, name_of(declaration)) != NULL;
+}
+
 /* A kernel that calls only the back end's functions does not pay for reading the library. */
 static bool is_wanted(struct library *library, LLVMValueRef function)
 {
     return LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-           !is_back_end_function(library, function) && find_definition(library, name_of(function));
+           !is_back_end_function(library, function) && library_defines(library, function);
 }
 
 /* The linker takes a linkonce function only if something calls it, and reads no other's body. */

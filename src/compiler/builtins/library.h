@@ -4,12 +4,16 @@
 
 #include "compiler/builtins/builtins.h"
 
+#include <setjmp.h>
+
 enum { MAX_OPERANDS = 16 };
 
 struct library {
     struct unit *unit;
     provided_function *provided;
     LLVMModuleRef module; /* devlib.bc without its bodies; read when first needed */
+    refusal_list refusals;
+    jmp_buf *abandon; /* leaves the rewriter that is at work */
 };
 
 /* Declares the library's function of that name in the unit; NULL if there is none. */
@@ -18,6 +22,8 @@ LLVMValueRef library_declare(struct library *library, const char *format, ...)
 
 /* Whether the back end deals with calls of this declaration. */
 bool is_back_end_function(const struct library *library, LLVMValueRef function);
+
+bool library_defines(struct library *library, LLVMValueRef declaration);
 
 /* Links what the unit declares and the library defines. Returns whether there was any. */
 bool library_link(struct library *library);
@@ -28,8 +34,15 @@ LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function,
 
 bool has_prefix(const char *text, const char *prefix);
 
-/* Reports that `what` at `instruction` has no translation. */
-_Noreturn void fail_unsupported(LLVMValueRef instruction, const char *kind, const char *what);
+/* Notes that `what` at `instruction` has no translation. */
+void note_unsupported(struct library *library, LLVMValueRef instruction, const char *kind,
+                      const char *what);
+/* The same from within a rewriter, which is abandoned. */
+_Noreturn void fail_unsupported(struct library *library, LLVMValueRef instruction, const char *kind,
+                                const char *what);
+
+/* Notes the uses of what nothing defines, and the constructs that no back end has. */
+void note_unsupported_constructs(struct library *library);
 
 /* Each builds at the unit's builder, which stands before the instruction, and then replaces it. */
 void rewrite_intrinsic(struct library *library, LLVMValueRef call);

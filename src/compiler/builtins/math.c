@@ -87,7 +87,7 @@ static LLVMValueRef choose_function(struct library *library, LLVMValueRef instru
     if (!function)
         function = library_declare(library, "__ocml_%s_f%u", name, bits < 32 ? 32 : bits);
     if (!function)
-        fail_unsupported(instruction, "this precision of", name);
+        fail_unsupported(library, instruction, "this precision of", name);
     return function;
 }
 

@@ -27,6 +27,12 @@ static bool is_optimized(const struct unit *unit)
     return !options_of(unit)->debug;
 }
 
+/* Code for a debugger is simplified too, if that may rid it of what cannot run. */
+static bool wants_simplifying(const struct unit *unit)
+{
+    return is_optimized(unit) || has_unsupported(unit);
+}
+
 static bool has_usual_block(const struct unit *unit)
 {
     return options_of(unit)->usual_block;
@@ -50,6 +56,11 @@ static bool target_provides(const struct unit *unit, const char *name)
 static void link_builtins(struct unit *unit)
 {
     builtins_link(unit, target_provides);
+}
+
+static void refuse_unsupported(struct unit *unit)
+{
+    builtins_refuse(unit, target_provides);
 }
 
 static const struct pass finishing[] = {
@@ -85,8 +96,9 @@ const struct pass cpu_passes[] = {
     {"inlining", .group = front_inlining},
     {"guess-block", .analyse = guess_block, .wanted = has_usual_block},
     {"specialize-block", .change = specialize_block, .needs = "guess-block"},
-    {"simplifying", .group = front_simplifying, .wanted = is_optimized},
+    {"simplifying", .group = front_simplifying, .wanted = wants_simplifying},
     {"link-builtins", .change = link_builtins},
+    {"refuse-unsupported", .change = refuse_unsupported, .wanted = has_unsupported},
     {"inlining", .group = front_inlining},
 
     /* The normal form: scalar types, two-way branches, and natural loops in LCSSA form. */

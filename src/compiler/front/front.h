@@ -9,7 +9,8 @@
 void front_lower_function_pointers(struct unit *unit);
 
 /* Keeps the kernel of unit->kernel_name, which becomes unit->kernel, or all kernels if that is
- * NULL, and what they reach. Removes the attributes that would stop inlining and simplification. */
+ * NULL, and what they reach. Removes the attributes and marks that would stop inlining and
+ * simplification. */
 void front_isolate(struct unit *unit);
 
 void front_strip_debug_info(struct unit *unit);

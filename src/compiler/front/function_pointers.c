@@ -3,8 +3,10 @@
  * over the numbered functions of that type. Where the pointer is known, the switch folds away. */
 #include "compiler/front/front.h"
 
+#include "abi/primitives.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 
 struct numbered {
     LLVMValueRef function;
@@ -41,7 +43,28 @@ static void copy_parameter_attributes(LLVMValueRef call, LLVMValueRef function)
     }
 }
 
-/* The dispatcher takes the pointer after the arguments, and traps on any other number. */
+/* A module's numbers are consecutive, so one between the first and the last is its own. */
+static void build_wild_call(struct unit *unit, LLVMValueRef number, const numbered_list *targets)
+{
+    LLVMBuilderRef builder = unit->builder;
+    uint64_t first = UINT64_MAX, last = 0;
+    for (size_t i = 0; i < targets->count; i++) {
+        first = targets->items[i].number < first ? targets->items[i].number : first;
+        last = targets->items[i].number > last ? targets->items[i].number : last;
+    }
+    LLVMValueRef is_own = LLVMBuildAnd(
+        builder,
+        LLVMBuildICmp(builder, LLVMIntUGE, number, const_int(unit, 64, (int64_t)first), ""),
+        LLVMBuildICmp(builder, LLVMIntULE, number, const_int(unit, 64, (int64_t)last), ""), "");
+    LLVMTypeRef word = int_type(unit, 64);
+    build_call(unit, primitive_name(PRIMITIVE_SERVICE), word,
+               VALUES(const_int(unit, 32, SERVICE_WILD_CALL), number,
+                      LLVMBuildZExt(builder, is_own, word, ""), LLVMConstNull(word)));
+    build_intrinsic(unit, "llvm.trap", NONE, NONE);
+    LLVMBuildUnreachable(builder);
+}
+
+/* The dispatcher takes the pointer after the arguments, and reports any other number. */
 static LLVMValueRef build_dispatcher(struct unit *unit, LLVMTypeRef type,
                                      const numbered_list *targets)
 {
@@ -56,8 +79,8 @@ static LLVMValueRef build_dispatcher(struct unit *unit, LLVMTypeRef type,
     LLVMGetParams(dispatcher, arguments);
 
     LLVMBasicBlockRef unknown = build_block(unit, "unknown");
-    LLVMValueRef choice = LLVMBuildSwitch(
-        builder, LLVMBuildPtrToInt(builder, arguments[count], int_type(unit, 64), ""), unknown, 0);
+    LLVMValueRef number = LLVMBuildPtrToInt(builder, arguments[count], int_type(unit, 64), "");
+    LLVMValueRef choice = LLVMBuildSwitch(builder, number, unknown, 0);
     for (size_t i = 0; i < targets->count; i++) {
         struct numbered target = targets->items[i];
         if (LLVMGlobalGetValueType(target.function) != type || is_kernel(target.function))
@@ -70,8 +93,7 @@ static LLVMValueRef build_dispatcher(struct unit *unit, LLVMTypeRef type,
         LLVMBuildRet(builder, is_void(result) ? NULL : call);
     }
     LLVMPositionBuilderAtEnd(builder, unknown);
-    build_intrinsic(unit, "llvm.trap", NONE, NONE);
-    LLVMBuildUnreachable(builder);
+    build_wild_call(unit, number, targets);
     return dispatcher;
 }
 

@@ -11,7 +11,8 @@ enum { LARGE_FUNCTION = 300, LARGE_TOTAL = 4000 };
 
 struct summary {
     uint64_t size; /* with what gets inlined into it */
-    bool open, recursive, has_barrier, inlined;
+    bool open, recursive, inlined;
+    bool needs_kernel; /* has a barrier, or asks what lies in the kernel's frame */
 };
 
 static const struct summary *decide(struct map *summaries, LLVMValueRef function)
@@ -27,13 +28,14 @@ static const struct summary *decide(struct map *summaries, LLVMValueRef function
     FOR_INSTRUCTIONS (instruction, function) {
         LLVMValueRef callee = callee_of(instruction);
         summary->size++;
-        summary->has_barrier |= is_barrier(instruction);
+        summary->needs_kernel |=
+            is_barrier(instruction) || calls_primitive(instruction, PRIMITIVE_IS_PRIVATE);
         if (!callee || LLVMIsDeclaration(callee))
             continue;
         remove_attribute(instruction, "noinline");
         remove_attribute(instruction, "alwaysinline");
         const struct summary *below = decide(summaries, callee);
-        summary->has_barrier |= below->has_barrier;
+        summary->needs_kernel |= below->needs_kernel;
         if (below->inlined)
             summary->size += below->size;
     }
@@ -47,7 +49,7 @@ static const struct summary *decide(struct map *summaries, LLVMValueRef function
     /* Only the device library's rare paths still say noinline. */
     large |= has_attribute(function, "noinline");
     summary->inlined =
-        !summary->recursive && !is_kernel(function) && (summary->has_barrier || !large);
+        !summary->recursive && !is_kernel(function) && (summary->needs_kernel || !large);
     remove_attribute(function, "alwaysinline");
     remove_attribute(function, "noinline");
     if (summary->inlined)

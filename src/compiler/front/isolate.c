@@ -10,9 +10,20 @@ static void strip_attributes(LLVMValueRef function)
 {
     static const char *const unwanted[] = {"optnone",         "noinline",      "target-cpu",
                                            "target-features", "frame-pointer", "minsize",
-                                           "optsize"};
+                                           "optsize",         "optdebug"};
     for (size_t i = 0; i < COUNT_OF(unwanted); i++)
         remove_attribute(function, unwanted[i]);
+}
+
+/* -Og keeps values alive with fake uses, and the attribute `annotate` leaves notes for tools. */
+static void strip_marks(LLVMValueRef function)
+{
+    FOR_INSTRUCTIONS (instruction, function) {
+        if (calls(instruction, "llvm.fake.use") || calls(instruction, "llvm.var.annotation"))
+            LLVMInstructionEraseFromParent(instruction);
+        else if (calls(instruction, "llvm.ptr.annotation") || calls(instruction, "llvm.annotation"))
+            replace_instruction(instruction, LLVMGetOperand(instruction, 0));
+    }
 }
 
 static void make_internal(LLVMValueRef global)
@@ -38,6 +49,7 @@ void front_isolate(struct unit *unit)
         if (kept)
             LLVMSetLinkage(function, LLVMExternalLinkage);
         strip_attributes(function);
+        strip_marks(function);
     }
     for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(unit->module); alias;
          alias = LLVMGetNextGlobalAlias(alias))

@@ -14,6 +14,9 @@ unsigned kernel_arg_layout(LLVMModuleRef module, LLVMValueRef kernel, struct bun
 /* The type of the value that a `byref` parameter points to, or NULL for one passed directly. */
 LLVMTypeRef kernel_arg_byref_type(LLVMValueRef kernel, unsigned index);
 
+/* The chip keeps a local array of up to this many bytes in registers, however it is indexed. */
+enum { LARGEST_REGISTER_ARRAY = 64 };
+
 enum { DEFAULT_MAX_THREADS = 1024 };
 
 /* The most threads that a block of the kernel may have. */

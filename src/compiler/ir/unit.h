@@ -30,6 +30,7 @@ struct unit {
     const char *kernel_name; /* NULL if all kernels are the subject */
     LLVMValueRef kernel;     /* that one, once it is isolated */
     void *options, *plan;    /* the back end's own: what was asked, and what its analyses decided */
+    bool has_unsupported;    /* link-builtins has left something that cannot run */
     unsigned dumps;
 };
 

@@ -78,6 +78,11 @@ static void link_builtins(struct unit *unit)
     builtins_link(unit, nvptx_provides);
 }
 
+static void refuse_unsupported(struct unit *unit)
+{
+    builtins_refuse(unit, nvptx_provides);
+}
+
 static const struct pass passes[] = {
     {"lower-function-pointers", .change = front_lower_function_pointers},
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
@@ -87,6 +92,7 @@ static const struct pass passes[] = {
     {"inlining", .group = front_inlining},
     {"simplifying", .group = front_simplifying},
     {"link-builtins", .change = link_builtins},
+    {"refuse-unsupported", .change = refuse_unsupported, .wanted = has_unsupported},
     {"strip-debug-info", .change = front_strip_debug_info},
 
     {"add-hidden-parameters", .change = nvptx_add_hidden_parameters},

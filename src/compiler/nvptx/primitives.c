@@ -109,6 +109,8 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_BLOCK_INDEX: return block_index(unit, call);
     case PRIMITIVE_BLOCK_SIZE: return axis_register(unit, call, "ntid");
     case PRIMITIVE_GRID_SIZE: return axis_field(unit, call, offsetof(struct nvidia_launch, grid));
+    case PRIMITIVE_GRID_THREADS:
+        return axis_field(unit, call, offsetof(struct nvidia_launch, grid_threads));
     case PRIMITIVE_GRID_STATE:
         return build_launch_field(unit, offsetof(struct nvidia_launch, grid_state), type);
     case PRIMITIVE_DYNAMIC_SHARED_SIZE:

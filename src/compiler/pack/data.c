@@ -4,7 +4,9 @@
 
 #include "base/bundle_format.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/pack/reach.h"
 
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -28,16 +30,6 @@ struct address {
     int bases;
 };
 
-bool pack_is_address_taken(LLVMValueRef function)
-{
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsACallInst(user) || use != LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1))
-            return true;
-    }
-    return false;
-}
-
 static void assign(struct segment *segment, LLVMValueRef global, const char *kind, uint64_t value)
 {
     LLVMContextRef context = segment->unit->context;
@@ -48,12 +40,28 @@ static void assign(struct segment *segment, LLVMValueRef global, const char *kin
     require_memory(map_put(&segment->values, global, constant));
 }
 
+/* A pointer may come from another module, and must then match nothing here. So each module's
+ * numbers start at a place that a hash of its code picks, among what looks like addresses. */
+static uint64_t numbers_start(LLVMModuleRef module)
+{
+    enum { INDEX_BITS = 16, TOP_BIT = 46 };
+    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
+    struct hash hash = hash_of(LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+    LLVMDisposeMemoryBuffer(bitcode);
+    uint64_t bits, top = UINT64_C(1) << TOP_BIT;
+    memcpy(&bits, &hash, sizeof bits);
+    return top | (bits << INDEX_BITS) % top;
+}
+
 static void number_functions(struct segment *segment)
 {
     uint64_t number = 0;
-    FOR_FUNCTIONS (f, segment->unit->module)
-        if (pack_is_address_taken(f))
-            assign(segment, f, METADATA_NUMBER, number += FUNCTION_NUMBER_STEP);
+    FOR_FUNCTIONS (f, segment->unit->module) {
+        if (!pack_is_address_taken(f))
+            continue;
+        number = number ? number + FUNCTION_NUMBER_STEP : numbers_start(segment->unit->module);
+        assign(segment, f, METADATA_NUMBER, number);
+    }
 }
 
 static bool is_blank(LLVMValueRef constant)

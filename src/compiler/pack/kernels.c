@@ -1,66 +1,61 @@
-/* Describes each kernel: its arguments, its launch bound and the shared memory it can reach. */
+/* Describes each kernel: its arguments, its launch bound and the memory it can reach. */
 #include "compiler/pack/pack.h"
 
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/kernel_args.h"
+#include "compiler/pack/reach.h"
 
 #include <llvm-c/Target.h>
 
-/* Shared variables are few and functions many, so the search runs from a variable up to the
- * kernels. A call through a pointer may reach any function whose address is taken. */
-struct search {
-    ARRAY(LLVMValueRef) indirect_callers;
-    struct map reached;
-};
-
-static void find_indirect_callers(LLVMModuleRef module, struct search *search)
-{
-    FOR_FUNCTIONS (f, module) {
-        bool found = false;
-        FOR_INSTRUCTIONS (i, f)
-            found |= LLVMIsACallInst(i) && !LLVMIsAFunction(LLVMGetCalledValue(i)) &&
-                     !LLVMIsAInlineAsm(LLVMGetCalledValue(i));
-        if (found)
-            require_memory(array_push(&search->indirect_callers, f));
-    }
-}
-
-static void reach(struct search *search, LLVMValueRef value)
-{
-    if (LLVMIsAInstruction(value))
-        value = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
-    if (map_get(&search->reached, value))
-        return;
-    require_memory(map_put(&search->reached, value, value));
-    if (LLVMIsAFunction(value) && is_kernel(value))
-        return;
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
-        if (!LLVMIsAGlobalVariable(LLVMGetUser(use)))
-            reach(search, LLVMGetUser(use));
-    if (LLVMIsAFunction(value) && pack_is_address_taken(value))
-        for (size_t i = 0; i < search->indirect_callers.count; i++)
-            reach(search, search->indirect_callers.items[i]);
-}
-
-static void count_shared(LLVMModuleRef module, struct bundle_kernel *kernels,
-                         const LLVMValueRef *functions, size_t count)
+static void count_shared(LLVMModuleRef module, struct reach *reach, struct bundle_kernel *kernels,
+                         const value_list *functions)
 {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
-    struct search search = {0};
-    find_indirect_callers(module, &search);
     FOR_GLOBALS (g, module) {
         if (space_of(g) != SPACE_SHARED || LLVMIsDeclaration(g))
             continue;
         uint64_t size = LLVMABISizeOfType(layout, LLVMGlobalGetValueType(g));
-        reach(&search, g);
-        for (size_t i = 0; i < count; i++) {
+        reach_add(reach, g);
+        for (size_t i = 0; i < functions->count; i++) {
             uint64_t total = kernels[i].static_shared + size;
-            if (map_get(&search.reached, functions[i]))
+            if (reach_holds(reach, functions->items[i]))
                 kernels[i].static_shared = total < UINT32_MAX ? (uint32_t)total : UINT32_MAX;
         }
-        map_free(&search.reached);
+        reach_clear(reach);
     }
-    array_free(&search.indirect_callers);
+}
+
+static bool has_large_array(LLVMTargetDataRef layout, LLVMTypeRef type)
+{
+    if (LLVMABISizeOfType(layout, type) <= LARGEST_REGISTER_ARRAY)
+        return false;
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return true;
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+        if (has_large_array(layout, LLVMStructGetTypeAtIndex(type, i)))
+            return true;
+    return false;
+}
+
+static bool is_large_local(LLVMTargetDataRef layout, LLVMValueRef instruction)
+{
+    int64_t count;
+    return LLVMIsAAllocaInst(instruction) &&
+           (!integer_constant(LLVMGetOperand(instruction, 0), &count) || count != 1 ||
+            has_large_array(layout, LLVMGetAllocatedType(instruction)));
+}
+
+static void mark_small_locals(LLVMModuleRef module, struct reach *reach,
+                              struct bundle_kernel *kernels, const value_list *functions)
+{
+    FOR_FUNCTIONS (f, module)
+        FOR_INSTRUCTIONS (instruction, f)
+            if (is_large_local(LLVMGetModuleDataLayout(module), instruction))
+                reach_add(reach, instruction);
+    for (size_t i = 0; i < functions->count; i++)
+        if (!reach_holds(reach, functions->items[i]))
+            kernels[i].flags |= BUNDLE_KERNEL_SMALL_LOCALS;
+    reach_clear(reach);
 }
 
 static struct bundle_kernel describe(LLVMModuleRef module, LLVMValueRef function)
@@ -80,12 +75,15 @@ static struct bundle_kernel describe(LLVMModuleRef module, LLVMValueRef function
 void pack_kernels(struct unit *unit, struct bundle_image *image)
 {
     ARRAY(struct bundle_kernel) kernels = {0};
-    ARRAY(LLVMValueRef) functions = {0};
+    value_list functions = {0};
     FOR_FUNCTIONS (f, unit->module)
         if (is_kernel(f) && !LLVMIsDeclaration(f))
             require_memory(array_push(&kernels, describe(unit->module, f)) &&
                            array_push(&functions, f));
-    count_shared(unit->module, kernels.items, functions.items, kernels.count);
+    struct reach reach = reach_start(unit->module);
+    count_shared(unit->module, &reach, kernels.items, &functions);
+    mark_small_locals(unit->module, &reach, kernels.items, &functions);
+    reach_free(&reach);
     array_free(&functions);
     image->kernels = kernels.items;
     image->kernel_count = (uint32_t)kernels.count;

@@ -15,7 +15,8 @@
 _Static_assert(LLVM_VERSION_MAJOR == BUNDLE_LLVM_VERSION, "bundles must name the LLVM in use");
 
 /* The image points into the unit, which is kept until the process ends. */
-static struct bundle_image pack_image(const char *arch_name, char *const *paths, size_t count)
+static struct bundle_image pack_image(const char *arch_name, char *const *paths, size_t count,
+                                      bool warns)
 {
     const struct arch *arch = arch_find(arch_name);
     if (!arch)
@@ -26,6 +27,7 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
     struct unit unit;
     struct bundle_image image = {.arch = arch->name, .llvm_version = BUNDLE_LLVM_VERSION};
     pack_link(&unit, paths, count);
+    pack_shared_constants(&unit);
     pack_data(&unit, &image);
     pack_kernels(&unit, &image);
     finish_pass(&unit, "pack");
@@ -37,6 +39,8 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
     image.bitcode_size = LLVMGetBufferSize(bitcode);
     struct hash hash = hash_of(image.bitcode, image.bitcode_size);
     memcpy(image.bitcode_hash, &hash, sizeof image.bitcode_hash);
+    if (warns)
+        pack_warn(&unit);
     return image;
 }
 
@@ -74,16 +78,20 @@ int pack_command(int argc, char **argv)
     ARRAY(struct bundle_image) images = {0};
     ARRAY(const char *) ptx_archs = {0};
     const char *output = NULL, *value;
+    bool warns = true;
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "-o") == 0) {
             output = argv[++i];
+        } else if (strcmp(argv[i], "-w") == 0) {
+            warns = false;
         } else if ((value = string_after(argv[i], "--ptx="))) {
             require_memory(array_push(&ptx_archs, value));
         } else if ((value = string_after(argv[i], "--arch="))) {
             int first = i + 1;
             while (i + 1 < argc && argv[i + 1][0] != '-')
                 i++;
-            require_memory(array_push(&images, pack_image(value, argv + first, i + 1 - first)));
+            require_memory(
+                array_push(&images, pack_image(value, argv + first, i + 1 - first, warns)));
         } else {
             fail_at(NULL, "pack: unknown argument '%s'", argv[i]);
         }

@@ -1,6 +1,7 @@
 /* `rosehip-kc pack` turns the bitcode of Clang's device passes into a bundle:
  *
- *   rosehip-kc pack -o FILE [--ptx=sm_90]... --arch=gfx90a BITCODE... [--arch=... BITCODE...]...
+ *   rosehip-kc pack -o FILE [-w] [--ptx=sm_90]... --arch=gfx90a BITCODE... [--arch=...
+ * BITCODE...]...
  *
  * It optimizes nothing, so that the checker and the debugger can later see the code as written. */
 #ifndef ROSEHIP_COMPILER_PACK_H
@@ -18,6 +19,9 @@ int names_command(int argc, char **argv);
  * nothing defines. */
 void pack_link(struct unit *unit, char *const *paths, size_t count);
 
+/* Takes the constants that hold addresses of shared variables out of the data segment's way. */
+void pack_shared_constants(struct unit *unit);
+
 /* Gives METADATA_NUMBER to each function whose address is taken, and METADATA_OFFSET to each
  * global but the shared ones, and describes the data segment in `image`. */
 void pack_data(struct unit *unit, struct bundle_image *image);
@@ -25,6 +29,8 @@ void pack_data(struct unit *unit, struct bundle_image *image);
 /* Describes the kernels in `image`. */
 void pack_kernels(struct unit *unit, struct bundle_image *image);
 
-bool pack_is_address_taken(LLVMValueRef function);
+/* Names on standard error what kernels reach and cannot run. It rewrites the module's code, so it
+ * comes last. */
+void pack_warn(struct unit *unit);
 
 #endif

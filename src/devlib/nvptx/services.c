@@ -45,7 +45,8 @@ OUT_OF_LINE uint64_t post(struct nvidia_letter *mailbox, struct nvidia_counters 
     }
     __nvvm_membar_sys();
     letter->turn = ticket + NVIDIA_TURN_WRITTEN;
-    if (kind != NVIDIA_LETTER_PRINT_ASK && kind != NVIDIA_LETTER_ASSERT)
+    if (kind != NVIDIA_LETTER_PRINT_ASK && kind != NVIDIA_LETTER_ASSERT &&
+        kind != NVIDIA_LETTER_WILD_CALL)
         return 0;
     await_turn(letter, ticket + NVIDIA_TURN_ANSWERED);
     __nvvm_membar_sys();
@@ -101,6 +102,10 @@ __attribute__((always_inline)) uint64_t __nvptx_service(const struct nvidia_laun
     case SERVICE_MALLOC: return a && a < LARGEST_BLOCK ? (uintptr_t)malloc(a) : 0;
     case SERVICE_FREE: free((void *)a); return 0;
     case SERVICE_ASSERT: post_assertion(mailbox, counters, (const void *)a); return 0;
+    /* PTX does not promise that the numbers have no gaps. */
+    case SERVICE_COMPUTE_UNIT:
+        return (uint32_t)__nvvm_read_ptx_sreg_smid() % launch->multiprocessors;
+    case SERVICE_WILD_CALL: return post(mailbox, counters, a, NVIDIA_LETTER_WILD_CALL, b, NULL);
     default: __builtin_trap();
     }
 }

@@ -47,6 +47,12 @@ static inline uint64_t block_size_of(const struct kernel_command *kernel)
     return (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
 }
 
+static inline uint32_t grid_threads_of(const struct kernel_command *kernel, int axis)
+{
+    uint32_t last = kernel->partial[axis] ? kernel->partial[axis] : kernel->block[axis];
+    return (kernel->grid[axis] - 1) * kernel->block[axis] + last;
+}
+
 struct copy_side {
     void *address;             /* of the first byte copied */
     size_t pitch, slice_pitch; /* bytes from row to row, and from slice to slice */

@@ -147,3 +147,13 @@ void report_assertion(const struct device_assertion *failed)
             failed->file, failed->line, failed->function, failed->expression, failed->thread[0],
             failed->thread[1], failed->thread[2]);
 }
+
+const char *wild_call_cause(uint64_t pointer, bool is_own)
+{
+    if (!pointer)
+        return "called a null function pointer";
+    if (is_own)
+        return "called a function through a pointer of another type";
+    return "called a function pointer or virtual function that is garbage, or is from another "
+           "module (files share device functions only if linked with -fgpu-rdc)";
+}

@@ -2,6 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CORE_PRINTF_H
 #define ROSEHIP_RUNTIME_CORE_PRINTF_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,5 +19,8 @@ int message_end(struct message *message);
 
 /* Its strings are in host memory. */
 void report_assertion(const struct device_assertion *failed);
+
+/* What a kernel did, from the arguments of SERVICE_WILD_CALL. */
+const char *wild_call_cause(uint64_t pointer, bool is_own);
 
 #endif

@@ -128,6 +128,21 @@ static hipError_t prepare_kernel(const struct kernel_command *kernel)
     return variant_get(kernel, &variant);
 }
 
+/* Only the compiler knows which arrays it can take apart, so a kernel that has any is compiled. */
+static hipError_t function_describe(struct function *function, hipFuncAttributes *attributes)
+{
+    enum { USUAL_BLOCK = 256 };
+    const struct bundle_kernel *kernel = function->kernel;
+    if (kernel->flags & BUNDLE_KERNEL_SMALL_LOCALS)
+        return hipSuccess;
+    uint32_t threads = kernel->max_threads < USUAL_BLOCK ? kernel->max_threads : USUAL_BLOCK;
+    struct kernel_command usual = {.function = function, .block = {threads, 1, 1}};
+    struct variant *variant;
+    TRY(variant_get(&usual, &variant));
+    attributes->localSizeBytes = atomic_load(&variant->code)->private_bytes;
+    return hipSuccess;
+}
+
 /* With the lock held. Returns whether the point is still to come. */
 static inline bool begin_wait(struct waiter *waiter, struct point point, enum wait_mode mode)
 {
@@ -236,5 +251,6 @@ const struct backend cpu_backend = {
     .event_wait = wait_for_event,
     .event_elapsed = event_elapsed,
     .module_close = unload_module,
+    .function_describe = function_describe,
     .occupancy = occupancy,
 };

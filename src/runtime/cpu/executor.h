@@ -12,7 +12,8 @@ struct block_waves;
 struct executor {
     struct cpu_thread thread;       /* first: the services get a pointer to it */
     const struct function *running; /* NULL between kernels */
-    bool has_faulted;
+    bool has_faulted, has_compute_unit;
+    uint32_t compute_unit;
     struct stack stack, signal_stack;
     struct block_waves *waves; /* while in run_waves */
     struct stack wave_stacks[CPU_MAX_WAVES];

@@ -3,6 +3,7 @@
 #include "abi/primitives.h"
 #include "runtime/core/printf.h"
 #include "runtime/cpu/backend.h"
+#include "runtime/cpu/compute_unit.h"
 #include "runtime/cpu/executor.h"
 #include "runtime/cpu/fault.h"
 
@@ -75,7 +76,7 @@ static void *pointer(uint64_t bits)
 
 uint64_t serve_lane(struct cpu_thread *thread, uint32_t id, uint64_t a, uint64_t b, uint64_t c)
 {
-    const struct executor *executor = (struct executor *)thread;
+    struct executor *executor = (struct executor *)thread;
     switch ((enum device_service)id) {
     case SERVICE_PRINTF_BEGIN: return (uintptr_t)message_begin();
     case SERVICE_PRINTF_VALUE: message_add_value(pointer(a), b); return a;
@@ -85,6 +86,8 @@ uint64_t serve_lane(struct cpu_thread *thread, uint32_t id, uint64_t a, uint64_t
     case SERVICE_FREE: kernel_free(pointer(a)); return 0;
     case SERVICE_ASSERT: report_assertion(pointer(a)); return 0;
     case SERVICE_TRAP: fault_abort("aborted");
+    case SERVICE_COMPUTE_UNIT: return compute_unit_get(executor);
+    case SERVICE_WILD_CALL: fault_abort(wild_call_cause(a, b));
     }
     fault_abort("asked for a service that this runtime lacks");
 }

@@ -1,6 +1,7 @@
 #include "runtime/cpu/task.h"
 
 #include "runtime/cpu/backend.h"
+#include "runtime/cpu/compute_unit.h"
 #include "runtime/cpu/host.h"
 #include "runtime/cpu/transfer.h"
 
@@ -254,6 +255,8 @@ static void run_blocks(struct task *task, uint64_t first, uint64_t count)
         first += alike;
         count -= alike;
     }
+    if (unlikely(executor->has_compute_unit))
+        compute_unit_release(executor);
 }
 
 void task_run_units(struct task *task, uint64_t first, uint64_t count)

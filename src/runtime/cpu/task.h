@@ -99,6 +99,8 @@ static inline struct cpu_launch launch_of(const struct kernel_command *kernel)
         .block = {kernel->block[0], kernel->block[1], kernel->block[2]},
         .dynamic_shared = kernel->dynamic_shared,
         .check = kernel->check,
+        .grid_threads = {grid_threads_of(kernel, 0), grid_threads_of(kernel, 1),
+                         grid_threads_of(kernel, 2)},
     };
 }
 

@@ -80,6 +80,9 @@ hipError_t launch_kernel(const struct command *command, void *stream)
         kernel, stream, parameters, command->flags & COMMAND_COOPERATIVE,
         .launch = {.data = module->data, .dynamic_shared = kernel->dynamic_shared}};
     memcpy(subgrid.launch.grid, kernel->grid, sizeof kernel->grid);
+    for (int axis = 0; axis < 3; axis++)
+        subgrid.launch.grid_threads[axis] = grid_threads_of(kernel, axis);
+    subgrid.launch.multiprocessors = (uint32_t)module->device->properties.multiProcessorCount;
     for (uint32_t i = 0; i < layout->arg_count; i++)
         parameters[i] = (char *)kernel->args + layout->args[i].offset;
     parameters[layout->arg_count] = &subgrid.launch;

@@ -35,7 +35,7 @@ struct mailbox {
     pthread_mutex_t lock; /* guards the rest */
     uint64_t next_ticket;
     struct map drafts;
-    bool asserted, closed;
+    bool asserted, called_wildly, closed;
 };
 
 static const void *key_of(const struct nvidia_letter *letter)
@@ -110,6 +110,13 @@ static int finish_draft(struct mailbox *mailbox, const struct nvidia_letter *let
     return result;
 }
 
+static void report_wild_call(struct mailbox *mailbox, const struct nvidia_letter *letter)
+{
+    if (!mailbox->called_wildly)
+        report("a kernel %s", wild_call_cause(letter->message, letter->value));
+    mailbox->called_wildly = true;
+}
+
 /* Stops after one round of the ring, so that a kernel that prints for ever holds no caller. */
 static bool serve(struct mailbox *mailbox)
 {
@@ -120,7 +127,10 @@ static bool serve(struct mailbox *mailbox)
             break;
         bool waits =
             shared->kind == NVIDIA_LETTER_PRINT_ASK || shared->kind == NVIDIA_LETTER_ASSERT;
-        if (waits || shared->kind == NVIDIA_LETTER_PRINT)
+        waits |= shared->kind == NVIDIA_LETTER_WILD_CALL;
+        if (shared->kind == NVIDIA_LETTER_WILD_CALL)
+            report_wild_call(mailbox, shared);
+        else if (waits || shared->kind == NVIDIA_LETTER_PRINT)
             shared->value = (uint64_t)(int64_t)finish_draft(mailbox, shared);
         else
             add_to_draft(mailbox, shared);

@@ -233,6 +233,8 @@ struct strings pack_command(const struct options *options, const char *output)
 {
     struct strings command = {0};
     STRINGS_ADD(&command, installed(PREFIX_KERNEL_COMPILER), "pack", "-o", output);
+    if (strings_contain(&options->compile_flags, "-w"))
+        strings_add(&command, "-w");
     for (size_t i = 0; i < options->ptx_archs.count; i++)
         strings_add(&command, formatted("--ptx=%s", options->ptx_archs.items[i]));
     return command;

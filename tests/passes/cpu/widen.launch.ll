@@ -135,7 +135,7 @@ define amdgpu_kernel void @lane_number(ptr addrspace(1) %p) {
 
 ; Fires: a kernel without loops or calls tells the runtime its length.
 ; CHECK-LABEL: kernel straight:
-; CHECK: @rosehip_kernel = {{.*}} { ptr @straight, i64 {{[0-9]+}}, i32 0, i32 2 }
+; CHECK: @rosehip_kernel = {{.*}} { ptr @straight, i64 {{[0-9]+}}, i32 0, i32 2, i64 0 }
 ; CHECK: call void @widened(
 define amdgpu_kernel void @straight(ptr addrspace(1) %p) {
   store i32 1, ptr addrspace(1) %p

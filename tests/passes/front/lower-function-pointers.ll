@@ -68,7 +68,7 @@ define void @calls_otherwise(ptr %f) {
   ret void
 }
 
-; Fires: each number leads to its function, and any other to a trap.
+; Fires: each number leads to its function, and any other to a report and a trap.
 ; CHECK: Function Attrs: convergent
 ; CHECK-NEXT: define internal i32 [[OF_INTEGER]](i32 [[X:%.*]], ptr [[POINTER:%.*]])
 ; CHECK: [[NUMBER:%.*]] = ptrtoint ptr [[POINTER]] to i64
@@ -77,6 +77,9 @@ define void @calls_otherwise(ptr %f) {
 ; CHECK-NEXT: i64 32, label %[[NEGATE:.*]]
 ; CHECK-NEXT: ]
 ; CHECK: [[UNKNOWN]]:
+; CHECK-DAG: icmp uge i64 [[NUMBER]], 16
+; CHECK-DAG: icmp ule i64 [[NUMBER]], 64
+; CHECK: call i64 @__rosehip_service(i32 9, i64 [[NUMBER]],
 ; CHECK-NEXT: call void @llvm.trap()
 ; CHECK: [[TWICE]]:
 ; CHECK-NEXT: [[RESULT:%.*]] = call i32 @twice(i32 [[X]])

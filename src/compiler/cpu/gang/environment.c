@@ -88,3 +88,8 @@ LLVMValueRef grid_dimension(struct widener *w, unsigned axis)
 {
     return launch_word(w, offsetof(struct cpu_launch, grid), axis);
 }
+
+LLVMValueRef grid_threads(struct widener *w, unsigned axis)
+{
+    return launch_word(w, offsetof(struct cpu_launch, grid_threads), axis);
+}

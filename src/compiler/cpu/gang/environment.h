@@ -29,6 +29,7 @@ LLVMValueRef launch_load(struct widener *w, size_t offset, LLVMTypeRef type);
 LLVMValueRef kernel_argument(struct widener *w, LLVMValueRef argument);
 LLVMValueRef block_dimension(struct widener *w, unsigned axis);
 LLVMValueRef grid_dimension(struct widener *w, unsigned axis);
+LLVMValueRef grid_threads(struct widener *w, unsigned axis);
 LLVMValueRef call_service(struct widener *w, size_t offset, LLVMTypeRef result,
                           LLVMValueRef *arguments, unsigned count);
 

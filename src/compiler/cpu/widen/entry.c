@@ -9,6 +9,7 @@
 #include "compiler/cpu/widen/debug.h"
 #include "compiler/cpu/widen/function.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/kernel_args.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -64,6 +65,20 @@ static uint32_t cost(const struct plan *plan, const struct widening *widening)
     return is_unbounded ? 0 : instruction_count(analysis->function);
 }
 
+static uint64_t private_bytes(const struct plan *plan, const struct widening *widening)
+{
+    uint64_t bytes = 0;
+    for (struct map_entry *entry = NULL; (entry = map_next(&widening->functions, entry));) {
+        FOR_INSTRUCTIONS (instruction, (LLVMValueRef)entry->key) {
+            if (!LLVMIsAAllocaInst(instruction) || !LLVMIsConstant(LLVMGetOperand(instruction, 0)))
+                continue;
+            uint64_t size = private_size(plan->layout, instruction);
+            bytes += size > LARGEST_REGISTER_ARRAY ? size : 0;
+        }
+    }
+    return bytes;
+}
+
 static void describe_kernel(struct unit *unit, const struct widening *widening, LLVMValueRef run,
                             uint64_t stack)
 {
@@ -71,7 +86,8 @@ static void describe_kernel(struct unit *unit, const struct widening *widening, 
     uint32_t flags = (plan->may_wait ? CPU_KERNEL_MAY_WAIT : 0) |
                      (widening->uses_services ? CPU_KERNEL_SERVICES : 0);
     LLVMValueRef fields[] = {run, const_int(unit, 64, (int64_t)stack), const_int(unit, 32, flags),
-                             const_int(unit, 32, cost(plan, widening))};
+                             const_int(unit, 32, cost(plan, widening)),
+                             const_int(unit, 64, (int64_t)private_bytes(plan, widening))};
     LLVMValueRef description =
         LLVMConstStructInContext(unit->context, fields, COUNT_OF(fields), false);
     LLVMValueRef symbol = LLVMAddGlobal(unit->module, LLVMTypeOf(description), CPU_KERNEL_SYMBOL);

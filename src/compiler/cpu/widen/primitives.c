@@ -169,6 +169,7 @@ void widen_primitive(struct widener *w, LLVMValueRef call)
         break;
     case PRIMITIVE_BLOCK_SIZE: set_uniform(w, call, block_dimension(w, required_axis(call))); break;
     case PRIMITIVE_GRID_SIZE: set_uniform(w, call, grid_dimension(w, required_axis(call))); break;
+    case PRIMITIVE_GRID_THREADS: set_uniform(w, call, grid_threads(w, required_axis(call))); break;
     case PRIMITIVE_GRID_STATE:
         set_uniform(w, call,
                     launch_load(w, offsetof(struct cpu_launch, grid_state), pointer_type(unit)));

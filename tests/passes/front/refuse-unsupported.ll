@@ -1,11 +1,40 @@
 ; RUN: split-file %s parts
 ; RUN: for part in parts/*.ll; do \
-; RUN:   not %kc cpu --cpu=generic-8 --passes=link-builtins $part 2>&1 | FileCheck $part; \
-; RUN:   not %kc nvptx --arch=sm_90 --passes=link-builtins $part 2>&1 | FileCheck $part; \
+; RUN:   not %kc cpu --cpu=generic-8 --passes=link-builtins,refuse-unsupported $part 2>&1 | FileCheck $part; \
+; RUN:   not %kc nvptx --arch=sm_90 --passes=link-builtins,refuse-unsupported $part 2>&1 | FileCheck $part; \
 ; RUN: done
+; RUN: %kc cpu --cpu=generic-8 --passes=link-builtins,simplify,refuse-unsupported parts/dead/code.ll \
+; RUN:   | FileCheck parts/dead/code.ll
+
+;--- dead/code.ll
+; Must not: nothing is left of what cannot run, not even the store that could.
+; CHECK-LABEL: @caller(
+; CHECK-NEXT: ret void
+define void @caller(ptr %to) {
+  call i32 asm "flat_store_dword $1, 0\0Av_unheard_of $0", "=v,v"(ptr %to) nounwind willreturn memory(none)
+  ret void
+}
+
+;--- variadic.ll
+; Fires: neither back end has variable argument lists.
+; CHECK: error: a call with variable arguments is not supported
+define void @caller(ptr %f) {
+  call void (i32, ...) %f(i32 1, i32 2)
+  ret void
+}
+
+;--- field.ll
+; Fires: the kernel's code has no address to put in the dispatch packet.
+; CHECK: error: anything but reading a size from 'the launch record' is not supported
+define void @caller() {
+  %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
+  %field = getelementptr i8, ptr addrspace(4) %packet, i64 32
+  load i64, ptr addrspace(4) %field
+  ret void
+}
 
 ;--- primitive.ll
-; Must not: a function with the primitives' prefix has no row.
+; Fires: a function with the primitives' prefix has no row.
 ; CHECK: error: '__rosehip_unheard_of' has no row in abi/primitives.def
 define void @caller() {
   call void @__rosehip_unheard_of()
@@ -14,7 +43,7 @@ define void @caller() {
 declare void @__rosehip_unheard_of()
 
 ;--- suffix.ll
-; Must not: only an axis or a type may follow a primitive's name.
+; Fires: only an axis or a type may follow a primitive's name.
 ; CHECK: error: '__rosehip_lane_id.old' has no row
 define void @caller() {
   call i32 @__rosehip_lane_id.old()
@@ -23,7 +52,7 @@ define void @caller() {
 declare i32 @__rosehip_lane_id.old()
 
 ;--- undefined.ll
-; Must not: nothing defines the function.
+; Fires: nothing defines the function.
 ; CHECK: error: undefined device function 'elsewhere' (one in another file needs -fgpu-rdc)
 define void @caller() {
   call void @elsewhere()
@@ -32,7 +61,7 @@ define void @caller() {
 declare void @elsewhere()
 
 ;--- builtin.ll
-; Must not: the library has no function for the builtin.
+; Fires: the library has no function for the builtin.
 ; CHECK: error: the builtin 'llvm.amdgcn.s.getpc' is not supported (in caller)
 define void @caller() {
   call i64 @llvm.amdgcn.s.getpc()
@@ -40,7 +69,7 @@ define void @caller() {
 }
 
 ;--- precision.ll
-; Must not: the library has nothing wider than a double.
+; Fires: the library has nothing wider than a double.
 ; CHECK: error: this precision of 'sin' is not supported
 define void @caller(fp128 %x) {
   call fp128 @llvm.sin.f128(fp128 %x)
@@ -48,7 +77,7 @@ define void @caller(fp128 %x) {
 }
 
 ;--- condition.ll
-; Must not: the number is no predicate on integers.
+; Fires: the number is no predicate on integers.
 ; CHECK: error: this condition of 'icmp' is not supported
 define void @caller(i32 %x) {
   call i32 @llvm.amdgcn.icmp.i32.i32(i32 %x, i32 0, i32 2)
@@ -56,8 +85,8 @@ define void @caller(i32 %x) {
 }
 
 ;--- index.ll
-; Must not: the dispatch packet is not in memory, and cannot be indexed.
-; CHECK: error: anything but reading a field of 'the launch record' is not supported
+; Fires: the dispatch packet is not in memory, and cannot be indexed.
+; CHECK: error: anything but reading a size from 'the launch record' is not supported
 define void @caller(i64 %i) {
   %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
   %field = getelementptr i8, ptr addrspace(4) %packet, i64 %i
@@ -66,8 +95,8 @@ define void @caller(i64 %i) {
 }
 
 ;--- straddle.ll
-; Must not: the load reaches past the 8 bytes that it starts in.
-; CHECK: error: anything but reading a field of 'the launch record' is not supported
+; Fires: the load reaches past the 8 bytes that it starts in.
+; CHECK: error: anything but reading a size from 'the launch record' is not supported
 define void @caller() {
   %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
   %field = getelementptr i8, ptr addrspace(4) %packet, i64 6
@@ -76,7 +105,7 @@ define void @caller() {
 }
 
 ;--- mnemonic.ll
-; Must not: the library lacks the instruction.
+; Fires: the library lacks the instruction.
 ; CHECK: error: the inline assembly 's_endpgm' is not supported
 define void @caller() {
   call void asm "s_nop 0\0A  s_endpgm", ""()
@@ -84,7 +113,7 @@ define void @caller() {
 }
 
 ;--- register.ll
-; Must not: the statement names a register that is none of its operands.
+; Fires: the statement names a register that is none of its operands.
 ; CHECK: error: the inline assembly 'v_add_u32 $0, $1, $2' is not supported
 define void @caller(i32 %x) {
   call i32 asm "v_add_u32 $0, $1, $2", "=v,v"(i32 %x)
@@ -92,7 +121,7 @@ define void @caller(i32 %x) {
 }
 
 ;--- modifier.ll
-; Must not: ignoring the modifier would change the sum.
+; Fires: ignoring the modifier would change the sum.
 ; CHECK: error: the inline assembly 'v_add_u32 $0, $1, $1 clamp' is not supported
 define void @caller(i32 %x) {
   call i32 asm "v_add_u32 $0, $1, $1 clamp", "=v,v"(i32 %x)
@@ -100,7 +129,7 @@ define void @caller(i32 %x) {
 }
 
 ;--- offset.ll
-; Must not: ignoring the offset would change the address.
+; Fires: ignoring the offset would change the address.
 ; CHECK: error: the inline assembly 'flat_load_dword $0, $1 offset:4' is not supported
 define void @caller(ptr %from) {
   call i32 asm "flat_load_dword $0, $1 offset:4", "=v,v"(ptr %from)
@@ -108,7 +137,7 @@ define void @caller(ptr %from) {
 }
 
 ;--- constraint.ll
-; Must not: an operand in memory is no register.
+; Fires: an operand in memory is no register.
 ; CHECK: error: the assembly constraint '*m' is not supported
 define void @caller(ptr %from) {
   call void asm "", "*m"(ptr elementtype(i32) %from)

@@ -1,0 +1,92 @@
+/* Warns of what will make a kernel's first launch fail. One walk over the code finds the suspects,
+ * and a clean module costs no more. The kernels that reach a suspect are then simplified as the
+ * back ends would, since it may turn out to be dead. */
+#include "compiler/pack/pack.h"
+
+#include "base/text.h"
+#include "compiler/builtins/builtins.h"
+#include "compiler/front/front.h"
+#include "compiler/ir/source.h"
+#include "compiler/pack/reach.h"
+
+#include <string.h>
+
+static bool provides_nothing(const struct unit *unit, const char *name)
+{
+    (void)unit, (void)name;
+    return false;
+}
+
+static void link_builtins(struct unit *unit)
+{
+    builtins_link(unit, provides_nothing);
+}
+
+/* A kernel that is no suspect becomes a function that nothing calls. */
+static void keep_suspects(struct unit *unit)
+{
+    refusal_list suspects = builtins_find_refusals(unit, provides_nothing);
+    struct reach reach = reach_start(unit->module);
+    for (size_t i = 0; i < suspects.count; i++)
+        reach_add(&reach, suspects.items[i].instruction);
+    FOR_FUNCTIONS (f, unit->module)
+        if (is_kernel(f) && !reach_holds(&reach, f))
+            LLVMSetFunctionCallConv(f, LLVMCCallConv);
+    reach_free(&reach);
+    array_free(&suspects);
+}
+
+static const struct pass trial[] = {
+    {"keep-suspects", .change = keep_suspects},
+    {"lower-function-pointers", .change = front_lower_function_pointers},
+    {"isolate", .change = front_isolate, .llvm = "globaldce"},
+    {"define-arithmetic", .change = front_define_arithmetic},
+    {"link-builtins", .change = link_builtins},
+    {"inlining", .group = front_inlining},
+    {"simplifying", .group = front_simplifying},
+    END_OF_PASSES,
+};
+
+/* Each chip's image, and each instance of a template, tends to have the same faults. */
+static bool is_news(const char *fault)
+{
+    static ARRAY(const char *) known;
+    require_memory(fault != NULL);
+    for (size_t i = 0; i < known.count; i++)
+        if (!strcmp(known.items[i], fault))
+            return false;
+    PUSH(&known, fault);
+    return true;
+}
+
+static void warn(struct refusal refusal)
+{
+    struct source_line where = user_source_line(refusal.instruction);
+    const char *fault =
+        *where.file ? string_format("%s:%u: warning: %s", where.file, where.line, refusal.reason)
+                    : string_format("rosehip-kc: warning: %s", refusal.reason);
+    if (!is_news(fault))
+        return;
+    LLVMValueRef function = function_of(refusal.instruction);
+    struct text name = {0};
+    text_add_demangled(&name, name_of(function));
+    fprintf(stderr, "%s, so %s %s cannot be launched\n", fault,
+            is_kernel(function) ? "the kernel" : "a kernel that calls", text_string(&name));
+    text_free(&name);
+}
+
+void pack_warn(struct unit *unit)
+{
+    refusal_list refusals = builtins_find_refusals(unit, provides_nothing);
+    if (refusals.count) {
+        struct unit copy = *unit;
+        copy.module = LLVMCloneModule(unit->module);
+        run_passes(&copy, trial, NULL);
+        array_free(&refusals);
+        refusals = builtins_find_refusals(&copy, provides_nothing);
+        for (size_t i = 0; i < refusals.count; i++)
+            warn(refusals.items[i]);
+        LLVMDisposeModule(copy.module);
+    }
+    array_free(&refusals);
+}
