@@ -13,6 +13,8 @@ DEVLIB_COMPILE = $(CLANG) --target=amdgcn-amd-amdhsa -nogpulib -nostdlibinc -std
 DEVLIB_MATH := $(basename $(wildcard src/devlib/math/*.c))
 DEVLIB_PARTS := $(patsubst %.c,%.bc,$(wildcard src/devlib/*.c)) $(DEVLIB_MATH:=.f32.bc) $(DEVLIB_MATH:=.f64.bc)
 
+$(addprefix $(OBJ)/,$(DEVLIB_PARTS)): mk/devlib.mk
+
 $(DEVLIB): $(addprefix $(OBJ)/,$(DEVLIB_PARTS))
 	@mkdir -p $(@D)
 	$(LLVM_LINK) $^ -o $@

@@ -5,8 +5,9 @@ RUNTIME_OBJECTS := $(call objects,src/runtime)
 RUNTIME_ALIASES := $(addprefix $(BUILD)/lib/,libamdhip64.so libamdhip64.so.6 libhiprtc.so libhiprtc.so.6)
 PRODUCTS += $(RUNTIME) $(RUNTIME_ALIASES)
 
-# The kernel cache is keyed on everything that the compiler is built from.
-COMPILER_SOURCES := $(sort $(shell find src/abi src/compiler src/devlib -type f))
+# The kernel cache is keyed on everything that the compiler is built from, and how it is built.
+COMPILER_SOURCES := $(sort $(shell find src/abi src/base src/compiler src/devlib -type f)) \
+	Makefile mk/compiler.mk mk/devlib.mk mk/nvidia.mk
 $(OBJ)/src/base/cache_identity.o: $(COMPILER_SOURCES)
 $(OBJ)/src/base/cache_identity.o: PART_CFLAGS = \
 	-DCOMPILER_IDENTITY='"$(LLVM_VERSION) $(firstword $(shell cat $(COMPILER_SOURCES) | sha256sum))"'

@@ -2,7 +2,8 @@
 
 TOOLS := $(addprefix $(BUILD)/bin/,$(filter-out common,$(notdir $(wildcard src/tools/*))))
 CLANG_ALIASES := $(addprefix $(BUILD)/,bin/amdclang bin/amdclang++ llvm/bin/clang llvm/bin/clang++)
-PRODUCTS += $(TOOLS) $(CLANG_ALIASES) $(BUILD)/share/hip/version $(BUILD)/.info/version
+CLANG_CONFIGS := $(foreach folder,bin llvm/bin,$(addprefix $(BUILD)/$(folder)/,clang.cfg clang++.cfg))
+PRODUCTS += $(TOOLS) $(CLANG_ALIASES) $(CLANG_CONFIGS) $(BUILD)/share/hip/version $(BUILD)/.info/version
 
 hip_version = $(shell sed -n 's/^.define HIP_VERSION_$(1) //p' include/hip/hip_version.h)
 
@@ -18,6 +19,10 @@ $(TOOLS): $(call objects,src/tools/common) $(BASE)
 $(CLANG_ALIASES): | $(BUILD)/bin/hipcc
 	@mkdir -p $(@D)
 	ln -sfr $(BUILD)/bin/hipcc $@
+
+$(CLANG_CONFIGS): packaging/clang.cfg.in
+	@mkdir -p $(@D)
+	sed "s|@PREFIX@|$$(realpath --relative-to=$(@D) $(BUILD))|" $< > $@
 
 # Clang knows a HIP installation by this file.
 $(BUILD)/share/hip/version: include/hip/hip_version.h

@@ -56,7 +56,7 @@ struct __hip_bfloat16 {
     __ROSEHIP_EACH_INTEGER(__ROSEHIP_INTEGER_CONVERSION)
 
     __ROSEHIP_ARITHMETIC_OPERATORS(__hip_bfloat16, __ROSEHIP_APPLY_AS_FLOAT, -float(a), 1.0F)
-    __ROSEHIP_COMPARISON_OPERATORS(__hip_bfloat16, __ROSEHIP_TEST_AS_FLOAT, float(a) <= float(b))
+    __ROSEHIP_COMPARISON_OPERATORS(__hip_bfloat16, __ROSEHIP_TEST_AS_FLOAT)
 
   protected:
     unsigned short __x;
@@ -83,8 +83,7 @@ struct __align__(4) __hip_bfloat162 {
 
     __ROSEHIP_ARITHMETIC_OPERATORS(__hip_bfloat162, __ROSEHIP_APPLY_TO_HALVES,
                                    __hip_bfloat162(-a.x, -a.y), __hip_bfloat162(1.0F, 1.0F))
-    __ROSEHIP_COMPARISON_OPERATORS(__hip_bfloat162, __ROSEHIP_TEST_BOTH_HALVES,
-                                   __ROSEHIP_TEST_BOTH_HALVES(<=))
+    __ROSEHIP_COMPARISON_OPERATORS(__hip_bfloat162, __ROSEHIP_TEST_BOTH_HALVES)
 };
 
 __ROSEHIP_HOST_DEVICE float __bfloat162float(__hip_bfloat16 x)

@@ -40,7 +40,7 @@ struct hip_bfloat16 {
 
     __ROSEHIP_ARITHMETIC_OPERATORS(hip_bfloat16, __ROSEHIP_APPLY_AS_FLOAT, hip_bfloat16(-float(a)),
                                    hip_bfloat16(1))
-    __ROSEHIP_COMPARISON_OPERATORS(hip_bfloat16, __ROSEHIP_TEST_AS_FLOAT, !(b < a))
+    __ROSEHIP_COMPARISON_OPERATORS(hip_bfloat16, __ROSEHIP_TEST_AS_FLOAT)
 };
 
 /* NOLINTBEGIN(bugprone-std-namespace-modification): ROCm puts these here. */

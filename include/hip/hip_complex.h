@@ -1,5 +1,4 @@
-/* Complex numbers as pairs, for C and C++ on the host and the device. The formulas are the plain
- * ones, as on ROCm: division and magnitude do not scale against overflow. */
+/* Complex numbers as pairs, for C and C++ on the host and the device. */
 #ifndef ROSEHIP_HIP_COMPLEX_H
 #define ROSEHIP_HIP_COMPLEX_H
 
@@ -13,8 +12,19 @@ typedef float2 hipFloatComplex;
 typedef double2 hipDoubleComplex;
 typedef hipFloatComplex hipComplex;
 
-/* `f` is the suffix of the functions' names. */
-#define __ROSEHIP_COMPLEX(Complex, Real, f)                                                        \
+/* `f` is the suffix of the functions' names. Parts between 1 / `limit` and `limit` can be squared
+ * and multiplied; magnitude and division scale others first. */
+#define __ROSEHIP_COMPLEX(Complex, Real, f, limit)                                                 \
+    __ROSEHIP_HOST_DEVICE Real __rosehip_larger_part##f(Complex z)                                 \
+    {                                                                                              \
+        const Real x = __builtin_fabs##f(z.x), y = __builtin_fabs##f(z.y);                         \
+        return x > y ? x : y;                                                                      \
+    }                                                                                              \
+    __ROSEHIP_HOST_DEVICE int __rosehip_is_extreme##f(Complex z)                                   \
+    {                                                                                              \
+        const Real size = __rosehip_larger_part##f(z);                                             \
+        return size > (limit) || (size < 1 / (limit) && size > 0);                                 \
+    }                                                                                              \
     __ROSEHIP_HOST_DEVICE Complex make_##Complex(Real real, Real imaginary)                        \
     {                                                                                              \
         return make_##Real##2(real, imaginary);                                                    \
@@ -37,7 +47,7 @@ typedef hipFloatComplex hipComplex;
     }                                                                                              \
     __ROSEHIP_HOST_DEVICE Real hipCabs##f(Complex z)                                               \
     {                                                                                              \
-        return sqrt##f(hipCsqabs##f(z));                                                           \
+        return __rosehip_is_extreme##f(z) ? hypot##f(z.x, z.y) : sqrt##f(hipCsqabs##f(z));         \
     }                                                                                              \
     __ROSEHIP_HOST_DEVICE Complex hipCadd##f(Complex a, Complex b)                                 \
     {                                                                                              \
@@ -53,6 +63,11 @@ typedef hipFloatComplex hipComplex;
     }                                                                                              \
     __ROSEHIP_HOST_DEVICE Complex hipCdiv##f(Complex a, Complex b)                                 \
     {                                                                                              \
+        if (__rosehip_is_extreme##f(a) || __rosehip_is_extreme##f(b)) {                            \
+            const Real unit = __rosehip_larger_part##f(b);                                         \
+            a = make_##Complex(a.x / unit, a.y / unit);                                            \
+            b = make_##Complex(b.x / unit, b.y / unit);                                            \
+        }                                                                                          \
         const Complex scaled = hipCmul##f(a, hipConj##f(b));                                       \
         const Real scale = hipCsqabs##f(b);                                                        \
         return make_##Complex(scaled.x / scale, scaled.y / scale);                                 \
@@ -62,8 +77,8 @@ typedef hipFloatComplex hipComplex;
         return make_##Complex(a.x * b.x + c.x - a.y * b.y, a.y * b.x + c.y + a.x * b.y);           \
     }
 
-__ROSEHIP_COMPLEX(hipFloatComplex, float, f)
-__ROSEHIP_COMPLEX(hipDoubleComplex, double, )
+__ROSEHIP_COMPLEX(hipFloatComplex, float, f, 1e18F)
+__ROSEHIP_COMPLEX(hipDoubleComplex, double, , 1e150)
 #undef __ROSEHIP_COMPLEX
 
 __ROSEHIP_HOST_DEVICE hipComplex make_hipComplex(float real, float imaginary)

@@ -76,7 +76,7 @@ struct __half {
 #ifndef __HIP_NO_HALF_OPERATORS__
     __ROSEHIP_ARITHMETIC_OPERATORS(__half, __ROSEHIP_APPLY_TO_DATA, __half_raw{{-a.data}},
                                    __half_raw{{1}})
-    __ROSEHIP_COMPARISON_OPERATORS(__half, __ROSEHIP_TEST_DATA, !(b < a))
+    __ROSEHIP_COMPARISON_OPERATORS(__half, __ROSEHIP_TEST_DATA)
 #endif
 
   protected:
@@ -119,7 +119,7 @@ struct __align__(4) __half2 {
 #ifndef __HIP_NO_HALF_OPERATORS__
     __ROSEHIP_ARITHMETIC_OPERATORS(__half2, __ROSEHIP_APPLY_TO_HALVES, __half2(-a.x, -a.y),
                                    (_Float16_2{1, 1}))
-    __ROSEHIP_COMPARISON_OPERATORS(__half2, __ROSEHIP_TEST_BOTH_HALVES, !(b < a))
+    __ROSEHIP_COMPARISON_OPERATORS(__half2, __ROSEHIP_TEST_BOTH_HALVES)
 #endif
 };
 
@@ -142,25 +142,6 @@ __ROSEHIP_HOST_DEVICE __half2 __half2half2(__half x)
 {
     return {x, x};
 }
-
-/* Whatever the name says, these truncate to an integer and round to the nearest half, as on ROCm.
- */
-#define __ROSEHIP_INTEGER_CASTS(mode, whole, name, T)                                              \
-    __ROSEHIP_HOST_DEVICE T __half2##name##_##mode(__half x)                                       \
-    {                                                                                              \
-        return __rosehip::to_integer<T>(__half2float(x));                                          \
-    }                                                                                              \
-    __ROSEHIP_HOST_DEVICE __half __##name##2half_##mode(T x)                                       \
-    {                                                                                              \
-        return __float2half(float(x));                                                             \
-    }
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, short, short)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ushort, unsigned short)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, int, int)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, uint, unsigned)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ll, long long)
-__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ull, unsigned long long)
-#undef __ROSEHIP_INTEGER_CASTS
 
 #ifdef __HIP__
 
@@ -196,6 +177,29 @@ __ROSEHIP_SHUFFLES(__half2)
 #define __ROSEHIP_NAME(before, after) before##half##after
 #define __ROSEHIP_INFINITY_BITS 0x7c00
 #include <hip/device/float16_functions.h>
+
+/* An integer that a float cannot hold is far beyond the halves, so a float may stand for it.
+ *
+ * The _ru conversions to an integer truncate, as on ROCm: HIP's conformance suite requires that
+ * __half2int_ru(1.1234) is 1. */
+#define __ROSEHIP_INTEGER_CASTS(mode, whole, name, T)                                              \
+    __ROSEHIP_HOST_DEVICE T __half2##name##_##mode(__half x)                                       \
+    {                                                                                              \
+        const bool truncates = __rosehip::rounding::mode == __rosehip::rounding::ru;               \
+        const float value = __half2float(x);                                                       \
+        return __rosehip::to_integer<T>(truncates ? value : __builtin_##whole##f(value));          \
+    }                                                                                              \
+    __ROSEHIP_HOST_DEVICE __half __##name##2half_##mode(T x)                                       \
+    {                                                                                              \
+        return __float2half_##mode(float(x));                                                      \
+    }
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, short, short)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ushort, unsigned short)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, int, int)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, uint, unsigned)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ll, long long)
+__ROSEHIP_EACH_ROUNDING(__ROSEHIP_INTEGER_CASTS, ull, unsigned long long)
+#undef __ROSEHIP_INTEGER_CASTS
 
 #endif
 

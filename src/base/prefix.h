@@ -9,6 +9,10 @@
 #define PREFIX_CLANG "bin/amdclang++"
 #define PREFIX_KERNEL_COMPILER "lib/rosehip/rosehip-kc"
 
+/* Files of the prefix. */
+#define PREFIX_HOST_BUILTINS "lib/librosehip_builtins.a"
+#define PREFIX_RTC_HEADERS "include/hip/device/rtc"
+
 /* Programs of the system, looked up in $PATH. */
 #define SYSTEM_CLANG "clang-22"
 #define SYSTEM_LINKER "ld.lld-22"

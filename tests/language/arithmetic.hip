@@ -279,7 +279,7 @@ void test_integer_intrinsics()
             return all_of(a * b >> 32, c * d >> 32, __int128(int64_t(x)) * int64_t(y) >> 64,
                           static_cast<unsigned __int128>(x) * y >> 64,
                           int(int64_t((_BitInt(24))a) * (_BitInt(24))b),
-                          int(c % (1 << 24) * (d % (1 << 24))), (a + b) >> 1, (a + b + 1) >> 1,
+                          unsigned(c % (1 << 24) * (d % (1 << 24))), (a + b) >> 1, (a + b + 1) >> 1,
                           (c + d + 1) >> 1, unsigned(std::abs(a - b) + i));
         });
 }

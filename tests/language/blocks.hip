@@ -13,7 +13,8 @@ __global__ void record_ids(u64 *out)
     const unsigned t = rank_in(threadIdx, blockDim);
     out[rank_in(blockIdx, gridDim) * volume(blockDim) + t] +=
         all_of(hipThreadIdx_x, threadIdx.y, threadIdx.z, hipBlockIdx_x, blockIdx.y, blockIdx.z,
-               __lane_id(), __popcll(__ballot(1)), cg::this_grid().thread_rank());
+               __lane_id(), __popcll(__ballot(1)), cg::this_grid().thread_rank(),
+               cg::this_grid().group_dim().y);
 }
 
 void test_ids(dim3 block)
@@ -27,7 +28,7 @@ void test_ids(dim3 block)
         const unsigned t = i % threads, b = i / threads;
         const unsigned in_wave = std::min<unsigned>(warpSize, threads - t / warpSize * warpSize);
         if (!CHECK_EQ(out[i], all_of(t % block.x, t / block.x % block.y, t / block.x / block.y,
-                                     b % 2, b / 2 % 3, b / 6, t % warpSize, in_wave, i)))
+                                     b % 2, b / 2 % 3, b / 6, t % warpSize, in_wave, i, grid.y)))
             break;
     }
 }

@@ -58,6 +58,13 @@ END
 "$HIPCC" -std=c++11 "${strict[@]}" -D{{A..G},{I..S},{V..Z}}=1 own.hip
 "$HIPCC" -std=c++20 "${strict[@]}" --offload-arch=gfx90a own.hip
 
+# ROCm's former and private names.
+for header in hip_hcc.h hip_profile.h "$HIP_PATH"/include/hip/amd_detail/*; do
+    echo "#include <hip/${header##*/hip/}>"
+done > names.hip
+echo 'void marked() { HIP_SCOPED_MARKER("a", "b"); (void)hipExtModuleLaunchKernel; }' >> names.hip
+"$HIPCC" "${strict[@]}" names.hip
+
 cat > wrong.hip << 'END'
 #include <hip/hip_cooperative_groups.h>
 __global__ void kernel(int *out)

@@ -87,8 +87,61 @@ template <class H, class H2> void test_arithmetic(const char *what, Format forma
 
 #define EACH_MODE(name, x) {name##_rn(x), name##_rz(x), name##_rd(x), name##_ru(x)}
 
+template <class H> BOTH unsigned operators_of(H a, H b)
+{
+    return (a < b) | (a <= b) << 1 | (a > b) << 2 | (a >= b) << 3 | (a == b) << 4 | (a != b) << 5;
+}
+
+template <class H, class H2> void test_comparisons(const char *what, Format format)
+{
+    compare_both(
+        what,
+        [](unsigned i) {
+            const H a = sample(i, 1), b = sample(i, i % 3 == 0 ? 1 : 2), one = 1;
+            const H2 left(a, b), right(b, one);
+            return all_of(operators_of(a, b), left <= right, left >= right, __hne(a, b),
+                          __hneu(a, b), __hbne2(left, right), __low2float(__hne2(left, right)) != 0,
+                          operators_of(hip_bfloat16(float(a) * 0), hip_bfloat16(1)));
+        },
+        [=] __host__(unsigned i) {
+            const double a = rounded(sample(i, 1), format),
+                         b = rounded(sample(i, i % 3 == 0 ? 1 : 2), format);
+            const bool apart = std::islessgreater(a, b);
+            return all_of(operators_of(a, b), a <= b && b <= 1, a >= b && b >= 1, apart, a != b,
+                          apart && b != 1, apart, operators_of(a * 0, 1.0));
+        });
+}
+
+void test_extreme_complex_numbers()
+{
+    compare_both(
+        "complex numbers whose squares leave the range",
+        [](unsigned i) {
+            const float unit = ldexpf(1, int(i % 240) - 120);
+            const double wide = ldexp(1.0, int(i % 2000) - 1000);
+            const hipComplex z = make_hipComplex(3 * unit, -4 * unit);
+            const hipDoubleComplex w = make_hipDoubleComplex(3 * wide, 4 * wide);
+            return all_of(fabsf(hipCabsf(z) / unit - 5) < 1e-6F,
+                          fabs(hipCabs(w) / wide - 5) < 1e-14,
+                          hipCdivf(z * 2, z) == make_hipComplex(2, 0),
+                          hipCdiv(w * 2, w) == make_hipDoubleComplex(2, 0));
+        },
+        [](unsigned) { return all_of(true, true, true, true); });
+}
+
 void test_roundings()
 {
+    compare_both(
+        "integers to halves",
+        [](unsigned i) {
+            const __half small[] = EACH_MODE(__int2half, int(noise(i, 4)) >> 14);
+            const __half large[] = EACH_MODE(__ull2half, noise(i, 4) >> i / 4 % 64);
+            return all_of(bits_of(small[i % 4]), bits_of(large[i % 4]));
+        },
+        [] __host__(unsigned i) {
+            return all_of(bits_of(rounded(int(noise(i, 4)) >> 14, half_format, Mode(i % 4))),
+                          bits_of(rounded(noise(i, 4) >> i / 4 % 64, half_format, Mode(i % 4))));
+        });
     compare_both(
         "named roundings",
         [](unsigned i) {
@@ -101,7 +154,9 @@ void test_roundings()
         [] __host__(unsigned i) {
             const Mode mode = Mode(i % 4);
             const float x = float_sample(i);
-            const double whole = trunc(rounded(x, half_format));
+            const double half = rounded(x, half_format);
+            const double wholes[] = {rint(half), trunc(half), floor(half), trunc(half)};
+            const double whole = wholes[mode];
             return all_of(bits_of(rounded(x, half_format, mode)),
                           bits_of(rounded(x, brain_format, mode)),
                           std::isnan(x) ? 0 : int(std::clamp(whole, -32768.0, 32767.0)),
@@ -227,6 +282,9 @@ int main()
 {
     test_arithmetic<__half, __half2>("half", half_format);
     test_arithmetic<__hip_bfloat16, __hip_bfloat162>("bfloat16", brain_format);
+    test_comparisons<__half, __half2>("half comparisons", half_format);
+    test_comparisons<__hip_bfloat16, __hip_bfloat162>("bfloat16 comparisons", brain_format);
+    test_extreme_complex_numbers();
     test_roundings();
     test_half_math();
     test_from_other_classes();
@@ -236,8 +294,7 @@ int main()
     test_fp8<__hip_fp8_e4m3_fnuz, __hip_fp8x4_e4m3_fnuz>("e4m3 fnuz", {4, -7, 240}, true);
     test_fp8<__hip_fp8_e5m2_fnuz, __hip_fp8x4_e5m2_fnuz>("e5m2 fnuz", {3, -15, 57344}, true);
     test_vectors_and_complex();
-    CHECK(__half2(5, 8) >= __half2(2, 10) && !(__half2(5, 8) > __half2(2, 10)));
-    CHECK(float(__int2half_rz(2051)) == 2052 && float(__hip_bfloat16(0x1010001)) == 0x1020000);
+    CHECK(float(__int2half_rz(2051)) == 2050 && float(__hip_bfloat16(0x1010001)) == 0x1020000);
     CHECK(HIP_PI == M_PI && HIP_LN2_F == float(M_LN2) && HIP_PI_LO == sin(M_PI));
     return check_status();
 }

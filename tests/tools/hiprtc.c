@@ -2,6 +2,7 @@
 #include <hip/hiprtc.h>
 
 #include "archives.h"
+#include "base/bundle.h"
 #include "base/file.h"
 #include "check.h"
 
@@ -70,23 +71,68 @@ static void names_and_headers(void)
     CHECK_ERROR(hiprtcDestroyProgram(&program), HIPRTC_ERROR_INVALID_PROGRAM);
 }
 
+/* What the kernel k writes. */
+static int result_of(const char *source)
+{
+    size_t size;
+    hiprtcProgram program = create(source);
+    hiprtcResult result = hiprtcCompileProgram(program, 0, NULL);
+    CHECK_HIP(hiprtcGetProgramLogSize(program, &size));
+    char *log = calloc(size + 1, 1);
+    CHECK_HIP(hiprtcGetProgramLog(program, log));
+    CHECK_STR(log, "");
+    free(log);
+    REQUIRE(result == HIPRTC_SUCCESS);
+    CHECK_HIP(hiprtcGetCodeSize(program, &size));
+    char *code = malloc(size);
+    CHECK_HIP(hiprtcGetCode(program, code));
+    int written = run(code, "k", NULL);
+    free(code);
+    CHECK_HIP(hiprtcDestroyProgram(&program));
+    return written;
+}
+
 static void built_in_names_need_no_include(void)
 {
-    char code[1 << 17];
-    size_t size;
-    hiprtcProgram program =
-        create("extern \"C\" __global__ void k(int *out) {\n"
-               "    __half *volatile half = (__half *)malloc(2);\n"
-               "    *half = __float2half(hipCrealf(make_hipFloatComplex(HIP_PI_F, 0)));\n"
-               "    *out = (int)*half + (int)hip_bfloat16(10.0f) + hipAddressModeClamp;\n"
-               "    free(half);\n"
-               "}");
-    CHECK_HIP(hiprtcCompileProgram(program, 0, NULL));
-    CHECK_HIP(hiprtcGetCodeSize(program, &size));
-    REQUIRE(size <= sizeof code);
-    CHECK_HIP(hiprtcGetCode(program, code));
-    CHECK_EQ(run(code, "k", NULL), 14);
-    CHECK_HIP(hiprtcDestroyProgram(&program));
+    CHECK_EQ(result_of("extern \"C\" __global__ void k(int *out) {\n"
+                       "    __half *volatile half = (__half *)malloc(2);\n"
+                       "    *half = __float2half(hipCrealf(make_hipFloatComplex(HIP_PI_F, 0)));\n"
+                       "    *out = (int)*half + (int)hip_bfloat16(10.0f) + hipAddressModeClamp;\n"
+                       "    free(half);\n"
+                       "}"),
+             14);
+}
+
+static void standard_headers_can_be_included(void)
+{
+    CHECK_EQ(
+        result_of(
+            "#include <algorithm>\n#include <array>\n#include <cassert>\n#include <cmath>\n"
+            "#include <complex>\n#include <cstdint>\n#include <cstdlib>\n#include <cstring>\n"
+            "#include <inttypes.h>\n#include <limits>\n#include <stdio.h>\n#include <type_traits>\n"
+            "#include <utility>\n"
+            "static_assert(std::is_same<std::int64_t, int64_t>::value && sizeof(uint16_t) == 2);\n"
+            "extern \"C\" __global__ void k(int *out) {\n"
+            "    const float zero = threadIdx.x;\n"
+            "    const std::array<std::uint8_t, 2> bytes = {std::numeric_limits<uint8_t>::max()};\n"
+            "    const std::complex<double> z(3, 4 + zero), square = z * z * z / z;\n"
+            "    int *two = new int(std::max(1, 2));\n"
+            "    assert(!std::isnan(zero) && std::erf(zero) == 0 && std::abs(-*two) == 2);\n"
+            "    *out = bytes[0] + std::lround(std::abs(square)) + std::pow(10 + zero, *two) + "
+            "0.5F;\n"
+            "    delete two;\n"
+            "}"),
+        380);
+}
+
+static void programs_may_bring_their_own_library(void)
+{
+    CHECK_EQ(result_of("typedef char int8_t;\ntypedef unsigned long long uint64_t;\n"
+                       "namespace std { template <class T> struct is_signed { T value = 6; }; }\n"
+                       "extern \"C\" __global__ void k(int *out) {\n"
+                       "    *out = std::is_signed<int8_t>().value;\n"
+                       "}"),
+             6);
 }
 
 static void errors_are_logged(void)
@@ -100,6 +146,10 @@ static void errors_are_logged(void)
     CHECK_HIP(hiprtcGetProgramLog(program, log));
     CHECK_CONTAINS(log, "a \"name\".hip:2:");
     CHECK_EQ(strlen(log) + 1, size);
+    const char *wide_waves[] = {"--gpu-architecture=gfx1100", "-mwavefrontsize64"};
+    CHECK_ERROR(hiprtcCompileProgram(program, 2, wide_waves), HIPRTC_ERROR_COMPILATION);
+    CHECK_HIP(hiprtcGetProgramLog(program, log));
+    CHECK_CONTAINS(log, "-mwavefrontsize64 is not supported for gfx1100");
     CHECK_HIP(hiprtcDestroyProgram(&program));
 }
 
@@ -143,6 +193,10 @@ static void linking(void)
     CHECK_HIP(hiprtcLinkAddFile(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, "seven.bc", 0, NULL, NULL));
     CHECK_HIP(hiprtcLinkComplete(link, &code, &size));
     CHECK_EQ(run(code, "k", NULL), 7);
+    CHECK_ERROR(hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE, code, size - 1, NULL,
+                                  0, NULL, NULL),
+                HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
+    CHECK_CONTAINS(log, bundle_status_text(BUNDLE_TRUNCATED));
     CHECK_ERROR(hiprtcLinkAddFile(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, "absent", 0, NULL, NULL),
                 HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
     CHECK_HIP(hiprtcLinkDestroy(link));
@@ -225,6 +279,8 @@ int main(void)
     bad_arguments_are_refused();
     names_and_headers();
     built_in_names_need_no_include();
+    standard_headers_can_be_included();
+    programs_may_bring_their_own_library();
     signal(SIGCHLD, SIG_IGN); /* the compilers' exit statuses are lost from here on */
     errors_are_logged();
     linking();

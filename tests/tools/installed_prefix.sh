@@ -1,4 +1,4 @@
-# A prefix that was installed and then moved serves CMake, pkg-config, MPI and ctypes.
+# A prefix that was installed and then moved serves CMake, Clang's tools, pkg-config, MPI and ctypes.
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 
@@ -11,11 +11,19 @@ prints gfx90a env ROSEHIP_ARCH=gfx90a rocm_agent_enumerator -t GPU
 
 # The examples, through enable_language(HIP).
 examples=$prefix/share/doc/rosehip/examples
-cmake -S "$examples" -B by_cmake -DCMAKE_HIP_ARCHITECTURES=gfx90a > /dev/null
+cmake -S "$examples" -B by_cmake -DCMAKE_HIP_ARCHITECTURES=gfx90a -DCMAKE_EXPORT_COMPILE_COMMANDS=ON > /dev/null
 cmake --build by_cmake > /dev/null
 says '100% tests passed' ctest --test-dir by_cmake --output-on-failure
 says 'Waves of 64 lanes' by_cmake/wave_sum
 says "$prefix/lib/librosehip.so" ldd by_cmake/wave_sum
+
+# Clang's tools need nothing but the compile command, whichever name it gives the compiler.
+tidy=(clang-tidy-22 --quiet '--config={Checks: "-*,bugprone-use-after-move"}')
+"${tidy[@]}" -p by_cmake "$examples/wave_sum.hip"
+cp "$HERE/inputs/answer.hip" by_make.hip
+printf '[{"directory": "%s", "file": "by_make.hip", "arguments": ["%s", "-c", "by_make.hip"]}]' \
+    "$PWD" "$prefix/bin/hipcc" > compile_commands.json
+"${tidy[@]}" by_make.hip
 
 mkdir finder
 cp "$HERE/inputs/answer.hip" finder/answer.cpp

@@ -91,7 +91,7 @@ __ROSEHIP_EACH_ROUNDING(__ROSEHIP_FROM_FLOAT, )
                      __ROSEHIP_TRUTHS(__h##name(a.x, b.x), __h##name(a.y, b.y)))
 
 __ROSEHIP_COMPARISON(eq, a == b)
-__ROSEHIP_COMPARISON(ne, a != b)
+__ROSEHIP_COMPARISON(ne, a<b || a> b)
 __ROSEHIP_COMPARISON(lt, a < b)
 __ROSEHIP_COMPARISON(le, a <= b)
 __ROSEHIP_COMPARISON(gt, a > b)

@@ -68,13 +68,13 @@
         return negated;                                                                            \
     }
 
-/* test(op) is `a op b`. `at_most` is a <= b, which on ROCm is !(b < a) for some of the types. */
-#define __ROSEHIP_COMPARISON_OPERATORS(T, test, at_most)                                           \
+/* test(op) is `a op b`. Only != is true of a NaN. */
+#define __ROSEHIP_COMPARISON_OPERATORS(T, test)                                                    \
     __ROSEHIP_BINARY_OPERATOR(bool, T, ==, test(==))                                               \
     __ROSEHIP_BINARY_OPERATOR(bool, T, !=, !(a == b))                                              \
     __ROSEHIP_BINARY_OPERATOR(bool, T, <, test(<))                                                 \
     __ROSEHIP_BINARY_OPERATOR(bool, T, >, b < a)                                                   \
-    __ROSEHIP_BINARY_OPERATOR(bool, T, <=, at_most)                                                \
+    __ROSEHIP_BINARY_OPERATOR(bool, T, <=, test(<=))                                               \
     __ROSEHIP_BINARY_OPERATOR(bool, T, >=, b <= a)
 
 /* Choices for `apply` and `test`. */

@@ -32,9 +32,9 @@ __ROSEHIP_DEVICE int __mul24(int x, int y)
     return int(unsigned(int(unsigned(x) << 8) >> 8) * unsigned(int(unsigned(y) << 8) >> 8));
 }
 
-__ROSEHIP_DEVICE int __umul24(unsigned x, unsigned y)
+__ROSEHIP_DEVICE unsigned __umul24(unsigned x, unsigned y)
 {
-    return int((x & 0xffffff) * (y & 0xffffff));
+    return (x & 0xffffff) * (y & 0xffffff);
 }
 
 #define __ROSEHIP_HIGH_PRODUCT(name, T, Wide)                                                      \

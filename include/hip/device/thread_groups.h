@@ -86,8 +86,7 @@ class grid_group : public thread_group
   public:
     __ROSEHIP_DEVICE grid_group() : thread_group(internal::cg_grid) {}
 
-    /* The size of a block, as on ROCm. */
-    static __ROSEHIP_DEVICE dim3 group_dim() { return blockDim; }
+    static __ROSEHIP_DEVICE dim3 group_dim() { return gridDim; }
     static __ROSEHIP_DEVICE unsigned num_blocks() { return gridDim.x * gridDim.y * gridDim.z; }
     static __ROSEHIP_DEVICE unsigned block_rank()
     {

@@ -132,7 +132,9 @@ template <class T> using if_number = int;
     }
 
 /* Defines `op` between two vectors and, with a scalar on either side, between that vector and one
- * filled with the scalar. `result` is an expression in the vectors a and b. */
+ * filled with the scalar. `result` is an expression in the vectors a and b. Without a space
+ * after `op`, -E would write <<<T. */
+/* clang-format off */
 #define __ROSEHIP_VECTOR_BINARY(op, condition, Result, result)                                     \
     template <class T, unsigned Rank, __rosehip::condition<T> = 0>                                 \
     __ROSEHIP_HOST_DEVICE constexpr Result operator op(const __ROSEHIP_V &a,                       \
@@ -144,14 +146,15 @@ template <class T> using if_number = int;
               __rosehip::if_convertible<U, T> = 0>                                                 \
     __ROSEHIP_HOST_DEVICE constexpr Result operator op(const __ROSEHIP_V &a, U b) noexcept         \
     {                                                                                              \
-        return operator op<T, Rank>(a, __ROSEHIP_V(b));                                            \
+        return operator op <T, Rank>(a, __ROSEHIP_V(b));                                           \
     }                                                                                              \
     template <class T, unsigned Rank, class U, __rosehip::condition<T> = 0,                        \
               __rosehip::if_convertible<U, T> = 0>                                                 \
     __ROSEHIP_HOST_DEVICE constexpr Result operator op(U a, const __ROSEHIP_V &b) noexcept         \
     {                                                                                              \
-        return operator op<T, Rank>(__ROSEHIP_V(a), b);                                            \
+        return operator op <T, Rank>(__ROSEHIP_V(a), b);                                           \
     }
+/* clang-format on */
 
 #define __ROSEHIP_VECTOR_ARITHMETIC(op, name, condition)                                           \
     __ROSEHIP_COMPONENT_OPERATION(name, a op b)                                                    \

@@ -8,6 +8,7 @@ function(rosehip_import_runtime target)
     IMPORTED_LOCATION "${ROSEHIP_PREFIX}/lib/librosehip.so"
     IMPORTED_SONAME librosehip.so
     INTERFACE_INCLUDE_DIRECTORIES "${ROSEHIP_PREFIX}/include"
+    INTERFACE_LINK_LIBRARIES "${ROSEHIP_PREFIX}/lib/librosehip_builtins.a"
     INTERFACE_COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__=1)
 endfunction()
 

@@ -7,6 +7,7 @@
 #include "base/bundle_format.h"
 #include "base/file.h"
 #include "runtime/core/handle.h"
+#include "runtime/core/runtime.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -64,13 +65,29 @@ static bool is_supported(hiprtcJITInputType type)
            type == HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE;
 }
 
+static void fill(struct log_buffer buffer, const char *text)
+{
+    if (buffer.text)
+        snprintf(buffer.text, buffer.size, "%s", text);
+}
+
+/* Few programs give a log buffer, and the result alone does not say why. */
+static hiprtcResult refuse(struct link *link, hiprtcResult result, const char *reason)
+{
+    if (link->errors.text && link->errors.size)
+        snprintf(link->errors.text, link->errors.size, "cannot link an input: %s\n", reason);
+    else
+        report("hiprtc cannot link an input: %s", reason);
+    return result;
+}
+
 /* Of a bundle, takes the image for the device, or else the first. */
 static hiprtcResult add_input(struct link *link, const void *bytes, size_t size)
 {
     struct bundle *bundle;
     enum bundle_status status = bundle_parse(bytes, size, &bundle);
     if (status != BUNDLE_OK && status != BUNDLE_FOREIGN)
-        return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
+        return refuse(link, HIPRTC_ERROR_PROGRAM_CREATION_FAILURE, bundle_status_text(status));
     for (uint32_t i = 0; bundle && i < bundle->image_count; i++) {
         if (i == 0 || strcmp(bundle->images[i].arch, rtc_device_arch()) == 0) {
             bytes = bundle->images[i].bitcode;
@@ -97,13 +114,13 @@ static hiprtcResult add_archive(struct link *link, const void *bytes, size_t siz
 {
     struct archive archive;
     if (!archive_open(&archive, bytes, size) || archive.thin)
-        return HIPRTC_ERROR_INVALID_INPUT;
+        return refuse(link, HIPRTC_ERROR_INVALID_INPUT, "it is no archive, or a thin one");
     size_t before = link->inputs.count;
     hiprtcResult result = HIPRTC_SUCCESS;
     for (struct archive_member member; result == HIPRTC_SUCCESS && archive_next(&archive, &member);)
         result = add_input(link, member.bytes, member.size);
     if (archive.damaged)
-        result = HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
+        result = refuse(link, HIPRTC_ERROR_PROGRAM_CREATION_FAILURE, "the archive is damaged");
     if (result != HIPRTC_SUCCESS)
         keep_inputs(link, before);
     return result;
@@ -137,12 +154,6 @@ hiprtcResult hiprtcLinkAddFile(hiprtcLinkState handle, hiprtcJITInputType type, 
             : hiprtcLinkAddData(handle, type, file.data, file.size, path, count, options, values);
     text_free(&file);
     return result;
-}
-
-static void fill(struct log_buffer buffer, const char *text)
-{
-    if (buffer.text)
-        snprintf(buffer.text, buffer.size, "%s", text);
 }
 
 hiprtcResult hiprtcLinkComplete(hiprtcLinkState handle, void **out_code, size_t *out_size)

@@ -178,6 +178,7 @@ static const char *compile_to_bitcode(struct rtc_work *work, struct program *pro
     /* Without the version, Clang's wrapper header makes a kernel's malloc trap. */
     rtc_argument(work, "-DHIP_VERSION_MAJOR=%d", HIP_VERSION_MAJOR);
     rtc_argument(work, "-DHIP_VERSION_MINOR=%d", HIP_VERSION_MINOR);
+    rtc_argument(work, "-isystem%s/" PREFIX_RTC_HEADERS, prefix_folder() ? prefix_folder() : "");
     for (size_t i = 0; i < program->headers.count && !work->failed; i++) {
         rtc_write(work, i, &program->headers.items[i].contents);
         rtc_argument(work, "-Xclang=-remap-file");

@@ -32,7 +32,7 @@ struct options {
     /* For the host pass alone. */
     struct strings dependency_flags, dependency_targets;
     const char *dependency_file;
-    bool writes_dependencies;
+    bool writes_dependencies, only_dependencies;
 
     bool relocatable, hip_link, static_library, emit_llvm, save_temps, temps_beside_output;
     bool not_a_program, no_runtime, optimizes;
@@ -41,14 +41,19 @@ struct options {
 
 void options_parse(struct options *options, int argc, char **argv);
 
+/* Whether the word after this one of Clang's flags is its value. */
+bool options_flag_takes_value(const char *flag);
+
 /* The archs given, or else the default. */
 struct strings options_archs(const struct options *options);
 
 /* Clang and the flags that every use of it starts with. */
 struct strings clang_command(const struct options *options);
 
-/* Runs one step of the build and exits if it fails. `process` gives its streams, except that
- * `errors`, if set, is the `shown` of diagnostics_show_new. */
+/* Runs one step of the build, or only shows it. */
+struct process_result try_step(const struct options *options, struct process process);
+
+/* The same, and exits if it fails. `process` gives the streams. */
 void run_step(const struct options *options, const struct strings *command, struct process process);
 
 /* Exits unless the command succeeded, and says why if the command cannot have. */
@@ -57,11 +62,11 @@ void require_success(const struct strings *command, struct process_result result
 /* Whether a host pass may start before its bundle is made. */
 bool overlap_possible(const struct options *options);
 
-/* Starts the host pass, which will read the bundle from `pipe`. `process` is as for run_step. */
-void overlap_start(const struct strings *command, struct process process, const char *pipe);
+/* Starts the host pass, which will read the bundle from `pipe`. */
+void overlap_start(struct process process, const char *pipe);
 
-/* Hands the bundle over and waits for the pass. Exits if that fails. */
-void overlap_finish(const char *bundle);
+/* Hands the bundle over and waits for the pass. */
+struct process_result overlap_finish(const char *bundle);
 
 /* Removes `path` if the build fails or is interrupted before output_done. */
 void output_begin(const struct options *options, const char *path);

@@ -3,6 +3,7 @@
 
 #include "base/arch.h"
 #include "base/file.h"
+#include "base/prefix.h"
 #include "tools/common/scratch.h"
 
 #include <unistd.h>
@@ -80,6 +81,8 @@ void link_all(const struct options *options)
         strings_add(&command, glue);
     if (uses_hip(options) && !options->no_runtime)
         strings_add(&command, "-lamdhip64");
+    if (!strings_contain(&options->link_line, "-r"))
+        strings_add(&command, installed(PREFIX_HOST_BUILTINS));
     if (!options->no_runtime)
         STRINGS_ADD(&command, "-Xlinker", "-rpath", "-Xlinker", libraries);
     run_step(options, &command, (struct process){0});

@@ -29,6 +29,10 @@ enum action {
     STAGE,
     SIDES,
     CODE_OBJECT,
+    RULE_ONLY,
+    RULE_FILE,
+    FOR_LLVM,
+    FOR_HOST,
     LANGUAGE,
     ADD_ARCHS,
     REMOVE_ARCHS,
@@ -49,6 +53,8 @@ static const struct option {
     {"-c", FLAG, NOWHERE, STAGE, STAGE_OBJECT},
     {"-S", FLAG, NOWHERE, STAGE, STAGE_ASSEMBLY},
     {"-E", FLAG, NOWHERE, STAGE, STAGE_PREPROCESS},
+    {"--compile", FLAG, NOWHERE, STAGE, STAGE_OBJECT},
+    {"--preprocess", FLAG, NOWHERE, STAGE, STAGE_PREPROCESS},
     {"-fsyntax-only", FLAG, NOWHERE, STAGE, STAGE_SYNTAX},
     {"-o", EITHER, NOWHERE, STORE, AT(output)},
     {"--output", SEPARATE, NOWHERE, STORE, AT(output)},
@@ -59,8 +65,10 @@ static const struct option {
     {"-save-temps", JOINED, NOWHERE, SAVE_TEMPS, 0},
     {"--save-temps", JOINED, NOWHERE, SAVE_TEMPS, 0},
 
-    {"-M", FLAG, COMPILE, STAGE, STAGE_PREPROCESS},
-    {"-MM", FLAG, COMPILE, STAGE, STAGE_PREPROCESS},
+    {"-M", FLAG, DEPENDENCIES, RULE_ONLY, 0},
+    {"-MM", FLAG, DEPENDENCIES, RULE_ONLY, 0},
+    {"-Wp,-MD,", JOINED, NOWHERE, RULE_FILE, 0},
+    {"-Wp,-MMD,", JOINED, NOWHERE, RULE_FILE, 0},
     {"-MD", FLAG, DEPENDENCIES, SET, AT(writes_dependencies)},
     {"-MMD", FLAG, DEPENDENCIES, SET, AT(writes_dependencies)},
     {"-MP", FLAG, DEPENDENCIES, NOTHING, 0},
@@ -86,6 +94,9 @@ static const struct option {
     {"--hip-link", FLAG, NOWHERE, SET, AT(hip_link)},
     {"--emit-static-lib", FLAG, NOWHERE, SET, AT(static_library)},
     {"-no-hip-rt", FLAG, NOWHERE, SET, AT(no_runtime)},
+    {"-Xarch_host", SEPARATE, COMPILE, FOR_HOST, 0},
+    {"-mllvm", SEPARATE, NOWHERE, FOR_LLVM, 0},
+    {"-mllvm=", JOINED, NOWHERE, FOR_LLVM, 0},
     {"--hipstdpar", JOINED, NOWHERE, REFUSE, 0},
 
     /* These choose among the parts of a ROCm installation, or shape AMD's code objects. */
@@ -97,6 +108,10 @@ static const struct option {
     {"--offload-new-driver", FLAG, NOWHERE, NOTHING, 0},
     {"--gpu-bundle-output", FLAG, NOWHERE, NOTHING, 0},
     {"-parallel-jobs=", JOINED, NOWHERE, NOTHING, 0},
+    {"-famd-opt", FLAG, NOWHERE, NOTHING, 0},
+    {"-fno-amd-opt", FLAG, NOWHERE, NOTHING, 0},
+    {"--hipcc-func-supp", FLAG, NOWHERE, NOTHING, 0},
+    {"--hipcc-no-func-supp", FLAG, NOWHERE, NOTHING, 0},
     {"-Xoffload-linker", SEPARATE, NOWHERE, NOTHING, 0},
 
     {"-l", EITHER, LINK, LIST, AT(libraries)},
@@ -120,7 +135,7 @@ static const struct option {
 
 /* Clang's other flags whose value may be the next argument, which is then no input. */
 static const char flags_with_value[] =
-    "-B -D -F -I -T -U -e -u -z -MJ -Xanalyzer -Xarch_device -Xarch_host -Xassembler -Xclang "
+    "-B -D -F -I -T -U -e -u -z -MJ -Xanalyzer -Xassembler -Xclang "
     "-Xopenmp-target -Xpreprocessor --config --define-macro --include --include-directory --param "
     "--std --sysroot --serialize-diagnostics -cxx-isystem -dumpdir -idirafter -imacros -include "
     "-include-pch -iprefix -iquote -isysroot -isystem -isystem-after -ivfsoverlay -iwithprefix "
@@ -130,17 +145,30 @@ static const struct extension {
     const char *name, *for_hipcc, *for_clang;
 } extension_table[] = {
     {".hip", "hip", "hip"},
+    {".HIP", "hip", "hip"},
     {".cu", "hip", "hip"},
+    {".CU", "hip", "hip"},
     {".cpp", "hip", "c++"},
+    {".CPP", "hip", "c++"},
     {".cc", "hip", "c++"},
+    {".CC", "hip", "c++"},
     {".cxx", "hip", "c++"},
+    {".CXX", "hip", "c++"},
     {".c++", "hip", "c++"},
+    {".C++", "hip", "c++"},
+    {".cp", "hip", "c++"},
     {".C", "hip", "c++"},
     {".c", "c", "c"},
+    {".hipi", "hip-cpp-output", "hip-cpp-output"},
+    {".cui", "hip-cpp-output", "hip-cpp-output"},
     {".i", "cpp-output", "cpp-output"},
     {".ii", "c++-cpp-output", "c++-cpp-output"},
     {".h", "c++-header", "c++-header"},
     {".hpp", "c++-header", "c++-header"},
+    {".H", "c++-header", "c++-header"},
+    {".hh", "c++-header", "c++-header"},
+    {".hxx", "c++-header", "c++-header"},
+    {".cuh", "c++-header", "c++-header"},
     {".s", "assembler", "assembler"},
     {".S", "assembler-with-cpp", "assembler-with-cpp"},
     {".ll", "ir", "ir"},
@@ -149,7 +177,6 @@ static const struct extension {
 
 struct parser {
     struct options *options;
-    struct strings flags_with_value;
     const char *language; /* from -x */
 };
 
@@ -210,6 +237,15 @@ static void remove_arch(struct strings *list, const char *name)
     *list = kept;
 }
 
+/* Options of AMD's code generator come and go with its versions, and it is never run. */
+static void add_llvm_option(struct options *options, const char *value)
+{
+    if (string_after(value + strspn(value, "-"), "amdgpu"))
+        return;
+    STRINGS_ADD(&options->compile_flags, "-mllvm", value);
+    STRINGS_ADD(&options->link_line, "-mllvm", value);
+}
+
 static void act(struct parser *parser, const struct option *option, const char *value)
 {
     struct options *options = parser->options;
@@ -226,6 +262,17 @@ static void act(struct parser *parser, const struct option *option, const char *
         break;
     case SIDES: options->sides = (enum sides)option->detail; break;
     case CODE_OBJECT: options->sides = SIDES_DEVICE; break;
+    case RULE_ONLY:
+        options->stage = STAGE_PREPROCESS;
+        options->only_dependencies = true;
+        break;
+    case RULE_FILE:
+        strings_add(&options->dependency_flags, strstr(option->name, "-MMD") ? "-MMD" : "-MD");
+        options->writes_dependencies = true;
+        options->dependency_file = value;
+        break;
+    case FOR_LLVM: add_llvm_option(options, value); break;
+    case FOR_HOST: strings_add(&options->link_line, value); break;
     case LANGUAGE: parser->language = equal(value, "none") ? NULL : value; break;
     case ADD_ARCHS: add_archs(options, value); break;
     case REMOVE_ARCHS:
@@ -240,25 +287,31 @@ static void act(struct parser *parser, const struct option *option, const char *
     }
 }
 
-static const struct option *find_option(const struct parser *parser, const char *word)
+bool options_flag_takes_value(const char *flag)
+{
+    static struct strings flags;
+    if (!flags.count)
+        strings_add_words(&flags, flags_with_value);
+    return strings_contain(&flags, flag) || string_after(flag, "-Xarch_");
+}
+
+static const struct option *find_option(const char *word)
 {
     static const struct option plain = {"", JOINED, BOTH, NOTHING, 0};
     static const struct option with_value = {"", SEPARATE, BOTH, NOTHING, 0};
-    if (strings_contain(&parser->flags_with_value, word))
-        return &with_value;
     for (size_t i = 0; i < COUNT_OF(option_table); i++) {
         const char *rest = string_after(word, option_table[i].name);
         if (rest && (!*rest || option_table[i].form & JOINED))
             return &option_table[i];
     }
-    return &plain;
+    return options_flag_takes_value(word) ? &with_value : &plain;
 }
 
 /* Returns how many of the words it took. */
 static size_t parse_option(struct parser *parser, const char *const *words)
 {
     struct options *options = parser->options;
-    const struct option *option = find_option(parser, words[0]);
+    const struct option *option = find_option(words[0]);
     const char *value = words[0] + strlen(option->name);
     size_t count = 1;
     if (option->form == SEPARATE || (option->form == EITHER && !*value)) {
@@ -351,7 +404,6 @@ void options_parse(struct options *options, int argc, char **argv)
     *options = (struct options){.as_clang = strstr(program_invocation_short_name, "clang")};
     struct parser parser = {.options = options};
     struct strings words = {0};
-    strings_add_words(&parser.flags_with_value, flags_with_value);
     strings_add_array(&words, (const char *const *)argv + 1, argc - 1);
     parse_words(&parser, &words);
     if (!options->as_clang)

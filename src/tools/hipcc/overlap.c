@@ -13,12 +13,10 @@
 
 enum { HOST_JOB = 1, POLL_MICROSECONDS = 1000 };
 
-/* The thread owns `result` and `diagnostics` until it is joined. */
+/* The thread owns `result` and the streams of `process` until it is joined. */
 static struct {
-    struct strings command;
     struct process process;
     struct process_result result;
-    struct text diagnostics, *shown;
     const char *pipe;
     pthread_t thread;
     bool running;
@@ -50,26 +48,22 @@ static void stop_host_pass(void)
         asked = asked || scratch_stop(HOST_JOB);
 }
 
-void overlap_start(const struct strings *command, struct process process, const char *pipe)
+void overlap_start(struct process process, const char *pipe)
 {
     static bool registered;
     if (!registered)
         registered = atexit(stop_host_pass) == 0;
     if (mkfifo(pipe, S_IRUSR | S_IWUSR) != 0)
         die("cannot make %s: %s", pipe, strerror(errno));
-    host.command = *command;
     host.pipe = pipe;
-    host.shown = process.errors;
     host.process = process;
-    host.process.argv = command->items;
-    host.process.errors = &host.diagnostics;
     int error = pthread_create(&host.thread, NULL, run_host_pass, NULL);
     if (error)
         die("cannot start a thread: %s", strerror(error));
     host.running = true;
 }
 
-void overlap_finish(const char *bundle)
+struct process_result overlap_finish(const char *bundle)
 {
     struct text bytes = read_or_die(bundle);
     /* The pass never opens the pipe if it fails, or if the source has no device code. */
@@ -86,8 +80,6 @@ void overlap_finish(const char *bundle)
         pthread_join(host.thread, NULL);
         host.running = false;
     }
-    diagnostics_show_new(text_string(&host.diagnostics), host.shown);
-    text_free(&host.diagnostics);
     text_free(&bytes);
-    require_success(&host.command, host.result);
+    return host.result;
 }

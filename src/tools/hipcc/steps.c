@@ -23,32 +23,31 @@ struct strings clang_command(const struct options *options)
     return command;
 }
 
-static void show_command(const struct strings *command)
+static void show_command(const char *const *words)
 {
     struct text line = {0};
-    for (size_t i = 0; i < command->count; i++) {
-        text_add_quoted(&line, command->items[i]);
-        text_add(&line, i + 1 < command->count ? " " : "\n");
+    for (; *words; words++) {
+        text_add_quoted(&line, words[0]);
+        text_add(&line, words[1] ? " " : "\n");
     }
     fputs(text_string(&line), stderr);
     text_free(&line);
 }
 
-void run_step(const struct options *options, const struct strings *command, struct process process)
+struct process_result try_step(const struct options *options, struct process process)
 {
     if (options->show_commands || options->dry_run)
-        show_command(command);
+        show_command(process.argv);
     if (options->dry_run)
-        return;
-    struct text *shown = process.errors, diagnostics = {0};
-    process.argv = command->items;
-    process.errors = shown ? &diagnostics : NULL;
+        return (struct process_result){.end = PROCESS_EXITED};
     fflush(stdout);
-    struct process_result result = scratch_run(process, 0);
-    if (shown)
-        diagnostics_show_new(text_string(&diagnostics), shown);
-    text_free(&diagnostics);
-    require_success(command, result);
+    return scratch_run(process, 0);
+}
+
+void run_step(const struct options *options, const struct strings *command, struct process process)
+{
+    process.argv = command->items;
+    require_success(command, try_step(options, process));
 }
 
 void require_success(const struct strings *command, struct process_result result)

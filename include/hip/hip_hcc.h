@@ -1,0 +1,2 @@
+/* The former name of hip_ext.h. */
+#include <hip/hip_ext.h>

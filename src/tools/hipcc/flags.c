@@ -1,0 +1,143 @@
+/* Shares the user's flags out among the passes over a source. */
+#include "tools/hipcc/job.h"
+
+#include "base/arch.h"
+
+/* The starts of flags that instrument, harden or tune the host's machine code. Clang refuses many
+ * in a device pass, and the kernel compiler has its own means. Flags that choose the host's
+ * instructions are not here: they define macros, on which the passes must agree. */
+static const char host_flags[] =
+    "--coverage -coverage -pg -fcoverage -fcs-profile -fmemory-profile -fprofile -ftest-coverage "
+    "-finstrument-function -fpatchable-function-entry -fpseudo-probe -fxray "
+    "-fsanitize -fno-sanitize -fgpu-sanitize -fno-gpu-sanitize "
+    "-fcf-protection -fsplit-stack -fstack-clash -fstack-protector -fzero-call-used-regs "
+    "-mfunction-return -mharden-sls -mindirect-branch -mshstk -mspeculative-load-hardening "
+    "-mstack -mbranch -malign- -mcmodel -mfentry -mfpmath -mlarge-data -mlong-double -mnop-mcount "
+    "-mrecord-mcount -mtls- -mllvm -flto -ffat-lto -fvirtual-function-elimination "
+    "-fwhole-program-vtables -fbasic-block- -fsplit-machine -fveclib -fopenmp-simd -gsplit-dwarf";
+
+/* Warnings that came after the Clang 18 of ROCm 6.3. These are about what ROCm's programs and
+ * their builds commonly do, and are off. */
+static const char silent_warnings[] =
+    "deprecated-attributes deprecated-ofast missing-template-arg-list-after-template-kw";
+
+/* These are given, but fail no build. */
+static const char mild_warnings[] =
+    "alloc-size array-compare cast-function-type-mismatch character-conversion default-const-init "
+    "deprecated-literal-operator incompatible-pointer-types missing-designated-field-initializers "
+    "nontrivial-memcall uninitialized-const-pointer unnecessary-virtual-specifier "
+    "unterminated-string-initialization";
+
+static bool starts_with_any(const char *flag, const char *starts)
+{
+    for (size_t length; (length = strcspn(starts, " ")); starts += length + (starts[length] != 0))
+        if (strncmp(flag, starts, length) == 0)
+            return true;
+    return false;
+}
+
+/* One command line may name C and C++ sources, and -std can suit only one kind. */
+static bool suits_language(const char *flag, const char *language)
+{
+    bool is_c = equal(language, "c");
+    bool is_standard = string_after(flag, "-std=") || string_after(flag, "--std=");
+    return !is_standard || is_c != (strstr(flag, "++") != NULL);
+}
+
+static bool suits_pass(const char *flag, const struct job *job, const struct pass *pass)
+{
+    bool for_host = starts_with_any(flag, host_flags) || equal(flag, "-p");
+    return suits_language(flag, job->input->language) && (pass->side == SIDES_HOST || !for_host);
+}
+
+/* `target` is what follows -Xarch_. */
+static bool is_target(const char *target, const struct pass *pass)
+{
+    if (equal(target, "device") || equal(target, "amdgcn"))
+        return pass->side == SIDES_DEVICE;
+    if (string_after(target, "gfx") || string_after(target, "sm_"))
+        return pass->side == SIDES_DEVICE && arch_find(target) == arch_find(pass->arch);
+    return pass->side == SIDES_HOST;
+}
+
+/* The device reports the chip's wave size, so a program with another would misjudge its kernels.
+ * ROCm's headers refuse it too. As in Clang, -mno-wavefrontsize64 only undoes its opposite. */
+static void require_native_waves(const struct strings *flags, const char *arch)
+{
+    const char *asking = NULL;
+    unsigned native = arch_find(arch)->wave_size;
+    const char *other_feature = native == 32 ? "+wavefrontsize64" : "+wavefrontsize32";
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        if (strstr(flag, other_feature) || (native == 32 && equal(flag, "-mwavefrontsize64")))
+            asking = flag;
+        else if (equal(flag, "-mno-wavefrontsize64") && asking && string_after(asking, "-m"))
+            asking = NULL;
+    }
+    if (asking)
+        die("%s is not supported for %s, whose waves have %u lanes in HIP; use --offload-arch=%s",
+            asking, arch, native, native == 32 ? "gfx90a" : ARCH_DEFAULT);
+}
+
+/* After the user's flags, since a group such as -Wextra would undo them. A warning that the user
+ * names is left alone. */
+static void soften_warnings(struct strings *flags, const char *names, const char *start)
+{
+    struct strings list = {0};
+    strings_add_words(&list, names);
+    for (size_t i = 0; i < list.count; i++)
+        if (!strings_contain(flags, formatted("-W%s", list.items[i])) &&
+            !strings_contain(flags, formatted("-Werror=%s", list.items[i])))
+            strings_add(flags, formatted("%s%s", start, list.items[i]));
+}
+
+struct strings flags_of_pass(const struct job *job, const struct pass *pass)
+{
+    const struct strings *given = &job->options->compile_flags;
+    struct strings flags = {0};
+    if (!job->options->optimizes && !job->options->as_clang)
+        strings_add(&flags, "-O3");
+    for (size_t i = 0, count; i < given->count; i += count) {
+        const char *const *words = &given->items[i];
+        const char *target = string_after(words[0], "-Xarch_");
+        count = options_flag_takes_value(words[0]) ? 2 : 1;
+        if (!target && suits_pass(words[0], job, pass))
+            strings_add_array(&flags, words, count);
+        if (target && is_target(target, pass) && suits_pass(words[1], job, pass))
+            strings_add(&flags, words[1]);
+    }
+    /* Clang's other kind of printf fills a buffer that only AMD's runtime reads. */
+    if (strings_contain(&flags, "-mprintf-kind=buffered"))
+        strings_add(&flags, "-mprintf-kind=hostcall");
+    if (pass->side == SIDES_DEVICE) {
+        require_native_waves(&flags, pass->arch);
+        /* Of -frounding-math and -ftrapping-math, which are meant for the host. */
+        strings_add(&flags, "-Wno-unsupported-floating-point-opt");
+    }
+    soften_warnings(&flags, silent_warnings, "-Wno-");
+    soften_warnings(&flags, mild_warnings, "-Wno-error=");
+    return flags;
+}
+
+struct strings flags_after_preprocessing(const struct strings *flags)
+{
+    struct strings kept = {0};
+    for (size_t i = 0, count; i < flags->count; i += count) {
+        count = options_flag_takes_value(flags->items[i]) && i + 1 < flags->count ? 2 : 1;
+        if (!starts_with_any(flags->items[i], "-D -Wp, -imacros -include --include --define-macro"))
+            strings_add_array(&kept, &flags->items[i], count);
+    }
+    return kept;
+}
+
+bool flags_ask_for_debug_info(const struct strings *flags)
+{
+    bool asks = false;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *level = string_after(flags->items[i], "-g");
+        if (level && (!*level || strchr("0123", *level) || string_after(level, "gdb") ||
+                      string_after(level, "dwarf") || equal(level, "lldb")))
+            asks = !equal(level, "0") && !equal(level, "gdb0");
+    }
+    return asks;
+}

@@ -1,0 +1,182 @@
+/* Makes the command for one pass over a source, and runs it. */
+#include "tools/hipcc/job.h"
+
+#include "base/arch.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/prefix.h"
+#include "tools/common/scratch.h"
+#include "tools/hipcc/precompiled.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+struct run {
+    struct strings command;
+    struct text input, diagnostics;
+    struct process_result result;
+};
+
+/* Tells apart the static names of different objects. The passes of one must agree on it. */
+static const char *unit_id_flag(const struct job *job)
+{
+    struct hash hash = hash_of(job->source.data, job->source.size);
+    char *path = realpath(job->input->path, NULL), hex[HASH_HEX_SIZE];
+    hash_add_string(&hash, path ? path : job->input->path);
+    for (size_t i = 0; i < job->options->compile_flags.count; i++)
+        hash_add_string(&hash, job->options->compile_flags.items[i]);
+    free(path);
+    hash_hex(hash, hex);
+    return formatted("-cuid=%s", hex);
+}
+
+static void add_hip_flags(const struct job *job, const struct pass *pass, struct strings *command)
+{
+    unsigned wave_size = arch_find(pass->arch)->wave_size;
+    STRINGS_ADD(command, formatted("--offload-arch=%s", pass->arch), "-nogpulib",
+                "--no-offload-new-driver", formatted("-D__AMDGCN_WAVEFRONT_SIZE=%u", wave_size),
+                formatted("-D__AMDGCN_WAVEFRONT_SIZE__=%u", wave_size));
+    if (job->options->relocatable)
+        strings_add(command, "-fgpu-rdc");
+    if (pass->side == SIDES_DEVICE)
+        STRINGS_ADD(command, "--offload-device-only", "--no-gpu-bundle-output");
+    else
+        strings_add(command, "--offload-host-only");
+}
+
+static struct strings start_command(const struct job *job, const struct pass *pass,
+                                    const struct strings *user_flags)
+{
+    struct strings command = clang_command(job->options);
+    if (isatty(STDERR_FILENO))
+        strings_add(&command, "-fcolor-diagnostics");
+    /* Before the user's folders of this kind, which may hold ROCm's headers. */
+    STRINGS_ADD(&command, "-isystem", installed("include"));
+    if (pass->arch)
+        add_hip_flags(job, pass, &command);
+    strings_add_all(&command, user_flags);
+    return command;
+}
+
+static void add_precompiled_header(const struct job *job, const struct pass *pass,
+                                   const struct strings *user_flags, struct strings *command)
+{
+    struct header_flags flags;
+    if (!pass->arch || strings_contain(&pass->flags, "-E") || job->options->dry_run ||
+        !precompiled_sort_flags(user_flags, &flags))
+        return;
+    struct strings shaping = start_command(job, pass, &flags.shaping);
+    const char *header = precompiled_header(&shaping, &flags);
+    if (header)
+        STRINGS_ADD(command, "-Xclang", "-include-pch", "-Xclang", header);
+}
+
+static void end_command(const struct job *job, const struct pass *pass, const char *input,
+                        struct strings *command)
+{
+    strings_add_all(command, &pass->flags);
+    if (pass->bundle && job->options->relocatable)
+        STRINGS_ADD(command, "-Xclang", formatted("-fembed-offload-object=%s", pass->bundle));
+    else if (pass->bundle)
+        STRINGS_ADD(command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", pass->bundle);
+    if (pass->arch)
+        strings_add(command, unit_id_flag(job));
+    if (pass->output)
+        STRINGS_ADD(command, "-o", pass->output);
+    STRINGS_ADD(command, "-x", pass->arch ? "hip" : job->input->language, input);
+}
+
+/* Clang's language for such text takes a tool that is no part of its package. So the text is read
+ * as HIP again, with nothing included or defined beforehand. */
+static struct run prepare_for_text(const struct job *job, const struct pass *pass, struct text text)
+{
+    struct strings given = flags_of_pass(job, pass), flags = flags_after_preprocessing(&given);
+    struct run run = {.command = start_command(job, pass, &flags), .input = text};
+    STRINGS_ADD(&run.command, "-nogpuinc", "-Wno-gnu-line-marker", "-Xclang", "-main-file-name",
+                "-Xclang", path_name(job->input->path));
+    end_command(job, pass, "-", &run.command);
+    return run;
+}
+
+static struct run prepare(const struct job *job, const struct pass *pass)
+{
+    if (job->preprocessed)
+        return prepare_for_text(job, pass, preprocessed_part(job, pass));
+    struct strings flags = flags_of_pass(job, pass);
+    struct run run = {.command = start_command(job, pass, &flags), .input = job->source};
+    add_precompiled_header(job, pass, &flags, &run.command);
+    strings_add_all(&run.command, &pass->dependency_flags);
+    end_command(job, pass, job->input->path, &run.command);
+    return run;
+}
+
+static struct process process_of(const struct pass *pass, struct run *run)
+{
+    return (struct process){.argv = run->command.items,
+                            .input = run->input.data,
+                            .input_size = run->input.size,
+                            .errors = pass->arch ? &run->diagnostics : NULL};
+}
+
+static void report(struct job *job, struct run *run)
+{
+    if (job->options->verbose)
+        fputs(text_string(&run->diagnostics), stderr);
+    else
+        diagnostics_show_new(text_string(&run->diagnostics), &job->shown);
+    text_free(&run->diagnostics);
+    require_success(&run->command, run->result);
+}
+
+static struct text preprocess(struct job *job, const struct pass *pass)
+{
+    if (job->preprocessed)
+        return preprocessed_part(job, pass);
+    struct pass first = {.side = pass->side,
+                         .arch = pass->arch,
+                         .dependency_flags = pass->dependency_flags,
+                         .output = scratch_path("preprocessed")};
+    strings_add(&first.flags, "-E");
+    struct run run = prepare(job, &first);
+    run.result = try_step(job->options, process_of(&first, &run));
+    report(job, &run);
+    return read_or_die(first.output);
+}
+
+static void conclude(struct job *job, const struct pass *pass, struct run *run)
+{
+    if (!process_succeeded(run->result) && adapt_would_help(text_string(&run->diagnostics))) {
+        struct text text = preprocess(job, pass);
+        text_free(&run->diagnostics);
+        *run = prepare_for_text(job, pass, adapt_source(&text));
+        text_free(&text);
+        /* Clang holds many warnings back within macros, which it can no longer see. */
+        strings_add(&run->command, "-w");
+        run->result = try_step(job->options, process_of(pass, run));
+    }
+    report(job, run);
+}
+
+void pass_run(struct job *job, const struct pass *pass)
+{
+    struct run run = prepare(job, pass);
+    run.result = try_step(job->options, process_of(pass, &run));
+    conclude(job, pass, &run);
+}
+
+void pass_run_beside(struct job *job, const struct pass *pass,
+                     void (*make_bundle)(struct job *job, const char *path))
+{
+    if (!overlap_possible(job->options)) {
+        make_bundle(job, pass->bundle);
+        pass_run(job, pass);
+        return;
+    }
+    struct pass piped = *pass;
+    piped.bundle = scratch_path("bundle");
+    struct run run = prepare(job, &piped);
+    overlap_start(process_of(&piped, &run), piped.bundle);
+    make_bundle(job, pass->bundle);
+    run.result = overlap_finish(pass->bundle);
+    conclude(job, pass, &run);
+}
