@@ -6,6 +6,7 @@
 #include "base/descriptor.h"
 #include "runtime/api/api.h"
 #include "runtime/check/check.h"
+#include "runtime/core/chip.h"
 #include "runtime/core/graph/capture_rules.h"
 #include "runtime/core/module/module.h"
 #include "runtime/cpu/backend.h"
@@ -23,9 +24,10 @@ static hipError_t start_result;
 static atomic_bool started;
 
 /* The chip to behave as, or NULL after an error. */
-static const struct arch *choose_arch(void)
+static const struct arch *choose_arch(bool *out_is_named)
 {
     const char *name = getenv("ROSEHIP_ARCH");
+    *out_is_named = (name && *name) || program_arch;
     if (name && *name) {
         if (!arch_find(name))
             report("ROSEHIP_ARCH is '%s', which is no AMD chip that Rosehip knows", name);
@@ -105,7 +107,8 @@ static hipError_t start_parts(void)
 {
     if (!cache_size_is_valid())
         report("ROSEHIP_CACHE_SIZE is ignored: it must be a number, alone or with K, M or G");
-    const struct arch *arch = choose_arch();
+    bool is_named;
+    const struct arch *arch = choose_arch(&is_named);
     if (!arch)
         return hipErrorNoDevice;
     int count;
@@ -115,7 +118,8 @@ static hipError_t start_parts(void)
         cpu_checker = check_cpu_parts();
     }
     stream_capturer = &graph_capturer;
-    TRY(devices_open(arch, count));
+    TRY(devices_open(count));
+    chip_start(arch, is_named);
     return observe_start();
 }
 

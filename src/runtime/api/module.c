@@ -6,6 +6,7 @@
 #include "runtime/api/api.h"
 #include "runtime/core/backend.h"
 #include "runtime/core/handle.h"
+#include "runtime/core/chip.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -15,10 +16,13 @@
 static hipError_t load_bytes(void *bytes, size_t size, const char *origin, hipModule_t *out_handle)
 {
     struct bundle *bundle;
+    const struct bundle_image *image;
     struct module *module;
     hipError_t result = module_parse(bytes, size, origin, &bundle);
     if (result == hipSuccess) {
-        result = module_open(current_device(), bundle, NULL, 0, &module);
+        result = chip_choose_image(bundle, origin, &image);
+        if (result == hipSuccess)
+            result = module_open(current_device(), image, NULL, 0, &module);
         if (result != hipSuccess)
             bundle_free(bundle);
     }

@@ -1,6 +1,7 @@
 /* What a device reports about itself. */
 #include "runtime/api/api.h"
 #include "runtime/core/memory/memory.h"
+#include "runtime/core/chip.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -125,6 +126,9 @@ static hipError_t get_attribute(int *out_value, hipDeviceAttribute_t attribute, 
     const hipDeviceProp_t *properties;
     TRY(find_properties(ordinal, out_value, &properties));
     switch (attribute) {
+    case hipDeviceAttributeWarpSize:
+    case hipDeviceAttributeComputeCapabilityMajor:
+    case hipDeviceAttributeComputeCapabilityMinor: chip_settle(); break;
     case hipDeviceAttributeCanUseStreamWaitValue:
     case hipDeviceAttributeImageSupport:
     case hipDeviceAttributeFineGrainSupport: *out_value = 1; return hipSuccess;
@@ -157,6 +161,7 @@ static hipError_t get_properties(hipDeviceProp_t *out, int ordinal)
 {
     const hipDeviceProp_t *properties;
     TRY(find_properties(ordinal, out, &properties));
+    chip_settle();
     *out = *properties;
     return hipSuccess;
 }
@@ -194,6 +199,7 @@ static hipError_t get_capability(int *out_major, int *out_minor, int ordinal)
 {
     const hipDeviceProp_t *properties;
     TRY(find_properties(ordinal, out_major && out_minor, &properties));
+    chip_settle();
     *out_major = properties->major;
     *out_minor = properties->minor;
     return hipSuccess;

@@ -1,6 +1,7 @@
 /* The device properties in the layout from before HIP 6.0. */
 #include "runtime/api/api.h"
 #include "runtime/core/device.h"
+#include "runtime/core/chip.h"
 
 #include <hip/hip_deprecated.h>
 #include <stdlib.h>
@@ -74,6 +75,7 @@ static hipError_t get_properties(hipDeviceProp_tR0000 *out, int ordinal)
         return hipErrorInvalidValue;
     if (!device_find(ordinal))
         return hipErrorInvalidDevice;
+    chip_settle();
     const hipDeviceProp_t *properties = &devices[ordinal].properties;
     const char *stepping = strchr(properties->gcnArchName, '\0') - 1;
     *out = (hipDeviceProp_tR0000){.gcnArch = 100 * properties->major + 10 * properties->minor +

@@ -20,11 +20,13 @@ struct backend {
     const struct memory_backend *memory;
     /* It is to be told of every ordering that HIP promises, even after work that has finished. */
     bool needs_all_orderings;
+    bool runs_any_wave_size;
+    bool obeys_cuda_visible_devices; /* `start` counts only the devices that it lists */
 
     /* Called once. Fails if the back end cannot be used in this process, and may say why. */
     hipError_t (*start)(int *out_device_count, struct text *reason);
-    /* Called once a device. device->properties holds the values of the chip being imitated, and the
-     * back end overwrites those that it knows better. */
+    /* Called once a device. device->properties holds what AMD's chips have in common, and the
+     * back end overwrites what it knows better. */
     hipError_t (*device_open)(struct device *device);
     /* Waits for all that was submitted to the device so far, in destroyed streams too. */
     hipError_t (*device_wait)(struct device *device);

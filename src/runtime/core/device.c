@@ -1,12 +1,11 @@
 #include "runtime/core/device.h"
 
-#include "base/arch.h"
 #include "base/hash.h"
 #include "runtime/core/handle.h"
 #include "runtime/core/stream.h"
+#include "runtime/core/visible.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,18 +96,13 @@ static const hipDeviceProp_t common_properties = {
 static const struct device_limits default_limits = {.stack_size = KIB,
                                                     .malloc_heap_size = (size_t)8 * MIB};
 
-static hipError_t device_open(struct device *device, int ordinal, int index,
-                              const struct arch *arch)
+static hipError_t device_open(struct device *device, int ordinal, int index)
 {
     hipDeviceProp_t *properties = &device->properties;
     device->ordinal = ordinal;
     device->index = index;
     device->limits = default_limits;
     *properties = common_properties;
-    snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", arch->name);
-    properties->major = (int)arch->major;
-    properties->minor = (int)arch->minor;
-    properties->warpSize = (int)arch->wave_size;
     properties->pciBusID = index + 1;
 
     /* ROCm's are 16 hexadecimal digits. */
@@ -123,36 +117,10 @@ static hipError_t device_open(struct device *device, int ordinal, int index,
     return null_stream_open(device);
 }
 
-/* Narrows and reorders `indices` by a list such as "2,0". As on ROCm, the list ends at the first
- * entry that names no device. Returns how many are left. */
-static int keep_visible(const char *variable, int indices[MAX_DEVICES], int count)
-{
-    const char *list = getenv(variable);
-    if (!list || !*list)
-        return count;
-    int all[MAX_DEVICES], kept = 0;
-    uint64_t seen = 0;
-    memcpy(all, indices, sizeof all);
-    for (char *end;; list = end + 1) {
-        long position = strtol(list, &end, 10);
-        if (end == list || position < 0 || position >= count || (*end && *end != ','))
-            break;
-        if (!(seen >> position & 1))
-            indices[kept++] = all[position];
-        seen |= UINT64_C(1) << position;
-        if (!*end)
-            break;
-    }
-    return kept;
-}
-
-hipError_t devices_open(const struct arch *arch, int count)
+hipError_t devices_open(int count)
 {
     int indices[MAX_DEVICES];
-    for (int i = 0; i < MAX_DEVICES; i++)
-        indices[i] = i;
-    count = keep_visible("ROCR_VISIBLE_DEVICES", indices, count);
-    count = keep_visible("HIP_VISIBLE_DEVICES", indices, count);
+    count = visible_devices(count, indices);
     if (count == 0)
         return hipErrorNoDevice;
     devices = calloc((size_t)count, sizeof *devices);
@@ -160,7 +128,7 @@ hipError_t devices_open(const struct arch *arch, int count)
         return hipErrorOutOfMemory;
     device_count = count;
     for (int i = 0; i < count; i++)
-        TRY(device_open(&devices[i], i, indices[i], arch));
+        TRY(device_open(&devices[i], i, indices[i]));
     return hipSuccess;
 }
 

@@ -16,7 +16,7 @@ struct device_limits {
 struct device {
     int ordinal;                /* among the visible devices */
     int index;                  /* among all the back end's */
-    hipDeviceProp_t properties; /* fixed once the runtime has started */
+    hipDeviceProp_t properties; /* fixed once the runtime has started, but see chip.h */
     struct device_limits limits;
     struct stream *null_stream;
     hipCtx_t context;
@@ -39,9 +39,8 @@ static inline struct device *device_find(int ordinal)
     return ordinal >= 0 && ordinal < device_count ? &devices[ordinal] : NULL;
 }
 
-/* Opens those of the back end's `count` devices that the environment leaves visible, as `arch`. */
-struct arch;
-hipError_t devices_open(const struct arch *arch, int count);
+/* Opens those of the back end's `count` devices that the environment leaves visible. */
+hipError_t devices_open(int count);
 
 /* NULL if `context` is no context. */
 struct device *device_of_context(hipCtx_t context);

@@ -235,6 +235,7 @@ static hipError_t occupancy(struct function *function, uint32_t block_size, size
 const struct backend cpu_backend = {
     .name = "cpu",
     .memory = &cpu_memory,
+    .runs_any_wave_size = true,
     .start = start,
     .device_open = device_open,
     .device_wait = device_wait,

@@ -5,7 +5,7 @@
 #include "runtime/cpu/heap.h"
 
 #include "base/array.h"
-#include "runtime/core/runtime.h"
+#include "runtime/cpu/memory_budget.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -19,7 +19,7 @@
 /* Clearing a huge page takes as long as a short program's whole run, so the first small
  * allocations do without. */
 #define CHUNK_START_IN_SMALL_PAGES HUGE_PAGE
-/* Freed spans keep their pages up to these totals. */
+/* Freed spans keep their pages up to these totals, and to what the budget can spare. */
 #define SMALL_KEPT (64 * MIB)
 #define LARGE_KEPT (1024 * MIB)
 /* GPUs forgive a read a little outside an allocation, and programs have come to rely on it. */
@@ -142,6 +142,21 @@ static char *take_free(free_list *list, size_t size)
     return span.base;
 }
 
+static size_t allowance(size_t most)
+{
+    size_t spare = budget_spare();
+    return spare < most ? spare : most;
+}
+
+static void unmap_kept_spans(size_t bytes_to_keep)
+{
+    for (size_t size = LARGEST_SMALL_SPAN + 1; heap.kept[1] > bytes_to_keep; size++) {
+        free_list *list = &heap.lists[span_class(&size)];
+        while (list->count && heap.kept[1] > bytes_to_keep)
+            munmap(take_free(list, size), size);
+    }
+}
+
 /* `alignment` is at most the page size. */
 static char *allocate_staggered(size_t size, size_t alignment, struct heap_span *out_span)
 {
@@ -162,6 +177,8 @@ static char *allocate_staggered(size_t size, size_t alignment, struct heap_span 
     heap.stagger += STAGGER_STEP;
     size_t offset = heap.stagger % period;
     char *base = take_free(list, span_size);
+    if (!base) /* what is kept gives way to what is in use */
+        unmap_kept_spans(allowance(LARGE_KEPT));
     if (!base && !is_large(span_size))
         base = cut_from_chunk(span_size);
     pthread_mutex_unlock(&heap.lock);
@@ -184,22 +201,13 @@ void *heap_allocate(size_t size, size_t alignment, struct heap_span *out_span)
     return start ? start + (-(uintptr_t)start & (alignment - 1)) : NULL;
 }
 
-/* Makes room among the kept large spans, so that sizes no longer asked for do not fill it. */
-static void unmap_kept_spans(size_t wanted_room)
-{
-    for (size_t size = LARGEST_SMALL_SPAN + 1; heap.kept[1] + wanted_room > LARGE_KEPT; size++) {
-        free_list *list = &heap.lists[span_class(&size)];
-        while (list->count && heap.kept[1] + wanted_room > LARGE_KEPT)
-            munmap(take_free(list, size), size);
-    }
-}
-
 static void free_large(struct heap_span span, free_list *list, bool remapped)
 {
     bool kept = false;
-    if (!remapped && span.size <= LARGE_KEPT) {
+    size_t most = allowance(LARGE_KEPT);
+    if (!remapped && span.size <= most) {
         pthread_mutex_lock(&heap.lock);
-        unmap_kept_spans(span.size);
+        unmap_kept_spans(most - span.size); /* or sizes no longer asked for would fill it */
         kept = array_push(list, (struct free_span){span.base, true});
         heap.kept[1] += kept ? span.size : 0;
         pthread_mutex_unlock(&heap.lock);
@@ -213,7 +221,7 @@ static void free_small(struct heap_span span, free_list *list, bool remapped)
     if (remapped && !heap_map_over(span.base, span.size, PROT_READ | PROT_WRITE))
         return; /* another process may still see the span, so it is never used again */
     pthread_mutex_lock(&heap.lock);
-    bool resident = heap.kept[0] + span.size <= SMALL_KEPT;
+    bool resident = heap.kept[0] + span.size <= allowance(2 * SMALL_KEPT) / 2;
     if (!resident)
         madvise(span.base, span.size, MADV_DONTNEED);
     if (array_push(list, (struct free_span){span.base, resident}) && resident)

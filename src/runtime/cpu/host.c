@@ -1,7 +1,9 @@
 #include "runtime/cpu/host.h"
 
-#include "base/file.h"
 #include "base/machine/machine.h"
+#include "base/text.h"
+#include "runtime/cpu/cgroup.h"
+#include "runtime/cpu/openmp.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -9,108 +11,98 @@
 #include <string.h>
 #include <unistd.h>
 
-#define CGROUP_ROOT "/sys/fs/cgroup"
-
-enum { MAX_CORES = 4096, SMALL_FILE = 1 << 16 };
-
 uint32_t core_count;
-static cpu_set_t allowed[MAX_CORES / CPU_SETSIZE];
+static struct cpu_mask allowed;
 
-/* Reads up to two numbers; one that is absent or not a number becomes 0. */
-static void read_numbers(const char *folder, const char *name, long numbers[2])
+/* 0 unless the variable starts with a positive number. */
+static long number_in(const char *variable)
 {
-    struct text contents = {0};
-    char *path = string_format("%s/%s", folder, name), *rest;
-    if (path)
-        file_read(path, SMALL_FILE, &contents);
-    numbers[0] = strtol(text_string(&contents), &rest, 10);
-    numbers[1] = strtol(rest, NULL, 10);
-    text_free(&contents);
-    free(path);
+    const char *value = getenv(variable);
+    long number = value ? strtol(value, NULL, 10) : 0;
+    return number > 0 ? number : 0;
 }
 
-static long limit_by_quota(long cores, long quota, long period)
+static long limited(long cores, long limit)
 {
-    long allowance = quota > 0 && period > 0 ? (quota + period - 1) / period : cores;
-    return allowance < cores ? allowance : cores;
+    return limit > 0 && limit < cores ? limit : cores;
 }
 
-static long limit_by_cgroups(long cores)
+/* From a list for all nodes, in which "4(x2),3" stands for 4, 4, 3. */
+static long slurm_tasks_on_node(void)
 {
-    struct text groups = {0};
-    file_read("/proc/self/cgroup", SMALL_FILE, &groups);
-    const char *unified = strstr(text_string(&groups), "0::/");
-    unified = unified ? unified + strlen("0::") : "";
-    char *folder = string_format(CGROUP_ROOT "%.*s", (int)strcspn(unified, "\n"), unified);
-    long quota[2], period[2];
-    while (folder && strlen(folder) >= strlen(CGROUP_ROOT)) {
-        read_numbers(folder, "cpu.max", quota);
-        cores = limit_by_quota(cores, quota[0], quota[1]);
-        *strrchr(folder, '/') = '\0';
+    const char *list = getenv("SLURM_STEP_TASKS_PER_NODE");
+    for (long node = number_in("SLURM_NODEID"); list;) {
+        char *rest;
+        long tasks = strtol(list, &rest, 10);
+        const char *repeats = string_after(rest, "(x");
+        node -= repeats ? strtol(repeats, NULL, 10) : 1;
+        if (node < 0)
+            return tasks;
+        list = strchr(rest, ',');
+        list = list ? list + 1 : NULL;
     }
-    free(folder);
-    text_free(&groups);
-
-    read_numbers(CGROUP_ROOT "/cpu", "cpu.cfs_quota_us", quota);
-    if (quota[0] <= 0)
-        return cores;
-    read_numbers(CGROUP_ROOT "/cpu", "cpu.cfs_period_us", period);
-    return limit_by_quota(cores, quota[0], period[0]);
+    return 0;
 }
 
-/* Ranks that are not bound, or are bound to a whole socket, all see the same cores. */
-static long limit_by_ranks(long cores)
+static long ranks_on_machine(void)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
                                             "MV2_COMM_WORLD_LOCAL_SIZE"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *value = getenv(variables[i]);
-        long ranks = value ? strtol(value, NULL, 10) : 0;
-        if (ranks > 1) {
-            long share = sysconf(_SC_NPROCESSORS_ONLN) / ranks;
-            if (share < 1)
-                return 1;
-            return share < cores ? share : cores;
-        }
-    }
-    return cores;
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (number_in(variables[i]) > 1)
+            return number_in(variables[i]);
+    long tasks = slurm_tasks_on_node();
+    return tasks > 1 ? tasks : 1;
+}
+
+/* Ranks that are not bound, or are bound to a whole socket, all see the same cores. */
+static long share_of_job(void)
+{
+    long cores = limited(sysconf(_SC_NPROCESSORS_ONLN), number_in("SLURM_CPUS_ON_NODE"));
+    long share = cores / ranks_on_machine();
+    return limited(share > 1 ? share : 1, number_in("SLURM_CPUS_PER_TASK"));
+}
+
+static long default_cores(void)
+{
+    long cores = limited(share_of_job(), CPU_COUNT_S(sizeof allowed, allowed.sets));
+    uint64_t quota = cgroup_core_limit();
+    return limited(quota < (uint64_t)cores ? (long)quota : cores, MAX_CORES);
 }
 
 hipError_t host_count_cores(void)
 {
     long cores = 0;
-    bool has_mask = sched_getaffinity(0, sizeof allowed, allowed) == 0;
+    if (sched_getaffinity(0, sizeof allowed, allowed.sets) == 0)
+        openmp_widen_mask(&allowed);
     TRY(setting_number("ROSEHIP_THREADS", MAX_CORES, &cores));
-    if (!cores)
-        cores =
-            limit_by_ranks(limit_by_cgroups(has_mask ? CPU_COUNT_S(sizeof allowed, allowed) : 1));
-    core_count = (uint32_t)cores;
+    core_count = (uint32_t)(cores ? cores : default_cores());
     return hipSuccess;
 }
 
 void host_claim_cores(void)
 {
-    sched_setaffinity(0, sizeof allowed, allowed);
+    sched_setaffinity(0, sizeof allowed, allowed.sets);
 }
 
 void host_keep_apart(uint32_t home, int origin)
 {
-    uint32_t count = (uint32_t)CPU_COUNT_S(sizeof allowed, allowed), before = 0;
+    uint32_t count = (uint32_t)CPU_COUNT_S(sizeof allowed, allowed.sets), before = 0;
     if (home >= core_count || core_count > count)
         return;
     for (int cpu = 0; cpu < origin; cpu++)
-        if (CPU_ISSET_S(cpu, sizeof allowed, allowed))
+        if (CPU_ISSET_S(cpu, sizeof allowed, allowed.sets))
             before++;
     uint32_t slice = (before * core_count / count + home) % core_count;
-    cpu_set_t chosen[COUNT_OF(allowed)] = {0};
+    struct cpu_mask chosen = {0};
     for (uint32_t cpu = 0, place = 0; place < count; cpu++) {
-        if (!CPU_ISSET_S(cpu, sizeof allowed, allowed))
+        if (!CPU_ISSET_S(cpu, sizeof allowed, allowed.sets))
             continue;
         if (place * core_count / count == slice)
-            CPU_SET_S(cpu, sizeof chosen, chosen);
+            CPU_SET_S(cpu, sizeof chosen, chosen.sets);
         place++;
     }
-    sched_setaffinity(0, sizeof chosen, chosen);
+    sched_setaffinity(0, sizeof chosen, chosen.sets);
 }
 
 void host_name(char *out_name, size_t size)

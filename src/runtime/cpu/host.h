@@ -7,8 +7,8 @@
 /* How many threads work at once. */
 extern uint32_t core_count;
 
-/* Sets core_count: from ROSEHIP_THREADS, or from the affinity mask, the CPU quota and the number of
- * MPI ranks on the machine. */
+/* Sets core_count: from ROSEHIP_THREADS, or from the affinity mask, the CPU quota and this
+ * process's share of an MPI or Slurm job. */
 hipError_t host_count_cores(void);
 
 /* Lets a new worker run on all the cores counted, even if the thread that started it has since been

@@ -104,13 +104,25 @@ static void release(struct allocation *allocation)
         break;
     case MEMORY_IMPORTED: munmap(pages->span.base, pages->span.size); break;
     default:
+        budget_return(payer(allocation), allocation->range.size);
         if (unlikely(cpu_checker))
             cpu_checker->release_pages(allocation, pages->span, pages->file >= 0);
         else
             heap_free(pages->span, pages->file >= 0);
-        budget_return(payer(allocation), allocation->range.size);
     }
     pages_delete(pages);
+}
+
+/* A large variable is often sized for the worst case, and should cost only what is used. An
+ * allocation has its pages to itself, so they can be given back whole. */
+static bool clear(void *address, size_t size)
+{
+    enum { LEAST_SIZE = 1 << 20, SPARSE_SIZE = 32 << 20 };
+    size_t lead = (uintptr_t)address % heap_page_size();
+    char *start = (char *)address - lead;
+    if (size >= SPARSE_SIZE) /* one touch would take a whole huge page */
+        madvise(start, lead + size, MADV_NOHUGEPAGE);
+    return size >= LEAST_SIZE && madvise(start, lead + size, MADV_DONTNEED) == 0;
 }
 
 /* Returns -1 on failure. */
@@ -332,6 +344,7 @@ const struct memory_backend cpu_memory = {
     .allocate = allocate,
     .release = release,
     .measure = budget_measure,
+    .clear = clear,
     .submit_transfer = staging_submit,
     .export = export,
     .exported_here = exported_here,

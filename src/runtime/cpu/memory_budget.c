@@ -1,10 +1,13 @@
 #include "runtime/cpu/memory_budget.h"
 
-#include <stdio.h>
+#include "base/file.h"
+#include "runtime/cpu/cgroup.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 
 static size_t machine_size, device_size;
@@ -21,28 +24,10 @@ static size_t minus(size_t a, size_t b)
     return a > b ? a - b : 0;
 }
 
-/* The number after `label` at the start of a line of the file, or SIZE_MAX. */
-static size_t read_number(const char *path, const char *label, size_t unit)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return SIZE_MAX;
-    size_t number = 0;
-    char line[128];
-    while (number == 0 && fgets(line, sizeof line, file)) {
-        if (strncmp(line, label, strlen(label)) == 0)
-            number = strtoull(line + strlen(label), NULL, 10) * unit;
-    }
-    (void)fclose(file);
-    return number ? number : SIZE_MAX;
-}
-
 static void find_sizes(void)
 {
     machine_size = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
-    machine_size = least(machine_size, read_number("/sys/fs/cgroup/memory.max", "", 1));
-    machine_size =
-        least(machine_size, read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", 1));
+    machine_size = least(machine_size, cgroup_memory_limit());
     /* The rest is for the host side of the program. */
     device_size = machine_size / 4 * 3 / MIB * MIB;
 }
@@ -81,10 +66,22 @@ void budget_return(struct device *device, size_t size)
         device_used[device->ordinal] -= size;
 }
 
+size_t budget_spare(void)
+{
+    enum { SHARE_OF_MACHINE = 8 };
+    know_sizes();
+    return least(machine_size / SHARE_OF_MACHINE, minus(device_size, machine_used));
+}
+
 static void find_available(void)
 {
-    available_at_first_query = read_number("/proc/meminfo", "MemAvailable:", 1024);
-    available_at_first_query = least(machine_size, available_at_first_query);
+    static const char label[] = "\nMemAvailable:";
+    struct text lines = {0};
+    file_read("/proc/meminfo", FILE_NO_LIMIT, &lines);
+    const char *line = strstr(text_string(&lines), label);
+    size_t available = line ? strtoull(line + strlen(label), NULL, 10) * KIB : SIZE_MAX;
+    available_at_first_query = least(machine_size, available);
+    text_free(&lines);
 }
 
 /* What other processes use is sampled once, so that the answer moves with this program's own

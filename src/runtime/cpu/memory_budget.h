@@ -9,6 +9,9 @@
 bool budget_take(struct device *device, size_t size);
 void budget_return(struct device *device, size_t size);
 
+/* How much freed memory may stay resident beside what is in use. */
+size_t budget_spare(void);
+
 hipError_t budget_measure(struct device *device, size_t *out_free, size_t *out_total);
 
 #endif

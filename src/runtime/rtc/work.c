@@ -5,6 +5,7 @@
 #include "base/prefix.h"
 #include "base/tie.h"
 #include "runtime/core/device.h"
+#include "runtime/core/chip.h"
 
 #include <errno.h>
 #include <string.h>
@@ -125,6 +126,8 @@ void rtc_pack(struct rtc_work *work, const char *arch, const struct text *bitcod
 
 const char *rtc_device_arch(void)
 {
+    if (runtime_start() == hipSuccess)
+        chip_settle();
     const struct arch *arch =
         runtime_start() == hipSuccess ? arch_find(current_device()->properties.gcnArchName) : NULL;
     return arch ? arch->name : ARCH_DEFAULT;

@@ -177,7 +177,9 @@ hipError_t memory_allocate_internal(struct device *device, size_t size, size_t a
                                .owner = &runtime_itself};
     TRY(create_and_list(&model, alignment > MEMORY_ALIGNMENT ? alignment : MEMORY_ALIGNMENT,
                         out_address));
-    hipError_t result = size ? memory_zero(device, *out_address, size) : hipSuccess;
+    if (size == 0 || (backend->memory->clear && backend->memory->clear(*out_address, size)))
+        return hipSuccess;
+    hipError_t result = memory_zero(device, *out_address, size);
     if (result != hipSuccess) {
         memory_free_internal(*out_address);
         *out_address = NULL;

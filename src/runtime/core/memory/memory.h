@@ -76,6 +76,9 @@ struct memory_backend {
     void (*release)(struct allocation *allocation);
     hipError_t (*measure)(struct device *device, size_t *out_free, size_t *out_total);
 
+    /* Optional: zeroes new memory without touching it. Returns false if a fill is to do it. */
+    bool (*clear)(void *address, size_t size);
+
     /* Optional: takes such a transfer, and passes it on to stream_submit in the way that suits the
      * device. Without it, every submit has finished with pageable memory when it returns. */
     hipError_t (*submit_transfer)(struct stream *stream, const struct command *command,

@@ -24,21 +24,6 @@ hipError_t module_parse(const void *bytes, size_t size, const char *origin,
     return status == BUNDLE_AMD_MACHINE_CODE ? hipErrorNoBinaryForGpu : hipErrorInvalidImage;
 }
 
-static const struct bundle_image *choose_image(const struct bundle *bundle,
-                                               const hipDeviceProp_t *properties)
-{
-    const struct bundle_image *best = NULL;
-    uint32_t wave_size = (uint32_t)properties->warpSize;
-    for (uint32_t i = bundle->image_count; i-- > 0;) {
-        const struct bundle_image *image = &bundle->images[i];
-        if (!strcmp(image->arch, properties->gcnArchName))
-            return image;
-        if (!best || image->wave_size == wave_size || best->wave_size != wave_size)
-            best = image;
-    }
-    return best;
-}
-
 static const struct bundle_variable *find_variable(const struct bundle_image *image,
                                                    const char *name, const char *suffix)
 {
@@ -156,13 +141,10 @@ static void module_free(struct module *module)
     free(module);
 }
 
-hipError_t module_open(struct device *device, const struct bundle *bundle,
+hipError_t module_open(struct device *device, const struct bundle_image *image,
                        const struct managed_variable *registered, size_t registered_count,
                        struct module **out_module)
 {
-    const struct bundle_image *image = choose_image(bundle, &device->properties);
-    if (!image)
-        return hipErrorNoBinaryForGpu;
     struct module *module = malloc(sizeof *module);
     if (!module)
         return hipErrorOutOfMemory;

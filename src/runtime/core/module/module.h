@@ -36,8 +36,8 @@ struct managed_variable {
     void *address;
 };
 
-/* Loads the image that suits the device best. `bundle` must outlive the module. */
-hipError_t module_open(struct device *device, const struct bundle *bundle,
+/* `image` is from chip_choose_image, and must outlive the module. */
+hipError_t module_open(struct device *device, const struct bundle_image *image,
                        const struct managed_variable *registered, size_t registered_count,
                        struct module **out_module);
 /* None of its kernels is in flight. */
@@ -69,7 +69,7 @@ const char *name_of_stub(const void *address);
 void visit_program_modules(struct device *device, bool (*visit)(struct module *module, void *data),
                            void *data);
 
-/* The first arch of the first bundle registered, or NULL. */
+/* The first arch of the executable's first bundle, else of the first registered, or NULL. */
 const char *first_registered_arch(void);
 
 struct variable {

@@ -2,17 +2,21 @@
  * host address of a kernel's stub or of a variable's shadow. Registering only notes names: a bundle
  * is parsed and loaded when a device first needs it. */
 #include "base/array.h"
+#include "runtime/core/chip.h"
 #include "runtime/core/memory/memory.h"
 #include "runtime/core/module/module.h"
 
 #include <hip/api/registration.h>
+#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 
 struct program {
     const void *bytes; /* NULL if the wrapper was not Clang's */
     struct bundle *bundle;
-    hipError_t failure; /* of parsing; reported once */
+    const struct bundle_image *image; /* of the bundle, once it has been chosen */
+    hipError_t failure;               /* of parsing or choosing; reported once */
+    bool in_executable;
     struct symbol *symbols;
     ARRAY(struct managed_variable) managed;
     struct program *previous, *next;
@@ -143,6 +147,10 @@ const char *first_registered_arch(void)
     const char *arch = NULL;
     pthread_mutex_lock(&lock);
     struct program *program = first_program;
+    while (program && !program->in_executable)
+        program = program->next;
+    if (!program)
+        program = first_program;
     if (program && program->bytes && !program->bundle &&
         bundle_parse(program->bytes, BUNDLE_SIZE_UNKNOWN, &program->bundle) != BUNDLE_OK)
         program->bundle = NULL;
@@ -150,6 +158,21 @@ const char *first_registered_arch(void)
         arch = program->bundle->images[0].arch;
     pthread_mutex_unlock(&lock);
     return arch;
+}
+
+/* With the lock held. */
+static hipError_t find_image(struct program *program, const char *origin)
+{
+    if (program->failure || program->image)
+        return program->failure;
+    hipError_t result = program->bytes ? hipSuccess : hipErrorInvalidImage;
+    if (result == hipSuccess && !program->bundle)
+        result = module_parse(program->bytes, BUNDLE_SIZE_UNKNOWN, origin, &program->bundle);
+    if (result == hipSuccess)
+        result = chip_choose_image(program->bundle, origin, &program->image);
+    if (result != hipErrorOutOfMemory)
+        program->failure = result;
+    return result;
 }
 
 static hipError_t module_of(struct program *program, struct device *device,
@@ -160,19 +183,17 @@ static hipError_t module_of(struct program *program, struct device *device,
     if (*out_module)
         return hipSuccess;
 
+    Dl_info library;
+    bool is_library = !program->in_executable && dladdr(program->bytes, &library);
     pthread_mutex_lock(&lock);
-    if (!program->bundle && !program->failure)
-        program->failure = program->bytes
-                               ? module_parse(program->bytes, BUNDLE_SIZE_UNKNOWN,
-                                              "the program's device code", &program->bundle)
-                               : hipErrorInvalidImage;
-    hipError_t failure = program->failure;
+    hipError_t failure =
+        find_image(program, is_library ? library.dli_fname : "the program's device code");
     pthread_mutex_unlock(&lock);
     TRY(failure);
 
     /* A back end may compile here, so no lock is held and the loser of a race starts over. */
     struct module *fresh;
-    TRY(module_open(device, program->bundle, program->managed.items, program->managed.count,
+    TRY(module_open(device, program->image, program->managed.items, program->managed.count,
                     &fresh));
     if (atomic_compare_exchange_strong(slot, out_module, fresh))
         *out_module = fresh;
@@ -239,6 +260,20 @@ hipError_t variable_of_symbol(const void *symbol, struct device *device,
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-non-const-parameter)
 
+#define UNUSED __attribute__((unused))
+
+/* Looks only at the first object, which is the executable. */
+static int holds_address(struct dl_phdr_info *object, UNUSED size_t size, void *address)
+{
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            (uintptr_t)address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+            return 1;
+    }
+    return -1;
+}
+
 void **__hipRegisterFatBinary(const void *wrapper)
 {
     enum { WRAPPER_MAGIC = 0x48495046 };
@@ -250,6 +285,7 @@ void **__hipRegisterFatBinary(const void *wrapper)
     if (!program)
         return NULL;
     program->bytes = fields && fields->magic == WRAPPER_MAGIC ? fields->bytes : NULL;
+    program->in_executable = dl_iterate_phdr(holds_address, (void *)program->bytes) > 0;
     pthread_mutex_lock(&lock);
     program->previous = last_program;
     if (last_program)
@@ -260,8 +296,6 @@ void **__hipRegisterFatBinary(const void *wrapper)
     pthread_mutex_unlock(&lock);
     return (void **)program;
 }
-
-#define UNUSED __attribute__((unused))
 
 void __hipRegisterFunction(void **binary, const void *kernel, UNUSED char *deviceFunction,
                            const char *name, UNUSED unsigned int threadLimit, UNUSED void *threadId,
@@ -290,6 +324,17 @@ void __hipRegisterSurface(void **binary, void *symbol, UNUSED char *hostName, ch
     add_symbol((void *)binary, (struct symbol){.address = symbol, .name = name});
 }
 
+/* Leaves the pages of a large, zero-filled variable untouched, so that they take no memory. */
+static void copy_into_zeros(char *to, const char *from, size_t size)
+{
+    static const char zeros[4096];
+    for (size_t done = 0, step; done < size; done += step) {
+        step = size - done < sizeof zeros ? size - done : sizeof zeros;
+        if (memcmp(from + done, zeros, step) != 0)
+            memcpy(to + done, from + done, step);
+    }
+}
+
 /* Host code reads through `pointer` with no call of ours before it, so the memory is made now. */
 void __hipRegisterManagedVar(void *binary, void **pointer, void *initial, const char *name,
                              size_t size, unsigned int alignment)
@@ -302,23 +347,12 @@ void __hipRegisterManagedVar(void *binary, void **pointer, void *initial, const 
         *pointer = initial; /* the host's own use of the variable still works */
         return;
     }
-    *pointer = memcpy(address, initial, size);
+    copy_into_zeros(address, initial, size);
+    *pointer = address;
     if (!array_push(&program->managed, (struct managed_variable){name, address}))
         program->failure = hipErrorOutOfMemory;
     add_symbol(program,
                (struct symbol){.address = address, .name = name, .managed = {address, size}});
-}
-
-/* Looks only at the first object, which is the executable. */
-static int holds_address(struct dl_phdr_info *object, UNUSED size_t size, void *address)
-{
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            (uintptr_t)address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
-            return 1;
-    }
-    return -1;
 }
 
 void visit_program_modules(struct device *device, bool (*visit)(struct module *module, void *data),
@@ -330,7 +364,7 @@ void visit_program_modules(struct device *device, bool (*visit)(struct module *m
         pthread_mutex_lock(&lock);
         do
             program = program ? program->next : first_program;
-        while (program && dl_iterate_phdr(holds_address, (void *)program->bytes) <= 0);
+        while (program && !program->in_executable);
         pthread_mutex_unlock(&lock);
     } while (program && module_of(program, device, &module) == hipSuccess && visit(module, data));
 }
@@ -351,7 +385,7 @@ void __hipUnregisterFatBinary(void **binary)
         return;
     bool is_idle = wait_for_kernels(program);
     /* The executable is never unmapped, and its later destructors may still launch kernels. */
-    if (dl_iterate_phdr(holds_address, (void *)program->bytes) > 0)
+    if (program->in_executable)
         return;
 
     pthread_mutex_lock(&lock);

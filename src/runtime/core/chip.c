@@ -1,0 +1,83 @@
+#include "runtime/core/chip.h"
+
+#include "runtime/core/backend.h"
+#include "runtime/core/device.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static const struct arch *chip;
+static atomic_bool is_settled;
+
+__attribute__((constructor)) static void guard_lock(void)
+{
+    hold_across_fork(&lock, RANK_HANDLE);
+}
+
+static void become(const struct arch *arch)
+{
+    chip = arch;
+    for (int i = 0; i < device_count; i++) {
+        hipDeviceProp_t *properties = &devices[i].properties;
+        snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", arch->name);
+        properties->major = (int)arch->major;
+        properties->minor = (int)arch->minor;
+        properties->warpSize = (int)arch->wave_size;
+    }
+}
+
+void chip_start(const struct arch *arch, bool is_named)
+{
+    become(arch);
+    is_settled = is_named || !backend->runs_any_wave_size;
+}
+
+void chip_settle(void)
+{
+    if (is_settled)
+        return;
+    pthread_mutex_lock(&lock);
+    is_settled = true;
+    pthread_mutex_unlock(&lock);
+}
+
+/* Variables alone have no wave size. */
+static const struct bundle_image *suitable_image(const struct bundle *bundle)
+{
+    const struct bundle_image *first = NULL;
+    for (const struct bundle_image *image = bundle->images;
+         image < bundle->images + bundle->image_count; image++) {
+        if (image->wave_size != chip->wave_size)
+            continue;
+        if (!strcmp(image->arch, chip->name))
+            return image;
+        if (!first)
+            first = image;
+    }
+    return first || bundle->images[0].kernel_count ? first : &bundle->images[0];
+}
+
+hipError_t chip_choose_image(const struct bundle *bundle, const char *origin,
+                             const struct bundle_image **out_image)
+{
+    if (bundle->image_count == 0)
+        return hipErrorNoBinaryForGpu;
+    const struct bundle_image *first = &bundle->images[0];
+    const struct arch *own = arch_find(first->arch);
+    pthread_mutex_lock(&lock);
+    if (!is_settled && own && !suitable_image(bundle))
+        become(own);
+    *out_image = suitable_image(bundle);
+    if (!*out_image || (*out_image)->kernel_count)
+        is_settled = true;
+    pthread_mutex_unlock(&lock);
+    if (*out_image)
+        return hipSuccess;
+    report("cannot load %s: it is built for %s, with waves of %u, and the device is a %s, with "
+           "waves of %u. Add --offload-arch=%s to its build, or build all code for %s and set "
+           "ROSEHIP_ARCH=%s%s",
+           origin, first->arch, first->wave_size, chip->name, chip->wave_size, chip->name,
+           first->arch, first->arch, backend->runs_any_wave_size ? "" : " and ROSEHIP_DEVICE=cpu");
+    return hipErrorNoBinaryForGpu;
+}

@@ -1,0 +1,22 @@
+/* The AMD chip that all devices behave as. Code never runs with another wave size than the one that
+ * they report. If nothing names a chip, as in a host program that only loads code objects, the
+ * default gives way to the first code loaded, unless the program has been told of it by then. */
+#ifndef ROSEHIP_RUNTIME_CORE_CHIP_H
+#define ROSEHIP_RUNTIME_CORE_CHIP_H
+
+#include "base/arch.h"
+#include "base/bundle.h"
+#include "runtime/core/runtime.h"
+
+/* While the runtime starts, once the devices are open. */
+void chip_start(const struct arch *arch, bool is_named);
+
+/* Call it before the program is shown the chip's name, version or wave size. */
+void chip_settle(void);
+
+/* The image for the chip, or else the first with its wave size. If there is none, says so of
+ * `origin` and gives hipErrorNoBinaryForGpu; that is then final. */
+hipError_t chip_choose_image(const struct bundle *bundle, const char *origin,
+                             const struct bundle_image **out_image);
+
+#endif
