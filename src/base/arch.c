@@ -23,3 +23,12 @@ const struct arch *arch_find(const char *name)
             return arch;
     return NULL;
 }
+
+/* Compute units times the waves of each: those of an RX 7900 XTX, an MI300X and an MI100. */
+uint32_t arch_resident_waves(const struct arch *arch)
+{
+    enum { RDNA = 96 * 32, CDNA3 = 304 * 32, EARLIER = 120 * 40 };
+    if (arch->wave_size == 32)
+        return RDNA;
+    return arch->minor >= 4 ? CDNA3 : EARLIER;
+}

@@ -19,6 +19,9 @@ struct arch {
 /* Ends with a NULL name. */
 extern const struct arch arch_table[];
 
+/* No fewer than the largest chip of the arch keeps resident at once. */
+uint32_t arch_resident_waves(const struct arch *arch);
+
 /* Ignores target features, as in "gfx90a:xnack-". Returns NULL for an unknown name. */
 const struct arch *arch_find(const char *name);
 

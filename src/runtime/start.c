@@ -23,17 +23,18 @@ static struct text choice;
 static hipError_t start_result;
 static atomic_bool started;
 
-/* The chip to behave as, or NULL after an error. */
+/* The chip to behave as, or NULL after an error. It is named unless a library or the default gave
+ * it. */
 static const struct arch *choose_arch(bool *out_is_named)
 {
     const char *name = getenv("ROSEHIP_ARCH");
-    *out_is_named = (name && *name) || program_arch;
+    *out_is_named = true;
     if (name && *name) {
         if (!arch_find(name))
             report("ROSEHIP_ARCH is '%s', which is no AMD chip that Rosehip knows", name);
         return arch_find(name);
     }
-    name = program_arch ? program_arch : first_registered_arch();
+    name = program_arch ? program_arch : first_registered_arch(out_is_named);
     return arch_find(name && arch_find(name) ? name : ARCH_DEFAULT);
 }
 

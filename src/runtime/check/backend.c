@@ -252,6 +252,7 @@ const struct backend *check_wrap_backend(const struct backend *cpu)
     outer_memory.on_free_in_stream = free_in_stream;
     outer_memory.on_unlist = object_unlist_allocation;
     outer_memory.export = export;
+    outer_memory.clear = NULL; /* a fill marks the bytes as written */
     outer = *cpu;
     outer.memory = &outer_memory;
     /* Races are judged by the order that HIP promises, not by the one that happened. */

@@ -19,9 +19,10 @@ struct executor {
     struct stack wave_stacks[CPU_MAX_WAVES];
 
     /* For the scheduler. */
-    uint32_t home;    /* the share of a task that it prefers */
-    bool holds_core;  /* is counted among the busy cores */
-    bool cooperative; /* the running kernel's blocks are sure to wait for each other */
+    uint32_t home;     /* the share of a task that it prefers */
+    bool holds_core;   /* is counted among the busy cores */
+    bool cooperative;  /* the running kernel's blocks are sure to wait for each other */
+    struct task *task; /* of the running block, if that may wait */
     uint64_t first_yield_ns, latest_yield_ns; /* of the running block; 0 before it yields */
 };
 

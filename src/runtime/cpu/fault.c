@@ -3,10 +3,12 @@
 #include "runtime/cpu/executor.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { SIGNAL_STACK_SIZE = 1 << 20 };
 
@@ -62,8 +64,36 @@ static void pass_on(const struct sigaction *earlier, int signal, siginfo_t *info
         earlier->sa_handler(signal);
 }
 
+/* Odd while writers are held. */
+static atomic_uint holds;
+/* The program's handler, if that had replaced ours when writers were to be held. */
+static struct sigaction replacement;
+
+/* A fault may be delivered after the hold has ended, so any access is tried once more if there has
+ * been a hold since the thread's last fault. A real fault then comes again. */
+static bool was_held(int signal, const siginfo_t *info)
+{
+    enum { NAP_NS = 50000 };
+    static FAST_THREAD_LOCAL unsigned holds_seen;
+    if (signal != SIGSEGV || info->si_code <= 0 || holds == holds_seen)
+        return false;
+    int saved = errno;
+    while ((holds_seen = holds) % 2)
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    errno = saved;
+    return true;
+}
+
+static void before_replacement(int signal, siginfo_t *info, void *context)
+{
+    if (!was_held(signal, info))
+        pass_on(&replacement, signal, info, context);
+}
+
 static void on_fault(int signal, siginfo_t *info, void *context)
 {
+    if (was_held(signal, info))
+        return;
     const struct fault *fault = faults;
     while (fault->signal != signal)
         fault++;
@@ -76,23 +106,48 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     fault_abort(info->si_code == SI_KERNEL ? fault->cause : cause); /* that kind has no address */
 }
 
+static void install(int signal, void (*handler)(int, siginfo_t *, void *),
+                    struct sigaction *out_earlier)
+{
+    sigaction(signal, NULL, out_earlier);
+    struct sigaction action = {
+        .sa_sigaction = handler,
+        .sa_mask = out_earlier->sa_mask,
+        .sa_flags = SA_SIGINFO | SA_ONSTACK | (out_earlier->sa_flags & SA_NODEFER),
+    };
+    sigaction(signal, &action, NULL);
+}
+
 static void install_handlers(void)
 {
-    for (struct fault *fault = faults; fault < faults + COUNT_OF(faults); fault++) {
-        sigaction(fault->signal, NULL, &fault->earlier);
-        struct sigaction action = {
-            .sa_sigaction = on_fault,
-            .sa_mask = fault->earlier.sa_mask,
-            .sa_flags = SA_SIGINFO | SA_ONSTACK | (fault->earlier.sa_flags & SA_NODEFER),
-        };
-        sigaction(fault->signal, &action, NULL);
-    }
+    for (struct fault *fault = faults; fault < faults + COUNT_OF(faults); fault++)
+        install(fault->signal, on_fault, &fault->earlier);
+}
+
+static void start_handling(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_handlers);
+}
+
+void fault_hold_writers(void)
+{
+    start_handling();
+    struct sigaction current;
+    sigaction(SIGSEGV, NULL, &current);
+    if (current.sa_sigaction != on_fault && current.sa_sigaction != before_replacement)
+        install(SIGSEGV, before_replacement, &replacement);
+    holds++;
+}
+
+void fault_release_writers(void)
+{
+    holds++;
 }
 
 void fault_attach_thread(struct stack *stack)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handlers);
+    start_handling();
     stack_t current;
     if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE) &&
         stack_reserve(stack, SIGNAL_STACK_SIZE))

@@ -13,4 +13,8 @@ void fault_detach_thread(struct stack *stack);
 /* For the kernel that the calling thread is running. `cause` completes "kernel NAME ...". */
 _Noreturn void fault_abort(const char *cause);
 
+/* Between these two, a thread that writes to read-only memory waits, and then tries again. */
+void fault_hold_writers(void);
+void fault_release_writers(void);
+
 #endif

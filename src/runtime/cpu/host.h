@@ -4,6 +4,8 @@
 
 #include "runtime/core/runtime.h"
 
+enum { MAX_CORES = 4096 };
+
 /* How many threads work at once. */
 extern uint32_t core_count;
 

@@ -77,11 +77,25 @@ void sleep_while(atomic_uint *word, unsigned value)
         syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL);
 }
 
+static struct timespec timespec_of(uint64_t ns)
+{
+    return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+}
+
+void sleep_a_while(atomic_uint *word, unsigned value, uint64_t ns)
+{
+    ASSERT(!holds_lock);
+    struct timespec limit = timespec_of(ns);
+    while (atomic_load_explicit(word, memory_order_acquire) == value &&
+           syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &limit) == 0)
+        continue;
+}
+
 void sleep_ns(uint64_t ns)
 {
-    enum { NS_PER_SECOND = 1000000000 };
     ASSERT(!holds_lock);
-    nanosleep(&(struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)}, NULL);
+    struct timespec length = timespec_of(ns);
+    nanosleep(&length, NULL);
 }
 
 bool spin_while(const atomic_uint *word, unsigned value, uint64_t since_ns)

@@ -1,7 +1,7 @@
 /* The one lock over every queue, task and worker. It is held for well under a microsecond, or for
  * one tiny command, so it spins, and releasing it is a plain store. Its holder takes no other lock
- * of the runtime and leaves system calls until it has let go. The function that takes it is the one
- * that releases it. */
+ * of the runtime and leaves system calls until it has let go (but see remap.c). The function that
+ * takes it is the one that releases it. */
 #ifndef ROSEHIP_RUNTIME_CPU_LOCK_H
 #define ROSEHIP_RUNTIME_CPU_LOCK_H
 
@@ -10,7 +10,7 @@
 
 #include <sys/single_threaded.h>
 
-enum { CACHE_LINE = 64, MAX_DEFERRED_WAKES = 14 };
+enum { CACHE_LINE = 64, MAX_DEFERRED_WAKES = 14, NS_PER_SECOND = 1000000000 };
 
 extern struct scheduler_lock {
     _Alignas(CACHE_LINE) atomic_bool held;
@@ -59,10 +59,12 @@ void wake_later(atomic_uint *word);
  * it again changes nothing. */
 void call_later(void (*errand)(void));
 
-/* The three below are called without the lock. */
+/* All below are called without the lock. */
 
 /* Returns when `word` no longer holds `value`. */
 void sleep_while(atomic_uint *word, unsigned value);
+/* Or after about `ns`, or a signal. */
+void sleep_a_while(atomic_uint *word, unsigned value, uint64_t ns);
 void sleep_ns(uint64_t ns);
 
 /* Spins until `word` no longer holds `value`, or SPIN_NS after `since`, when it returns false. */

@@ -3,6 +3,7 @@
 #include "runtime/cpu/backend.h"
 #include "runtime/cpu/heap.h"
 #include "runtime/cpu/memory_budget.h"
+#include "runtime/cpu/remap.h"
 #include "runtime/cpu/staging.h"
 #include "base/descriptor.h"
 
@@ -155,14 +156,7 @@ static bool map_file(int file, struct heap_span *out_span)
 static hipError_t move_into_file(struct pages *pages, const struct range *contents)
 {
     int file = create_file(pages->span.size);
-    struct heap_span view;
-    bool moved = file >= 0 && map_file(file, &view);
-    if (moved) {
-        memcpy(view.base + (contents->base - pages->span.base), contents->base, contents->size);
-        munmap(view.base, view.size);
-        moved = mmap(pages->span.base, pages->span.size, PROT_READ | PROT_WRITE,
-                     MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
-    }
+    bool moved = file >= 0 && remap_to_file(pages->span, contents, file);
     if (moved)
         pages->file = file;
     else if (file >= 0)
@@ -170,27 +164,14 @@ static hipError_t move_into_file(struct pages *pages, const struct range *conten
     return moved ? hipSuccess : hipErrorOutOfMemory;
 }
 
-static bool is_in_file(const struct pages *pages)
-{
-    pthread_mutex_lock(&export_lock);
-    bool in_file = pages->file >= 0;
-    pthread_mutex_unlock(&export_lock);
-    return in_file;
-}
-
 static hipError_t export(const struct allocation *allocation, size_t offset,
                          struct memory_export *out_export)
 {
     struct pages *pages = allocation->native;
-    if (!is_in_file(pages)) {
-        /* A store made during the move would be lost. */
-        TRY(memory_wait_until_unused(allocation));
-        pthread_mutex_lock(&export_lock);
-        hipError_t result =
-            pages->file >= 0 ? hipSuccess : move_into_file(pages, &allocation->range);
-        pthread_mutex_unlock(&export_lock);
-        TRY(result);
-    }
+    pthread_mutex_lock(&export_lock);
+    hipError_t result = pages->file >= 0 ? hipSuccess : move_into_file(pages, &allocation->range);
+    pthread_mutex_unlock(&export_lock);
+    TRY(result);
     struct stat status;
     if (fstat(pages->file, &status) != 0)
         return hipErrorOperatingSystem;

@@ -1,5 +1,6 @@
 /* The monitor catches what the eager rules leave: a core kept for a caller that never came, and a
- * stream starved by long blocks. It ticks while there is work, and sleeps when there is none. */
+ * stream starved by long blocks. It ticks while there is work, and when there is none sleeps and
+ * then ends. */
 #include "runtime/cpu/scheduler_state.h"
 
 /* The scheduler's counts as the monitor last saw them, and when each had last moved. */
@@ -51,6 +52,14 @@ static uint64_t tick(struct watch *watch)
     return newly_reserved && has_ready_tasks() ? RESERVATION_NS : SHORT_TICK_NS;
 }
 
+/* Returns false if no call came. The next one then starts a new monitor. */
+static bool await_call(void)
+{
+    sleep_a_while(&scheduler.monitor, MONITOR_ASLEEP, RETIREMENT_NS);
+    unsigned uncalled = MONITOR_ASLEEP;
+    return !atomic_compare_exchange_strong(&scheduler.monitor, &uncalled, MONITOR_UNBORN);
+}
+
 void *monitor_main(void *unused)
 {
     thread_role = THREAD_MONITOR;
@@ -59,12 +68,13 @@ void *monitor_main(void *unused)
         lock();
         uint64_t pause_ns = tick(&watch);
         unlock();
-        if (pause_ns) {
+        if (pause_ns)
             sleep_ns(pause_ns);
-        } else {
-            sleep_while(&scheduler.monitor, MONITOR_ASLEEP);
+        else if (await_call())
             watch.active_ns = now_ns();
-        }
+        else
+            break;
     }
+    thread_role = THREAD_OF_PROGRAM; /* the last thread to end runs the exit handlers */
     return unused;
 }

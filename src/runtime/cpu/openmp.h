@@ -3,9 +3,9 @@
 #ifndef ROSEHIP_RUNTIME_CPU_OPENMP_H
 #define ROSEHIP_RUNTIME_CPU_OPENMP_H
 
-#include <sched.h>
+#include "runtime/cpu/host.h"
 
-enum { MAX_CORES = 4096 };
+#include <sched.h>
 
 struct cpu_mask {
     cpu_set_t sets[MAX_CORES / CPU_SETSIZE];

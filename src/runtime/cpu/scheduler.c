@@ -2,13 +2,14 @@
  * device is one of them. A thread gives up its core while it runs a host function, or a block that
  * keeps yielding, and a new worker is started if no idle one can take it: so every stream and every
  * resident block makes progress. No thread exists until one is needed, and all sleep when there is
- * no work.
+ * no work, and then end.
  *
  * This file keeps the lists of ready tasks. The others are:
  *
  *   queue.c    decides when a task is ready, and retires it
  *   recruit.c  wakes and starts threads
  *   shift.c    one thread's work on one task
+ *   stall.c    gives more threads to a kernel whose blocks all wait
  *   waiter.c   a thread of the program, while it waits
  *   worker.c   a thread of the runtime
  *   monitor.c  catches what the eager rules leave
@@ -36,8 +37,10 @@
  *
  * A debug build checks the lists at every release of the lock, and the rest where it changes. */
 #include "runtime/cpu/scheduler_state.h"
+#include "runtime/cpu/stall.h"
 
 #include <sched.h>
+#include <string.h>
 
 struct scheduler scheduler;
 _Thread_local enum thread_role thread_role;
@@ -118,10 +121,12 @@ void scheduler_release_sleepers(struct task *task)
 
 void scheduler_yield(struct executor *executor)
 {
+    ASSERT(executor->task->in_order);
     uint64_t now = now_ns();
     if (!executor->first_yield_ns)
         executor->first_yield_ns = executor->latest_yield_ns = now;
-    bool has_stalled = executor->cooperative || now - executor->first_yield_ns > STALL_NS;
+    bool has_stalled = executor->cooperative || now - executor->first_yield_ns > STALL_NS ||
+                       executor->task->stall.growing;
     if (has_stalled && executor->holds_core) {
         lock();
         give_up_core(executor);
@@ -129,7 +134,10 @@ void scheduler_yield(struct executor *executor)
         unlock();
     }
     if (executor->cooperative || now - executor->latest_yield_ns > STALLED_YIELD_NS) {
-        sched_yield();
+        if (has_stalled)
+            stall_pass_time(executor->task, now);
+        else
+            sched_yield();
         executor->latest_yield_ns = now_ns();
     }
 }
@@ -146,7 +154,7 @@ void scheduler_forget_threads(void)
     scheduler.idle_count = 0;
     scheduler.called = 0;
     scheduler.busy_cores = 0;
-    scheduler.worker_count = 0;
+    memset(scheduler.homes_taken, 0, sizeof scheduler.homes_taken);
     scheduler.spinning_workers = 0;
     scheduler.monitor = MONITOR_LOST;
 }

@@ -14,7 +14,7 @@ struct worker {
 };
 
 enum monitor_state {
-    MONITOR_UNBORN,
+    MONITOR_UNBORN, /* or has ended */
     MONITOR_TICKING,
     MONITOR_ASLEEP,
     MONITOR_LOST, /* it could not be started, or stayed behind in a fork's parent */
@@ -33,7 +33,6 @@ extern struct scheduler {
     uint32_t busy_cores;
     uint32_t called; /* workers on their way to look for work */
     uint32_t idle_count;
-    atomic_uint worker_count;
     struct worker *idle;              /* the latest first: it is the likeliest to be spinning */
     bool reserving;                   /* one core is kept for a submitting thread */
     bool overdraft;                   /* one more thread may work although no core is free */
@@ -41,7 +40,8 @@ extern struct scheduler {
     atomic_int submitter_cpu;         /* where the program last asked for workers */
     atomic_uint monitor;
     atomic_uint spinning_workers;
-    _Alignas(CACHE_LINE) atomic_uint changes; /* what a waiting thread spins on */
+    _Alignas(CACHE_LINE) atomic_uint changes;                /* what a waiting thread spins on */
+    _Alignas(CACHE_LINE) atomic_bool homes_taken[MAX_CORES]; /* by workers */
 } scheduler;
 
 extern _Thread_local enum thread_role {

@@ -18,8 +18,10 @@ void shift_begin(struct shift *shift, struct task *task, struct executor *execut
 }
 
 /* After a block that stalled. */
-static bool regain_core(struct executor *executor)
+static bool regain_core(struct task *task, struct executor *executor)
 {
+    if (task->in_order)
+        task->stall.growing = false; /* it has threads enough to move */
     lock();
     if (has_unused_core())
         take_core(executor);
@@ -42,7 +44,7 @@ void shift_run(struct shift *shift)
     uint64_t start_ns = now_ns(), first, count;
     while ((count = task_claim(task, &shift->share, &first))) {
         task_run_units(task, first, count);
-        if (!shift->executor->holds_core && !regain_core(shift->executor))
+        if (!shift->executor->holds_core && !regain_core(task, shift->executor))
             break;
         if (shift->thought_short && now_ns() - start_ns > MISJUDGED_NS) {
             shift->thought_short = false;

@@ -62,6 +62,7 @@ static void size_up_kernel(struct task *task)
     task->row = kernel->grid[0] < task->units ? kernel->grid[0] : 1;
     task->in_order = task->code->flags & CPU_KERNEL_MAY_WAIT;
     if (task->in_order) {
+        task->stall = (struct stall){0};
         allow_threads(task, (uint64_t)RESIDENT_BLOCKS * core_count * device_count);
     } else {
         allow_threads(task, core_count);
@@ -194,7 +195,7 @@ uint32_t task_choose_share(struct task *task, uint32_t preferred)
 static uint64_t claim_from(const struct task *task, struct share *share, uint64_t *out_first)
 {
     uint64_t first = atomic_load_explicit(&share->next, memory_order_relaxed), end;
-    uint64_t threads_at_share = task->share_count > 1 ? 1 : task->max_threads;
+    uint64_t threads_at_share = task->share_count > 1 || task->in_order ? 1 : task->max_threads;
     do {
         if (first >= share->end)
             return 0;
@@ -245,6 +246,7 @@ static void run_blocks(struct task *task, uint64_t first, uint64_t count)
     }
     struct cpu_launch launch = launch_of(kernel);
     executor->cooperative = task->command.flags & COMMAND_COOPERATIVE;
+    executor->task = task;
     executor->first_yield_ns = 0;
     if (executor->cooperative)
         launch.grid_state = &task->grid_state;

@@ -37,6 +37,14 @@ struct sleeper {
     struct sleeper *next;
 };
 
+/* What stall.c keeps of a kernel that may wait. */
+struct stall {
+    _Atomic uint64_t review_ns; /* when it is next to be looked at */
+    uint64_t started, since_ns; /* how many blocks had, and when that was first seen */
+    _Atomic uint64_t nap_ns;
+    atomic_bool growing; /* it has been given more threads, and they are still starting */
+};
+
 enum { INLINE_ARGS_SIZE = 128, ARGS_ALIGN = 64 };
 
 struct task {
@@ -49,6 +57,7 @@ struct task {
             struct variant *variant;
             const struct cpu_kernel *code;
             struct device_grid grid_state;
+            struct stall stall; /* if in_order */
         };
         struct { /* an event wait */
             struct point after;

@@ -39,6 +39,17 @@ enum {
     STALL_NS = 200000,
     STALLED_YIELD_NS = 10000,
 
+    /* A kernel whose blocks have all stalled gets twice the threads once it has started no block
+     * for GROWTH_NS, and GROWTH_THREAD_NS more for each thread on a core. Less would crowd the
+     * cores with blocks that are only slow. While the new threads start, each of the others naps
+     * for GROWTH_NAP_NS for each thread on a core. */
+    GROWTH_NS = 100000000,
+    GROWTH_THREAD_NS = 500000,
+    GROWTH_NAP_NS = 50000,
+    STALL_REVIEW_NS = 10000000,
+    /* One that can have no more is named on stderr after this long. */
+    STALL_NAMED_SECONDS = 3,
+
     /* How long a core is kept for a submitting thread that may come to wait. */
     RESERVATION_NS = 300000,
     /* The monitor's periods, with and without a core so kept. */
@@ -48,10 +59,13 @@ enum {
     STARVATION_NS = 10000000,
     /* No such thread is added once this many are at work for each core. */
     OVERDRAFT_FACTOR = 2,
-    /* The monitor sleeps for good once nothing has been ready for this long. */
+    /* The monitor sleeps once nothing has been ready for this long. */
     MONITOR_LINGER_NS = 50000000,
     /* Idle workers beyond one a core end once there are this many. */
     SPARE_WORKERS = 32,
+    /* Any thread of ours ends once it has slept for this long, or it would keep alive a process
+     * whose own threads have all left. Starting it again costs some ten thousandths of that. */
+    RETIREMENT_NS = 1000000000,
 
     /* A stream holds its producer back at this many tasks. ROCm's queues take 16,384, so no program
      * that runs there can deadlock here. The producer goes on when QUEUE_RELIEF have finished. */
@@ -70,6 +84,9 @@ enum {
     /* Added to the compiler's estimate of a stack, for recursion and the lane services. */
     KERNEL_STACK_MARGIN = 32 << 20,
     WAVE_STACK_MARGIN = 2 << 20,
+    /* A wave also gets hipLimitStackSize for each of 64 lanes, four times over for our larger
+     * frames. The first margin holds that much at the highest limit. */
+    STACK_LIMIT_FACTOR = 4 * 64,
 };
 
 #endif

@@ -15,6 +15,7 @@ struct variant {
     /* The time it may still spend in code shared with other shapes. Has no meaning if `final`. */
     _Atomic int64_t promotion_ns;
     atomic_bool final;
+    atomic_bool stall_named;
     _Atomic float block_ns; /* a block's time in recent launches; 0 until one has been timed */
     struct variant *next;
 };

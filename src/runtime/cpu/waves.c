@@ -90,7 +90,9 @@ void waves_run(struct cpu_thread *thread, void (*wave)(void *context, uint32_t i
     struct block_waves block; /* too large to clear for every block */
     block.wave = wave;
     block.context = context;
-    block.stack_size = stack_bytes + WAVE_STACK_MARGIN;
+    const size_t *limit = &executor->running->module->device->limits.stack_size;
+    block.stack_size = stack_bytes + WAVE_STACK_MARGIN +
+                       STACK_LIMIT_FACTOR * __atomic_load_n(limit, __ATOMIC_RELAXED);
     block.count = block.unfinished = count;
     block.started = block.at_barrier = block.barriers_passed = block.yields = block.fiber_count = 0;
     executor->waves = &block;

@@ -1,5 +1,6 @@
 /* A worker takes host functions first, and then tasks that want more threads while there is a core
- * for it. With neither it idles until it is called, or ends if many others are idle. */
+ * for it. With neither it idles until it is called, and ends if many others are idle or no call
+ * comes. */
 #include "runtime/cpu/scheduler_state.h"
 #include "runtime/cpu/shift.h"
 
@@ -70,7 +71,7 @@ static void idle(struct self *self)
     if (!atomic_compare_exchange_strong(state, &uncalled, WORKER_ASLEEP))
         return;
     host_keep_apart(self->executor->home, scheduler.submitter_cpu);
-    sleep_while(state, WORKER_ASLEEP);
+    sleep_a_while(state, WORKER_ASLEEP, RETIREMENT_NS);
     host_claim_cores();
 }
 
@@ -116,22 +117,52 @@ static void end_step(struct self *self)
     }
 }
 
+/* With the lock held. Returns whether it has slept its time out, and so left the idle list. */
+static bool retire_if_uncalled(struct worker *worker)
+{
+    if (worker->state == WORKER_CALLED)
+        return false;
+    struct worker **link = &scheduler.idle;
+    while (*link != worker)
+        link = &(*link)->next_idle;
+    *link = worker->next_idle;
+    scheduler.idle_count--;
+    return true;
+}
+
+/* Home 0 is the waiting thread's, and core_count stands for none. */
+static uint32_t take_home(void)
+{
+    uint32_t home = 1;
+    while (home < core_count && atomic_exchange(&scheduler.homes_taken[home], true))
+        home++;
+    return home;
+}
+
 void *worker_main(void *unused)
 {
     struct self self = {
         .worker.state = WORKER_CALLED, .executor = executor_get(0), .step = STEP_ARRIVE};
     thread_role = THREAD_WORKER;
+    uint32_t home = take_home();
     if (self.executor) {
-        self.executor->home = ++scheduler.worker_count; /* 0 is the waiting thread's */
-        host_keep_apart(self.executor->home, scheduler.submitter_cpu);
+        self.executor->home = home;
+        host_keep_apart(home, scheduler.submitter_cpu);
     }
     host_claim_cores();
     while (self.step != STEP_END) {
         lock();
-        end_step(&self);
-        self.step = begin_step(&self);
+        if (self.step == STEP_IDLE && retire_if_uncalled(&self.worker)) {
+            self.step = STEP_END;
+        } else {
+            end_step(&self);
+            self.step = begin_step(&self);
+        }
         unlock();
         take_step(&self);
     }
+    if (home < core_count)
+        scheduler.homes_taken[home] = false;
+    thread_role = THREAD_OF_PROGRAM; /* the last thread to end runs the exit handlers */
     return unused;
 }

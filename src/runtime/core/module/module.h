@@ -70,7 +70,7 @@ void visit_program_modules(struct device *device, bool (*visit)(struct module *m
                            void *data);
 
 /* The first arch of the executable's first bundle, else of the first registered, or NULL. */
-const char *first_registered_arch(void);
+const char *first_registered_arch(bool *out_in_executable);
 
 struct variable {
     void *address; /* on the device */

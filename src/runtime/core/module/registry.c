@@ -142,13 +142,14 @@ static void remove_symbol(const struct symbol *symbol)
 
 /* ---- Looking up ---- */
 
-const char *first_registered_arch(void)
+const char *first_registered_arch(bool *out_in_executable)
 {
     const char *arch = NULL;
     pthread_mutex_lock(&lock);
     struct program *program = first_program;
     while (program && !program->in_executable)
         program = program->next;
+    *out_in_executable = program != NULL;
     if (!program)
         program = first_program;
     if (program && program->bytes && !program->bundle &&
