@@ -36,6 +36,10 @@ prints '42 hipSuccess' env ROSEHIP_DEVICE=cpu ./client
 says 'Back end: +nvidia, because' env MOCK_COUNT=3 MOCK_CHIP=61 "$HIP_PATH/bin/rosehip" info
 [[ $(grep -o 'Mock GPU .' <<< "$said" | xargs) == 'Mock GPU 1 Mock GPU 2' ]] || fail "$said"
 
+# The driver has already applied a list that Slurm gives to every vendor.
+says 'Mock GPU 0' env CUDA_VISIBLE_DEVICES=1 ROCR_VISIBLE_DEVICES=1 "$HIP_PATH/bin/rosehip" info
+says 'Mock GPU 0' env MOCK_COUNT=2 {CUDA,ROCR}_VISIBLE_DEVICES=1,2 "$HIP_PATH/bin/rosehip" info
+
 # Embedded PTX serves its own chip and later ones. An earlier chip gets its own, from the cache.
 launch='launch plain 1,1,1 of 1,1,1 from 0,0 shared 0'
 prints "load sm_80"$'\n'"$launch"$'\n0 hipSuccess' env ROSEHIP_CACHE_DIR="$PWD/cache" ./client

@@ -16,6 +16,7 @@
  * code keeps the compiler from refusing it at every launch. */
 struct loaded_code {
     void *library;
+    int kept_file; /* for a debugger, which opens it again and again; 0 if there is none */
     const struct cpu_kernel *code;
     struct loaded_code *next;
     char block[];
@@ -74,8 +75,12 @@ static void open_file(struct loaded_code *loaded, const char *path, struct text 
 static void name_descriptor(int descriptor, struct text *path)
 {
     static _Atomic uint64_t count;
-    char *folder = realpath("/proc/thread-self/fd", NULL);
-    text_add(path, folder ? folder : "/proc/self/fd");
+    char own[sizeof "/proc/self/fd/2147483647"];
+    snprintf(own, sizeof own, "/proc/self/fd/%d", descriptor);
+    /* The process's own folder is empty once its first thread has left. */
+    const char *link = file_exists(own) ? "/proc/self/fd" : "/proc/thread-self/fd";
+    char *folder = realpath(link, NULL);
+    text_add(path, folder ? folder : link);
     for (uint64_t bits = ++count; bits; bits >>= 1)
         text_add(path, bits & 1 ? "/." : "/");
     text_printf(path, "/%d", descriptor);
@@ -92,7 +97,9 @@ static void open_bytes(struct loaded_code *loaded, const struct text *bytes, str
         text_printf(errors, "cannot load its code: %s\n", strerror(error ? error : ENOMEM));
     else
         open_file(loaded, path.data, errors);
-    if (file >= 0)
+    if (loaded->code && wants_debugging())
+        loaded->kept_file = file;
+    else if (file >= 0)
         close(file);
     text_free(&path);
 }
@@ -160,6 +167,8 @@ void code_unload(struct code_list *list)
         next = loaded->next;
         if (loaded->library)
             dlclose(loaded->library);
+        if (loaded->kept_file)
+            close(loaded->kept_file);
         free(loaded);
     }
 }

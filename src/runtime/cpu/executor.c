@@ -1,6 +1,7 @@
 #include "runtime/cpu/executor.h"
 
 #include "runtime/cpu/fault.h"
+#include "runtime/cpu/listener.h"
 #include "runtime/cpu/services.h"
 #include "runtime/cpu/waves.h"
 
@@ -27,6 +28,7 @@ static void executor_free(void *data)
         stack_free(&executor->wave_stacks[i]);
     stack_free(&executor->stack);
     free(executor);
+    listener_take_over();
 }
 
 static void create_key(void)

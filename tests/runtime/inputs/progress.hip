@@ -1,7 +1,9 @@
 // Kernels and programs that could hang. Each scenario prints "done" if it ends.
 #include <hip/hip_runtime.h>
 
+#include <csignal>
 #include <pthread.h>
+#include <thread>
 #include <unistd.h>
 
 #include "check.h"
@@ -69,6 +71,16 @@ int main(int argc, char **argv)
         CHECK_EQ(*counter, number(1));
     } else if (!strcmp(argv[1], "recurse")) {
         recurse();
+    } else if (!strcmp(argv[1], "abandon")) {
+        meet<<<1, 1>>>(counter, 2);
+        std::thread([main = pthread_self()] {
+            pthread_join(main, nullptr);
+            sigset_t all;
+            sigfillset(&all);
+            pthread_sigmask(SIG_BLOCK, &all, nullptr);
+            kill(getpid(), SIGTERM);
+        }).detach();
+        pthread_exit(nullptr);
     } else {
         leave();
     }
