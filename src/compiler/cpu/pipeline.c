@@ -103,12 +103,16 @@ const struct pass cpu_passes[] = {
 
     /* The normal form: scalar types, two-way branches, and natural loops in LCSSA form. */
     {"remove-hints", .change = remove_hints},
+    {"place-dynamic-arrays", .may_change = place_dynamic_arrays,
+     .llvm = "always-inline,function(sroa<preserve-cfg>,infer-address-spaces)"},
     {"compute-bfloats-as-floats", .change = compute_bfloats_as_floats},
     {"expand-memory-calls", .may_change = expand_memory_calls,
      .llvm = "always-inline,function(sroa<preserve-cfg>)"},
     {"scalarize", .llvm =
                       "function(lower-constant-intrinsics,expand-reductions,"
                       "scalarizer<load-store>,early-cse,adce,lower-switch,unreachableblockelim)"},
+    {"wrap-short-offsets", .may_change = wrap_short_offsets, .llvm = "function(early-cse,dce)"},
+    {"store-short-pointers", .change = store_short_pointers},
     {"make-loops-reducible", .change = make_loops_reducible},
     {"simplify-loops", .llvm = "function(loop-simplify,lcssa),globaldce"},
     {"interleave-private-arrays", .change = interleave_private_arrays},

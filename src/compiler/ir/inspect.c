@@ -193,6 +193,26 @@ struct gep gep_terms(LLVMTargetDataRef layout, LLVMValueRef gep)
     return sum;
 }
 
+/* A byte offset may have been scaled before it reaches the getelementptr. */
+static uint64_t known_factor(LLVMValueRef index)
+{
+    int64_t number;
+    LLVMOpcode opcode = opcode_of(index);
+    if ((opcode != LLVMShl && opcode != LLVMMul && opcode != LLVMAnd) ||
+        !integer_constant(LLVMGetOperand(index, 1), &number))
+        return 1;
+    return opcode == LLVMShl ? 1ULL << (number & 31) : (uint64_t)number;
+}
+
+uint64_t offset_bits(LLVMTargetDataRef layout, LLVMValueRef gep)
+{
+    struct gep sum = gep_terms(layout, gep);
+    uint64_t bits = (uint64_t)sum.constant;
+    for (unsigned i = 0; i < sum.count; i++)
+        bits |= (uint64_t)sum.terms[i].scale * known_factor(sum.terms[i].index);
+    return bits;
+}
+
 bool is_vector(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
@@ -229,17 +249,22 @@ unsigned operand_count(LLVMValueRef instruction)
     return (unsigned)LLVMGetNumOperands(instruction) - (LLVMIsACallInst(instruction) ? 1 : 0);
 }
 
+bool is_short_pointer(LLVMTypeRef type)
+{
+    return is_pointer(type) && (LLVMGetPointerAddressSpace(type) == SPACE_SHARED ||
+                                LLVMGetPointerAddressSpace(type) == SPACE_PRIVATE);
+}
+
 bool is_block_memory(LLVMValueRef pointer)
 {
-    unsigned space = space_of(base_object(pointer));
-    return space == SPACE_SHARED || space == SPACE_PRIVATE;
+    return is_short_pointer(LLVMTypeOf(base_object(pointer)));
 }
 
 uint64_t private_size(LLVMTargetDataRef layout, LLVMValueRef alloca)
 {
     int64_t count;
     if (!integer_constant(LLVMGetOperand(alloca, 0), &count))
-        fail_at(alloca, "a local array whose size is not a constant is not supported");
+        fail_at(alloca, "internal: a local array of run-time size has not been placed");
     uint64_t align = LLVMGetAlignment(alloca);
     uint64_t size = LLVMABISizeOfType(layout, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
     return (size + align - 1) / align * align;

@@ -73,6 +73,8 @@ bool is_volatile_transfer(LLVMValueRef instruction);
 unsigned space_of(LLVMValueRef pointer);
 /* Follows offsets and address-space casts back as far as they go. */
 LLVMValueRef base_object(LLVMValueRef pointer);
+/* Whether it is a pointer into shared or private memory by its type, and so has 32 bits. */
+bool is_short_pointer(LLVMTypeRef type);
 /* Whether it points to shared or private memory, which no other block can see. */
 bool is_block_memory(LLVMValueRef pointer);
 /* Bytes that an alloca takes for one thread. */
@@ -96,5 +98,7 @@ struct gep {
     } *terms;
 };
 struct gep gep_terms(LLVMTargetDataRef layout, LLVMValueRef gep);
+/* A number that every power of two divides which is sure to divide the offset, and no other. */
+uint64_t offset_bits(LLVMTargetDataRef layout, LLVMValueRef gep);
 
 #endif

@@ -20,6 +20,9 @@ enum address_space {
     SPACE_PRIVATE = 5,
 };
 
+/* Of pointers into shared and private memory. Their null pointer has them all set. */
+enum { SHORT_POINTER_BITS = 32 };
+
 struct unit {
     LLVMContextRef context;
     LLVMModuleRef module;

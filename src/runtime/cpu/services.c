@@ -7,6 +7,8 @@
 #include "runtime/cpu/executor.h"
 #include "runtime/cpu/fault.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* As on ROCm, the heap grows past hipLimitMallocHeapSize, which is only its starting size. */
@@ -74,6 +76,14 @@ static void *pointer(uint64_t bits)
     return (void *)(uintptr_t)bits; // NOLINT(performance-no-int-to-ptr): the service's arguments
 }
 
+static _Noreturn void abort_for_want_of_room(uint64_t room)
+{
+    char cause[96];
+    snprintf(cause, sizeof cause,
+             "needs more than a thread's %" PRIu64 " bytes for local arrays of run-time size", room);
+    fault_abort(cause);
+}
+
 uint64_t serve_lane(struct cpu_thread *thread, uint32_t id, uint64_t a, uint64_t b, uint64_t c)
 {
     struct executor *executor = (struct executor *)thread;
@@ -88,6 +98,7 @@ uint64_t serve_lane(struct cpu_thread *thread, uint32_t id, uint64_t a, uint64_t
     case SERVICE_TRAP: fault_abort("aborted");
     case SERVICE_COMPUTE_UNIT: return compute_unit_get(executor);
     case SERVICE_WILD_CALL: fault_abort(wild_call_cause(a, b));
+    case SERVICE_NO_ROOM: abort_for_want_of_room(a);
     }
     fault_abort("asked for a service that this runtime lacks");
 }

@@ -75,6 +75,9 @@ struct shape merge_shapes(const struct plan *plan, struct shape a, struct shape 
 bool same_shape(const struct plan *plan, struct shape a, struct shape b);
 /* Whether widening a `bits`-bit value keeps its offsets, since no part can wrap round. */
 bool cannot_wrap(const struct plan *plan, struct shape shape, unsigned bits);
+/* Whether it is below LEVEL_LANE, and no lane is further than SMALL_OFFSET from the first. */
+enum { SMALL_OFFSET = 1 << 20 };
+bool has_small_offsets(const struct plan *plan, struct shape shape);
 /* Whether a thread index along `axis` is a scalar and offsets in each part. */
 bool thread_index_is_regular(const struct plan *plan, unsigned axis);
 

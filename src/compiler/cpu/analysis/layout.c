@@ -38,6 +38,39 @@ static void place_variables(struct plan *plan, bool dynamic, uint64_t *end)
             place_variable(plan, global, end);
 }
 
+bool is_shared_start(LLVMValueRef value)
+{
+    return LLVMIsAConstantPointerNull(value) && space_of(value) == SPACE_SHARED;
+}
+
+/* Whether an instruction, or a constant in it, makes a shared pointer from a number. */
+static bool numbers_shared_memory(LLVMValueRef value)
+{
+    if (is_shared_start(value) || (opcode_of(value) == LLVMIntToPtr &&
+                                   is_pointer(LLVMTypeOf(value)) && space_of(value) == SPACE_SHARED))
+        return true;
+    for (int i = 0; opcode_of(value) && i < LLVMGetNumOperands(value); i++) {
+        LLVMValueRef operand = LLVMGetOperand(value, (unsigned)i);
+        if (LLVMIsAConstant(operand) && numbers_shared_memory(operand))
+            return true;
+    }
+    return false;
+}
+
+/* A number may point into dynamic shared memory that no variable names. */
+static void open_window_if_numbered(struct plan *plan, uint64_t end)
+{
+    FOR_FUNCTIONS (function, plan->unit->module) {
+        FOR_INSTRUCTIONS (instruction, function) {
+            if (!numbers_shared_memory(instruction))
+                continue;
+            plan->shared_align = 1 << SHARED_WINDOW_BITS;
+            plan->shared_bytes = end + MAX_SHARED;
+            return;
+        }
+    }
+}
+
 void plan_layout(const struct unit *unit)
 {
     struct plan *plan = unit->plan;
@@ -58,4 +91,5 @@ void plan_layout(const struct unit *unit)
     uint64_t end = 0;
     place_variables(plan, false, &end);
     place_variables(plan, true, &end);
+    open_window_if_numbered(plan, end);
 }

@@ -14,6 +14,10 @@
 
 enum { MAX_PARTS = 8, MAX_SHARED = 64 * 1024 };
 
+/* A kernel that makes shared pointers from numbers has its shared memory aligned to this many bits.
+ * Those bits of a flat address are then its offset, as they are on the chip. */
+enum { SHARED_WINDOW_BITS = 20 };
+
 struct streaming {
     uint64_t thread_bytes; /* in arrays that the threads walk through side by side */
     struct map read;       /* the objects that the kernel reads */
@@ -61,6 +65,9 @@ static inline unsigned most_gangs(const struct plan *plan)
     unsigned threads = block_threads(plan->options) ?: MAX_THREADS;
     return (threads + gang_size(plan) - 1) / gang_size(plan);
 }
+
+/* Whether it is the pointer to offset 0 of shared memory, which LLVM spells as null. */
+bool is_shared_start(LLVMValueRef value);
 
 /* How many neighbouring parts always lie in the same row of the block. */
 unsigned parts_in_row(const struct plan *plan);

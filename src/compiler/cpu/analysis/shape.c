@@ -122,6 +122,14 @@ bool cannot_wrap(const struct plan *plan, struct shape shape, unsigned bits)
     return shape.level < LEVEL_LANE && differing_bits(plan, shape) < bits;
 }
 
+bool has_small_offsets(const struct plan *plan, struct shape shape)
+{
+    for (unsigned lane = 0; shape.offsets && lane < plan->lanes; lane++)
+        if (shape.offsets[lane] > SMALL_OFFSET || shape.offsets[lane] < -SMALL_OFFSET)
+            return false;
+    return shape.level < LEVEL_LANE;
+}
+
 /* Offsets are followed only in integers of 2 to 64 bits and in pointers. */
 static unsigned bits_of(LLVMValueRef value)
 {
@@ -245,17 +253,32 @@ static struct shape cast_shape(const struct plan *plan, struct shape a, unsigned
     return with_offsets(plan, with_low_bits(a, least(a.known, to), a.low), values, to);
 }
 
+/* The number of a 32-bit pointer is not its address on the CPU, but steps as that does. */
+static struct shape address_cast_shape(const struct plan *plan, LLVMValueRef cast, struct shape a)
+{
+    LLVMValueRef operand = LLVMGetOperand(cast, 0);
+    struct shape result = cast_shape(plan, a, bits_of(operand), bits_of(cast));
+    if (!is_short_pointer(LLVMTypeOf(cast)) && !is_short_pointer(LLVMTypeOf(operand)))
+        return result;
+    /* An inactive first lane might have the null pointer's number, which is odd. */
+    bool may_be_null = is_pointer(LLVMTypeOf(cast)) && !trailing_zeros(a);
+    bool widens = is_integer(LLVMTypeOf(cast)) && bits_of(cast) > SHORT_POINTER_BITS;
+    if (a.offsets && (may_be_null || widens || !has_small_offsets(plan, a)))
+        return varying;
+    return with_low_bits(cast_shape(plan, a, 64, least(bits_of(cast), SHORT_POINTER_BITS)), 0, 0);
+}
+
 static struct shape gep_shape(const struct analysis *analysis, LLVMValueRef gep)
 {
     const struct plan *plan = analysis->plan;
     struct shape sum = shape_of(analysis, LLVMGetOperand(gep, 0));
     struct gep terms = gep_terms(plan->layout, gep);
-    /* Shared and private objects are far too small for an index into one to wrap. */
-    bool small = space_of(gep) == SPACE_SHARED || space_of(gep) == SPACE_PRIVATE;
     for (unsigned i = 0; i < terms.count; i++) {
         struct shape index = shape_of(analysis, terms.terms[i].index);
         unsigned bits = bits_of(terms.terms[i].index);
-        if (bits < (small ? 32 : 64) && !cannot_wrap(plan, index, bits))
+        /* After wrap-short-offsets, an active lane's index into such memory is far from wrapping. */
+        bool small = is_short_pointer(LLVMTypeOf(gep)) && bits == 32 && has_small_offsets(plan, index);
+        if (bits < 64 && !small && !cannot_wrap(plan, index, bits))
             return varying;
         struct shape scale = {.known = 64, .low = (uint64_t)terms.terms[i].scale};
         sum = sum_shape(plan, LLVMAdd, sum, product_shape(plan, index, scale, 64), 64);
@@ -297,10 +320,10 @@ static struct shape integer_shape(const struct analysis *analysis, LLVMValueRef 
     case LLVMTrunc:
     case LLVMZExt:
     case LLVMSExt:
-    case LLVMPtrToInt:
-    case LLVMIntToPtr:
     case LLVMAddrSpaceCast:
     case LLVMFreeze: return cast_shape(plan, a, from, bits);
+    case LLVMPtrToInt:
+    case LLVMIntToPtr: return address_cast_shape(plan, instruction, a);
     case LLVMGetElementPtr: return gep_shape(analysis, instruction);
     case LLVMSelect:
         b = merge_shapes(plan, b, shape_of(analysis, LLVMGetOperand(instruction, 2)));

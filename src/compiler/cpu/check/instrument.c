@@ -3,6 +3,7 @@
 
 #include "compiler/cpu/check/checker.h"
 #include "compiler/cpu/check/pins.h"
+#include "compiler/cpu/prepare/prepare.h"
 #include "compiler/front/front.h"
 #include "compiler/ir/effects.h"
 
@@ -208,6 +209,7 @@ const struct pass check_instrumenting[] = {
     {"promote-only", .llvm = "function(lower-expect,sroa)"},
     {"choose-inlining", .change = front_choose_inlining},
     {"inline-only", .llvm = "always-inline,globaldce,function(sroa)"},
+    {"place-dynamic-arrays", .may_change = place_dynamic_arrays, .llvm = "always-inline"},
     {"unpin-sound-arrays", .change = unpin_sound_arrays},
     {"promote-arrays",
      .llvm =

@@ -11,7 +11,7 @@ void pin_arrays(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module) {
         FOR_INSTRUCTIONS (array, function) {
-            if (!LLVMIsAAllocaInst(array) ||
+            if (!LLVMIsAAllocaInst(array) || !LLVMIsConstant(LLVMGetOperand(array, 0)) ||
                 LLVMGetTypeKind(LLVMGetAllocatedType(array)) != LLVMArrayTypeKind)
                 continue;
             build_past_declarations(unit, array);

@@ -1,6 +1,7 @@
 #include "compiler/cpu/gang/operation.h"
 
 #include "base/text.h"
+#include "compiler/cpu/gang/short_pointers.h"
 #include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/rounding.h"
@@ -116,10 +117,12 @@ static LLVMValueRef build_cast(struct widener *w, LLVMValueRef cast, LLVMValueRe
                                LLVMTypeRef type)
 {
     LLVMOpcode opcode = opcode_of(cast);
-    if (opcode == LLVMIntToPtr &&
-        (space_of(cast) == SPACE_SHARED || space_of(cast) == SPACE_PRIVATE))
-        fail_at(LLVMIsAInstruction(cast),
-                "making a 32-bit pointer from an integer is not supported");
+    LLVMValueRef operand = LLVMGetOperand(cast, 0);
+    if (opcode == LLVMIntToPtr && is_short_pointer(LLVMTypeOf(cast)))
+        return short_pointer_from_number(w, value, space_of(cast));
+    if (is_short_pointer(LLVMTypeOf(operand)) && is_integer(LLVMTypeOf(cast)))
+        return LLVMBuildIntCast2(w->builder, number_of_short_pointer(w, value, space_of(operand)),
+                                 type, false, "");
     if (opcode == LLVMFPTrunc && LLVMGetTypeKind(scalar_type(type)) == LLVMBFloatTypeKind)
         return build_bfloat(w->unit, value, type);
     /* On many CPUs only the signed conversion is one instruction. */

@@ -83,6 +83,8 @@ static LLVMValueRef translate_global(struct widener *w, LLVMValueRef global)
 static LLVMValueRef translate_constant(struct widener *w, LLVMValueRef constant)
 {
     LLVMTypeRef type = target_type(w, LLVMTypeOf(constant));
+    if (is_shared_start(constant))
+        return environment_load(w, ENV_SHARED);
     /* Lanes that nobody looks at must still hold something that LLVM cannot reason from. */
     if (LLVMIsUndef(constant) || LLVMIsAConstantPointerNull(constant))
         return LLVMConstNull(type);

@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-enum { SMALL_OFFSET = 1 << 20, DEEPEST = 8 };
+enum { DEEPEST = 8 };
 
 struct sum {
     struct widener *w;
@@ -42,21 +42,13 @@ static bool promises_no_wrap(LLVMValueRef value, bool is_signed)
     }
 }
 
-static bool has_small_offsets(const struct widener *w, struct shape form)
-{
-    for (unsigned lane = 0; form.offsets && lane < w->plan->lanes; lane++)
-        if (form.offsets[lane] > SMALL_OFFSET || form.offsets[lane] < -SMALL_OFFSET)
-            return false;
-    return form.level < LEVEL_LANE;
-}
-
 static bool widens_exactly(const struct widener *w, LLVMValueRef value, bool is_signed, int depth)
 {
     struct shape form = shape(w, value);
     unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(value));
     if (cannot_wrap(w->plan, form, bits))
         return true;
-    return depth < DEEPEST && bits == 32 && has_small_offsets(w, form) &&
+    return depth < DEEPEST && bits == 32 && has_small_offsets(w->plan, form) &&
            promises_no_wrap(value, is_signed) &&
            widens_exactly(w, LLVMGetOperand(value, 0), is_signed, depth + 1) &&
            widens_exactly(w, LLVMGetOperand(value, 1), is_signed, depth + 1);
@@ -148,7 +140,7 @@ static void add_narrow(struct sum *sum, LLVMValueRef value, bool is_signed, int6
     struct widener *w = sum->w;
     struct shape form = shape(w, value);
     unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(value));
-    bool trusted = sum->small && bits == 32 && form.level < LEVEL_LANE;
+    bool trusted = sum->small && bits == 32 && has_small_offsets(w->plan, form);
     if (trusted || widens_exactly(w, value, is_signed, 0)) {
         FOR_PARTS (p, w)
             add_scalar(sum, p,
@@ -168,7 +160,7 @@ static void add_narrow(struct sum *sum, LLVMValueRef value, bool is_signed, int6
             add_scalar(sum, p, const_int(w->unit, 64, -(int64_t)INT32_MIN), scale);
         }
     }
-    if (!sum->indices && bits == 32 && has_small_offsets(w, form)) {
+    if (!sum->indices && bits == 32 && has_small_offsets(w->plan, form)) {
         sum->address->alone = value;
         sum->address->biased = biased;
     }
@@ -247,8 +239,7 @@ void address_find(struct widener *w, LLVMValueRef pointer, struct address *addre
 {
     *address = (struct address){0};
     if (has_regular_root(w, pointer)) {
-        unsigned space = space_of(pointer);
-        struct sum sum = {w, address, 0, space == SPACE_SHARED || space == SPACE_PRIVATE};
+        struct sum sum = {w, address, 0, is_short_pointer(LLVMTypeOf(pointer))};
         address->uniform_base = true;
         add_pointer(&sum, pointer);
         address->regular = !sum.indices;

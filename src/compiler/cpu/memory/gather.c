@@ -65,48 +65,50 @@ static uint64_t element_size(const struct widener *w, LLVMTypeRef type)
     return LLVMStoreSizeOfType(w->plan->layout, LLVMGetElementType(type));
 }
 
-static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
-                                 LLVMValueRef mask, bool aligned);
+static LLVMValueRef gather_natively(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
+                                    LLVMValueRef mask)
+{
+    return build_intrinsic(w->unit, "llvm.masked.gather", TYPES(type, LLVMTypeOf(pointers)),
+                           VALUES(pointers, mask, LLVMConstNull(type)));
+}
 
-/* Takes the element out of each word that the low bits of its address point to. */
+/* Takes out of each word the element that starts `within` bytes into it. */
 static LLVMValueRef element_of_word(struct widener *w, LLVMTypeRef type, LLVMValueRef words,
-                                    LLVMValueRef addresses)
+                                    LLVMValueRef within)
 {
     LLVMBuilderRef builder = w->builder;
-    int64_t size = (int64_t)element_size(w, type);
-    LLVMValueRef within =
-        LLVMBuildAnd(builder, addresses, int_like(LLVMTypeOf(words), 4 - size), "");
     LLVMValueRef moved = LLVMBuildLShr(
         builder, words, LLVMBuildShl(builder, within, int_like(LLVMTypeOf(words), 3), ""), "");
-    LLVMTypeRef narrow = vector_type(w, int_type(w->unit, 8 * (unsigned)size));
+    LLVMTypeRef narrow = vector_type(w, int_type(w->unit, 8 * (unsigned)element_size(w, type)));
     return LLVMBuildBitCast(builder, LLVMBuildTruncOrBitCast(builder, moved, narrow, ""), type, "");
 }
 
-/* Reads the aligned word around each narrow element, which cannot be in another page. */
+/* Reads the aligned word around each narrow element or, if the element hangs over that word's end,
+ * the four bytes that end with it. Neither reaches into a page that the element is not in. */
 static LLVMValueRef gather_from_words(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
                                       LLVMValueRef mask)
 {
     LLVMBuilderRef builder = w->builder;
     LLVMTypeRef words = vector_type(w, int_type(w->unit, 32)),
                 wide = vector_type(w, int_type(w->unit, 64));
-    LLVMValueRef within = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointers, wide, ""),
-                                       int_like(wide, 3), "");
-    LLVMValueRef around = build_gather(
-        w, words, build_byte_offset(w->unit, pointers, LLVMBuildNeg(builder, within, "")), mask,
-        true);
-    return element_of_word(w, type, around, LLVMBuildTrunc(builder, within, words, ""));
+    LLVMValueRef low =
+        LLVMBuildTrunc(builder, LLVMBuildPtrToInt(builder, pointers, wide, ""), words, "");
+    LLVMValueRef within =
+        build_intrinsic(w->unit, "llvm.umin", TYPES(words),
+                        VALUES(LLVMBuildAnd(builder, low, int_like(words, 3), ""),
+                               int_like(words, 4 - (int64_t)element_size(w, type))));
+    LLVMValueRef starts = build_byte_offset(w->unit, pointers, LLVMBuildNeg(builder, within, ""));
+    return element_of_word(w, type, gather_natively(w, words, starts, mask), within);
 }
 
 static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
-                                 LLVMValueRef mask, bool aligned)
+                                 LLVMValueRef mask)
 {
-    bool narrow = element_size(w, type) < 4;
-    if (narrow && aligned && w->plan->target->gathers)
-        return gather_from_words(w, type, pointers, mask);
-    if (narrow || !w->plan->target->gathers)
+    if (!w->plan->target->gathers)
         return call_lane_loop(w, pointers, mask, LLVMConstNull(type), false);
-    return build_intrinsic(w->unit, "llvm.masked.gather", TYPES(type, LLVMTypeOf(pointers)),
-                           VALUES(pointers, mask, LLVMConstNull(type)));
+    if (element_size(w, type) < 4)
+        return gather_from_words(w, type, pointers, mask);
+    return gather_natively(w, type, pointers, mask);
 }
 
 void build_scatter(struct widener *w, LLVMValueRef vector, LLVMValueRef pointers, LLVMValueRef mask)
@@ -124,17 +126,25 @@ LLVMValueRef access_pointers(struct widener *w, LLVMValueRef instruction, LLVMVa
 {
     LLVMTypeRef type = vector_type(w, accessed_type(instruction));
     if (LLVMIsALoadInst(instruction))
-        return build_gather(w, type, pointers, w->mask.part[part],
-                            LLVMGetAlignment(instruction) >= element_size(w, type));
+        return build_gather(w, type, pointers, w->mask.part[part]);
     build_scatter(w, get_vector(w, LLVMGetOperand(instruction, 0), part), pointers,
                   w->mask.part[part]);
     return NULL;
 }
 
+/* The alignment that a load claims is no proof: the chip forgives a wrong one. */
+static bool is_at_multiple(const struct widener *w, LLVMValueRef pointer, int64_t size)
+{
+    uint64_t bits = 0;
+    for (; pointer != base_object(pointer); pointer = LLVMGetOperand(pointer, 0))
+        if (opcode_of(pointer) == LLVMGetElementPtr)
+            bits |= offset_bits(w->plan->layout, pointer);
+    return bits % (uint64_t)size == 0;
+}
+
 bool look_up_in_registers(const struct access *access, const struct address *address,
                           LLVMValueRef *results)
 {
-
     struct widener *w = access->w;
     LLVMBuilderRef builder = w->builder;
     LLVMValueRef object = base_object(address_of(access->instruction));
@@ -142,10 +152,9 @@ bool look_up_in_registers(const struct access *access, const struct address *add
                 wide = int_type(w->unit, 64);
     const struct target *target = w->plan->target;
     ASSERT(target->costs.largest_table <= MOST_TABLE_VECTORS);
-    if (!target->costs.largest_table || access->size > 4 ||
-        LLVMGetAlignment(access->instruction) < access->size || !LLVMIsAGlobalVariable(object) ||
+    if (!target->costs.largest_table || access->size > 4 || !LLVMIsAGlobalVariable(object) ||
         LLVMIsDeclaration(object) || LLVMGetAlignment(object) < access->size ||
-        address->pointers[0])
+        address->pointers[0] || !is_at_multiple(w, address_of(access->instruction), access->size))
         return false;
     /* In words. The data segment and shared memory both have room after their last object. */
     uint64_t length = (LLVMABISizeOfType(w->plan->layout, LLVMGlobalGetValueType(object)) + 3) / 4;
@@ -181,8 +190,8 @@ bool look_up_in_registers(const struct access *access, const struct address *add
                                  "");
         results[p] =
             permute(w, table, count, LLVMBuildLShr(builder, bytes, int_like(words, 2), ""));
-        results[p] =
-            element_of_word(w, vector_type(w, LLVMTypeOf(access->instruction)), results[p], bytes);
+        results[p] = element_of_word(w, vector_type(w, LLVMTypeOf(access->instruction)), results[p],
+                                     LLVMBuildAnd(builder, bytes, int_like(words, 4 - access->size), ""));
     }
     return true;
 }

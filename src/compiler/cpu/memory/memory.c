@@ -2,6 +2,7 @@
  * those behind a check of the addresses; a gather or scatter; lane by lane. */
 #include "compiler/cpu/memory/memory.h"
 
+#include "base/invariant.h"
 #include "compiler/cpu/gang/choice.h"
 #include "compiler/cpu/gang/explain.h"
 #include "compiler/cpu/gang/lanes.h"
@@ -123,8 +124,7 @@ static void access_lanes(struct widener *w, LLVMValueRef instruction)
 {
     LLVMTypeRef type = accessed_type(instruction);
     uint64_t bits = LLVMSizeOfTypeInBits(w->plan->layout, type);
-    if (is_pointer(type) && bits != 64)
-        fail_at(instruction, "keeping a 32-bit pointer in memory is not supported");
+    ASSERT(!is_short_pointer(type));
     if (!fits_vector(w->plan, type))
         access_lane_by_lane(w, instruction, "vectors cannot hold this type");
     else if (is_signal(instruction) && is_atomic(instruction))

@@ -66,6 +66,44 @@ void compute_bfloats_as_floats(struct unit *unit)
                 compute_as_float(unit, instruction);
 }
 
+static bool holds_short_pointer(LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return is_composite(type) ? holds_short_pointer(LLVMGetElementType(type))
+                                  : is_short_pointer(type);
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+        if (holds_short_pointer(LLVMStructGetTypeAtIndex(type, i)))
+            return true;
+    return false;
+}
+
+static void access_as_number(struct unit *unit, LLVMValueRef access)
+{
+    LLVMTypeRef type = accessed_type(access), number = int_type(unit, SHORT_POINTER_BITS);
+    if (is_composite(type) || (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)))
+        fail_at(access, "moving a 32-bit pointer with an atomic or with its neighbours is not "
+                        "supported");
+    build_before(unit, access);
+    if (LLVMIsAStoreInst(access)) {
+        LLVMSetOperand(access, 0,
+                       LLVMBuildPtrToInt(unit->builder, LLVMGetOperand(access, 0), number, ""));
+        return;
+    }
+    LLVMValueRef load = LLVMBuildLoad2(unit->builder, number, address_of(access), "");
+    LLVMSetAlignment(load, LLVMGetAlignment(access));
+    LLVMSetVolatile(load, LLVMGetVolatile(access));
+    LLVMSetOrdering(load, LLVMGetOrdering(access));
+    replace_instruction(access, LLVMBuildIntToPtr(unit->builder, load, type, ""));
+}
+
+void store_short_pointers(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (address_of(instruction) && holds_short_pointer(accessed_type(instruction)))
+                access_as_number(unit, instruction);
+}
+
 void make_loops_reducible(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module)

@@ -19,10 +19,17 @@ void specialize_block(struct unit *unit);
 
 /* Drops the intrinsics that only advise LLVM. */
 void remove_hints(struct unit *unit);
+/* Leaves only local arrays of constant size, in the entry block. */
+bool place_dynamic_arrays(struct unit *unit);
 /* Leaves fptrunc as the only way to round to bfloat16. */
 void compute_bfloats_as_floats(struct unit *unit);
 /* Turns short copies and fills, and those of local arrays, into loads and stores. */
 bool expand_memory_calls(struct unit *unit);
+/* Leaves no shared or private address that is right only if its arithmetic wraps at 32 bits. LLVM's
+ * instcombine would undo it. */
+bool wrap_short_offsets(struct unit *unit);
+/* Loads and stores shared and private pointers as their 32-bit numbers. */
+void store_short_pointers(struct unit *unit);
 /* Gives every loop one way in. Needs code with no switch and no unreachable block. */
 void make_loops_reducible(struct unit *unit);
 

@@ -16,25 +16,11 @@ struct uses {
     value_list geps;
 };
 
-/* A byte offset may have been scaled before it reaches the getelementptr. */
-static uint64_t known_factor(LLVMValueRef index)
-{
-    int64_t number;
-    LLVMOpcode opcode = opcode_of(index);
-    if ((opcode != LLVMShl && opcode != LLVMMul && opcode != LLVMAnd) ||
-        !integer_constant(LLVMGetOperand(index, 1), &number))
-        return 1;
-    return opcode == LLVMShl ? 1ULL << (number & 31) : (uint64_t)number;
-}
-
 static bool only_indexed(const struct unit *unit, LLVMValueRef pointer, struct uses *uses)
 {
     FOR_USERS (user, pointer) {
         if (LLVMIsAGetElementPtrInst(user)) {
-            struct gep gep = gep_terms(unit->layout, user);
-            uses->offsets |= (uint64_t)gep.constant;
-            for (unsigned i = 0; i < gep.count; i++)
-                uses->offsets |= (uint64_t)gep.terms[i].scale * known_factor(gep.terms[i].index);
+            uses->offsets |= offset_bits(unit->layout, user);
             PUSH(&uses->geps, user);
             if (!only_indexed(unit, user, uses))
                 return false;
