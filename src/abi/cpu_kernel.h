@@ -5,7 +5,8 @@
  *
  * reads the bitcode (standard input by default), writes FILE (- for standard output) and then
  * prints "ok". Errors go to standard error. `line` serves every block with y = z = 1 and `any`
- * every block; an exact shape gives the fastest code. */
+ * every block. An exact shape gives the fastest code, which may need its arguments apart unless
+ * CPU_BLOCK_OVERLAP follows the shape. */
 #ifndef ROSEHIP_ABI_CPU_KERNEL_H
 #define ROSEHIP_ABI_CPU_KERNEL_H
 
@@ -13,6 +14,8 @@
 
 #define CPU_KERNEL_ABI 1
 #define CPU_KERNEL_SYMBOL "rosehip_kernel" /* a struct cpu_kernel */
+#define CPU_BLOCK_OVERLAP "+overlap"
+#define CPU_MAX_APART 32
 #define CPU_MAX_WAVES 128                  /* the most that run_waves is asked for */
 
 /* Read-only while the kernel runs. */
@@ -56,6 +59,13 @@ struct cpu_thread {
 enum {
     CPU_KERNEL_MAY_WAIT = 1, /* may call yield: hand out its blocks one at a time, in order */
     CPU_KERNEL_SERVICES = 2, /* may call the lane service or the clock */
+    CPU_KERNEL_MAY_POLL = 4, /* may loop until the host writes: never run it in the launch call */
+};
+
+/* A pointer among the arguments. */
+struct cpu_pointer {
+    uint32_t offset;
+    uint32_t written; /* 1 if the kernel may write through it */
 };
 
 struct cpu_kernel {
@@ -67,6 +77,10 @@ struct cpu_kernel {
     uint32_t flags;
     uint32_t cost; /* instructions that one work-item runs at most, or 0 if it has a loop */
     uint64_t private_bytes; /* of one work-item's local arrays, but for those that fit registers */
+    /* The code runs a wave's lanes one after another, and so is right only if none of these points
+     * to a device variable, and a written one shares its memory with no other. */
+    uint32_t apart_count;
+    struct cpu_pointer apart[];
 };
 
 #endif

@@ -27,6 +27,7 @@ static void parse_block(struct cpu_options *options, const char *text)
 {
     memset(options->block, 0, sizeof options->block);
     options->usual_block = !strcmp(text, "usual");
+    options->arguments_overlap = !options->usual_block;
     if (options->usual_block || !strcmp(text, "any"))
         return;
     if (!strcmp(text, "line")) {
@@ -38,8 +39,9 @@ static void parse_block(struct cpu_options *options, const char *text)
         char *end;
         unsigned long size = strtoul(rest, &end, 10);
         options->block[axis] = (unsigned)size;
-        if (!size || size > MAX_THREADS || *end != (axis < AXIS_COUNT - 1 ? ',' : '\0') ||
-            block_threads(options) > MAX_THREADS)
+        options->arguments_overlap = !strcmp(end, CPU_BLOCK_OVERLAP);
+        bool ends_well = axis < AXIS_COUNT - 1 ? *end == ',' : !*end || options->arguments_overlap;
+        if (!size || size > MAX_THREADS || !ends_well || block_threads(options) > MAX_THREADS)
             fail_at(NULL, "--block takes X,Y,Z of at most %d threads, line or any, not '%s'",
                     MAX_THREADS, text);
         rest = end + 1;
@@ -48,7 +50,7 @@ static void parse_block(struct cpu_options *options, const char *text)
 
 static struct arguments parse_arguments(int argc, char **argv)
 {
-    struct arguments arguments = {.cpu = "native"};
+    struct arguments arguments = {.cpu = "native", .options.arguments_overlap = true};
     struct cpu_options *options = &arguments.options;
     for (int i = 1; i < argc; i++) {
         const char *value;

@@ -144,6 +144,12 @@ LLVMValueRef build_byte_offset(struct unit *unit, LLVMValueRef pointer, LLVMValu
     return LLVMBuildGEP2(unit->builder, int_type(unit, 8), pointer, &bytes, 1, "");
 }
 
+LLVMValueRef build_element(struct unit *unit, LLVMValueRef array, uint64_t size, LLVMValueRef index)
+{
+    LLVMTypeRef element = LLVMArrayType2(int_type(unit, 8), size);
+    return LLVMBuildGEP2(unit->builder, element, array, &index, 1, "");
+}
+
 LLVMValueRef build_splat(struct unit *unit, LLVMValueRef element, unsigned count)
 {
     if (LLVMIsConstant(element))

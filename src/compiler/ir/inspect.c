@@ -64,6 +64,14 @@ bool calls(LLVMValueRef value, const char *name)
     return rest && (!*rest || *rest == '.');
 }
 
+unsigned parameter_number(LLVMValueRef parameter)
+{
+    unsigned number = 0;
+    while (LLVMGetParam(LLVMGetParamParent(parameter), number) != parameter)
+        number++;
+    return number;
+}
+
 bool is_kernel(LLVMValueRef function)
 {
     return LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv;

@@ -50,6 +50,8 @@ LLVMOpcode opcode_of(LLVMValueRef value);
 LLVMValueRef callee_of(LLVMValueRef value);
 /* Whether `value` calls `name`, or an overload of it such as name.f32. */
 bool calls(LLVMValueRef value, const char *name);
+/* Its place among its function's parameters. */
+unsigned parameter_number(LLVMValueRef parameter);
 bool is_kernel(LLVMValueRef function);
 bool is_integer(LLVMTypeRef type);
 bool is_pointer(LLVMTypeRef type);

@@ -89,7 +89,7 @@ static hipError_t submit_kernel(struct queue *queue, const struct command *comma
     const struct kernel_command *kernel = &command->kernel;
     struct variant *variant;
     TRY(variant_get(kernel, &variant));
-    const struct cpu_kernel *code = atomic_load_explicit(&variant->code, memory_order_acquire);
+    const struct cpu_kernel *code = variant->code;
     struct executor *executor = executor_get(kernel_stack_size(code));
     if (unlikely(!executor))
         return hipErrorLaunchOutOfResources;

@@ -69,6 +69,8 @@ static void size_up_kernel(struct task *task)
         double block_ns = expected_block_ns(task);
         if (block_ns > 0)
             expect_time(task, block_ns * (double)task->units);
+        if (task->code->flags & CPU_KERNEL_MAY_POLL)
+            task->quick = false;
     }
     if (kernel->grid_start)
         task->grid_state = *kernel->grid_start;
@@ -113,7 +115,7 @@ ON_LAUNCH_PATH struct task *task_create(const struct command *command, struct va
             return NULL;
         }
         task->variant = variant;
-        task->code = atomic_load_explicit(&variant->code, memory_order_acquire);
+        task->code = variant->code;
         size_up_kernel(task);
     } else if (command->kind == COMMAND_COPY || command->kind == COMMAND_FILL) {
         size_up_transfer(task);

@@ -1,13 +1,18 @@
 #include "runtime/cpu/variant.h"
 
+#include "base/invariant.h"
+#include "runtime/core/memory/memory.h"
+
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BLOCK_NAME_SIZE = 24 };
 
 struct search {
     struct function *function;
     struct variants *variants;
+    uint64_t shape;
     struct text errors;
 };
 
@@ -16,10 +21,13 @@ static const struct cpu_kernel *load(struct search *search, const char *block, e
     return code_load(&search->variants->loaded, search->function, block, mode, &search->errors);
 }
 
-static void name_exact_block(const struct kernel_command *kernel, char name[BLOCK_NAME_SIZE])
+static const struct cpu_kernel *load_exact(struct search *search, const struct kernel_command *kernel,
+                                           enum cache_mode mode)
 {
-    snprintf(name, BLOCK_NAME_SIZE, "%u,%u,%u", kernel->block[0], kernel->block[1],
-             kernel->block[2]);
+    char name[BLOCK_NAME_SIZE];
+    snprintf(name, sizeof name, "%u,%u,%u%s", kernel->block[0], kernel->block[1], kernel->block[2],
+             search->shape & SHAPE_OVERLAP ? CPU_BLOCK_OVERLAP : "");
+    return load(search, name, mode);
 }
 
 /* Sets *out_final unless better code could be had later. */
@@ -31,11 +39,8 @@ static const struct cpu_kernel *choose_code(struct search *search,
     bool deserves_exact =
         has_shape && atomic_fetch_add(&search->variants->exact_count, 1) < EXACT_SHAPES;
     const struct cpu_kernel *code = NULL;
-    if (has_shape) {
-        char exact[BLOCK_NAME_SIZE];
-        name_exact_block(kernel, exact);
-        code = load(search, exact, deserves_exact ? CACHE_COMPILE : CACHE_LOOK_UP);
-    }
+    if (has_shape)
+        code = load_exact(search, kernel, deserves_exact ? CACHE_COMPILE : CACHE_LOOK_UP);
     *out_final = code || !has_shape || deserves_exact;
     /* If the exact shape did not compile, the compiler is missing or cannot take the kernel. */
     if (!code)
@@ -46,8 +51,24 @@ static const struct cpu_kernel *choose_code(struct search *search,
     return code;
 }
 
-static hipError_t add_variant(struct search *search, const struct kernel_command *kernel,
+static hipError_t add_variant(struct search *search, const struct cpu_kernel *code, bool final,
                               struct variant **out_variant)
+{
+    struct variant *variant = malloc(sizeof *variant);
+    if (!variant)
+        return hipErrorOutOfMemory;
+    *variant = (struct variant){
+        .shape = search->shape, .code = code, .promotion_ns = PROMOTION_NS, .final = final};
+    _Atomic(struct variant *) *bucket = &search->variants->buckets[bucket_of(variant->shape)];
+    variant->next = *bucket;
+    while (!atomic_compare_exchange_weak(bucket, &variant->next, variant))
+        continue;
+    *out_variant = variant;
+    return hipSuccess;
+}
+
+static hipError_t add_shape(struct search *search, const struct kernel_command *kernel,
+                            struct variant **out_variant)
 {
     bool final;
     const struct cpu_kernel *code = choose_code(search, kernel, &final);
@@ -58,32 +79,22 @@ static hipError_t add_variant(struct search *search, const struct kernel_command
         code_report(&search->variants->loaded, search->function, &search->errors);
         return hipErrorNoBinaryForGpu;
     }
-    struct variant *variant = malloc(sizeof *variant);
-    if (!variant)
-        return hipErrorOutOfMemory;
-    *variant = (struct variant){
-        .shape = shape_of(kernel), .code = code, .promotion_ns = PROMOTION_NS, .final = final};
-    _Atomic(struct variant *) *bucket = &search->variants->buckets[bucket_of(variant->shape)];
-    variant->next = *bucket;
-    while (!atomic_compare_exchange_weak(bucket, &variant->next, variant))
-        continue;
-    *out_variant = variant;
-    return hipSuccess;
+    return add_variant(search, code, final, out_variant);
 }
 
+/* Leaves *variant alone if no better one can be had. */
 static void promote(struct search *search, const struct kernel_command *kernel,
-                    struct variant *variant)
+                    struct variant **variant)
 {
-    if (atomic_exchange(&variant->final, true))
+    if (atomic_exchange(&(*variant)->final, true))
         return;
-    char exact[BLOCK_NAME_SIZE];
-    name_exact_block(kernel, exact);
-    const struct cpu_kernel *code = load(search, exact, CACHE_COMPILE);
+    const struct cpu_kernel *code = load_exact(search, kernel, CACHE_COMPILE);
     if (code)
-        variant->code = code;
+        (void)add_variant(search, code, true, variant);
 }
 
-hipError_t variant_prepare(const struct kernel_command *kernel, struct variant **out_variant)
+hipError_t variant_prepare(const struct kernel_command *kernel, uint64_t shape,
+                           struct variant **out_variant)
 {
     struct function *function = kernel->function;
     if (!function->native) {
@@ -93,15 +104,52 @@ hipError_t variant_prepare(const struct kernel_command *kernel, struct variant *
         if (!atomic_compare_exchange_strong(&function->native, &none, fresh))
             free(fresh);
     }
-    struct search search = {function, function->native, {0}};
+    struct search search = {function, function->native, shape, {0}};
     hipError_t result = hipSuccess;
-    *out_variant = variant_find(function, shape_of(kernel));
+    *out_variant = variant_find(function, shape);
     if (*out_variant)
-        promote(&search, kernel, *out_variant);
+        promote(&search, kernel, out_variant);
     else
-        result = add_variant(&search, kernel, out_variant);
+        result = add_shape(&search, kernel, out_variant);
     text_free(&search.errors);
     return result;
+}
+
+/* Whether its bytes have no other address, and no name in the kernel. */
+static bool stands_alone(const struct allocation *allocation, const struct module *module)
+{
+    bool is_plain = allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_MANAGED ||
+                    allocation->kind == MEMORY_PINNED;
+    return is_plain && allocation->range.base != module->data;
+}
+
+/* Two pointers into one allocation count as overlapping, since their reach is not known. */
+static bool arguments_are_apart(const struct kernel_command *kernel, const struct cpu_kernel *code)
+{
+    ASSERT(code->apart_count <= CPU_MAX_APART);
+    const void *starts[CPU_MAX_APART];
+    for (uint32_t i = 0; i < code->apart_count; i++) {
+        memcpy((void *)&starts[i], (const char *)kernel->args + code->apart[i].offset, sizeof *starts);
+        if (!starts[i])
+            continue;
+        struct allocation found;
+        if (!memory_find(starts[i], &found) || !stands_alone(&found, kernel->function->module))
+            return false;
+        starts[i] = found.range.base;
+        for (uint32_t other = 0; other < i; other++)
+            if (starts[other] == starts[i] && (code->apart[other].written || code->apart[i].written))
+                return false;
+    }
+    return true;
+}
+
+hipError_t variant_test_arguments(const struct kernel_command *kernel, struct variant **variant)
+{
+    if (arguments_are_apart(kernel, (*variant)->code))
+        return hipSuccess;
+    TRY(variant_for_shape(kernel, (*variant)->shape | SHAPE_OVERLAP, variant));
+    ASSERT(!(*variant)->code->apart_count);
+    return hipSuccess;
 }
 
 void variants_free(struct function *function)

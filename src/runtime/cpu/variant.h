@@ -8,10 +8,13 @@
 #include "runtime/cpu/code.h"
 #include "runtime/cpu/tuning.h"
 
-/* Lives as long as its function. */
+/* Part of a shape: the launch's arguments overlap, and the usual code needs them apart. */
+#define SHAPE_OVERLAP (UINT64_C(1) << 48)
+
+/* Lives as long as its function. A newer one of the same shape hides it. */
 struct variant {
     uint64_t shape;
-    _Atomic(const struct cpu_kernel *) code;
+    const struct cpu_kernel *code;
     /* The time it may still spend in code shared with other shapes. Has no meaning if `final`. */
     _Atomic int64_t promotion_ns;
     atomic_bool final;
@@ -54,17 +57,29 @@ static inline struct variant *variant_find(const struct function *function, uint
     return variant;
 }
 
-hipError_t variant_prepare(const struct kernel_command *kernel, struct variant **out_variant);
+hipError_t variant_prepare(const struct kernel_command *kernel, uint64_t shape,
+                           struct variant **out_variant);
+
+static inline hipError_t variant_for_shape(const struct kernel_command *kernel, uint64_t shape,
+                                           struct variant **out_variant)
+{
+    struct variant *variant = *out_variant = variant_find(kernel->function, shape);
+    if (likely(variant && (atomic_load_explicit(&variant->final, memory_order_relaxed) ||
+                           atomic_load_explicit(&variant->promotion_ns, memory_order_relaxed) > 0)))
+        return hipSuccess;
+    return variant_prepare(kernel, shape, out_variant);
+}
+
+/* Takes another variant unless the launch's arguments are as far apart as this one needs. */
+hipError_t variant_test_arguments(const struct kernel_command *kernel, struct variant **variant);
 
 /* May compile and load code, so the caller holds no lock. */
 static inline hipError_t variant_get(const struct kernel_command *kernel,
                                      struct variant **out_variant)
 {
-    struct variant *variant = *out_variant = variant_find(kernel->function, shape_of(kernel));
-    if (likely(variant && (atomic_load_explicit(&variant->final, memory_order_relaxed) ||
-                           atomic_load_explicit(&variant->promotion_ns, memory_order_relaxed) > 0)))
-        return hipSuccess;
-    return variant_prepare(kernel, out_variant);
+    TRY(variant_for_shape(kernel, shape_of(kernel), out_variant));
+    return unlikely((*out_variant)->code->apart_count) ? variant_test_arguments(kernel, out_variant)
+                                                       : hipSuccess;
 }
 
 /* The caller holds the scheduler's lock. */

@@ -70,6 +70,8 @@ struct course *find_barriers(const struct flow *flow);
 struct shape shape_of(const struct analysis *analysis, LLVMValueRef value);
 /* The shape of `instruction`, given those of its operands so far. */
 struct shape infer_shape(const struct analysis *analysis, LLVMValueRef instruction);
+/* How many low bits of the scalar are known to be 0. */
+unsigned trailing_zeros(struct shape shape);
 /* A shape that covers both. */
 struct shape merge_shapes(const struct plan *plan, struct shape a, struct shape b);
 bool same_shape(const struct plan *plan, struct shape a, struct shape b);

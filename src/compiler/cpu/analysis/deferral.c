@@ -32,24 +32,22 @@ const struct operation *operation_of(LLVMValueRef atomic)
     return NULL;
 }
 
-static bool is_blind_update(LLVMValueRef instruction)
+bool is_blind_update(LLVMValueRef instruction)
 {
     return operation_of(instruction) && !LLVMGetFirstUse(instruction) &&
            !LLVMGetVolatile(instruction) &&
            LLVMGetOrdering(instruction) == LLVMAtomicOrderingMonotonic;
 }
 
-static bool same_kind(LLVMValueRef atomic, LLVMValueRef other)
+bool is_same_update(LLVMValueRef atomic, LLVMValueRef other)
 {
     return operation_of(atomic) == operation_of(other) && LLVMTypeOf(atomic) == LLVMTypeOf(other);
 }
 
 static bool is_restricted(LLVMValueRef kernel, LLVMValueRef object)
 {
-    for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
-        if (LLVMGetParam(kernel, i) == object)
-            return LLVMGetEnumAttributeAtIndex(kernel, i + 1, attribute_kind("noalias"));
-    return false;
+    return LLVMIsAArgument(object) &&
+           LLVMGetEnumAttributeAtIndex(kernel, parameter_number(object) + 1, attribute_kind("noalias"));
 }
 
 static bool is_named(LLVMValueRef object)
@@ -78,7 +76,7 @@ static bool could_tell(LLVMValueRef atomic, LLVMValueRef later)
     }
     if (!pointer || is_block_memory(pointer) || space_of(pointer) == SPACE_CONSTANT)
         return false;
-    if (is_blind_update(later) && same_kind(atomic, later))
+    if (is_blind_update(later) && is_same_update(atomic, later))
         return false;
     if (!is_blind_update(later) && (LLVMGetVolatile(later) || LLVMIsAtomic(later)))
         return true;
@@ -111,9 +109,8 @@ static bool suits_deferral(const struct analysis *analysis, LLVMValueRef atomic)
     bool global = space_of(pointer) == SPACE_GLOBAL || LLVMIsAArgument(base_object(pointer));
     bool for_host = LLVMGetAtomicSyncScopeID(atomic) ==
                     LLVMGetSyncScopeID(analysis->plan->unit->context, "", 0);
-    /* Floats that lanes add one at a time keep the rounding of that. */
-    struct shape form = shape_of(analysis, pointer);
-    bool regroups = is_integer(type) || is_uniform(form) || form.stride == 0;
+    /* Floats are worth the wait only if few addresses get them. */
+    bool regroups = is_integer(type) || shape_of(analysis, pointer).stride == 0;
     return global && !for_host && regroups && !is_composite(type) && (bits == 32 || bits == 64);
 }
 

@@ -4,7 +4,7 @@
 
 #include "compiler/ir/unit.h"
 
-/* An operation whose order does not matter. `combine` merges two operands and `apply` an operand
+/* An operation whose order does not matter, but for rounding. `combine` merges two operands and `apply` an operand
  * with the memory's value; each is an opcode or else the intrinsic. */
 struct operation {
     LLVMAtomicRMWBinOp kind;
@@ -14,6 +14,16 @@ struct operation {
 
 /* NULL for any other instruction. */
 const struct operation *operation_of(LLVMValueRef atomic);
+/* Whether it is such an operation, relaxed, and its result is not used. */
+bool is_blind_update(LLVMValueRef instruction);
+/* Whether two of them have the same operation and type. */
+bool is_same_update(LLVMValueRef atomic, LLVMValueRef other);
+
+/* A float sum depends on how it is grouped. The chip may add up a wave's operands, and no more. */
+static inline bool rounds(const struct operation *operation)
+{
+    return operation && operation->combine == LLVMFAdd;
+}
 
 /* Serves a kernel's deferred atomics of one operation and type. */
 struct pending_table {

@@ -4,6 +4,7 @@
 #include "abi/cpu_check.h"
 #include "base/invariant.h"
 #include "compiler/cpu/analysis/analysis.h"
+#include "compiler/cpu/analysis/deferral.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
@@ -74,6 +75,16 @@ static unsigned preferred_parts(const struct analysis *analysis)
     return 4;
 }
 
+static bool sums_floats_by_wave(const struct plan *plan)
+{
+    FOR_FUNCTIONS (function, plan->unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (rounds(operation_of(instruction)) &&
+                shape_of(map_get(&plan->analyses, function), address_of(instruction)).stride == 0)
+                return true;
+    return false;
+}
+
 static unsigned choose_parts(const struct plan *plan)
 {
     unsigned checks = plan->options->checks, wave = plan->unit->wave_size / plan->lanes;
@@ -81,7 +92,9 @@ static unsigned choose_parts(const struct plan *plan)
         return wave;
     unsigned parts = preferred_parts(map_get(&plan->analyses, plan->unit->kernel));
     /* Lanes that share memory may count on lockstep without saying so. */
-    if (plan->shared_bytes && parts < wave)
+    bool keeps_waves_whole =
+        plan->shared_bytes || plan->needs_lockstep || checks || sums_floats_by_wave(plan);
+    if (keeps_waves_whole && parts < wave)
         parts = wave;
     if (checks && parts * plan->lanes > CHECK_MOST_LANES)
         parts = CHECK_MOST_LANES / plan->lanes;

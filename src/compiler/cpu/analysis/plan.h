@@ -7,6 +7,7 @@
 #ifndef ROSEHIP_COMPILER_CPU_ANALYSIS_PLAN_H
 #define ROSEHIP_COMPILER_CPU_ANALYSIS_PLAN_H
 
+#include "abi/cpu_kernel.h"
 #include "base/array.h"
 #include "base/bundle.h"
 #include "base/map.h"
@@ -42,6 +43,11 @@ struct plan {
     /* divergence.c, waits.c */
     struct map analyses; /* function -> struct analysis */
     bool may_wait;
+    bool may_poll; /* a loop's end may hang on a plain load of what the host can write */
+
+    /* lockstep.c */
+    bool needs_lockstep;             /* lanes of a wave may meet in global memory */
+    ARRAY(struct cpu_pointer) apart; /* else they do not, provided that these arguments are apart */
 
     /* gangs.c */
     unsigned parts;
@@ -60,6 +66,13 @@ static inline unsigned gang_size(const struct plan *plan)
     return plan->lanes * plan->parts;
 }
 
+/* Whether the lanes of a wave may run one after another. */
+static inline bool splits_waves(const struct plan *plan)
+{
+    unsigned threads = block_threads(plan->options) ?: MAX_THREADS;
+    return gang_size(plan) < plan->unit->wave_size && gang_size(plan) < threads;
+}
+
 static inline unsigned most_gangs(const struct plan *plan)
 {
     unsigned threads = block_threads(plan->options) ?: MAX_THREADS;
@@ -76,6 +89,7 @@ unsigned parts_in_row(const struct plan *plan);
 void plan_layout(const struct unit *unit);
 void plan_shapes(const struct unit *unit);
 void plan_waits(const struct unit *unit);
+void plan_lockstep(const struct unit *unit);
 void plan_gangs(const struct unit *unit);
 void plan_records(const struct unit *unit);
 void plan_streaming(const struct unit *unit);

@@ -98,6 +98,18 @@ void print_waits(const struct unit *unit, FILE *out)
                         yes_or_no(analysis->courses[i].waits));
     }
     fprintf(out, "may wait: %s\n", yes_or_no(plan->may_wait));
+    fprintf(out, "may poll: %s\n", yes_or_no(plan->may_poll));
+}
+
+void print_lockstep(const struct unit *unit, FILE *out)
+{
+    const struct plan *plan = unit->plan;
+    fprintf(out, "needs lockstep: %s\n", yes_or_no(plan->needs_lockstep));
+    fprintf(out, "apart:");
+    for (size_t i = 0; !plan->needs_lockstep && i < plan->apart.count; i++)
+        fprintf(out, " %" PRIu32 " %s,", plan->apart.items[i].offset,
+                plan->apart.items[i].written ? "written" : "read");
+    fprintf(out, " no more\n");
 }
 
 void print_gangs(const struct unit *unit, FILE *out)

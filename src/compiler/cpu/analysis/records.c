@@ -2,7 +2,7 @@
  * these would be gathers; together they are whole vectors and a transposition in registers. */
 #include "compiler/cpu/analysis/records.h"
 
-#include "compiler/cpu/analysis/analysis.h"
+#include "compiler/cpu/analysis/linear.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
@@ -10,51 +10,6 @@
 
 /* In instructions. */
 enum { FURTHEST_APART = 400 };
-
-/* base + extension(index) * scale + constant */
-struct linear {
-    LLVMValueRef base, index;
-    unsigned extension; /* an LLVMOpcode, or 0 */
-    int64_t scale, constant;
-};
-
-static bool adds_constant(LLVMValueRef value, unsigned extension, int64_t *number)
-{
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    if ((opcode != LLVMOr && opcode != LLVMAdd) ||
-        !integer_constant(LLVMGetOperand(value, 1), number) || *number < 0 || *number > INT16_MAX)
-        return false;
-    if (opcode == LLVMOr)
-        return LLVMGetIsDisjoint(value);
-    return extension == LLVMSExt   ? LLVMGetNSW(value)
-           : extension == LLVMZExt ? LLVMGetNUW(value)
-                                   : true;
-}
-
-static struct linear linear_form(const struct analysis *analysis, LLVMValueRef pointer)
-{
-    struct linear form = {.base = pointer};
-    while (LLVMIsAGetElementPtrInst(form.base)) {
-        struct gep gep = gep_terms(analysis->plan->layout, form.base);
-        if (gep.count > (form.index ? 0 : 1))
-            break;
-        form.constant += gep.constant;
-        form.base = LLVMGetOperand(form.base, 0);
-        if (!gep.count)
-            continue;
-        form.index = gep.terms[0].index;
-        form.scale = gep.terms[0].scale;
-        if (LLVMIsASExtInst(form.index) || LLVMIsAZExtInst(form.index)) {
-            form.extension = opcode_of(form.index);
-            form.index = LLVMGetOperand(form.index, 0);
-        }
-        for (int64_t number; adds_constant(form.index, form.extension, &number);) {
-            form.constant += number * form.scale;
-            form.index = LLVMGetOperand(form.index, 0);
-        }
-    }
-    return form;
-}
 
 static int64_t access_size(const struct analysis *analysis, LLVMValueRef access)
 {
@@ -101,8 +56,7 @@ static bool try_to_add(const struct analysis *analysis, struct record *record,
     struct linear a = linear_form(analysis, address_of(first)),
                   b = linear_form(analysis, address_of(other));
     int64_t at = (b.constant - a.constant) / size;
-    if (a.base != b.base || a.index != b.index || a.scale != b.scale ||
-        a.extension != b.extension || (b.constant - a.constant) % size ||
+    if (!differ_by_constant(a, b) || (b.constant - a.constant) % size ||
         at - window->lowest >= record->width || window->highest - at >= record->width)
         return false;
     for (unsigned i = 0; i < record->count; i++)

@@ -22,7 +22,7 @@ static unsigned least(unsigned a, unsigned b)
     return a < b ? a : b;
 }
 
-static unsigned trailing_zeros(struct shape shape)
+unsigned trailing_zeros(struct shape shape)
 {
     return shape.low ? least(shape.known, (unsigned)__builtin_ctzll(shape.low)) : shape.known;
 }

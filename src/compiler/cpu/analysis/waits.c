@@ -1,12 +1,18 @@
 /* Finds the loops that may be waiting for another wave, block or the host: those whose end can
- * depend on a poll inside them. A poll is a volatile or atomic read, a clock, or any read in a loop
- * that sleeps, or has a fence or a volatile copy. A loop wrongly taken for waiting only runs
- * slower. */
+ * depend on a poll inside them. A poll is a volatile or atomic read, a clock, a read of one address
+ * past the caches, or any read in a loop that sleeps, or has a fence or a volatile copy. A loop
+ * wrongly taken for waiting only runs slower.
+ *
+ * The chip caches a plain load, so blocks cannot count on one to hear from each other. But it does
+ * not cache coherent host memory, so a loop whose end depends on any load may be polling the host. */
 #include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
 struct taint {
+    const struct flow *flow;
+    const struct node *header;
+    bool plain_loads_poll;
     struct map values;
     bool memory, control;
 };
@@ -15,6 +21,37 @@ static bool is_poll(LLVMValueRef instruction)
 {
     return LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction) ||
            reads_clock(instruction) || (LLVMIsALoadInst(instruction) && observes_wave(instruction));
+}
+
+static bool reads_global_memory(LLVMValueRef instruction)
+{
+    if (!LLVMIsALoadInst(instruction))
+        return false;
+    LLVMValueRef from = base_object(address_of(instruction));
+    return !is_block_memory(from) && space_of(from) != SPACE_CONSTANT;
+}
+
+static bool is_invariant(const struct taint *taint, LLVMValueRef value, int depth)
+{
+    enum { DEEPEST = 4 };
+    if (!LLVMIsAInstruction(value) ||
+        !subtree_holds(taint->header, flow_node(taint->flow, LLVMGetInstructionParent(value))))
+        return true;
+    bool invariant = is_pure(value) && depth < DEEPEST;
+    for (unsigned i = 0; invariant && i < operand_count(value); i++)
+        invariant = is_invariant(taint, LLVMGetOperand(value, i), depth + 1);
+    return invariant;
+}
+
+static bool polls_in_loop(const struct taint *taint, LLVMValueRef instruction)
+{
+    if (is_poll(instruction))
+        return true;
+    if (!reads_global_memory(instruction))
+        return false;
+    return taint->plain_loads_poll ||
+           (LLVMGetMetadata(instruction, metadata_kind(instruction, "nontemporal")) &&
+            is_invariant(taint, address_of(instruction), 0));
 }
 
 static bool makes_reads_polls(LLVMValueRef instruction)
@@ -62,13 +99,15 @@ static bool taints_memory(const struct taint *taint, LLVMValueRef instruction)
 {
     bool writes =
         (address_of(instruction) && !LLVMIsALoadInst(instruction)) || calls_function(instruction);
+    bool may_copy = calls_function(instruction) || LLVMIsAMemCpyInst(instruction);
     return makes_reads_polls(instruction) || calls_poller(instruction) ||
+           (may_copy && taint->plain_loads_poll) ||
            (writes && (taint->control || has_tainted_operand(taint, instruction)));
 }
 
 static bool is_tainted(const struct taint *taint, LLVMValueRef instruction, bool in_header)
 {
-    return is_poll(instruction) || calls_poller(instruction) ||
+    return polls_in_loop(taint, instruction) || calls_poller(instruction) ||
            has_tainted_operand(taint, instruction) ||
            (taint->memory && (LLVMIsALoadInst(instruction) || calls_function(instruction))) ||
            (taint->control && !in_header && LLVMIsAPHINode(instruction));
@@ -90,9 +129,9 @@ static bool spread_taint(struct taint *taint, const struct node *node)
     return changed;
 }
 
-bool loop_waits(const struct flow *flow, const struct node *header)
+static bool ends_on_poll(const struct flow *flow, const struct node *header, bool plain_loads_poll)
 {
-    struct taint taint = {0};
+    struct taint taint = {.flow = flow, .header = header, .plain_loads_poll = plain_loads_poll};
     for (bool changed = true; changed;) {
         changed = false;
         for (unsigned i = header->index; i < header->end; i++)
@@ -114,6 +153,11 @@ bool loop_waits(const struct flow *flow, const struct node *header)
     return waits || !exits;
 }
 
+bool loop_waits(const struct flow *flow, const struct node *header)
+{
+    return ends_on_poll(flow, header, false);
+}
+
 void plan_waits(const struct unit *unit)
 {
     struct plan *plan = unit->plan;
@@ -123,6 +167,8 @@ void plan_waits(const struct unit *unit)
             const struct node *node = analysis->flow.nodes[i];
             analysis->courses[i].waits = node_is_header(node) && loop_waits(&analysis->flow, node);
             plan->may_wait |= analysis->courses[i].waits;
+            if (node_is_header(node) && !plan->may_poll)
+                plan->may_poll = ends_on_poll(&analysis->flow, node, true);
         }
     }
 }

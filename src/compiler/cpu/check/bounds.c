@@ -26,10 +26,7 @@ static LLVMValueRef declaration_of(struct checker *c, LLVMValueRef array)
 static LLVMTypeRef argument_type(LLVMValueRef argument)
 {
     LLVMValueRef function = LLVMGetParamParent(argument);
-    unsigned index = 0;
-    while (LLVMGetParam(function, index) != argument)
-        index++;
-    return is_kernel(function) ? kernel_arg_byref_type(function, index) : NULL;
+    return is_kernel(function) ? kernel_arg_byref_type(function, parameter_number(argument)) : NULL;
 }
 
 /* Returns NULL unless the compiler knows the object that starts at `root`. */

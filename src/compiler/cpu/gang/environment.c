@@ -1,6 +1,7 @@
 #include "compiler/cpu/gang/environment.h"
 
 #include "abi/cpu_kernel.h"
+#include "compiler/ir/inspect.h"
 #include "compiler/ir/kernel_args.h"
 
 LLVMTypeRef environment_type(const struct unit *unit)
@@ -45,9 +46,7 @@ LLVMValueRef launch_load(struct widener *w, size_t offset, LLVMTypeRef type)
 LLVMValueRef kernel_argument(struct widener *w, LLVMValueRef argument)
 {
     struct unit *unit = w->unit;
-    unsigned index = 0;
-    while (LLVMGetParam(unit->kernel, index) != argument)
-        index++;
+    unsigned index = parameter_number(argument);
     uint32_t offset = w->plan->arguments[index].offset;
     LLVMValueRef buffer = launch_load(w, offsetof(struct cpu_launch, args), pointer_type(unit));
     if (kernel_arg_byref_type(unit->kernel, index))

@@ -79,8 +79,7 @@ static LLVMValueRef build_gep(struct widener *w, LLVMValueRef gep, LLVMValueRef 
     for (unsigned i = 1, term = 0; term < sum.count; i++) {
         if (LLVMGetOperand(gep, i) != sum.terms[term].index)
             continue;
-        LLVMTypeRef step = LLVMArrayType2(int_type(w->unit, 8), (uint64_t)sum.terms[term++].scale);
-        pointer = LLVMBuildGEP2(w->builder, step, pointer, &operands[i], 1, "");
+        pointer = build_element(w->unit, pointer, (uint64_t)sum.terms[term++].scale, operands[i]);
     }
     if (!sum.constant)
         return pointer;

@@ -76,8 +76,7 @@ static LLVMValueRef scaled_offset(struct widener *w, LLVMValueRef pointer, LLVMV
                          LLVMBuildIntCast2(w->builder, index, type_like(LLVMTypeOf(index), i64(w)),
                                            true, ""),
                          int_like(type_like(LLVMTypeOf(index), i64(w)), scale), ""));
-    return LLVMBuildGEP2(w->builder, LLVMArrayType2(int_type(w->unit, 8), (uint64_t)scale), pointer,
-                         &index, 1, "");
+    return build_element(w->unit, pointer, (uint64_t)scale, index);
 }
 
 static int64_t product(int64_t a, int64_t b)

@@ -1,5 +1,7 @@
 /* A block runs on one thread, so its shared memory needs no locked instruction. In global memory,
  * lanes that agree on the address make one atomic between them. */
+#include "base/invariant.h"
+#include "compiler/cpu/gang/choice.h"
 #include "compiler/cpu/gang/explain.h"
 #include "compiler/cpu/gang/lanes.h"
 #include "compiler/cpu/gang/mask.h"
@@ -141,10 +143,37 @@ static LLVMValueRef last_lane(struct widener *w, LLVMValueRef vector)
                                    "");
 }
 
+/* One atomic for each wave that has an active lane. Nobody reads the result. */
+static void widen_float_sum(struct widener *w, LLVMValueRef atomic,
+                            const struct operation *operation, LLVMValueRef pointer)
+{
+    ASSERT(!splits_waves(w->plan) && !LLVMGetFirstUse(atomic));
+    LLVMValueRef neutral = neutral_element(operation, vector_type(w, LLVMTypeOf(atomic)));
+    unsigned parts = w->plan->parts, in_wave = w->unit->wave_size / w->plan->lanes;
+    LLVMValueRef operands[MAX_PARTS] = {0};
+    FOR_PARTS (p, w)
+        operands[p] = blend(w, p, get_vector(w, LLVMGetOperand(atomic, 1), p), neutral);
+    for (unsigned first = 0; first < parts; first += in_wave) {
+        LLVMValueRef sums = operands[first], active = w->mask.part[first];
+        for (unsigned p = first + 1; p < first + in_wave && p < parts; p++) {
+            sums = combine_operands(w, operation, sums, operands[p]);
+            active = LLVMBuildOr(w->builder, active, w->mask.part[p], "");
+        }
+        struct choice some = choice_begin(w, vector_any(w, active));
+        LLVMValueRef sum = last_lane(w, running_totals(w, operation, sums));
+        build_atomic(w, atomic, (LLVMValueRef[]){pointer, sum, NULL});
+        choice_end(w, &some, NULL, NULL, 0);
+    }
+}
+
 /* Each lane gets what it would have if the lanes had gone in order. */
 static void widen_combined(struct widener *w, LLVMValueRef atomic,
                            const struct operation *operation, LLVMValueRef pointer)
 {
+    if (rounds(operation)) {
+        widen_float_sum(w, atomic, operation, pointer);
+        return;
+    }
     LLVMValueRef neutral = neutral_element(operation, vector_type(w, LLVMTypeOf(atomic)));
     LLVMValueRef before[MAX_PARTS], carried = neutral;
     bool wanted = LLVMGetFirstUse(atomic) != NULL;

@@ -2,11 +2,13 @@
  * locked instruction and not one for each update.
  *
  * A table is a list of entries and a hashed index into it. An index is believed only if its entry
- * has the address, so a table needs no clearing, and a short run pays for no more than it used. */
+ * has the address, so a table needs no clearing, and a short run pays for no more than it used.
+ * Float sums cannot be merged: see sums.h. */
 #include "compiler/cpu/memory/pending.h"
 
 #include "compiler/cpu/gang/choice.h"
 #include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/memory/sums.h"
 #include "compiler/ir/inspect.h"
 
 enum { MOST_ENTRIES = 1 << 13, INDEX_BITS = 14 };
@@ -25,19 +27,10 @@ struct table {
     _Alignas(CACHE_LINE) struct entry entries[MOST_ENTRIES];
 };
 
-/* Made when a table is first used. */
-struct table_functions {
-    LLVMValueRef add, flush;
-};
+_Static_assert(sizeof(struct sums) <= sizeof(struct table), "float sums take a table's place");
 
 #define FIELD(unit, table_memory, name)                                                            \
     build_byte_offset(unit, table_memory, const_int(unit, 64, offsetof(struct table, name)))
-
-static LLVMValueRef element(struct unit *unit, LLVMValueRef array, size_t size, LLVMValueRef number)
-{
-    LLVMTypeRef step = LLVMArrayType2(int_type(unit, 8), size);
-    return LLVMBuildGEP2(unit->builder, step, array, &number, 1, "");
-}
 
 struct entry_fields {
     LLVMValueRef address, value, repeated;
@@ -45,10 +38,10 @@ struct entry_fields {
 
 static struct entry_fields entry_at(struct unit *unit, LLVMValueRef memory, LLVMValueRef number)
 {
-    LLVMValueRef entry = element(unit, FIELD(unit, memory, entries), sizeof(struct entry), number);
+    LLVMValueRef entry = build_element(unit, FIELD(unit, memory, entries), sizeof(struct entry), number);
     return (struct entry_fields){
         entry, build_byte_offset(unit, entry, const_int(unit, 64, offsetof(struct entry, value))),
-        element(unit, FIELD(unit, memory, repeated), 1, number)};
+        build_element(unit, FIELD(unit, memory, repeated), 1, number)};
 }
 
 static LLVMValueRef load_word(struct unit *unit, unsigned bits, LLVMValueRef pointer)
@@ -64,7 +57,6 @@ static void build_update(struct widener *w, const struct pending_table *table, L
                        LLVMAtomicOrderingMonotonic, false);
 }
 
-/* void (table) */
 static LLVMValueRef make_flush(struct widener *w, const struct pending_table *table)
 {
     /* With fewer, the CPU cannot guess whether an address has an entry, and that costs more than a
@@ -109,7 +101,7 @@ static LLVMValueRef index_place(struct unit *unit, LLVMValueRef memory, LLVMValu
     LLVMValueRef hash = LLVMBuildXor(
         builder, word, LLVMBuildLShr(builder, word, const_int(unit, 64, INDEX_BITS), ""), "");
     hash = LLVMBuildAnd(builder, hash, const_int(unit, 64, (1 << INDEX_BITS) - 1), "");
-    return element(unit, FIELD(unit, memory, index), sizeof(uint16_t), hash);
+    return build_element(unit, FIELD(unit, memory, index), sizeof(uint16_t), hash);
 }
 
 /* Returns from the function if the address has an entry, which takes the value. */
@@ -141,7 +133,11 @@ static void merge_and_return(struct widener *w, const struct pending_table *tabl
     LLVMPositionBuilderAtEnd(builder, absent);
 }
 
-/* void (table, address, value) */
+void build_early_fault(struct unit *unit, LLVMValueRef pointer)
+{
+    LLVMSetVolatile(LLVMBuildLoad2(unit->builder, int_type(unit, 8), pointer, ""), true);
+}
+
 static LLVMValueRef make_add(struct widener *w, const struct pending_table *table,
                              LLVMValueRef flush)
 {
@@ -160,8 +156,7 @@ static LLVMValueRef make_add(struct widener *w, const struct pending_table *tabl
     LLVMValueRef place = index_place(unit, memory, pointer);
     merge_and_return(w, table, function, place);
 
-    /* A bad address faults now, in the block that is to blame. */
-    LLVMSetVolatile(LLVMBuildLoad2(builder, int_type(unit, 8), pointer, ""), true);
+    build_early_fault(unit, pointer);
     LLVMValueRef count = load_word(unit, 32, FIELD(unit, memory, count));
     struct entry_fields entry = entry_at(unit, memory, count);
     LLVMBuildStore(builder, pointer, entry.address);
@@ -180,9 +175,15 @@ static LLVMValueRef make_add(struct widener *w, const struct pending_table *tabl
     return function;
 }
 
+static struct table_functions make_functions(struct widener *w, const struct pending_table *table)
+{
+    LLVMValueRef flush = make_flush(w, table);
+    return (struct table_functions){.add = make_add(w, table, flush), .flush = flush};
+}
+
 static LLVMValueRef table_at(struct unit *unit, LLVMValueRef memory, size_t number)
 {
-    return element(unit, memory, sizeof(struct table), const_int(unit, 64, (int64_t)number));
+    return build_element(unit, memory, sizeof(struct table), const_int(unit, 64, (int64_t)number));
 }
 
 void build_deferred_atomic(struct widener *w, const struct pending_table *table,
@@ -192,8 +193,7 @@ void build_deferred_atomic(struct widener *w, const struct pending_table *table,
     if (!functions) {
         struct position position = current_position(w);
         functions = ALLOCATE(struct table_functions, 1);
-        functions->flush = make_flush(w, table);
-        functions->add = make_add(w, table, functions->flush);
+        *functions = rounds(table->operation) ? make_sum_functions(w, table) : make_functions(w, table);
         MAP_PUT(&w->widening->pending, table, functions);
         move_back(w, position);
     }
@@ -214,8 +214,9 @@ LLVMValueRef build_pending_tables(struct unit *unit)
     LLVMSetAlignment(memory, _Alignof(struct table));
     for (size_t i = 0; i < plan->pending.count; i++) {
         LLVMValueRef table = table_at(unit, memory, i);
-        LLVMBuildStore(unit->builder, const_int(unit, 32, 0), FIELD(unit, table, count));
-        LLVMBuildStore(unit->builder, const_int(unit, 32, 0), FIELD(unit, table, given_up));
+        size_t head = rounds(plan->pending.items[i]->operation) ? offsetof(struct sums, operands)
+                                                                : offsetof(struct table, index);
+        LLVMBuildMemSet(unit->builder, table, const_int(unit, 8, 0), const_int(unit, 64, (int64_t)head), _Alignof(struct table));
     }
     return memory;
 }

@@ -9,6 +9,15 @@
 LLVMValueRef combine_operands(struct widener *w, const struct operation *operation, LLVMValueRef a,
                               LLVMValueRef b);
 
+/* Made when a table is first used. */
+struct table_functions {
+    LLVMValueRef add;   /* void (table, address, value) */
+    LLVMValueRef flush; /* void (table) */
+};
+
+/* Makes a bad address fault now, in the block that is to blame. */
+void build_early_fault(struct unit *unit, LLVMValueRef pointer);
+
 void build_deferred_atomic(struct widener *w, const struct pending_table *table,
                            LLVMValueRef pointer, LLVMValueRef value);
 uint64_t pending_bytes(const struct plan *plan);

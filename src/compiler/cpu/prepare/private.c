@@ -43,11 +43,8 @@ static void scale_gep(struct unit *unit, LLVMValueRef gep)
     struct gep terms = gep_terms(unit->layout, gep);
     build_before(unit, gep);
     LLVMValueRef pointer = LLVMGetOperand(gep, 0);
-    for (unsigned i = 0; i < terms.count; i++) {
-        LLVMTypeRef step =
-            LLVMArrayType2(int_type(unit, 8), (uint64_t)terms.terms[i].scale * lanes);
-        pointer = LLVMBuildGEP2(unit->builder, step, pointer, &terms.terms[i].index, 1, "");
-    }
+    for (unsigned i = 0; i < terms.count; i++)
+        pointer = build_element(unit, pointer, (uint64_t)terms.terms[i].scale * lanes, terms.terms[i].index);
     replace_instruction(
         gep, build_byte_offset(unit, pointer, const_int(unit, 32, terms.constant * lanes)));
 }

@@ -142,8 +142,7 @@ static LLVMValueRef rebuild(struct unit *unit, const struct chain *chain)
     }
     for (size_t i = chain->small.count; i-- > 0;) {
         struct gep_term term = chain->small.items[i];
-        LLVMTypeRef step = LLVMArrayType2(int_type(unit, 8), (uint64_t)term.scale);
-        pointer = LLVMBuildGEP2(builder, step, pointer, &term.index, 1, "");
+        pointer = build_element(unit, pointer, (uint64_t)term.scale, term.index);
     }
     return build_byte_offset(unit, pointer, int_like(LLVMTypeOf(sum), chain->constant - wrapped));
 }

@@ -10,6 +10,7 @@ struct cpu_options {
     struct target target;
     unsigned block[3]; /* 0 where it is not known */
     bool usual_block;  /* the shape is to be guessed from the kernel */
+    bool arguments_overlap; /* the code must be right even if they do */
     unsigned checks;   /* of abi/check_list.h */
     bool debug;        /* for a debugger: slow, and with the source's variables in memory */
     bool explain;      /* print a report in place of code */

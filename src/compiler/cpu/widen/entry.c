@@ -79,15 +79,29 @@ static uint64_t private_bytes(const struct plan *plan, const struct widening *wi
     return bytes;
 }
 
+static LLVMValueRef list_pointers(struct unit *unit, size_t count)
+{
+    const struct plan *plan = unit->plan;
+    LLVMValueRef *words = ALLOCATE(LLVMValueRef, 2 * count + 1);
+    for (size_t i = 0; i < count; i++) {
+        words[2 * i] = const_int(unit, 32, plan->apart.items[i].offset);
+        words[2 * i + 1] = const_int(unit, 32, plan->apart.items[i].written);
+    }
+    return LLVMConstArray2(int_type(unit, 32), words, 2 * count);
+}
+
 static void describe_kernel(struct unit *unit, const struct widening *widening, LLVMValueRef run,
                             uint64_t stack)
 {
     const struct plan *plan = unit->plan;
     uint32_t flags = (plan->may_wait ? CPU_KERNEL_MAY_WAIT : 0) |
+ (plan->may_poll || widening->recursive ? CPU_KERNEL_MAY_POLL : 0) |
                      (widening->uses_services ? CPU_KERNEL_SERVICES : 0);
+    size_t apart = splits_waves(plan) ? plan->apart.count : 0;
     LLVMValueRef fields[] = {run, const_int(unit, 64, (int64_t)stack), const_int(unit, 32, flags),
                              const_int(unit, 32, cost(plan, widening)),
-                             const_int(unit, 64, (int64_t)private_bytes(plan, widening))};
+                             const_int(unit, 64, (int64_t)private_bytes(plan, widening)),
+const_int(unit, 32, (int64_t)apart), list_pointers(unit, apart)};
     LLVMValueRef description =
         LLVMConstStructInContext(unit->context, fields, COUNT_OF(fields), false);
     LLVMValueRef symbol = LLVMAddGlobal(unit->module, LLVMTypeOf(description), CPU_KERNEL_SYMBOL);

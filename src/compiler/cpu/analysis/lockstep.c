@@ -1,0 +1,202 @@
+/* Whether a kernel could tell through global memory that the lanes of a wave have parted. It could
+ * if one lane's access meets another lane's later one, and one of them writes. So this sorts the
+ * accesses by the object that they reach, and asks of each object whether that can happen.
+ *
+ * Different arguments count as different objects, and the runtime tests that at each launch. A
+ * pointer of any other origin may reach any object. */
+#include "compiler/cpu/analysis/plan.h"
+
+#include "abi/primitives.h"
+#include "compiler/cpu/analysis/deferral.h"
+#include "compiler/cpu/analysis/linear.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/kernel_args.h"
+#include "compiler/ir/primitive.h"
+
+#include <llvm-c/Target.h>
+
+enum { NO_ARGUMENT = -1 };
+
+struct touch {
+    const struct analysis *analysis;
+    LLVMValueRef instruction;
+    bool writes;
+};
+
+struct object {
+    LLVMValueRef variable; /* or NULL */
+    int64_t argument;      /* where its pointer lies among the arguments' bytes, or NO_ARGUMENT */
+    ARRAY(struct touch) touches;
+    bool written;
+};
+
+struct survey {
+    const struct plan *plan;
+    ARRAY(struct object) objects; /* the one with neither variable nor argument is of unknown origin */
+    struct map seen;              /* the pointers that the touch in hand has been followed through */
+};
+
+static void add_touch(struct survey *survey, struct touch touch, LLVMValueRef variable,
+                      int64_t argument)
+{
+    size_t i = 0;
+    while (i < survey->objects.count && (survey->objects.items[i].variable != variable ||
+                                         survey->objects.items[i].argument != argument))
+        i++;
+    if (i == survey->objects.count)
+        PUSH(&survey->objects, (struct object){.variable = variable, .argument = argument});
+    PUSH(&survey->objects.items[i].touches, touch);
+    survey->objects.items[i].written |= touch.writes;
+}
+
+/* Of a pointer that is a kernel's argument, or a member of one. */
+static int64_t place_in_arguments(const struct survey *survey, const struct analysis *analysis,
+                                  LLVMValueRef pointer)
+{
+    const struct plan *plan = survey->plan;
+    if (LLVMIsAIntToPtrInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    if (type_bits(plan->unit, LLVMTypeOf(pointer)) != 8 * sizeof(void *))
+        return NO_ARGUMENT;
+    bool is_member = LLVMIsALoadInst(pointer) != NULL;
+    struct linear place = {.base = pointer};
+    if (is_member)
+        place = linear_form(analysis, address_of(pointer));
+    if (place.index || !LLVMIsAArgument(place.base) ||
+        LLVMGetParamParent(place.base) != plan->unit->kernel)
+        return NO_ARGUMENT;
+    unsigned number = parameter_number(place.base);
+    const struct bundle_arg *argument = &plan->arguments[number];
+    bool is_by_value = kernel_arg_byref_type(plan->unit->kernel, number) != NULL;
+    if (is_member != is_by_value || place.constant < 0 ||
+        (uint64_t)place.constant + sizeof(void *) > argument->size)
+        return NO_ARGUMENT;
+    return argument->offset + place.constant;
+}
+
+static bool is_read_only(LLVMValueRef object)
+{
+    if (LLVMIsAGlobalVariable(object))
+        return LLVMIsGlobalConstant(object) || space_of(object) == SPACE_CONSTANT;
+    return space_of(object) == SPACE_CONSTANT || LLVMIsNull(object) || LLVMIsUndef(object);
+}
+
+static void follow(struct survey *survey, struct touch touch, LLVMValueRef pointer)
+{
+    LLVMValueRef root = base_object(pointer);
+    if (is_block_memory(root) || is_read_only(root) || map_get(&survey->seen, root))
+        return;
+    MAP_PUT(&survey->seen, root, root);
+    if (LLVMIsAPHINode(root) || LLVMIsASelectInst(root) || LLVMIsAFreezeInst(root)) {
+        for (unsigned i = LLVMIsASelectInst(root) ? 1 : 0; i < operand_count(root); i++)
+            follow(survey, touch, LLVMGetOperand(root, i));
+    } else if (LLVMIsAArgument(root) && !is_kernel(LLVMGetParamParent(root))) {
+        unsigned number = parameter_number(root);
+        FOR_USERS (call, LLVMGetParamParent(root))
+            if (number < operand_count(call) && is_pointer(LLVMTypeOf(LLVMGetOperand(call, number))))
+                follow(survey, touch, LLVMGetOperand(call, number));
+    } else if (LLVMIsAGlobalVariable(root)) {
+        add_touch(survey, touch, root, NO_ARGUMENT);
+    } else {
+        add_touch(survey, touch, NULL, place_in_arguments(survey, touch.analysis, root));
+    }
+}
+
+static void follow_touch(struct survey *survey, struct touch touch, LLVMValueRef pointer)
+{
+    follow(survey, touch, pointer);
+    map_free(&survey->seen);
+    survey->seen = (struct map){0};
+}
+
+static bool ends_printf(LLVMValueRef instruction)
+{
+    int64_t service;
+    return calls_primitive(instruction, PRIMITIVE_SERVICE) &&
+           integer_constant(LLVMGetOperand(instruction, 0), &service) &&
+           service == SERVICE_PRINTF_END;
+}
+
+static void survey_instruction(struct survey *survey, const struct analysis *analysis,
+                               LLVMValueRef instruction)
+{
+    struct touch write = {analysis, instruction, true}, read = {analysis, instruction, false};
+    if (address_of(instruction)) {
+        follow_touch(survey, LLVMIsALoadInst(instruction) ? read : write, address_of(instruction));
+    } else if (LLVMIsAMemIntrinsic(instruction)) {
+        follow_touch(survey, write, LLVMGetOperand(instruction, 0));
+        if (is_pointer(LLVMTypeOf(LLVMGetOperand(instruction, 1))))
+            follow_touch(survey, read, LLVMGetOperand(instruction, 1));
+    } else if (ends_printf(instruction)) {
+        add_touch(survey, write, callee_of(instruction), NO_ARGUMENT); /* the output */
+    }
+}
+
+static bool happens_once(const struct object *object)
+{
+    struct touch touch = object->touches.items[0];
+    return object->touches.count == 1 && is_kernel(touch.analysis->function) &&
+           !flow_node(&touch.analysis->flow, LLVMGetInstructionParent(touch.instruction))->loop;
+}
+
+static bool order_is_immaterial(const struct object *object)
+{
+    for (size_t i = 0; i < object->touches.count; i++) {
+        LLVMValueRef instruction = object->touches.items[i].instruction;
+        if (!is_blind_update(instruction) ||
+            !is_same_update(instruction, object->touches.items[0].instruction))
+            return false;
+    }
+    return true;
+}
+
+static bool each_lane_has_its_own(const struct object *object)
+{
+    const struct analysis *analysis = object->touches.items[0].analysis;
+    struct linear first = {0};
+    int64_t start = INT64_MAX, end = INT64_MIN;
+    for (size_t i = 0; i < object->touches.count; i++) {
+        LLVMValueRef access = object->touches.items[i].instruction;
+        if (!address_of(access) || !is_kernel(function_of(access)))
+            return false;
+        struct linear address = linear_form(analysis, address_of(access));
+        first = i ? first : address;
+        if (!differ_by_constant(first, address) || llabs(address.constant) > SMALL_OFFSET)
+            return false;
+        int64_t size = (int64_t)LLVMStoreSizeOfType(analysis->plan->layout, accessed_type(access));
+        start = address.constant < start ? address.constant : start;
+        end = address.constant + size > end ? address.constant + size : end;
+    }
+    return lanes_keep_apart(analysis, first, end - start);
+}
+
+static bool lanes_may_meet_in(const struct object *object)
+{
+    return object->written && !happens_once(object) && !order_is_immaterial(object) &&
+           !each_lane_has_its_own(object);
+}
+
+void plan_lockstep(const struct unit *unit)
+{
+    struct plan *plan = unit->plan;
+    struct survey survey = {.plan = plan};
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            survey_instruction(&survey, map_get(&plan->analyses, function), instruction);
+
+    bool any_written = false;
+    for (size_t i = 0; i < survey.objects.count; i++)
+        any_written |= survey.objects.items[i].written;
+    bool overlap_matters = any_written && survey.objects.count > 1;
+    for (size_t i = 0; i < survey.objects.count; i++) {
+        struct object *object = &survey.objects.items[i];
+        bool is_argument = object->argument != NO_ARGUMENT;
+        bool may_be_another = is_argument ? plan->options->arguments_overlap : !object->variable;
+        plan->needs_lockstep |= lanes_may_meet_in(object) || (overlap_matters && may_be_another);
+        if (overlap_matters && is_argument)
+            PUSH(&plan->apart, (struct cpu_pointer){(uint32_t)object->argument, object->written});
+        array_free(&object->touches);
+    }
+    plan->needs_lockstep |= plan->apart.count > CPU_MAX_APART;
+    array_free(&survey.objects);
+}
