@@ -16,7 +16,7 @@
 #define CPU_KERNEL_SYMBOL "rosehip_kernel" /* a struct cpu_kernel */
 #define CPU_BLOCK_OVERLAP "+overlap"
 #define CPU_MAX_APART 32
-#define CPU_MAX_WAVES 128                  /* the most that run_waves is asked for */
+#define CPU_MAX_WAVES 128 /* the most that run_waves is asked for */
 
 /* Read-only while the kernel runs. */
 struct cpu_launch {

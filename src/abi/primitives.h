@@ -44,7 +44,7 @@ enum device_service {
     SERVICE_TRAP,          /* (); what llvm.trap becomes. If it returns, the lane ends. */
     SERVICE_COMPUTE_UNIT,  /* () -> the block's multiprocessor, below multiProcessorCount */
     SERVICE_WILD_CALL, /* (pointer, whether it is to a function of this module); a trap follows */
-    SERVICE_NO_ROOM,       /* (bytes that a thread has) for local arrays of run-time size; CPU only */
+    SERVICE_NO_ROOM,   /* (bytes that a thread has) for local arrays of run-time size; CPU only */
 };
 
 struct device_assertion {

@@ -15,6 +15,8 @@ __global__ void kernel(char fault)
         assert(fault != 'a');
         if (fault == 'b')
             abort();
+        if (fault == 'l')
+            static_cast<volatile char *>(__builtin_alloca(fault << 12))[fault] = 0;
     }
     if (fault == 'g')
         cg::this_grid().sync();
@@ -32,6 +34,7 @@ END
 prints finished ./faults none
 refuses "faults.hip:7: .*fault != 'a'" ./faults assert
 refuses 'kernel' ./faults b
+refuses "more than a thread's 131072 bytes for local arrays" ./faults large
 refuses 'needs a cooperative launch' ./faults grid
 refuses 'power of two' ./faults tile
 

@@ -109,6 +109,37 @@ void test_later_accesses()
     }
 }
 
+/* Each wave adds 1 in all, to sums of which every other one is too large to take that. */
+template <class T> __global__ void add_ones(T *sums, unsigned sum_count, T *then_written)
+{
+    atomicAdd(&sums[blockIdx.x % sum_count], T(1) / T(int(warpSize)));
+    if (then_written)
+        *then_written = 0;
+}
+
+template <class T> __global__ void add_ones_last(T *sums, unsigned sum_count)
+{
+    atomicAdd(&sums[blockIdx.x % sum_count], T(1) / T(int(warpSize)));
+}
+
+template <class T> void test_rounding(T large)
+{
+    constexpr unsigned block = 256;
+    int lanes;
+    CHECK_HIP(hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, 0));
+    for (const unsigned sum_count : {2, 200}) {
+        const Managed<T> sums(sum_count);
+        for (unsigned i = 0; i < sum_count; i++)
+            sums[i] = i % 2 ? large : 0;
+        add_ones_last<T><<<blocks, block>>>(sums, sum_count);
+        add_ones<T><<<blocks, block>>>(sums, sum_count, nullptr);
+        finish();
+        const unsigned waves = 2 * blocks / sum_count * block / lanes;
+        for (unsigned i = 0; i < sum_count; i++)
+            CHECK_NEAR(sums[i], i % 2 ? large : waves, 0);
+    }
+}
+
 } // namespace
 
 int main()
@@ -117,5 +148,7 @@ int main()
         for (const unsigned run : {1, 2})
             test_scatter(bins, run);
     test_later_accesses();
+    test_rounding(0x1p24F);
+    test_rounding(0x1p53);
     return check_status();
 }

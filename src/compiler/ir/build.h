@@ -45,7 +45,8 @@ LLVMValueRef build_intrinsic(struct unit *unit, const char *name, LLVMTypeRef *o
                              unsigned overload_count, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef build_byte_offset(struct unit *unit, LLVMValueRef pointer, LLVMValueRef bytes);
 /* The address of element `index` of an array whose elements have `size` bytes. */
-LLVMValueRef build_element(struct unit *unit, LLVMValueRef array, uint64_t size, LLVMValueRef index);
+LLVMValueRef build_element(struct unit *unit, LLVMValueRef array, uint64_t size,
+                           LLVMValueRef index);
 LLVMValueRef build_splat(struct unit *unit, LLVMValueRef element, unsigned count);
 /* The same bits as another type, cut or extended with zeros. */
 LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type);

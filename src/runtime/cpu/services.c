@@ -80,7 +80,8 @@ static _Noreturn void abort_for_want_of_room(uint64_t room)
 {
     char cause[96];
     snprintf(cause, sizeof cause,
-             "needs more than a thread's %" PRIu64 " bytes for local arrays of run-time size", room);
+             "needs more than a thread's %" PRIu64 " bytes for local arrays of run-time size",
+             room);
     fault_abort(cause);
 }
 

@@ -21,8 +21,8 @@ static const struct cpu_kernel *load(struct search *search, const char *block, e
     return code_load(&search->variants->loaded, search->function, block, mode, &search->errors);
 }
 
-static const struct cpu_kernel *load_exact(struct search *search, const struct kernel_command *kernel,
-                                           enum cache_mode mode)
+static const struct cpu_kernel *
+load_exact(struct search *search, const struct kernel_command *kernel, enum cache_mode mode)
 {
     char name[BLOCK_NAME_SIZE];
     snprintf(name, sizeof name, "%u,%u,%u%s", kernel->block[0], kernel->block[1], kernel->block[2],
@@ -129,7 +129,8 @@ static bool arguments_are_apart(const struct kernel_command *kernel, const struc
     ASSERT(code->apart_count <= CPU_MAX_APART);
     const void *starts[CPU_MAX_APART];
     for (uint32_t i = 0; i < code->apart_count; i++) {
-        memcpy((void *)&starts[i], (const char *)kernel->args + code->apart[i].offset, sizeof *starts);
+        memcpy((void *)&starts[i], (const char *)kernel->args + code->apart[i].offset,
+               sizeof *starts);
         if (!starts[i])
             continue;
         struct allocation found;
@@ -137,7 +138,8 @@ static bool arguments_are_apart(const struct kernel_command *kernel, const struc
             return false;
         starts[i] = found.range.base;
         for (uint32_t other = 0; other < i; other++)
-            if (starts[other] == starts[i] && (code->apart[other].written || code->apart[i].written))
+            if (starts[other] == starts[i] &&
+                (code->apart[other].written || code->apart[i].written))
                 return false;
     }
     return true;

@@ -88,11 +88,11 @@ define amdgpu_kernel void @medium_pressure(ptr addrspace(1) %p) {
 ; Must not: one part fills the registers.
 ; CHECK-LABEL: kernel high_pressure:
 ; CHECK-NEXT: gang: 1 parts of 16 lanes
-define amdgpu_kernel void @high_pressure(ptr addrspace(1) %p) {
+define amdgpu_kernel void @high_pressure(ptr addrspace(1) %p, ptr addrspace(1) %out) {
   %x = call i32 @llvm.amdgcn.workitem.id.x()
   %address = getelementptr i32, ptr addrspace(1) %p, i32 %x
   %live = load [32 x i32], ptr addrspace(1) %address
-  store [32 x i32] %live, ptr addrspace(1) %address
+  store [32 x i32] %live, ptr addrspace(1) %out
   ret void
 }
 
@@ -100,11 +100,11 @@ define amdgpu_kernel void @high_pressure(ptr addrspace(1) %p) {
 ; OPTIONS: --cpu=generic-8
 ; CHECK-LABEL: kernel few_registers:
 ; CHECK-NEXT: gang: 1 parts of 8 lanes
-define amdgpu_kernel void @few_registers(ptr addrspace(1) %p) {
+define amdgpu_kernel void @few_registers(ptr addrspace(1) %p, ptr addrspace(1) %out) {
   %x = call i32 @llvm.amdgcn.workitem.id.x()
   %address = getelementptr i32, ptr addrspace(1) %p, i32 %x
   %live = load [16 x i32], ptr addrspace(1) %address
-  store [16 x i32] %live, ptr addrspace(1) %address
+  store [16 x i32] %live, ptr addrspace(1) %out
   ret void
 }
 
@@ -126,6 +126,29 @@ define amdgpu_kernel void @shared_memory(ptr addrspace(1) %p) {
   %live = load [32 x i32], ptr addrspace(1) %address
   store [32 x i32] %live, ptr addrspace(1) %address
   store i32 0, ptr addrspace(3) @tile
+  ret void
+}
+
+; Fires: so do lanes that may meet in global memory.
+; CHECK-LABEL: kernel in_place:
+; CHECK-NEXT: gang: 2 parts of 16 lanes
+define amdgpu_kernel void @in_place(ptr addrspace(1) %p) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %address = getelementptr i32, ptr addrspace(1) %p, i32 %x
+  %live = load [32 x i32], ptr addrspace(1) %address
+  store [32 x i32] %live, ptr addrspace(1) %address
+  ret void
+}
+
+; Fires: and lanes whose floats are added up, since half a wave's sum would round differently.
+; CHECK-LABEL: kernel float_sum:
+; CHECK-NEXT: gang: 2 parts of 16 lanes
+define amdgpu_kernel void @float_sum(ptr addrspace(1) %p, ptr addrspace(1) %out, ptr addrspace(1) %sum) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %address = getelementptr i32, ptr addrspace(1) %p, i32 %x
+  %live = load [32 x i32], ptr addrspace(1) %address
+  store [32 x i32] %live, ptr addrspace(1) %out
+  %old = atomicrmw fadd ptr addrspace(1) %sum, float 1.0 monotonic
   ret void
 }
 

@@ -102,3 +102,11 @@ define amdgpu_kernel void @narrow_target() {
 define amdgpu_kernel void @unused_variable() {
   ret void
 }
+
+; Fires: a pointer made from a number may reach all of dynamic shared memory.
+; CHECK-LABEL: kernel numbered:
+; CHECK: shared bytes: 65536
+define amdgpu_kernel void @numbered() {
+  store i32 0, ptr addrspace(3) inttoptr (i32 16 to ptr addrspace(3))
+  ret void
+}

@@ -53,6 +53,15 @@ define amdgpu_kernel void @inactive_lanes(ptr addrspace(1) %p) {
   ret void
 }
 
+; Fires: a gang of two waves adds each wave's floats by themselves.
+; OPTIONS: --block=64,1,1
+; CHECK-LABEL: kernel floats_by_wave:
+; CHECK-COUNT-2: atomicrmw fadd ptr %{{.*}}, float 3.200000e+01
+define amdgpu_kernel void @floats_by_wave(ptr addrspace(1) %sum) {
+  %old = atomicrmw fadd ptr addrspace(1) %sum, float 1.0 monotonic
+  ret void
+}
+
 ; Must not: a lane that reads a float sum back must see one that memory held, and halves round too
 ; soon.
 ; CHECK-LABEL: kernel floats_in_turn:

@@ -1,12 +1,12 @@
 ; RUN: each-kernel --passes=isolate,widen,optimize --cpu=generic-16 --block=96,1,1 %s | FileCheck %s
 
 ; The runtime's services are at these offsets: 24 barrier and 32 yield. The third
-; field of rosehip_kernel has the flags: 1 if it may wait, and 2 if it calls services.
+; field of rosehip_kernel has the flags: 1 if it may wait, 2 if it calls services, 4 if it may poll.
 
 ; Fires: waves that may come to different barriers are coroutines, and each barrier calls the
 ; runtime.
 ; CHECK-LABEL: kernel diverging_barriers:
-; CHECK: @rosehip_kernel = {{.*}}, i32 2, i32 {{.*}}, i64 0 }
+; CHECK: @rosehip_kernel = {{.*}}, i32 2, i32 {{.*}}, i64 0,
 ; CHECK: define internal void @diverging_barriers(
 ; CHECK: [[FIELD:%.+]] = getelementptr i8, ptr %{{.*}}, i64 24
 ; CHECK-NEXT: [[BARRIER:%.+]] = load ptr, ptr [[FIELD]]
@@ -31,7 +31,7 @@ exit:
 ; Fires: a waiting loop gives way once in 16 rounds, and the kernel says that it may wait.
 ; OPTIONS: --passes=isolate,widen
 ; CHECK-LABEL: kernel waits:
-; CHECK: @rosehip_kernel = {{.*}}, i32 3, i32 0, i64 0 }
+; CHECK: @rosehip_kernel = {{.*}}, i32 7, i32 0, i64 0,
 ; CHECK: [[ROUNDS:%.+]] = and i32 %{{.*}}, 15
 ; CHECK: icmp eq i32 [[ROUNDS]], 0
 ; CHECK: [[FIELD:%.+]] = getelementptr i8, ptr %{{.*}}, i64 32
@@ -50,7 +50,7 @@ exit:
 
 ; Must not: a loop that only counts never gives way.
 ; CHECK-LABEL: kernel counts:
-; CHECK: @rosehip_kernel = {{.*}}, i32 0, i32 0, i64 0 }
+; CHECK: @rosehip_kernel = {{.*}}, i32 0, i32 0, i64 0,
 ; CHECK-NOT: call void %
 ; CHECK-NOT: @run
 define amdgpu_kernel void @counts(ptr addrspace(1) %flag, i32 %n) {

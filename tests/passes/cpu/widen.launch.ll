@@ -135,7 +135,7 @@ define amdgpu_kernel void @lane_number(ptr addrspace(1) %p) {
 
 ; Fires: a kernel without loops or calls tells the runtime its length.
 ; CHECK-LABEL: kernel straight:
-; CHECK: @rosehip_kernel = {{.*}} { ptr @straight, i64 {{[0-9]+}}, i32 0, i32 2, i64 0 }
+; CHECK: @rosehip_kernel = {{.*}} { ptr @straight, i64 {{[0-9]+}}, i32 0, i32 2, i64 0,
 ; CHECK: call void @widened(
 define amdgpu_kernel void @straight(ptr addrspace(1) %p) {
   store i32 1, ptr addrspace(1) %p
@@ -146,5 +146,17 @@ define amdgpu_kernel void @straight(ptr addrspace(1) %p) {
 ; CHECK-LABEL: kernel empty:
 ; CHECK-NOT: call void @widened(
 define amdgpu_kernel void @empty() {
+  ret void
+}
+
+; Fires: code that splits waves lists the arguments that it needs apart: where, and whether written.
+; OPTIONS: --cpu=generic-8 --block=64,1,1
+; CHECK-LABEL: kernel needs_arguments_apart:
+; CHECK: @rosehip_kernel = {{.*}}, i32 2, [4 x i32] [i32 8, i32 0, i32 0, i32 1] }
+define amdgpu_kernel void @needs_arguments_apart(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %in, i32 %x
+  %live = load [16 x i32], ptr addrspace(1) %at
+  store [16 x i32] %live, ptr addrspace(1) %out
   ret void
 }

@@ -13,7 +13,7 @@ define amdgpu_kernel void @sleep() {
 
 ; Fires: each clock asks the runtime once for the gang.
 ; CHECK-LABEL: kernel clocks:
-; CHECK: @rosehip_kernel = {{.*}}, i32 2, i32 {{.*}}, i64 0 }
+; CHECK: @rosehip_kernel = {{.*}}, i32 2, i32 {{.*}}, i64 0,
 ; CHECK: [[START:%.+]] = call i64 %{{.*}}()
 ; CHECK: [[END:%.+]] = call i64 %{{.*}}()
 ; CHECK-NEXT: sub i64 [[END]], [[START]]
@@ -78,7 +78,7 @@ define amdgpu_kernel void @reciprocal_root_of_double(ptr addrspace(1) %p) {
 
 ; Fires: each lane calls a service for itself, even with equal operands.
 ; CHECK-LABEL: kernel service:
-; CHECK: @rosehip_kernel = {{.*}}, i32 2, i32 {{.*}}, i64 0 }
+; CHECK: @rosehip_kernel = {{.*}}, i32 2, i32 {{.*}}, i64 0,
 ; CHECK: [[LANE:%.+]] = phi i64 [ 0,
 ; CHECK: [[RESULT:%.+]] = call i64 %{{.*}}(ptr %{{.*}}, i32 5, i64 11, i64 22, i64 33)
 ; CHECK: store i64 [[RESULT]]

@@ -20,14 +20,6 @@ define i1 @asks_if_private(ptr %p) {
   ret i1 %private
 }
 
-; Must not: a lane's room on the stack is fixed.
-; CHECK-LABEL: kernel sized_at_run_time:
-; CHECK-NEXT: error: a local array whose size is not a constant is not supported
-define amdgpu_kernel void @sized_at_run_time(i32 %n) {
-  %array = alloca i32, i32 %n, addrspace(5)
-  ret void
-}
-
 ; Must not: a widened function has no list of arguments to walk.
 ; CHECK-LABEL: kernel reads_variable_arguments:
 ; CHECK-NEXT: error: variable argument lists are not supported in device code
@@ -65,24 +57,6 @@ define amdgpu_kernel void @calls_declaration() {
 ; CHECK-NEXT: error: llvm.amdgcn.cubeid is not supported
 define amdgpu_kernel void @chip_intrinsic(float %f) {
   %face = call float @llvm.amdgcn.cubeid(float %f, float %f, float %f)
-  ret void
-}
-
-; Must not: a shared pointer has 64 bits here, and 32 in the program's memory.
-; CHECK-LABEL: kernel stores_shared_pointers:
-; CHECK-NEXT: error: keeping a 32-bit pointer in memory is not supported
-define amdgpu_kernel void @stores_shared_pointers(ptr addrspace(1) %p, ptr addrspace(3) %shared) {
-  %x = call i32 @llvm.amdgcn.workitem.id.x()
-  %at = getelementptr i32, ptr addrspace(1) %p, i32 %x
-  store ptr addrspace(3) %shared, ptr addrspace(1) %at
-  ret void
-}
-
-; Must not: the integer has lost half of the address.
-; CHECK-LABEL: kernel makes_shared_pointer:
-; CHECK-NEXT: error: making a 32-bit pointer from an integer is not supported
-define amdgpu_kernel void @makes_shared_pointer(i32 %n) {
-  %pointer = inttoptr i32 %n to ptr addrspace(3)
   ret void
 }
 

@@ -47,7 +47,8 @@ bool is_same_update(LLVMValueRef atomic, LLVMValueRef other)
 static bool is_restricted(LLVMValueRef kernel, LLVMValueRef object)
 {
     return LLVMIsAArgument(object) &&
-           LLVMGetEnumAttributeAtIndex(kernel, parameter_number(object) + 1, attribute_kind("noalias"));
+           LLVMGetEnumAttributeAtIndex(kernel, parameter_number(object) + 1,
+                                       attribute_kind("noalias"));
 }
 
 static bool is_named(LLVMValueRef object)

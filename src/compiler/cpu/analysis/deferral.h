@@ -4,8 +4,8 @@
 
 #include "compiler/ir/unit.h"
 
-/* An operation whose order does not matter, but for rounding. `combine` merges two operands and `apply` an operand
- * with the memory's value; each is an opcode or else the intrinsic. */
+/* An operation whose order does not matter, but for rounding. `combine` merges two operands and
+ * `apply` an operand with the memory's value; each is an opcode or else the intrinsic. */
 struct operation {
     LLVMAtomicRMWBinOp kind;
     LLVMOpcode combine, apply;

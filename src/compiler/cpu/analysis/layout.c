@@ -46,8 +46,9 @@ bool is_shared_start(LLVMValueRef value)
 /* Whether an instruction, or a constant in it, makes a shared pointer from a number. */
 static bool numbers_shared_memory(LLVMValueRef value)
 {
-    if (is_shared_start(value) || (opcode_of(value) == LLVMIntToPtr &&
-                                   is_pointer(LLVMTypeOf(value)) && space_of(value) == SPACE_SHARED))
+    if (is_shared_start(value) ||
+        (opcode_of(value) == LLVMIntToPtr && is_pointer(LLVMTypeOf(value)) &&
+         space_of(value) == SPACE_SHARED))
         return true;
     for (int i = 0; opcode_of(value) && i < LLVMGetNumOperands(value); i++) {
         LLVMValueRef operand = LLVMGetOperand(value, (unsigned)i);

@@ -153,7 +153,8 @@ static struct ramp ramp_of(const struct analysis *analysis, LLVMValueRef value, 
     case LLVMAddrSpaceCast: return ramp_of(analysis, LLVMGetOperand(value, 0), depth);
     case LLVMGetElementPtr: return gep_ramp(analysis, value, depth);
     case LLVMPHI: return counter_ramp(analysis, value, depth);
-    default: return LLVMIsABinaryOperator(value) ? arithmetic_ramp(analysis, value, depth) : unknown;
+    default:
+        return LLVMIsABinaryOperator(value) ? arithmetic_ramp(analysis, value, depth) : unknown;
     }
 }
 

@@ -32,8 +32,9 @@ struct object {
 
 struct survey {
     const struct plan *plan;
-    ARRAY(struct object) objects; /* the one with neither variable nor argument is of unknown origin */
-    struct map seen;              /* the pointers that the touch in hand has been followed through */
+    ARRAY(struct object)
+    objects;         /* the one with neither variable nor argument is of unknown origin */
+    struct map seen; /* the pointers that the touch in hand has been followed through */
 };
 
 static void add_touch(struct survey *survey, struct touch touch, LLVMValueRef variable,
@@ -93,7 +94,8 @@ static void follow(struct survey *survey, struct touch touch, LLVMValueRef point
     } else if (LLVMIsAArgument(root) && !is_kernel(LLVMGetParamParent(root))) {
         unsigned number = parameter_number(root);
         FOR_USERS (call, LLVMGetParamParent(root))
-            if (number < operand_count(call) && is_pointer(LLVMTypeOf(LLVMGetOperand(call, number))))
+            if (number < operand_count(call) &&
+                is_pointer(LLVMTypeOf(LLVMGetOperand(call, number))))
                 follow(survey, touch, LLVMGetOperand(call, number));
     } else if (LLVMIsAGlobalVariable(root)) {
         add_touch(survey, touch, root, NO_ARGUMENT);

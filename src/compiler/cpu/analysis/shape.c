@@ -276,8 +276,10 @@ static struct shape gep_shape(const struct analysis *analysis, LLVMValueRef gep)
     for (unsigned i = 0; i < terms.count; i++) {
         struct shape index = shape_of(analysis, terms.terms[i].index);
         unsigned bits = bits_of(terms.terms[i].index);
-        /* After wrap-short-offsets, an active lane's index into such memory is far from wrapping. */
-        bool small = is_short_pointer(LLVMTypeOf(gep)) && bits == 32 && has_small_offsets(plan, index);
+        /* After wrap-short-offsets, an active lane's index into such memory is far from wrapping.
+         */
+        bool small =
+            is_short_pointer(LLVMTypeOf(gep)) && bits == 32 && has_small_offsets(plan, index);
         if (bits < 64 && !small && !cannot_wrap(plan, index, bits))
             return varying;
         struct shape scale = {.known = 64, .low = (uint64_t)terms.terms[i].scale};

@@ -4,7 +4,8 @@
  * wrongly taken for waiting only runs slower.
  *
  * The chip caches a plain load, so blocks cannot count on one to hear from each other. But it does
- * not cache coherent host memory, so a loop whose end depends on any load may be polling the host. */
+ * not cache coherent host memory, so a loop whose end depends on any load may be polling the host.
+ */
 #include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"

@@ -16,7 +16,8 @@ static LLVMValueRef low_half(struct widener *w, LLVMValueRef pointer)
 static LLVMValueRef subtract_address(struct widener *w, LLVMValueRef number, LLVMValueRef pointer)
 {
     LLVMValueRef low = low_half(w, pointer);
-    return LLVMBuildSub(w->builder, number, is_vector(LLVMTypeOf(number)) ? splat(w, low) : low, "");
+    return LLVMBuildSub(w->builder, number, is_vector(LLVMTypeOf(number)) ? splat(w, low) : low,
+                        "");
 }
 
 LLVMValueRef number_of_short_pointer(struct widener *w, LLVMValueRef pointer, unsigned space)

@@ -190,8 +190,9 @@ bool look_up_in_registers(const struct access *access, const struct address *add
                                  "");
         results[p] =
             permute(w, table, count, LLVMBuildLShr(builder, bytes, int_like(words, 2), ""));
-        results[p] = element_of_word(w, vector_type(w, LLVMTypeOf(access->instruction)), results[p],
-                                     LLVMBuildAnd(builder, bytes, int_like(words, 4 - access->size), ""));
+        results[p] =
+            element_of_word(w, vector_type(w, LLVMTypeOf(access->instruction)), results[p],
+                            LLVMBuildAnd(builder, bytes, int_like(words, 4 - access->size), ""));
     }
     return true;
 }

@@ -38,7 +38,8 @@ struct entry_fields {
 
 static struct entry_fields entry_at(struct unit *unit, LLVMValueRef memory, LLVMValueRef number)
 {
-    LLVMValueRef entry = build_element(unit, FIELD(unit, memory, entries), sizeof(struct entry), number);
+    LLVMValueRef entry =
+        build_element(unit, FIELD(unit, memory, entries), sizeof(struct entry), number);
     return (struct entry_fields){
         entry, build_byte_offset(unit, entry, const_int(unit, 64, offsetof(struct entry, value))),
         build_element(unit, FIELD(unit, memory, repeated), 1, number)};
@@ -193,7 +194,8 @@ void build_deferred_atomic(struct widener *w, const struct pending_table *table,
     if (!functions) {
         struct position position = current_position(w);
         functions = ALLOCATE(struct table_functions, 1);
-        *functions = rounds(table->operation) ? make_sum_functions(w, table) : make_functions(w, table);
+        *functions =
+            rounds(table->operation) ? make_sum_functions(w, table) : make_functions(w, table);
         MAP_PUT(&w->widening->pending, table, functions);
         move_back(w, position);
     }
@@ -216,7 +218,8 @@ LLVMValueRef build_pending_tables(struct unit *unit)
         LLVMValueRef table = table_at(unit, memory, i);
         size_t head = rounds(plan->pending.items[i]->operation) ? offsetof(struct sums, operands)
                                                                 : offsetof(struct table, index);
-        LLVMBuildMemSet(unit->builder, table, const_int(unit, 8, 0), const_int(unit, 64, (int64_t)head), _Alignof(struct table));
+        LLVMBuildMemSet(unit->builder, table, const_int(unit, 8, 0),
+                        const_int(unit, 64, (int64_t)head), _Alignof(struct table));
     }
     return memory;
 }

@@ -9,12 +9,14 @@ struct batch {
 };
 
 #define MEMBER(unit, sums, name, number)                                                           \
-    build_element(unit, build_byte_offset(unit, sums, const_int(unit, 64, offsetof(struct sums, name))), \
+    build_element(unit,                                                                            \
+                  build_byte_offset(unit, sums, const_int(unit, 64, offsetof(struct sums, name))), \
                   sizeof(((struct sums *)NULL)->name) / BATCH_COUNT, number)
 
 static struct batch batch_at(struct unit *unit, LLVMValueRef sums, LLVMValueRef number)
 {
-    return (struct batch){MEMBER(unit, sums, addresses, number), MEMBER(unit, sums, lengths, number),
+    return (struct batch){MEMBER(unit, sums, addresses, number),
+                          MEMBER(unit, sums, lengths, number),
                           MEMBER(unit, sums, operands, number)};
 }
 
@@ -40,7 +42,8 @@ static LLVMValueRef add_in_turn(struct unit *unit, const struct pending_table *t
     LLVMValueRef operand =
         LLVMBuildLoad2(builder, table->type, operand_at(unit, batch, loop.index), "");
     LLVMValueRef sum = LLVMBuildBinOp(builder, table->operation->apply, so_far, operand, "");
-    LLVMAddIncoming(so_far, (LLVMValueRef[]){start, sum}, (LLVMBasicBlockRef[]){before, loop.head}, 2);
+    LLVMAddIncoming(so_far, (LLVMValueRef[]){start, sum}, (LLVMBasicBlockRef[]){before, loop.head},
+                    2);
     build_loop_end(unit, loop, length);
     return sum;
 }
@@ -61,7 +64,8 @@ static LLVMValueRef make_apply(struct widener *w, const struct pending_table *ta
     LLVMPositionBuilderAtEnd(builder, attempt);
     LLVMValueRef seen = LLVMBuildLoad2(builder, bits, address, "");
     LLVMSetOrdering(seen, LLVMAtomicOrderingMonotonic);
-    LLVMValueRef sum = add_in_turn(unit, table, batch, LLVMBuildBitCast(builder, seen, table->type, ""));
+    LLVMValueRef sum =
+        add_in_turn(unit, table, batch, LLVMBuildBitCast(builder, seen, table->type, ""));
     LLVMValueRef swap =
         LLVMBuildAtomicCmpXchg(builder, address, seen, LLVMBuildBitCast(builder, sum, bits, ""),
                                LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingMonotonic, false);
@@ -99,8 +103,9 @@ static LLVMValueRef batch_number(struct unit *unit, LLVMValueRef pointer)
 {
     const uint32_t golden_ratio = 0x9e3779b9;
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef word = LLVMBuildLShr(builder, LLVMBuildPtrToInt(builder, pointer, int_type(unit, 32), ""),
-                                      const_int(unit, 32, 2), "");
+    LLVMValueRef word =
+        LLVMBuildLShr(builder, LLVMBuildPtrToInt(builder, pointer, int_type(unit, 32), ""),
+                      const_int(unit, 32, 2), "");
     LLVMValueRef hash = LLVMBuildMul(builder, word, const_int(unit, 32, (int32_t)golden_ratio), "");
     return LLVMBuildLShr(builder, hash, const_int(unit, 32, 32 - __builtin_ctz(BATCH_COUNT)), "");
 }
@@ -110,8 +115,9 @@ static LLVMValueRef make_add(struct widener *w, const struct pending_table *tabl
 {
     struct unit *unit = w->unit;
     LLVMBuilderRef builder = w->builder;
-    LLVMValueRef function = build_function(unit, "defer sum", void_type(unit),
-                                           TYPES(pointer_type(unit), pointer_type(unit), table->type));
+    LLVMValueRef function =
+        build_function(unit, "defer sum", void_type(unit),
+                       TYPES(pointer_type(unit), pointer_type(unit), table->type));
     add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     LLVMValueRef sums = LLVMGetParam(function, 0), pointer = LLVMGetParam(function, 1);
     LLVMValueRef number = batch_number(unit, pointer);
@@ -129,7 +135,8 @@ static LLVMValueRef make_add(struct widener *w, const struct pending_table *tabl
 
     LLVMValueRef length = length_of(unit, batch);
     LLVMBuildStore(builder, LLVMGetParam(function, 2), operand_at(unit, batch, length));
-    LLVMBuildStore(builder, LLVMBuildAdd(builder, length, const_int(unit, 32, 1), ""), batch.length);
+    LLVMBuildStore(builder, LLVMBuildAdd(builder, length, const_int(unit, 32, 1), ""),
+                   batch.length);
     LLVMBuildRetVoid(builder);
     return function;
 }
@@ -137,5 +144,6 @@ static LLVMValueRef make_add(struct widener *w, const struct pending_table *tabl
 struct table_functions make_sum_functions(struct widener *w, const struct pending_table *table)
 {
     LLVMValueRef apply = make_apply(w, table);
-    return (struct table_functions){.add = make_add(w, table, apply), .flush = make_flush(w, apply)};
+    return (struct table_functions){.add = make_add(w, table, apply),
+                                    .flush = make_flush(w, apply)};
 }

@@ -56,9 +56,9 @@ static LLVMValueRef build_room_test(struct unit *unit, int64_t room)
     LLVMBuildCondBr(unit->builder, LLVMGetParam(function, 0), done, full);
     LLVMPositionBuilderAtEnd(unit->builder, full);
     LLVMValueRef unused = const_int(unit, 64, 0);
-    build_call(unit, primitive_name(PRIMITIVE_SERVICE), int_type(unit, 64),
-               VALUES(const_int(unit, 32, SERVICE_NO_ROOM), const_int(unit, 64, room), unused,
-                      unused));
+    build_call(
+        unit, primitive_name(PRIMITIVE_SERVICE), int_type(unit, 64),
+        VALUES(const_int(unit, 32, SERVICE_NO_ROOM), const_int(unit, 64, room), unused, unused));
     LLVMBuildBr(unit->builder, done);
     LLVMPositionBuilderAtEnd(unit->builder, done);
     LLVMBuildRetVoid(unit->builder);
@@ -86,13 +86,14 @@ static void take_from_arena(struct unit *unit, const struct arena *arena, LLVMVa
         LLVMSetAlignment(arena->memory, (unsigned)align);
 
     build_before(unit, alloca);
-    LLVMValueRef start = LLVMBuildAdd(builder, bytes_used(unit, arena), int_like(word, align - 1), "");
+    LLVMValueRef start =
+        LLVMBuildAdd(builder, bytes_used(unit, arena), int_like(word, align - 1), "");
     start = LLVMBuildAnd(builder, start, int_like(word, -align), "");
     LLVMValueRef count =
         LLVMBuildIntCast2(builder, LLVMGetOperand(alloca, 0), int_type(unit, 64), false, "");
-    LLVMValueRef most = LLVMBuildUDiv(
-        builder, LLVMBuildSub(builder, int_like(word, arena->room), start, ""),
-        int_like(word, size ? size : 1), "");
+    LLVMValueRef most =
+        LLVMBuildUDiv(builder, LLVMBuildSub(builder, int_like(word, arena->room), start, ""),
+                      int_like(word, size ? size : 1), "");
     most = LLVMBuildZExt(builder, most, LLVMTypeOf(count), "");
     build_call_to(unit, test, VALUES(LLVMBuildICmp(builder, LLVMIntULE, count, most, "")));
     LLVMValueRef bytes =

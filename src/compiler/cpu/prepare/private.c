@@ -44,7 +44,8 @@ static void scale_gep(struct unit *unit, LLVMValueRef gep)
     build_before(unit, gep);
     LLVMValueRef pointer = LLVMGetOperand(gep, 0);
     for (unsigned i = 0; i < terms.count; i++)
-        pointer = build_element(unit, pointer, (uint64_t)terms.terms[i].scale * lanes, terms.terms[i].index);
+        pointer = build_element(unit, pointer, (uint64_t)terms.terms[i].scale * lanes,
+                                terms.terms[i].index);
     replace_instruction(
         gep, build_byte_offset(unit, pointer, const_int(unit, 32, terms.constant * lanes)));
 }

@@ -44,7 +44,8 @@ static void mark_variable(struct unit *unit, struct declaration declaration)
     LLVMValueRef storage = LLVMDbgVariableRecordGetValue(declaration.record, 0);
     LLVMMetadataRef variable = LLVMDbgVariableRecordGetVariable(declaration.record);
     if (!storage || !LLVMIsAAllocaInst(base_object(storage)) ||
-        !LLVMIsConstant(LLVMGetOperand(base_object(storage), 0)) || is_library_scope(LLVMDIVariableGetScope(variable)))
+        !LLVMIsConstant(LLVMGetOperand(base_object(storage), 0)) ||
+        is_library_scope(LLVMDIVariableGetScope(variable)))
         return;
     /* The lanes' copies must abut, as an array's elements do. */
     storage = base_object(storage);

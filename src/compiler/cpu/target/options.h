@@ -8,12 +8,12 @@ enum { MAX_THREADS = 1024 };
 
 struct cpu_options {
     struct target target;
-    unsigned block[3]; /* 0 where it is not known */
-    bool usual_block;  /* the shape is to be guessed from the kernel */
+    unsigned block[3];      /* 0 where it is not known */
+    bool usual_block;       /* the shape is to be guessed from the kernel */
     bool arguments_overlap; /* the code must be right even if they do */
-    unsigned checks;   /* of abi/check_list.h */
-    bool debug;        /* for a debugger: slow, and with the source's variables in memory */
-    bool explain;      /* print a report in place of code */
+    unsigned checks;        /* of abi/check_list.h */
+    bool debug;             /* for a debugger: slow, and with the source's variables in memory */
+    bool explain;           /* print a report in place of code */
 };
 
 static inline const struct cpu_options *options_of(const struct unit *unit)

@@ -95,13 +95,16 @@ static void describe_kernel(struct unit *unit, const struct widening *widening, 
 {
     const struct plan *plan = unit->plan;
     uint32_t flags = (plan->may_wait ? CPU_KERNEL_MAY_WAIT : 0) |
- (plan->may_poll || widening->recursive ? CPU_KERNEL_MAY_POLL : 0) |
+                     (plan->may_poll || widening->recursive ? CPU_KERNEL_MAY_POLL : 0) |
                      (widening->uses_services ? CPU_KERNEL_SERVICES : 0);
     size_t apart = splits_waves(plan) ? plan->apart.count : 0;
-    LLVMValueRef fields[] = {run, const_int(unit, 64, (int64_t)stack), const_int(unit, 32, flags),
+    LLVMValueRef fields[] = {run,
+                             const_int(unit, 64, (int64_t)stack),
+                             const_int(unit, 32, flags),
                              const_int(unit, 32, cost(plan, widening)),
                              const_int(unit, 64, (int64_t)private_bytes(plan, widening)),
-const_int(unit, 32, (int64_t)apart), list_pointers(unit, apart)};
+                             const_int(unit, 32, (int64_t)apart),
+                             list_pointers(unit, apart)};
     LLVMValueRef description =
         LLVMConstStructInContext(unit->context, fields, COUNT_OF(fields), false);
     LLVMValueRef symbol = LLVMAddGlobal(unit->module, LLVMTypeOf(description), CPU_KERNEL_SYMBOL);
