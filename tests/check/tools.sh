@@ -43,11 +43,11 @@ assert urllib.parse.unquote(place["artifactLocation"]["uri"]) == "file://" + sys
 assert place["region"]["startLine"] == int(sys.argv[2])
 END
 
-for rule in 'out-of-bounds:smooth' '*: smo*' "out-of-bounds:*.hip:$store" "*:$source"; do
+for rule in 'out-of-bounds:smooth' $'*: smo*\t# see #1' "out-of-bounds:*.hip:$store" "*:$source"; do
     printf '\xef\xbb\xbf# known\r\n\r\n%s\r\n' "$rule" > known
     prints 15750.5 "$rosehip" check --suppressions=known "$program" fault
 done
-printf 'race:smooth\nout-of-bounds:smoot\nout-of-bounds:*.hip:1\n' > known
+printf 'race:smooth\nout-of-bounds:smoot\n*:smooth#1\nout-of-bounds:*.hip:1\n' > known
 exits 66 "$rosehip" check --suppressions=known "$program" fault
 printf '# known\nrase:smooth\n' > known
 refuses 'known:2: a suppression is KIND:PATTERN' "$rosehip" check --suppressions=known "$program"
@@ -101,3 +101,20 @@ holds ' = 201'
 holds $'threadIdx = (40, 0, 0)\nblockIdx = (1, 0, 0)'
 holds ' = 10712.5'
 holds ' = 10609'
+
+# With no script, going on from any instruction that addresses its own code keeps the result.
+cat > everywhere.py << 'END'
+import gdb
+frame = gdb.selected_frame()
+block = frame.block()
+while block.function is None or not block.superblock.is_static:
+    block = block.superblock
+gdb.execute("delete")
+for each in frame.architecture().disassemble(block.start, block.end - 1):
+    if "(%rip)" in each["asm"]:
+        gdb.Breakpoint(f"*{each['addr']}").ignore_count = 1 << 20
+END
+exits 0 gdb -batch -nx -ex 'set breakpoint pending on' -ex 'set environment ROSEHIP_THREADS 1' \
+    -ex 'break smooth' -ex run -x everywhere.py -ex continue ./debuggable
+holds 'Breakpoint 2 at'
+holds 15750.5

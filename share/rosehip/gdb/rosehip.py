@@ -202,6 +202,8 @@ IsThread(Lane())
 IsBlock()
 gdb.events.breakpoint_created.connect(await_kernel)
 gdb.execute("set breakpoint pending on")
+# gdb 13 would go on from a breakpoint by running a copy of the instruction, and copies some wrongly.
+gdb.execute("set displaced-stepping off")
 # Otherwise each step would be interrupted by other blocks that reach a breakpoint.
 if "ROSEHIP_THREADS" not in os.environ:
     gdb.execute("set environment ROSEHIP_THREADS 1")

@@ -63,7 +63,7 @@ static struct arguments parse_arguments(int argc, char **argv)
         else if ((value = string_after(argv[i], "--check=")))
             options->checks = (unsigned)strtoul(value, NULL, 10) & CHECK_ALL;
         else if (!strcmp(argv[i], "--debug"))
-            options->debug = true;
+            options->breakpoints = options->debug = true;
         else if (!strcmp(argv[i], "--explain"))
             options->explain = true;
         else if ((value = string_after(argv[i], "--passes=")))

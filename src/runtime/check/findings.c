@@ -50,6 +50,17 @@ static char *after_bom(char *text)
     return text && string_after(text, "\xef\xbb\xbf") ? text + 3 : text;
 }
 
+/* A # within a word is no comment: a lambda's name has one. */
+static char *without_comment(char *line)
+{
+    char *mark = strchr(line, '#');
+    while (mark && mark != line && !isspace((unsigned char)mark[-1]))
+        mark = strchr(mark + 1, '#');
+    if (mark)
+        *mark = '\0';
+    return line;
+}
+
 static hipError_t read_suppressions(const char *path)
 {
     int error = file_read(path, FILE_NO_LIMIT, &suppression_text);
@@ -59,8 +70,8 @@ static hipError_t read_suppressions(const char *path)
     }
     char *rest = after_bom(suppression_text.data), *line;
     for (unsigned number = 1; (line = strsep(&rest, "\n")); number++) {
-        line = trimmed(line);
-        if (!*line || *line == '#')
+        line = trimmed(without_comment(line));
+        if (!*line)
             continue;
         const char *name = trimmed(strsep(&line, ":"));
         struct suppression suppression = {0, line ? trimmed(line) : ""};

@@ -12,6 +12,7 @@ struct cpu_options {
     bool usual_block;       /* the shape is to be guessed from the kernel */
     bool arguments_overlap; /* the code must be right even if they do */
     unsigned checks;        /* of abi/check_list.h */
+    bool breakpoints;       /* a debugger is attached, even if the code has no variables to show */
     bool debug;             /* for a debugger: slow, and with the source's variables in memory */
     bool explain;           /* print a report in place of code */
 };

@@ -24,9 +24,11 @@ void target_adopt(struct unit *unit)
         LLVMGetTargetFromTriple(triple, &family, &message))
         fail_at(NULL, "this LLVM cannot make code for %s", triple);
     LLVMCodeGenOptLevel level = options->debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
-    unit->machine =
-        LLVMCreateTargetMachine(family, triple, options->target.cpu, options->target.features,
-                                level, LLVMRelocPIC, LLVMCodeModelDefault);
+    /* To go on from a breakpoint, gdb 13 runs a copy of the instruction elsewhere, and gets a
+     * vector operand wrong if its address is relative to the code. The large model has none. */
+    LLVMCodeModel model = options->breakpoints ? LLVMCodeModelLarge : LLVMCodeModelDefault;
+    unit->machine = LLVMCreateTargetMachine(family, triple, options->target.cpu,
+                                            options->target.features, level, LLVMRelocPIC, model);
     LLVMSetTarget(unit->module, LLVMGetTargetMachineTriple(unit->machine));
     LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(unit->machine));
 }
