@@ -153,15 +153,20 @@ static void errors_are_logged(void)
     CHECK_HIP(hiprtcDestroyProgram(&program));
 }
 
-static char *bitcode_of(const char *source, size_t *size)
+static char *bitcode_for(const char *arch_option, const char *source, size_t *size)
 {
     hiprtcProgram program = create(source);
-    CHECK_HIP(hiprtcCompileProgram(program, 1, (const char *[]){"-fgpu-rdc"}));
+    CHECK_HIP(hiprtcCompileProgram(program, 2, (const char *[]){"-fgpu-rdc", arch_option}));
     CHECK_HIP(hiprtcGetBitcodeSize(program, size));
     char *bitcode = malloc(*size);
     CHECK_HIP(hiprtcGetBitcode(program, bitcode));
     CHECK_HIP(hiprtcDestroyProgram(&program));
     return bitcode;
+}
+
+static char *bitcode_of(const char *source, size_t *size)
+{
+    return bitcode_for("--offload-arch=native", source, size);
 }
 
 static void add_source(hiprtcLinkState link, const char *source)
@@ -201,6 +206,26 @@ static void linking(void)
                 HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
     CHECK_HIP(hiprtcLinkDestroy(link));
     CHECK_ERROR(hiprtcLinkDestroy(link), HIPRTC_ERROR_INVALID_INPUT);
+}
+
+static void linking_two_wave_sizes(void)
+{
+    char log[256] = "";
+    hiprtcJIT_option options[] = {HIPRTC_JIT_ERROR_LOG_BUFFER,
+                                  HIPRTC_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    hiprtcLinkState link;
+    void *code;
+    size_t size;
+    CHECK_HIP(hiprtcLinkCreate(2, options, (void *[]){log, (void *)sizeof log}, &link));
+    add_source(link, "__device__ int lanes(); __global__ void k(int *out) { *out = lanes(); }");
+    char *bitcode =
+        bitcode_for("--offload-arch=gfx90a", "__device__ int lanes() { return warpSize; }", &size);
+    CHECK_HIP(
+        hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, bitcode, size, NULL, 0, NULL, NULL));
+    free(bitcode);
+    CHECK_ERROR(hiprtcLinkComplete(link, &code, &size), HIPRTC_ERROR_LINKING);
+    CHECK_CONTAINS(log, "compiled for waves of 64 lanes");
+    CHECK_HIP(hiprtcLinkDestroy(link));
 }
 
 static hiprtcResult add_archive(hiprtcLinkState link, char *bytes, size_t size)
@@ -284,6 +309,7 @@ int main(void)
     signal(SIGCHLD, SIG_IGN); /* the compilers' exit statuses are lost from here on */
     errors_are_logged();
     linking();
+    linking_two_wave_sizes();
     linking_an_archive();
     return check_status();
 }

@@ -42,17 +42,23 @@ static const char *string_attribute(LLVMValueRef function, const char *key)
     return attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
 }
 
+unsigned wave_size_of(LLVMValueRef function)
+{
+    const char *features = string_attribute(function, "target-features");
+    if (!features || !string_attribute(function, "target-cpu"))
+        return 0;
+    return strstr(features, "+wavefrontsize64") ? 64 : 32;
+}
+
 /* Clang records the chip and the wave size on every function that it defines. */
 static void adopt_target(struct unit *unit)
 {
     const char *chip = "gfx1030";
     unit->wave_size = 32;
     for (LLVMValueRef f = LLVMGetFirstFunction(unit->module); f; f = LLVMGetNextFunction(f)) {
-        const char *features = string_attribute(f, "target-features");
-        const char *name = string_attribute(f, "target-cpu");
-        if (features && name) {
-            chip = name;
-            unit->wave_size = strstr(features, "+wavefrontsize64") ? 64 : 32;
+        if (wave_size_of(f)) {
+            chip = string_attribute(f, "target-cpu");
+            unit->wave_size = wave_size_of(f);
             break;
         }
     }

@@ -41,6 +41,9 @@ struct unit {
 void unit_load(struct unit *unit, const char *path);
 void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size);
 
+/* The wave size that Clang compiled the function for, or 0 if it does not say. */
+unsigned wave_size_of(LLVMValueRef function);
+
 /* Reports an error at the source line of `where` (an instruction, a function or NULL) and exits. */
 _Noreturn void fail_at(LLVMValueRef where, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

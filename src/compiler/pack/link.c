@@ -135,6 +135,15 @@ static void check_defined(const struct unit *unit)
     LLVMDisposeModule(optimized.module);
 }
 
+/* warpSize is a constant in each function, so code for one size would be wrong at the other. */
+static void check_wave_sizes(const struct unit *unit)
+{
+    FOR_FUNCTIONS (f, unit->module)
+        if (!LLVMIsDeclaration(f) && wave_size_of(f) && wave_size_of(f) != unit->wave_size)
+            fail_at(NULL, "cannot link %s, compiled for waves of %u lanes, with code for %u",
+                    name_of(f), wave_size_of(f), unit->wave_size);
+}
+
 void pack_link(struct unit *unit, char *const *paths, size_t count)
 {
     unit_load(unit, paths[0]);
@@ -147,4 +156,5 @@ void pack_link(struct unit *unit, char *const *paths, size_t count)
     unit_run_llvm(unit, "globaldce");
     drop_bookkeeping(unit->module);
     check_defined(unit);
+    check_wave_sizes(unit);
 }

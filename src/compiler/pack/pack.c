@@ -32,7 +32,7 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
     pack_kernels(&unit, &image);
     finish_pass(&unit, "pack");
 
-    /* The code has the last word, as -mwavefrontsize64 overrides the chip's default. */
+    /* The code has the last word, as hiprtc links bitcode of any chip for its device. */
     image.wave_size = image.kernel_count ? unit.wave_size : arch->wave_size;
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(unit.module);
     image.bitcode = LLVMGetBufferStart(bitcode);
