@@ -103,9 +103,15 @@ __ROSEHIP_HOST_DEVICE __hip_bfloat162 __bfloat162bfloat162(__hip_bfloat16 x)
 
 #ifdef __HIP__
 
+/* Rounding to float may land halfway between two results. What that rounding lost then decides. */
 __ROSEHIP_DEVICE __hip_bfloat16 __hfma(__hip_bfloat16 x, __hip_bfloat16 y, __hip_bfloat16 z)
 {
-    return __builtin_fmaf(x, y, z);
+    const float a = x, b = y, c = z, sum = __builtin_fmaf(a, b, c);
+    const float lost = __builtin_fabsf(a * b) > __builtin_fabsf(c) ? __builtin_fmaf(a, b, -sum) + c
+                                                                   : __builtin_fmaf(a, b, c - sum);
+    const int bits = __rosehip::bit_cast<int>(sum), upwards = (lost > 0) - (lost < 0);
+    const int step = (bits & 0xffff) != 0x8000 ? 0 : bits < 0 ? -upwards : upwards;
+    return __rosehip::bit_cast<float>(bits + step);
 }
 
 __ROSEHIP_OPTIONAL __ROSEHIP_DEVICE __hip_bfloat16 unsafeAtomicAdd(__hip_bfloat16 *address,

@@ -112,6 +112,23 @@ template <class H, class H2> void test_comparisons(const char *what, Format form
         });
 }
 
+/* The product lies halfway between two results, and a float cannot hold the addend as well. */
+void test_bfloat16_fma_rounds_once()
+{
+    compare(
+        "bfloat16 fma",
+        [] __device__(unsigned i) {
+            const float sign = i % 2 == 0 ? 1 : -1, tiny = (float(i % 3) - 1) * 1e-20F;
+            const __hip_bfloat16 x = 1.0625F, y = sign * (i % 5 == 0 ? 1.0625F : 1.1875F);
+            return all_of(int(float(__hfma(x, y, __hip_bfloat16(sign * tiny))) * sign * 128));
+        },
+        [] __host__(unsigned i) {
+            const int below = i % 5 == 0 ? 144 : 161, by_addend[] = {0, below % 2, 1};
+            return all_of(below + by_addend[i % 3]);
+        },
+        30);
+}
+
 void test_extreme_complex_numbers()
 {
     compare_both(
@@ -284,6 +301,7 @@ int main()
     test_arithmetic<__hip_bfloat16, __hip_bfloat162>("bfloat16", brain_format);
     test_comparisons<__half, __half2>("half comparisons", half_format);
     test_comparisons<__hip_bfloat16, __hip_bfloat162>("bfloat16 comparisons", brain_format);
+    test_bfloat16_fma_rounds_once();
     test_extreme_complex_numbers();
     test_roundings();
     test_half_math();

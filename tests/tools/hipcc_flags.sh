@@ -13,6 +13,9 @@ host=(-march=native -Ofast -g -gsplit-dwarf -fstack-protector-all -fstack-clash-
 prints '3 32' ./answer
 says __stack_chk_fail nm answer
 
+printf '#include <hip/hip_runtime.h>\n__global__ void say() { printf("said"); }\n' > say.hip
+"$HIPCC" -fno-builtin --genco say.hip
+
 dry=("$HIPCC" '-###' -c answer.HIP)
 refuses 'mwavefrontsize64 is not supported for gfx1030' "${dry[@]}" -mwavefrontsize64
 refuses 'not supported for gfx1100' "${dry[@]}" --offload-arch=gfx90a,gfx1100 -Xarch_device -mwavefrontsize64

@@ -14,7 +14,8 @@ static const char host_flags[] =
     "-mfunction-return -mharden-sls -mindirect-branch -mshstk -mspeculative-load-hardening "
     "-mstack -mbranch -malign- -mcmodel -mfentry -mfpmath -mlarge-data -mlong-double -mnop-mcount "
     "-mrecord-mcount -mtls- -mllvm -flto -ffat-lto -fvirtual-function-elimination "
-    "-fwhole-program-vtables -fbasic-block- -fsplit-machine -fveclib -fopenmp-simd -gsplit-dwarf";
+    "-fwhole-program-vtables -fbasic-block- -fsplit-machine -fveclib -fopenmp-simd -gsplit-dwarf "
+    "-fno-builtin";
 
 /* Warnings that came after the Clang 18 of ROCm 6.3. These are about what ROCm's programs and
  * their builds commonly do, and are off. */
