@@ -1,5 +1,5 @@
-// Heat flows round a ring that is split among MPI ranks. On the CPU back end device memory is
-// ordinary memory, so the ranks hand device pointers straight to MPI.
+// Heat flows round a ring that is split among MPI ranks. The cells are in pinned host memory,
+// which both kernels and any MPI can reach, on the CPU and on a GPU.
 //
 //   hipcc halo_exchange.hip $(pkg-config --cflags --libs ompi-c) -o halo && mpirun -n 2 ./halo
 #define OMPI_SKIP_MPICXX 1
@@ -40,9 +40,9 @@ int main(int argc, char **argv)
 
     double *now, *next;
     size_t bytes = start.size() * sizeof(double);
-    CHECK(hipMalloc(&now, bytes));
-    CHECK(hipMalloc(&next, bytes));
-    CHECK(hipMemcpy(now, start.data(), bytes, hipMemcpyHostToDevice));
+    CHECK(hipHostMalloc(&now, bytes));
+    CHECK(hipHostMalloc(&next, bytes));
+    CHECK(hipMemcpy(now, start.data(), bytes, hipMemcpyDefault));
     for (int step = 0; step < steps; step++) {
         shift(now + cells, right, now, left);
         shift(now + 1, left, now + cells + 1, right);
@@ -51,9 +51,9 @@ int main(int argc, char **argv)
         CHECK(hipDeviceSynchronize());
         std::swap(now, next);
     }
-    CHECK(hipMemcpy(end.data(), now, bytes, hipMemcpyDeviceToHost));
-    CHECK(hipFree(now));
-    CHECK(hipFree(next));
+    CHECK(hipMemcpy(end.data(), now, bytes, hipMemcpyDefault));
+    CHECK(hipHostFree(now));
+    CHECK(hipHostFree(next));
 
     double error = 0;
     for (int i = 1; i <= cells; i++)

@@ -21,3 +21,9 @@ refuses '1 to 1024 threads' "$rosehip" cache fill --block=64,64 answer
 touch cache/not-ours
 says ': 0 entries' "$rosehip" cache clear
 [[ -e cache/not-ours ]] || fail "clearing removed a file of the user's"
+
+# The kernels' key is made again after a change to anything that shapes their code.
+for input in src/abi/cpu_check.h src/base/bundle.c mk/devlib.mk mk/nvidia.mk; do
+    says 'COMPILER_IDENTITY' env MAKEFLAGS='' make -n -C "$SOURCE_ROOT" -W $input \
+        BUILD="$HIP_PATH" "$HIP_PATH/obj/src/base/cache_identity.o"
+done
