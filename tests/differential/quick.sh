@@ -1,9 +1,9 @@
 # Generated kernels agree with the oracle: a fixed set for each level and each vector width.
 set -eu
 make -s -C "$SOURCE_ROOT" BUILD="$HIP_PATH" differential
-tester=("$HIP_PATH/obj/differential" --shrink=0 "--without=lockstep,misaligned,wrapping")
+tester=("$HIP_PATH/obj/differential" --shrink=0)
 
-"${tester[@]}" --seed=0 --count=120
+"${tester[@]}" --seed=0 --count=140
 "${tester[@]}" --seed=300 --count=10 # -O0 -g
 "${tester[@]}" --seed=211 --count=1  # its stores bypass the cache
 ROSEHIP_CPU=generic-16 "${tester[@]}" --seed=150 --count=20
