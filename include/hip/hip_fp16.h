@@ -178,16 +178,11 @@ __ROSEHIP_SHUFFLES(__half2)
 #define __ROSEHIP_INFINITY_BITS 0x7c00
 #include <hip/device/float16_functions.h>
 
-/* An integer that a float cannot hold is far beyond the halves, so a float may stand for it.
- *
- * The _ru conversions to an integer truncate, as on ROCm: HIP's conformance suite requires that
- * __half2int_ru(1.1234) is 1. */
+/* An integer that a float cannot hold is far beyond the halves, so a float may stand for it. */
 #define __ROSEHIP_INTEGER_CASTS(mode, whole, name, T)                                              \
     __ROSEHIP_HOST_DEVICE T __half2##name##_##mode(__half x)                                       \
     {                                                                                              \
-        const bool truncates = __rosehip::rounding::mode == __rosehip::rounding::ru;               \
-        const float value = __half2float(x);                                                       \
-        return __rosehip::to_integer<T>(truncates ? value : __builtin_##whole##f(value));          \
+        return __rosehip::to_integer<T>(__builtin_##whole##f(__half2float(x)));                    \
     }                                                                                              \
     __ROSEHIP_HOST_DEVICE __half __##name##2half_##mode(T x)                                       \
     {                                                                                              \

@@ -40,6 +40,8 @@ static void external_memory_and_semaphores(void)
     CHECK_UNSUPPORTED(hipExternalMemoryGetMappedMipmappedArray(any, any, any));
     CHECK_UNSUPPORTED(hipDestroyExternalMemory(any));
     CHECK_UNSUPPORTED(hipImportExternalSemaphore(any, any));
+    CHECK_ERROR(hipSignalExternalSemaphoresAsync(NULL, any, 1, NULL), hipErrorInvalidValue);
+    CHECK_ERROR(hipWaitExternalSemaphoresAsync(any, NULL, 1, NULL), hipErrorInvalidValue);
     CHECK_UNSUPPORTED(hipSignalExternalSemaphoresAsync(any, any, 1, NULL));
     CHECK_UNSUPPORTED(hipWaitExternalSemaphoresAsync(any, any, 1, NULL));
     CHECK_UNSUPPORTED(hipDestroyExternalSemaphore(any));

@@ -172,7 +172,7 @@ void test_roundings()
             const Mode mode = Mode(i % 4);
             const float x = float_sample(i);
             const double half = rounded(x, half_format);
-            const double wholes[] = {rint(half), trunc(half), floor(half), trunc(half)};
+            const double wholes[] = {rint(half), trunc(half), floor(half), ceil(half)};
             const double whole = wholes[mode];
             return all_of(bits_of(rounded(x, half_format, mode)),
                           bits_of(rounded(x, brain_format, mode)),

@@ -33,18 +33,23 @@ hipError_t hipImportExternalSemaphore(hipExternalSemaphore_t *semaphore,
     return API(hipErrorNotSupported, semaphore, handle);
 }
 
+static hipError_t refuse_semaphores(const void *semaphores, const void *params, unsigned count)
+{
+    return count && (!semaphores || !params) ? hipErrorInvalidValue : hipErrorNotSupported;
+}
+
 hipError_t hipSignalExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores,
                                             const hipExternalSemaphoreSignalParams *params,
                                             unsigned int count, hipStream_t stream)
 {
-    return API(hipErrorNotSupported, semaphores, params, count, stream);
+    return API(refuse_semaphores(semaphores, params, count), semaphores, params, count, stream);
 }
 
 hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t *semaphores,
                                           const hipExternalSemaphoreWaitParams *params,
                                           unsigned int count, hipStream_t stream)
 {
-    return API(hipErrorNotSupported, semaphores, params, count, stream);
+    return API(refuse_semaphores(semaphores, params, count), semaphores, params, count, stream);
 }
 
 hipError_t hipDestroyExternalSemaphore(hipExternalSemaphore_t semaphore)
