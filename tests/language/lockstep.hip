@@ -122,6 +122,21 @@ __global__ void copy(int *to, const int *from)
     to[threadIdx.x] = from[threadIdx.x] + heavy_zero();
 }
 
+__global__ void copy_by_way_of_array(int *to, const int *from, int which)
+{
+    int staged[room] = {};
+    staged[threadIdx.x] = from[threadIdx.x] + heavy_zero();
+    to[threadIdx.x] = staged[which];
+}
+
+// This compiles the kernel, with no arguments to test.
+static void check_attributes()
+{
+    hipFuncAttributes attributes;
+    CHECK_HIP(hipFuncGetAttributes(&attributes, reinterpret_cast<void *>(copy_by_way_of_array)));
+    CHECK(attributes.localSizeBytes >= room * sizeof(int));
+}
+
 static void check_shift_within_allocation()
 {
     int *values = counting();
@@ -201,6 +216,7 @@ int main()
     CHECK_HIP(hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, 0));
     check_reversals();
     check_shift_within_allocation();
+    check_attributes();
     check_stores_alone();
     check_rows_of_one_wave();
     check_loop();
