@@ -45,6 +45,24 @@ int __ocml_isnan_f16(half x) { return __builtin_isnan(x); }
 short2 __ocml_isinf_2f16(half2 x) { return (short2){-__builtin_isinf(x.x), -__builtin_isinf(x.y)}; }
 short2 __ocml_isnan_2f16(half2 x) { return (short2){-__builtin_isnan(x.x), -__builtin_isnan(x.y)}; }
 
+/* As a float, a subnormal half is normal and a signalling NaN is quiet. */
+int __devlib_class_f16(half x, int kinds)
+{
+    enum { LEAST_NORMAL = 0x400, INFINITE = 0x7c00, QUIET = 0x7e00, SIGN = 0x8000 };
+    int bits = __builtin_bit_cast(uint16_t, x), magnitude = bits & ~SIGN;
+    int size = (magnitude != 0) + (magnitude >= LEAST_NORMAL) + (magnitude == INFINITE);
+    int kind = magnitude > INFINITE ? magnitude >= QUIET : bits & SIGN ? 5 - size : 6 + size;
+    return kinds >> kind & 1;
+}
+
+/* The float below 1 would round to 1. */
+half __devlib_native_fract_f16(half x)
+{
+    const float below_one = 0x1.ffcp-1F;
+    float fraction = (float)x - __builtin_floorf(x);
+    return (half)(fraction > below_one ? below_one : fraction);
+}
+
 /* Rounds to nearest, and then steps to the neighbour if that went the wrong way. */
 INLINE half round_magnitude(float x, bool up)
 {

@@ -131,25 +131,39 @@ uint32_t __amdgcn_ds_swizzle(uint32_t value, uint32_t pattern)
     return read_from((lane & 32) | (swizzle_source(lane & 31, pattern & 0xffff) & 31), value);
 }
 
+/* Only readlane reaches the register of an inactive lane. */
+INLINE uint32_t read_even_if_inactive(uint32_t lane, uint32_t value)
+{
+    uint32_t moved = read_from(lane, value);
+    bool lacks = !(ballot(true) >> lane & 1);
+    for (uint64_t left = ballot(lacks); left; left = ballot(lacks)) {
+        uint32_t source = (uint32_t)__builtin_amdgcn_readlane((int)lane, __builtin_ctzll(left));
+        uint32_t kept = (uint32_t)__builtin_amdgcn_readlane((int)value, (int)source);
+        moved = lane == source ? kept : moved;
+        lacks &= lane != source;
+    }
+    return moved;
+}
+
 INLINE uint32_t permute_rows(uint32_t row_flip, uint32_t old, uint32_t value, uint32_t low,
-                             uint32_t high)
+                             uint32_t high, bool fetch_inactive)
 {
     uint32_t lane = __rosehip_lane_id();
     uint32_t column = (lane & 8 ? high : low) >> (lane & 7) * 4 & 15;
-    return read_or(((lane & ~15U) ^ row_flip) | column, value, old);
+    uint32_t source = ((lane & ~15U) ^ row_flip) | column;
+    return fetch_inactive ? read_even_if_inactive(source, value) : read_or(source, value, old);
 }
 
-/* An inactive lane has no registers here, so fetching from one reads 0. */
 uint32_t __amdgcn_permlane16(uint32_t old, uint32_t value, uint32_t low, uint32_t high,
                              bool fetch_inactive, bool zero_if_invalid)
 {
-    return permute_rows(0, fetch_inactive || zero_if_invalid ? 0 : old, value, low, high);
+    return permute_rows(0, zero_if_invalid ? 0 : old, value, low, high, fetch_inactive);
 }
 
 uint32_t __amdgcn_permlanex16(uint32_t old, uint32_t value, uint32_t low, uint32_t high,
                               bool fetch_inactive, bool zero_if_invalid)
 {
-    return permute_rows(16, fetch_inactive || zero_if_invalid ? 0 : old, value, low, high);
+    return permute_rows(16, zero_if_invalid ? 0 : old, value, low, high, fetch_inactive);
 }
 
 uint32_t __amdgcn_permlane64(uint32_t value)

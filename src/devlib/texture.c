@@ -92,10 +92,12 @@ static INLINE char *texel_address(const struct texture_descriptor *texture,
            (uint64_t)(uint32_t)index.x * texture->channel_bytes * texture->channels;
 }
 
+/* A direction always meets a cube's face. Only a filter reaches past its edge, and as in CUDA it
+ * then follows the address mode within that face. */
 static INLINE uint32_t address_mode(const struct texture_descriptor *texture,
-                                    struct position position, uint32_t axis)
+                                    struct position position, uint32_t axis, bool between)
 {
-    return position.on_cube ? TEXTURE_CLAMP : texture->address[axis];
+    return position.on_cube && !between ? TEXTURE_CLAMP : texture->address[axis];
 }
 
 /* Where a sample falls on one axis: the two texels that it lies between (-1 for the border) and
@@ -129,7 +131,7 @@ static INLINE struct span locate(const struct texture_descriptor *texture,
         return (struct span){index, index, 0};
     }
     int32_t count = level->extent[axis];
-    uint32_t mode = address_mode(texture, position, axis);
+    uint32_t mode = address_mode(texture, position, axis, between);
     float at = position.at[axis];
     if (mode == TEXTURE_WRAP)
         at -= __builtin_floorf(at);

@@ -22,6 +22,8 @@ __device__ __attribute__((noinline)) void note(Log *log, int line, unsigned long
 
 #define EXPECT(got, wanted) note(log, __LINE__, (got), (wanted))
 
+__managed__ bool is_nvidia;
+
 // Each thread holds 1000 plus its lane.
 __global__ void lane_moves(Log *log, const unsigned *)
 {
@@ -59,7 +61,14 @@ __global__ void lane_moves(Log *log, const unsigned *)
            1000 + (lane ^ 15));
     EXPECT(__builtin_amdgcn_permlanex16(0, value, 0x76543210, 0xfedcba98, false, false),
            1000 + (lane ^ 16));
+    if (lane % 4 == 3 && !is_nvidia) { // only on request does an inactive lane give its register
+        EXPECT(__builtin_amdgcn_permlane16(7, value, 0x89abcdef, 0x01234567, false, false), 7);
+        EXPECT(__builtin_amdgcn_permlane16(7, value, 0x89abcdef, 0x01234567, true, false),
+               1000 + (lane ^ 15));
+    }
 #endif
+    if (lane > 20 && !is_nvidia)
+        EXPECT(__builtin_amdgcn_readlane(value, 4), 1004);
     if (lane % 4 != 1) // an inactive source leaves the old value
         EXPECT(__builtin_amdgcn_update_dpp(-1, value, 0xb1, 15, 15, false),
                lane % 4 ? 1000 + (lane ^ 1) : -1);
@@ -111,6 +120,31 @@ __global__ void packed_bits(Log *log, const unsigned *in)
 }
 
 // LLVM's own math intrinsics, and the functions with two results.
+// The chip's estimates flush float denormals. Its other instructions see those of halves too.
+__global__ void denormals(Log *log, const unsigned *in)
+{
+    const float tiny = __uint_as_float(in[2]), huge = 0x1p124F * in[2];
+    EXPECT(__float_as_uint(__builtin_amdgcn_rcpf(huge)), 0);
+    EXPECT(__builtin_amdgcn_rcpf(tiny * 0x1p19F) == INFINITY, true);
+    EXPECT(__builtin_amdgcn_rsqf(-tiny) == -INFINITY, true);
+    EXPECT(__float_as_uint(__builtin_amdgcn_sqrtf(tiny)), 0);
+    EXPECT(__builtin_amdgcn_logf(tiny) == -INFINITY, true);
+    EXPECT(__float_as_uint(__builtin_amdgcn_exp2f(-118.5F - in[2])), 0);
+    EXPECT(rsqrtf(tiny) == 0x1p73F, true);
+    EXPECT(log2f(tiny) == -146, true);
+
+    enum { signalling = 1, negative_subnormal = 16, positive_subnormal = 128 };
+    const _Float16 small = __builtin_bit_cast(_Float16, uint16_t(in[2]));
+    EXPECT(__builtin_amdgcn_classh(small, positive_subnormal), true);
+    EXPECT(__builtin_amdgcn_classh(-small, ~negative_subnormal), false);
+    EXPECT(
+        __builtin_amdgcn_classh(__builtin_bit_cast(_Float16, uint16_t(0x7c00 + in[2])), signalling),
+        true);
+    EXPECT(__builtin_bit_cast(uint16_t, __builtin_amdgcn_fracth(-small)), 0x3bff);
+    EXPECT(__builtin_bit_cast(uint16_t, __builtin_amdgcn_fracth(small)), 8);
+    EXPECT(__builtin_amdgcn_frexp_exph(small), -20);
+}
+
 __global__ void intrinsics(Log *log, const unsigned *in)
 {
     typedef float float_pair __attribute__((ext_vector_type(2)));
@@ -277,8 +311,9 @@ int main()
     CHECK_HIP(hipMallocManaged(&log, sizeof *log));
     CHECK_HIP(hipMallocManaged(&in, 3 * sizeof *in));
     in[0] = 0x80ff7f01, in[1] = 0x04fd0302, in[2] = 8;
-    for (auto kernel :
-         {lane_moves, packed_bits, intrinsics, assembly, carry_assembly, integer_assembly}) {
+    is_nvidia = on_nvidia();
+    for (auto kernel : {lane_moves, packed_bits, denormals, intrinsics, assembly, carry_assembly,
+                        integer_assembly}) {
         memset(log->counts, 0, sizeof log->counts);
         kernel<<<1, threads>>>(log, in);
         CHECK_HIP(hipGetLastError());

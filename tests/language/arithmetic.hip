@@ -77,20 +77,72 @@ template <class T> u64 saturated(long double x)
     return std::isnan(x) ? 0 : u64(T(std::clamp(x, least, most)));
 }
 
+/* What LLVM's AMD code makes of a conversion to 64 bits, from the conversions to 32. */
+template <class T, class Real> u64 by_words(Real x)
+{
+    const bool is_signed = std::is_signed<T>::value, signs_last = is_signed && sizeof x == 4;
+    const Real whole = std::trunc(signs_last ? std::fabs(x) : x);
+    const Real high = std::floor(std::ldexp(whole, -32));
+    const u64 top = is_signed && !signs_last ? saturated<int>(high) : saturated<unsigned>(high);
+    const u64 both = top << 32 | saturated<unsigned>(std::fma(high, Real(-0x1p32), whole));
+    return signs_last && x < 0 ? -both : both;
+}
+
+__global__ void convert_out_of_range(u64 *out, float minus_three, float large)
+{
+    const _Float16 half = _Float16(large), infinite = half * half;
+    const u64 results[] = {uint8_t(minus_three),
+                           uint16_t(minus_three),
+                           uint8_t(double(minus_three)),
+                           uint8_t(__bf16(minus_three)),
+                           uint8_t(_Float16(minus_three)),
+                           uint16_t(int16_t(large)),
+                           u64(int16_t(half)),
+                           uint8_t(half),
+                           uint16_t(infinite),
+                           u64(int64_t(-infinite)),
+                           u64(double(minus_three)),
+                           u64(large * 1e30F),
+                           u64(int64_t(large * 1e30))};
+    memcpy(out, results, sizeof results);
+}
+
+void test_conversions_out_of_range()
+{
+    const u64 wanted[] = {253,
+                          0,
+                          253,
+                          253,
+                          253,
+                          40000,
+                          32767,
+                          255,
+                          65535,
+                          u64(INT_MIN),
+                          0xfffffffd,
+                          ~0ULL << 32,
+                          u64(INT_MAX) << 32};
+    const Managed<u64> got(std::size(wanted));
+    convert_out_of_range<<<1, 1>>>(got, -3, 40000);
+    CHECK_HIP(hipDeviceSynchronize());
+    for (size_t i = 0; i < std::size(wanted); i++)
+        CHECK_EQ(got[i], wanted[i]);
+}
+
 void test_open_cases()
 {
     compare(
-        "conversions saturate",
+        "conversions saturate each word",
         [] __device__(unsigned i) {
             const double x = some_double(i);
             return all_of(int(x), unsigned(x), int64_t(x), uint64_t(x), int(float(x)),
-                          unsigned(float(x)));
+                          unsigned(float(x)), int64_t(float(x)), uint64_t(float(x)));
         },
         [] __host__(unsigned i) {
             const double x = some_double(i);
-            return all_of(saturated<int>(x), saturated<unsigned>(x), saturated<int64_t>(x),
-                          saturated<uint64_t>(x), saturated<int>(float(x)),
-                          saturated<unsigned>(float(x)));
+            return all_of(saturated<int>(x), saturated<unsigned>(x), by_words<int64_t>(x),
+                          by_words<u64>(x), saturated<int>(float(x)), saturated<unsigned>(float(x)),
+                          by_words<int64_t>(float(x)), by_words<u64>(float(x)));
         });
 
     const auto shifts = [](unsigned i, unsigned narrow, unsigned wide) {
@@ -213,8 +265,8 @@ void test_casts()
         [] __host__(unsigned i) {
             const long double x = whole(some_double(i), i % 4);
             const long double y = whole(float(some_double(i)), i % 4);
-            return all_of(saturated<int>(x), saturated<u64>(x), saturated<unsigned>(y),
-                          saturated<int64_t>(y));
+            return all_of(saturated<int>(x), by_words<u64>(double(x)), saturated<unsigned>(y),
+                          by_words<int64_t>(float(y)));
         });
 }
 
@@ -289,6 +341,7 @@ void test_integer_intrinsics()
 int main()
 {
     test_widths();
+    test_conversions_out_of_range();
     test_open_cases();
     test_index_wrap();
     test_host_rounding_mode_is_ignored();

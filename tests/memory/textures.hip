@@ -208,6 +208,18 @@ void directions_pick_a_face()
         {{2, 1, -1, 0}, {-2, 1, 1, 0}, {1, 2, -1, 0}, {1, -2, 1, 0}, {1, 1, 2, 0}, {-1, 1, -2, 0}});
     for (int face = 0; face < 6; face++)
         CHECK_EQ(got[face].x, 4 * face + 1);
+
+    // On the right edge of the last face's top row, a filter has one texel beyond it.
+    const hipResourceDesc cube = make_array(texels, {2, 2, 6}, hipArrayCubemap);
+    const std::pair<hipTextureAddressMode, float> edges[] = {
+        {hipAddressModeClamp, 21}, {hipAddressModeWrap, 20.5}, {hipAddressModeBorder, 10.5}};
+    for (const auto &edge : edges) {
+        hipTextureDesc sampling = {};
+        sampling.addressMode[0] = sampling.addressMode[1] = edge.first;
+        sampling.filterMode = hipFilterModeLinear;
+        sampling.normalizedCoords = true;
+        CHECK(run(cube, sampling, Read::cube, {{-2, 1, -2, 0}})[0].x == edge.second);
+    }
 }
 
 texture<short, hipTextureType1D> line;

@@ -151,6 +151,12 @@ static void errors_are_logged(void)
     CHECK_HIP(hiprtcGetProgramLog(program, log));
     CHECK_CONTAINS(log, "-mwavefrontsize64 is not supported for gfx1100");
     CHECK_HIP(hiprtcDestroyProgram(&program));
+
+    program = create("\n\n__global__ void k() { asm volatile(\"s_endpgm\"); }");
+    CHECK_HIP(hiprtcCompileProgram(program, 0, NULL));
+    CHECK_HIP(hiprtcGetProgramLog(program, log));
+    CHECK_CONTAINS(log, ".hip:3: warning: the inline assembly 's_endpgm' is not supported");
+    CHECK_HIP(hiprtcDestroyProgram(&program));
 }
 
 static char *bitcode_for(const char *arch_option, const char *source, size_t *size)

@@ -4,7 +4,7 @@
 
 #include <hip/device/rounding.h>
 
-/* As every conversion to an integer does on the device, these saturate and turn NaN into 0. */
+/* Out of range, these give what a plain conversion gives on the device. */
 #define __ROSEHIP_TO_INTEGER(mode, whole, name, From, To)                                          \
     __ROSEHIP_DEVICE To name##_##mode(From x)                                                      \
     {                                                                                              \

@@ -4,6 +4,7 @@
  * tables below. */
 #include "compiler/builtins/library.h"
 
+#include "base/text.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
@@ -28,7 +29,18 @@ struct instruction {
     unsigned operand_count, modifier_count;
 };
 
-/* What follows flat_load_, flat_store_, global_load_ or global_store_. */
+static const struct access_kind {
+    const char *prefix;
+    enum address_space space;
+    bool is_load;
+} access_kinds[] = {
+    {"flat_load_", SPACE_FLAT, true},   {"flat_store_", SPACE_FLAT, false},
+    {"global_load_", SPACE_FLAT, true}, {"global_store_", SPACE_FLAT, false},
+    {"ds_read_", SPACE_SHARED, true},   {"ds_write_", SPACE_SHARED, false},
+    {"ds_load_", SPACE_SHARED, true},   {"ds_store_", SPACE_SHARED, false},
+};
+
+/* What follows one of those prefixes. */
 static const struct access {
     const char *name;
     unsigned bits;
@@ -189,34 +201,41 @@ static void run_arithmetic(struct statement *statement, const struct instruction
         write_result(statement, in, 1, call_with_bits(unit, carry, sources));
 }
 
-/* Programs spell out an access to choose how it is cached, which here means volatile. */
-static bool run_access(struct statement *statement, const struct instruction *in)
+/* Programs spell out an access to choose how it is cached, which here means volatile. They also do
+ * it to move 16 bytes at once, which only an atomic access promises. */
+static void build_access(struct statement *statement, const struct instruction *in,
+                         const struct access_kind *kind, const struct access *access)
 {
-    if (!has_prefix(in->mnemonic, "flat_") && !has_prefix(in->mnemonic, "global_"))
-        return false;
-    const char *verb = strchr(in->mnemonic, '_') + 1, *noun = strchr(verb, '_');
-    bool is_load = has_prefix(verb, "load_");
-    const struct access *access = NULL;
-    for (size_t i = 0; noun && i < COUNT_OF(accesses); i++)
-        if (!strcmp(noun + 1, accesses[i].name))
-            access = &accesses[i];
-    if (!access || (!is_load && !has_prefix(verb, "store_")) || in->operand_count != 2)
-        return false;
-    check_modifiers(statement, in, cache_modifiers);
-
     struct unit *unit = statement->library->unit;
     LLVMTypeRef type = int_type(unit, access->bits);
-    LLVMValueRef address = reinterpret(unit, read_operand(statement, in, is_load),
-                                       LLVMPointerTypeInContext(unit->context, SPACE_FLAT));
+    LLVMValueRef address = reinterpret(unit, read_operand(statement, in, kind->is_load),
+                                       LLVMPointerTypeInContext(unit->context, kind->space));
     LLVMValueRef made =
-        is_load ? LLVMBuildLoad2(unit->builder, type, address, "")
-                : LLVMBuildStore(unit->builder,
-                                 reinterpret(unit, read_operand(statement, in, 1), type), address);
+        kind->is_load
+            ? LLVMBuildLoad2(unit->builder, type, address, "")
+            : LLVMBuildStore(unit->builder, reinterpret(unit, read_operand(statement, in, 1), type),
+                             address);
     LLVMSetVolatile(made, true);
     LLVMSetAlignment(made, access->bits / 8);
-    if (is_load)
+    if (access->bits > 64)
+        LLVMSetOrdering(made, LLVMAtomicOrderingMonotonic);
+    if (kind->is_load)
         write_result(statement, in, 0, extend_to_word(unit, made, access->is_signed));
-    return true;
+}
+
+static bool run_access(struct statement *statement, const struct instruction *in)
+{
+    for (size_t k = 0; k < COUNT_OF(access_kinds); k++) {
+        const char *size = string_after(in->mnemonic, access_kinds[k].prefix);
+        for (size_t i = 0; size && in->operand_count == 2 && i < COUNT_OF(accesses); i++) {
+            if (!strcmp(size, accesses[i].name)) {
+                check_modifiers(statement, in, cache_modifiers);
+                build_access(statement, in, &access_kinds[k], &accesses[i]);
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static void run_line(struct statement *statement, const char *text)

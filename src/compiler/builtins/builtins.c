@@ -22,13 +22,18 @@ static void attempt(struct library *library, rewriter *rewrite, LLVMValueRef ins
     library->abandon = NULL;
 }
 
+static bool is_assembly(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+}
+
 static void rewrite_instruction(struct library *library, LLVMValueRef instruction)
 {
     if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
         attempt(library, rewrite_remainder, instruction);
     else if (calls(instruction, "__ocml_pow_f32") && LLVMIsDeclaration(callee_of(instruction)))
         attempt(library, rewrite_power, instruction);
-    else if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+    else if (is_assembly(instruction))
         attempt(library, rewrite_assembly, instruction);
 }
 
@@ -59,16 +64,32 @@ static void drop_unused_declarations(LLVMModuleRef module)
     }
 }
 
+static void close_library(struct library *library)
+{
+    if (library->module)
+        LLVMDisposeModule(library->module);
+    LLVMClearInsertionPosition(library->unit->builder);
+    LLVMSetCurrentDebugLocation2(library->unit->builder, NULL);
+}
+
 static void finish(struct library *library)
 {
     struct unit *unit = library->unit;
     drop_unused_declarations(unit->module);
     note_unsupported_constructs(library);
     unit->has_unsupported = library->refusals.count != 0;
-    if (library->module)
-        LLVMDisposeModule(library->module);
-    LLVMClearInsertionPosition(unit->builder);
-    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    close_library(library);
+}
+
+void builtins_translate_assembly(struct unit *unit)
+{
+    struct library library = {.unit = unit};
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (is_assembly(instruction))
+                attempt(&library, rewrite_assembly, instruction);
+    close_library(&library);
+    array_free(&library.refusals);
 }
 
 void builtins_link(struct unit *unit, provided_function *provided)

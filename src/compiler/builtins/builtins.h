@@ -17,6 +17,9 @@ typedef bool provided_function(const struct unit *unit, const char *name);
  * that of an intrinsic ("llvm.ldexp.f32.i32"), the intrinsic stays. */
 void builtins_link(struct unit *unit, provided_function *provided);
 
+/* Rewrites only the assembly, and links nothing: the checker must see its loads and stores. */
+void builtins_translate_assembly(struct unit *unit);
+
 struct refusal {
     LLVMValueRef instruction;
     const char *reason;

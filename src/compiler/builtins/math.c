@@ -1,5 +1,5 @@
 /* Turns LLVM's math intrinsics into calls of the library's float and double functions. Vectors go
- * element by element, and 16-bit types by way of float. */
+ * element by element, and 16-bit types by way of float unless that would change the result. */
 #include "compiler/builtins/library.h"
 
 #include "compiler/ir/build.h"
@@ -84,6 +84,8 @@ static LLVMValueRef choose_function(struct library *library, LLVMValueRef instru
     LLVMValueRef function = NULL;
     if (bits == 32 && may_approximate(instruction))
         function = library_declare(library, "__ocml_native_%s_f32", name);
+    if (LLVMGetTypeKind(scalar_type(type)) == LLVMHalfTypeKind)
+        function = library_declare(library, "__devlib_%s_f16", name);
     if (!function)
         function = library_declare(library, "__ocml_%s_f%u", name, bits < 32 ? 32 : bits);
     if (!function)

@@ -86,6 +86,8 @@ const struct pass cpu_passes[] = {
     {"lower-function-pointers", .change = front_lower_function_pointers},
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
     {"define-arithmetic", .change = front_define_arithmetic},
+    {"flush-estimates", .change = front_flush_estimates},
+    {"translate-assembly", .change = builtins_translate_assembly, .wanted = is_checked},
     {"instrumenting", .group = check_instrumenting, .wanted = is_checked},
     {"find-variables", .analyse = find_variables, .wanted = is_debugged},
     {"keep-variables", .change = keep_variables, .wanted = is_debugged, .needs = "find-variables"},

@@ -17,16 +17,60 @@ static void wrap_shift_count(struct unit *unit, LLVMValueRef shift)
     LLVMSetOperand(shift, 1, LLVMBuildAnd(unit->builder, count, limit, ""));
 }
 
-/* The chip converts to 32 bits, and narrower results are the low bits of that. */
-static void saturate(struct unit *unit, LLVMValueRef conversion)
+static LLVMValueRef build_saturated(struct unit *unit, LLVMValueRef real, unsigned bits,
+                                    bool is_signed)
 {
-    LLVMValueRef real = LLVMGetOperand(conversion, 0);
-    LLVMTypeRef type = LLVMTypeOf(conversion), wide = type;
-    if (LLVMGetIntTypeWidth(scalar_type(type)) < 32)
-        wide = type_like(type, int_type(unit, 32));
-    const char *name = opcode_of(conversion) == LLVMFPToSI ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
-    LLVMValueRef result = build_intrinsic(unit, name, TYPES(wide, LLVMTypeOf(real)), VALUES(real));
-    replace_instruction(conversion, LLVMBuildTruncOrBitCast(unit->builder, result, type, ""));
+    LLVMTypeRef type = type_like(LLVMTypeOf(real), int_type(unit, bits));
+    return build_intrinsic(unit, is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat",
+                           TYPES(type, LLVMTypeOf(real)), VALUES(real));
+}
+
+/* The chip has no conversion to 64 bits, so each word is converted, and saturates, by itself. A
+ * float has too few bits for the low word of a negative number, so its sign is put on last. */
+static LLVMValueRef build_two_words(struct unit *unit, LLVMValueRef real, bool is_signed)
+{
+    LLVMBuilderRef builder = unit->builder;
+    bool is_double = LLVMGetTypeKind(scalar_type(LLVMTypeOf(real))) == LLVMDoubleTypeKind;
+    LLVMTypeRef wide = type_like(LLVMTypeOf(real), int_type(unit, 64));
+    LLVMTypeRef type =
+        is_double ? LLVMTypeOf(real) : type_like(wide, LLVMFloatTypeInContext(unit->context));
+    real = LLVMBuildFPCast(builder, real, type, "");
+    LLVMValueRef whole = build_intrinsic(unit, "llvm.trunc", TYPES(type), VALUES(real));
+    bool signs_last = is_signed && !is_double;
+    if (signs_last)
+        whole = build_intrinsic(unit, "llvm.fabs", TYPES(type), VALUES(whole));
+
+    LLVMValueRef high = LLVMBuildFMul(builder, whole, real_like(type, 0x1p-32), "");
+    high = build_intrinsic(unit, "llvm.floor", TYPES(type), VALUES(high));
+    LLVMValueRef low = LLVMBuildFSub(builder, whole,
+                                     LLVMBuildFMul(builder, high, real_like(type, 0x1p32), ""), "");
+    high =
+        LLVMBuildZExt(builder, build_saturated(unit, high, 32, is_signed && is_double), wide, "");
+    low = LLVMBuildZExt(builder, build_saturated(unit, low, 32, false), wide, "");
+    LLVMValueRef both =
+        LLVMBuildOr(builder, LLVMBuildShl(builder, high, int_like(wide, 32), ""), low, "");
+    if (!signs_last)
+        return both;
+    LLVMValueRef negative = LLVMBuildFCmp(builder, LLVMRealOLT, real, LLVMConstNull(type), "");
+    return LLVMBuildSelect(builder, negative, LLVMBuildNeg(builder, both, ""), both, "");
+}
+
+/* The chip's instructions saturate at 32 bits, or from a half at 16 too. LLVM's AMD code takes the
+ * low bits of a signed one for any other narrow type. */
+static void define_conversion(struct unit *unit, LLVMValueRef conversion)
+{
+    LLVMValueRef real = LLVMGetOperand(conversion, 0), result;
+    LLVMTypeRef type = LLVMTypeOf(conversion);
+    unsigned bits = LLVMGetIntTypeWidth(scalar_type(type));
+    bool is_signed = opcode_of(conversion) == LLVMFPToSI || (bits < 32 && bits != 16);
+    bool from_half = LLVMGetTypeKind(scalar_type(LLVMTypeOf(real))) == LLVMHalfTypeKind;
+    if (bits > 64)
+        result = build_saturated(unit, real, bits, is_signed);
+    else if (bits > 32 && !from_half)
+        result = build_two_words(unit, real, is_signed);
+    else
+        result = build_saturated(unit, real, from_half && bits <= 16 ? 16 : 32, is_signed);
+    replace_instruction(conversion, LLVMBuildIntCast2(unit->builder, result, type, is_signed, ""));
 }
 
 bool front_flushes_denormals(LLVMValueRef function)
@@ -114,9 +158,25 @@ void front_define_arithmetic(struct unit *unit)
             if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr)
                 wrap_shift_count(unit, instruction);
             else if (opcode == LLVMFPToSI || opcode == LLVMFPToUI)
-                saturate(unit, instruction);
+                define_conversion(unit, instruction);
             else if (flush && computes(instruction))
                 flush_denormals(unit, instruction);
+        }
+    }
+}
+
+void front_flush_estimates(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module) {
+        FOR_INSTRUCTIONS (call, function) {
+            if (calls(call, "llvm.amdgcn.rcp.f32")) {
+                build_before(unit, call);
+                flush_denormals(unit, call);
+            } else if (calls(call, "llvm.amdgcn.rsq.f32") || calls(call, "llvm.amdgcn.sqrt.f32") ||
+                       calls(call, "llvm.amdgcn.log.f32")) {
+                build_before(unit, call); /* their results are never denormal */
+                LLVMSetOperand(call, 0, build_flush(unit, LLVMGetOperand(call, 0)));
+            }
         }
     }
 }

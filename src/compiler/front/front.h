@@ -15,15 +15,24 @@ void front_isolate(struct unit *unit);
 
 void front_strip_debug_info(struct unit *unit);
 
-/* Spells out what the chip does where LLVM leaves the result undefined: shift counts wrap and
- * conversions to integers saturate. Flushes float denormals if the source was built so. */
+/* Spells out what the chip does where LLVM leaves the result undefined: shift counts wrap, and
+ * conversions to integers have a value beyond their range. Flushes float denormals if the source
+ * was built so. */
 void front_define_arithmetic(struct unit *unit);
 bool front_flushes_denormals(LLVMValueRef function);
+
+/* The chip's estimates of 1 / x, roots and logarithms always flush float denormals. NVIDIA's do
+ * too, so only the CPU needs this. The device library, which is linked later, keeps them. */
+void front_flush_estimates(struct unit *unit);
 
 /* Marks all but recursive and large, much-used functions for inlining. */
 void front_choose_inlining(struct unit *unit);
 /* Promotes variables to values, and inlines those functions. */
 extern const struct pass front_inlining[];
+
+/* Makes a loop of a function's last call of itself, as Clang does for the chip. It may be a wait,
+ * which no stack is deep enough for. */
+void front_loop_tail_calls(struct unit *unit);
 
 /* Optimises without changing which lanes run what together. */
 extern const struct pass front_simplifying[];

@@ -103,11 +103,27 @@ static void fix_wave_size(struct unit *unit)
                 replace_instruction(instruction, const_int(unit, 32, unit->wave_size));
 }
 
+static bool calls_itself(LLVMValueRef function)
+{
+    FOR_USERS (user, function)
+        if (callee_of(user) == function && function_of(user) == function)
+            return true;
+    return false;
+}
+
+void front_loop_tail_calls(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        if (calls_itself(function))
+            unit_run_llvm_on(unit, function, "simplifycfg,tailcallelim");
+}
+
 const struct pass front_simplifying[] = {
     {"fence-clocks", .change = fence_clocks},
     {"fix-wave-size", .change = fix_wave_size},
     {"undo-round-trips", .change = undo_integer_round_trips},
     {"fold-constants", .llvm = "function(sccp,instsimplify,adce)"},
+    {"loop-tail-calls", .change = front_loop_tail_calls},
     {"mark-joins", .change = mark_joins},
     {"simplify", .llvm = "function(infer-address-spaces,simplifycfg," COMBINE ",sroa,"
                          "early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm),"

@@ -118,6 +118,13 @@ bool is_volatile_transfer(LLVMValueRef instruction)
            !LLVMIsNull(LLVMGetOperand(instruction, OPERAND_VOLATILE));
 }
 
+uint32_t operand_alignment(LLVMValueRef call, unsigned operand)
+{
+    LLVMAttributeRef align =
+        LLVMGetCallSiteEnumAttribute(call, operand + 1, attribute_kind("align"));
+    return align ? (uint32_t)LLVMGetEnumAttributeValue(align) : 1;
+}
+
 unsigned space_of(LLVMValueRef pointer)
 {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));

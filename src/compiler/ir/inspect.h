@@ -72,6 +72,8 @@ LLVMValueRef address_of(LLVMValueRef instruction);
 LLVMTypeRef accessed_type(LLVMValueRef instruction);
 /* A memcpy, memmove or memset that is volatile, as is the copy of a struct with such a member. */
 bool is_volatile_transfer(LLVMValueRef instruction);
+/* What a call promises of a pointer that it passes. */
+uint32_t operand_alignment(LLVMValueRef call, unsigned operand);
 unsigned space_of(LLVMValueRef pointer);
 /* Follows offsets and address-space casts back as far as they go. */
 LLVMValueRef base_object(LLVMValueRef pointer);

@@ -115,7 +115,6 @@ static void link_library(struct unit *unit, LLVMModuleRef library)
 
 void nvptx_link_libraries(struct unit *unit)
 {
-    link_library(unit, open_own_library(unit->context));
     bool wanted = false;
     FOR_FUNCTIONS (function, unit->module) {
         char *renamed = LLVMIsDeclaration(function) ? libdevice_name(name_of(function)) : NULL;
@@ -124,6 +123,7 @@ void nvptx_link_libraries(struct unit *unit)
         wanted |= renamed != NULL;
         free(renamed);
     }
+    link_library(unit, open_own_library(unit->context));
     if (wanted)
         link_library(unit, open_library(unit->context, libdevice_path()));
 }

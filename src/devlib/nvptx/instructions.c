@@ -10,6 +10,9 @@ double __nvptx_rcp_f64(double x) { return __nvvm_rcp_rn_d(x); }
 double __nvptx_rsq_f64(double x) { return __nvvm_rsqrt_approx_d(x); }
 double __nvptx_sqrt_f64(double x) { return __nvvm_sqrt_rn_d(x); }
 
+/* rsqrtf keeps them. libdevice's is used where there is one. */
+float __ocml_rsqrt_f32(float x) { return __nvvm_rsqrt_approx_f(x); }
+
 static const float log2_e = 0x1.715476p+0F, log2_10 = 0x1.a934f0p+1F;
 static const float ln_2 = 0x1.62e430p-1F, log10_2 = 0x1.344136p-2F;
 

@@ -44,6 +44,28 @@ SCENARIO(last_block_writes, "race")
     one_writes<<<4, 1>>>(zeroed<int>(1), zeroed<int>(4), 3);
 }
 
+// An access of 16 bytes in assembly is atomic, and a narrower one is only volatile.
+__global__ void store_in_assembly(__int128 *cell, bool wide)
+{
+    const __int128 value = blockIdx.x;
+    if (wide)
+        asm volatile("flat_store_dwordx4 %0, %1" ::"v"(cell), "v"(value) : "memory");
+    else if (blockIdx.x == 0)
+        asm volatile("flat_store_dword %0, %1" ::"v"(cell), "v"(7) : "memory"); // assembly_store
+    else
+        *reinterpret_cast<int *>(cell) = 1; // assembly_store
+}
+
+SCENARIO(assembly_store, "race")
+{
+    store_in_assembly<<<2, 1>>>(zeroed<__int128>(1), false);
+}
+
+SCENARIO(wide_assembly_stores, "nothing")
+{
+    store_in_assembly<<<2, 1>>>(zeroed<__int128>(1), true);
+}
+
 __global__ void set_byte(char *bytes, unsigned period)
 {
     bytes[blockIdx.x % period] = char(blockIdx.x); // same_byte

@@ -26,10 +26,11 @@ define void @other_shifts(i32 %x, i24 %n) {
   ret void
 }
 
-; Fires: a conversion saturates, with its own sign and width.
+; Fires: a conversion saturates, with its own sign, and one word at a time.
 ; CHECK-LABEL: @converts(
 ; CHECK-NEXT: call i32 @llvm.fptosi.sat.i32.f32(float %x)
-; CHECK-NEXT: [[RESULT:%.*]] = call i64 @llvm.fptoui.sat.i64.f64(double %y)
+; CHECK-COUNT-2: call i32 @llvm.fptoui.sat.i32.f64(
+; CHECK: [[RESULT:%.*]] = or i64
 ; CHECK-NEXT: ret i64 [[RESULT]]
 define i64 @converts(float %x, double %y) {
   %signed = fptosi float %x to i32
@@ -37,9 +38,9 @@ define i64 @converts(float %x, double %y) {
   ret i64 %unsigned
 }
 
-; Fires: a narrow result is the low bits of one that saturates at 32.
+; Fires: a narrow result is the low bits of a signed one that saturates at 32.
 ; CHECK-LABEL: @converts_to_bytes(
-; CHECK-NEXT: [[WIDE:%.*]] = call <2 x i32> @llvm.fptoui.sat.v2i32.v2f32(<2 x float> %x)
+; CHECK-NEXT: [[WIDE:%.*]] = call <2 x i32> @llvm.fptosi.sat.v2i32.v2f32(<2 x float> %x)
 ; CHECK-NEXT: [[RESULT:%.*]] = trunc <2 x i32> [[WIDE]] to <2 x i8>
 ; CHECK-NEXT: ret <2 x i8> [[RESULT]]
 define <2 x i8> @converts_to_bytes(<2 x float> %x) {

@@ -105,13 +105,6 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
     stretch_end(c, stretch, access, allowed);
 }
 
-static uint32_t alignment_of_operand(LLVMValueRef call, unsigned operand)
-{
-    LLVMAttributeRef align =
-        LLVMGetCallSiteEnumAttribute(call, operand + 1, attribute_kind("align"));
-    return align ? (uint32_t)LLVMGetEnumAttributeValue(align) : 1;
-}
-
 /* memcpy, memmove or memset */
 static void instrument_transfer(struct checker *c, LLVMValueRef call)
 {
@@ -121,8 +114,8 @@ static void instrument_transfer(struct checker *c, LLVMValueRef call)
     uint32_t site = site_add_pair(
         c, call,
         (struct check_site){
-            .action = ACTION_WRITE, .align = alignment_of_operand(call, 0), .has_value = true},
-        (struct check_site){.action = ACTION_READ, .align = alignment_of_operand(call, 1)});
+            .action = ACTION_WRITE, .align = operand_alignment(call, 0), .has_value = true},
+        (struct check_site){.action = ACTION_READ, .align = operand_alignment(call, 1)});
     build_before(c->unit, call);
     LLVMValueRef size = LLVMBuildZExtOrBitCast(c->builder, LLVMGetOperand(call, 2), wide, "");
     if (wants(c, CHECK_MEMORY))
@@ -210,6 +203,7 @@ const struct pass check_instrumenting[] = {
     {"choose-inlining", .change = front_choose_inlining},
     {"inline-only", .llvm = "always-inline,globaldce,function(sroa)"},
     {"place-dynamic-arrays", .may_change = place_dynamic_arrays, .llvm = "always-inline"},
+    {"loop-tail-calls", .change = front_loop_tail_calls},
     {"unpin-sound-arrays", .change = unpin_sound_arrays},
     {"promote-arrays",
      .llvm =

@@ -23,9 +23,38 @@ static bool is_signal(LLVMValueRef access)
     return (LLVMGetVolatile(access) || is_atomic(access)) && !is_block_memory(address_of(access));
 }
 
+/* As a number, 16 bytes would move as two halves, and another thread could see one without the
+ * other. A vector's move also bears an address that is not aligned, as the chip's does. */
+static LLVMValueRef build_wide_signal(struct widener *w, LLVMValueRef instruction,
+                                      LLVMValueRef pointer, LLVMValueRef value)
+{
+    bool as_vector = w->plan->target->moves_vectors_whole;
+    LLVMTypeRef type =
+        as_vector ? LLVMVectorType(int_type(w->unit, 64), 2) : int_type(w->unit, 8 * WIDEST_ACCESS);
+    LLVMValueRef access =
+        value ? LLVMBuildStore(w->builder, LLVMBuildBitCast(w->builder, value, type, ""), pointer)
+              : LLVMBuildLoad2(w->builder, type, pointer, "");
+    LLVMSetVolatile(access, true);
+    LLVMSetAlignment(access, as_vector ? 1 : WIDEST_ACCESS);
+    if (!as_vector)
+        LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
+    return value ? access : LLVMBuildBitCast(w->builder, access, LLVMTypeOf(instruction), "");
+}
+
+static bool is_wide_signal(const struct widener *w, LLVMValueRef access)
+{
+    LLVMTypeRef type = accessed_type(access), element = scalar_type(type);
+    return is_signal(access) && !is_composite(element) && !is_pointer(element) &&
+           LLVMSizeOfTypeInBits(w->plan->layout, type) == 8ULL * WIDEST_ACCESS &&
+           LLVMGetAlignment(access) >= WIDEST_ACCESS &&
+           LLVMGetOrdering(access) <= LLVMAtomicOrderingMonotonic;
+}
+
 LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LLVMValueRef pointer,
                                  LLVMValueRef value)
 {
+    if (is_wide_signal(w, instruction))
+        return build_wide_signal(w, instruction, pointer, value);
     LLVMValueRef access =
         value ? LLVMBuildStore(w->builder, value, pointer)
               : LLVMBuildLoad2(w->builder, target_type(w, LLVMTypeOf(instruction)), pointer, "");

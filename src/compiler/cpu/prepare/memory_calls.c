@@ -2,6 +2,7 @@
  */
 #include "compiler/cpu/prepare/prepare.h"
 
+#include "compiler/cpu/target/target.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
@@ -36,7 +37,7 @@ static unsigned element_size(const struct unit *unit, LLVMValueRef pointer)
 struct transfer {
     LLVMValueRef to, from; /* `from` is a byte in a memset */
     LLVMTypeRef element;
-    unsigned size;
+    unsigned size, align;
     bool is_volatile;
 };
 
@@ -55,7 +56,7 @@ static LLVMValueRef read_element(struct unit *unit, const struct transfer *trans
                             int_like(transfer->element, 0x0101010101010101), "");
     LLVMValueRef load = LLVMBuildLoad2(builder, transfer->element,
                                        element_address(unit, transfer, transfer->from, index), "");
-    LLVMSetAlignment(load, 1);
+    LLVMSetAlignment(load, transfer->align);
     LLVMSetVolatile(load, transfer->is_volatile);
     return load;
 }
@@ -65,7 +66,7 @@ static void write_element(struct unit *unit, const struct transfer *transfer, LL
 {
     LLVMValueRef address = element_address(unit, transfer, transfer->to, index);
     LLVMValueRef store = LLVMBuildStore(unit->builder, value, address);
-    LLVMSetAlignment(store, 1);
+    LLVMSetAlignment(store, transfer->align);
     LLVMSetVolatile(store, transfer->is_volatile);
 }
 
@@ -85,6 +86,13 @@ static LLVMValueRef build_transfer_loop(struct unit *unit, struct transfer trans
     return function;
 }
 
+/* The chip moves an aligned int4 at once, and a volatile one may hold a flag beside its data. */
+static bool moves_whole(LLVMValueRef call, int64_t bytes)
+{
+    return bytes == WIDEST_ACCESS && is_volatile_transfer(call) && !LLVMIsAMemSetInst(call) &&
+           operand_alignment(call, 0) >= bytes && operand_alignment(call, 1) >= bytes;
+}
+
 static bool expand(struct unit *unit, LLVMValueRef call)
 {
     bool moves = calls(call, "llvm.memmove"), copies = moves || calls(call, "llvm.memcpy");
@@ -94,6 +102,7 @@ static bool expand(struct unit *unit, LLVMValueRef call)
         return false;
     struct transfer transfer = {.to = LLVMGetOperand(call, 0),
                                 .from = LLVMGetOperand(call, 1),
+                                .align = 1,
                                 .is_volatile = is_volatile_transfer(call)};
     transfer.size = element_size(unit, transfer.to);
     if (!transfer.size && copies)
@@ -102,6 +111,8 @@ static bool expand(struct unit *unit, LLVMValueRef call)
     transfer.size = local ? transfer.size : 4;
     while (bytes % transfer.size)
         transfer.size /= 2;
+    if (moves_whole(call, bytes))
+        transfer.size = transfer.align = WIDEST_ACCESS;
     transfer.element = int_type(unit, 8 * transfer.size);
     int64_t count = bytes / transfer.size;
     if (count > MOST_UNROLLED) {

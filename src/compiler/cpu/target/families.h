@@ -9,6 +9,9 @@
     .lanes = 16, .registers = 32, .smallest_masked = 1, .permuted = 2, .has_mask_registers = true, \
     .gathers = true, .scatters = true, .converts_longs = true
 
+/* Without it, an atomic access of 16 bytes would need a library. */
+#define X86_LEAST_FEATURES "+cx16"
+
 /* For a `cpu` of LLVM's, or this machine's if that is NULL. Reports a name that it does not know.
  */
 struct target x86_target(const char *cpu);

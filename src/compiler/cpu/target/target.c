@@ -15,10 +15,11 @@ static bool machine_is(const char *family)
 
 struct target target_choose(const char *cpu)
 {
-    if (!strcmp(cpu, "generic-8"))
-        return generic_8;
-    if (!strcmp(cpu, "generic-16"))
-        return generic_16;
+    if (!strcmp(cpu, "generic-8") || !strcmp(cpu, "generic-16")) {
+        struct target target = !strcmp(cpu, "generic-8") ? generic_8 : generic_16;
+        target.features = machine_is("x86_64") ? X86_LEAST_FEATURES : "";
+        return target;
+    }
     bool native = !strcmp(cpu, "native");
     if (machine_is("x86_64"))
         return x86_target(native ? NULL : cpu);

@@ -8,6 +8,9 @@
 
 enum { MAX_LANES = 16, CACHE_LINE = 64 };
 
+/* The bytes that the chip moves at once, where they are aligned. */
+enum { WIDEST_ACCESS = 16 };
+
 /* Where one way to make an access gives way to another. All count vectors, but the last. */
 struct costs {
     unsigned gather;        /* a gather costs as much as loading and sorting this many */
@@ -28,6 +31,7 @@ struct target {
     bool gathers, scatters;   /* elements of 4 and 8 bytes */
     bool converts_longs;      /* between vectors of 64-bit integers and of doubles */
     bool computes_halves;     /* arithmetic on them, not only conversions */
+    bool moves_vectors_whole; /* no other thread sees half of an aligned move of 16 bytes */
     struct costs costs;
 
     /* The hooks take vectors of `lanes` elements, or of 8. Each but the first may be NULL. */

@@ -64,6 +64,7 @@ static const struct target avx2 = {
     .smallest_masked = 4,
     .permuted = 1,
     .gathers = true,
+    .moves_vectors_whole = true, /* Intel and AMD promise it of every CPU with AVX */
     .costs = {.gather = 8, .longest_span = 4, .largest_table = 4, .sparse_lanes = 2},
     .permute = permute,
     .drain_stores = drain_stores,
@@ -71,6 +72,7 @@ static const struct target avx2 = {
 
 static const struct target avx512 = {
     ALL_CAPABILITIES,
+    .moves_vectors_whole = true,
     .costs = {.gather = 8, .longest_span = 4, .largest_table = 4, .sparse_lanes = 2},
     .permute = permute,
     .estimate_reciprocal_root = estimate_reciprocal_root,
@@ -107,7 +109,7 @@ static struct target named_target(const char *cpu)
         fail_at(NULL, "unknown CPU '%s': try native, x86-64-v2, x86-64-v3 or x86-64-v4", cpu);
     struct target target = *cpus[row].level;
     target.cpu = cpu;
-    target.features = "";
+    target.features = X86_LEAST_FEATURES;
     return target;
 }
 
