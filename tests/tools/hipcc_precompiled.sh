@@ -12,6 +12,7 @@ plainly() {
 echo 'static_assert(sizeof(std::complex<float>) == 8);' > source.hip
 plainly
 says -include-pch build -Wall -DSIZE=4 -I.
+build -Wno-deprecated 2> /dev/null
 plainly -DM_E=3
 plainly -D_GLIBCXX_ASSERTIONS
 

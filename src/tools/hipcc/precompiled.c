@@ -55,6 +55,8 @@ bool precompiled_sort_flags(const struct strings *flags, struct header_flags *ou
             i++;
         } else if (AFTER_ANY(flag, "-O", "-std=", "--std=", "-f", "-m", "-pthread", "-pedantic")) {
             strings_add(&out->shaping, flag);
+        } else if (equal(flag, "-Wdeprecated") || equal(flag, "-Wno-deprecated")) {
+            strings_add(&out->shaping, flag); /* they decide the macro __DEPRECATED */
         } else if (!AFTER_ANY(flag, "-W", "-g", "-pipe", "-rdynamic") && !equal(flag, "-w")) {
             return false;
         }
