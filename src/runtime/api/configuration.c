@@ -124,7 +124,7 @@ static hipError_t launch_configured(const void *stub)
     TRY(launch_describe(function, innermost.grid, innermost.block, innermost.shared, 0, &command));
     TRY(reserve_args(function->kernel->args_size));
     command.kernel.args = innermost.args;
-    return stream_submit(stream, &command);
+    return launch_submit_packed(stream, &command);
 }
 
 static hipError_t launch_and_pop(const void *stub)

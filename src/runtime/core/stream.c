@@ -156,17 +156,12 @@ static bool waits_for_captured_event(const struct command *command)
     return command->kind == COMMAND_EVENT_WAIT && command->event->capture;
 }
 
-static __attribute__((noinline, cold)) hipError_t track_skips(struct stream *stream,
-                                                              const struct command *command,
-                                                              hipError_t result)
+static __attribute__((noinline, cold)) hipError_t submit_after_skip(struct stream *stream,
+                                                                    const struct command *command)
 {
-    /* Whoever uses a stream of the runtime's own answers for it. */
-    bool is_programs = stream->is_null || stream->handle;
-    if (result == hipSuccess)
-        skipped_follow(stream, command);
-    else if (command->kind == COMMAND_KERNEL && is_programs)
-        skipped_note(stream, command->kernel.function, result);
-    return result;
+    TRY(backend->submit(stream, command));
+    skipped_follow(stream, command);
+    return hipSuccess;
 }
 
 hipError_t stream_submit(struct stream *stream, const struct command *command)
@@ -175,10 +170,7 @@ hipError_t stream_submit(struct stream *stream, const struct command *command)
         return stream_capturer->submit(stream, command);
     if (command->kind == COMMAND_EVENT_RECORD)
         return submit_record(stream, command);
-    hipError_t result = backend->submit(stream, command);
-    if (unlikely(result != hipSuccess) || any_skipped())
-        return track_skips(stream, command, result);
-    return hipSuccess;
+    return any_skipped() ? submit_after_skip(stream, command) : backend->submit(stream, command);
 }
 
 hipError_t stream_wait(struct stream *stream, enum wait_mode mode)

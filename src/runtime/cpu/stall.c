@@ -44,7 +44,6 @@ static bool review(struct task *task, uint64_t now)
         stall->since_ns = now;
         return false;
     }
-    stall->growing = false;
     if (!is_full && !has_unused_core()) /* other work has the cores */
         stall->since_ns = now;
     return now - stall->since_ns > (uint64_t)STALL_NAMED_SECONDS * NS_PER_SECOND &&

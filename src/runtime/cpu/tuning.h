@@ -45,7 +45,7 @@ enum {
      * for GROWTH_NAP_NS for each thread on a core. */
     GROWTH_NS = 100000000,
     GROWTH_THREAD_NS = 500000,
-    GROWTH_NAP_NS = 50000,
+    GROWTH_NAP_NS = 150000,
     STALL_REVIEW_NS = 10000000,
     /* One that can have no more is named on stderr after this long. */
     STALL_NAMED_SECONDS = 3,

@@ -121,6 +121,14 @@ hipError_t launch_pack_args(const struct function *function, void *const *params
     return hipSuccess;
 }
 
+hipError_t launch_submit_packed(struct stream *stream, const struct command *command)
+{
+    hipError_t result = stream_submit(stream, command);
+    if (unlikely(result != hipSuccess) && !stream->capture)
+        skipped_note(stream, command->kernel.function, result);
+    return result;
+}
+
 hipError_t launch_submit(struct stream *stream, struct command *command, void *const *params,
                          void *const *extra)
 {
@@ -134,7 +142,7 @@ hipError_t launch_submit(struct stream *stream, struct command *command, void *c
     command->kernel.args = args;
     hipError_t result = launch_pack_args(function, params, extra, args);
     if (likely(result == hipSuccess))
-        result = stream_submit(stream, command);
+        result = launch_submit_packed(stream, command);
     command->kernel.args = NULL;
     if (unlikely(args != usual))
         free(args);

@@ -24,6 +24,9 @@ hipError_t launch_check_cooperative(const struct kernel_command *kernel);
 hipError_t launch_pack_args(const struct function *function, void *const *params,
                             void *const *extra, void *out_args);
 
+/* stream_submit for a kernel of the program's, whose failure also fails the next wait. */
+hipError_t launch_submit_packed(struct stream *stream, const struct command *command);
+
 /* Packs the arguments for a described kernel and submits it. */
 hipError_t launch_submit(struct stream *stream, struct command *command, void *const *params,
                          void *const *extra);
