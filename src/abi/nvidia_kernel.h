@@ -27,12 +27,16 @@ static inline void nvidia_make_entry_name(char *name)
 /* PTX that may write to the mailbox holds this comment. */
 #define NVIDIA_MAILBOX_MARK "// rosehip: mailbox"
 
+/* PTX allows 48 KiB of shared variables, and AMD's chips 64. An entry may keep them after its
+ * dynamic shared memory, and then holds this comment with two numbers: how many bytes it needs
+ * there, and to what multiple it first rounds the dynamic size up. */
+#define NVIDIA_SHARED_MARK "// rosehip: shared"
+
 enum {
     NVIDIA_WARP_SIZE = 32,
     NVIDIA_OLDEST_CHIP = 70, /* sm_70 brought the warp instructions that name their lanes */
-    /* PTX allows 48 KiB of shared variables, and AMD's chips 64. A kernel with more than this much
-     * keeps them after its dynamic shared memory, where the runtime leaves room and some padding.
-     */
+    /* An entry with more shared variables than this and no such comment may keep there those that
+     * it does not declare, and some padding. */
     NVIDIA_STATIC_SHARED_LIMIT = 47 * 1024,
     NVIDIA_SHARED_PADDING = 1024,
 };

@@ -12,14 +12,20 @@
 namespace
 {
 
-enum Fault : unsigned char { kWild, kMisaligned, kAbort, kAssert };
+enum Fault : unsigned char { kWild, kMisaligned, kAbort, kAssert, kHugeArray };
 
 __global__ void go_wrong(Fault fault, int *good, int *wild)
 {
     if (fault == kWild)
         *wild = 1;
     if (fault == kMisaligned)
-        *reinterpret_cast<volatile int *>(reinterpret_cast<char *>(good) + 1 + threadIdx.x) = 1;
+        atomicAdd(reinterpret_cast<int *>(reinterpret_cast<char *>(good) + 1 + threadIdx.x), 1);
+    if (fault == kHugeArray) {
+        const unsigned count = blockDim.x << 14;
+        auto *cells = static_cast<volatile int *>(__builtin_alloca(count * sizeof(int)));
+        for (unsigned i = 0; i < count; i++)
+            cells[i] = 1;
+    }
     if (fault == kAbort)
         abort();
     assert(fault != kAssert || threadIdx.x != 5);
@@ -53,6 +59,7 @@ int main()
 {
     expect(kWild, hipErrorIllegalAddress, "");
     expect(kMisaligned, hipErrorIllegalAddress, "misaligned");
+    expect(kHugeArray, hipErrorIllegalAddress, "");
     expect(kAbort, hipErrorLaunchFailure, "");
     expect(kAssert, hipErrorAssert, "threadIdx.x != 5");
     return check_status();

@@ -49,6 +49,14 @@ has 'atom\.relaxed\.sys\.global\.add'
 has 'fence\.[a-z_]*\.gpu'
 entry own wait_on_clock
 has 'fence\.acq_rel\.gpu'
+entry own vectors
+lacks 'ld\.global\.b32|st\.global\.b32'
+entry own windows
+has 'ld\.global\.(v[24]|b64)'
+has 'ld\.global\.b32'
+entry own wide
+has 'ld\.volatile\.global\.v2\.b64'
+has 'st\.volatile\.global\.v2\.b64'
 entry own math
 has '\.maxntid 128'
 lacks 'call|fma\.rn\.ftz'
@@ -59,6 +67,9 @@ has 'fma\.rn\.ftz\.f32'
 [[ ! -e $cuda/nvvm/libdevice/libdevice.10.bc ]] || has 'ex2\.approx'
 
 compile kernels "$HERE/kernels.hip"
+compile lanes "$HERE/lanes.hip"
+compile memory "$HERE/memory.hip"
+grep -q 'alloca\.u' memory.ptx || fail 'an array of run-time size is not on the stack'
 compile builtins "$SOURCE_ROOT/tests/devlib/builtins.hip"
 
 refuses "unknown NVIDIA arch 'sm_35'" "$HIPCC" --genco --offload-arch=sm_35 "$HERE/inputs/shapes.hip"

@@ -12,6 +12,7 @@
 enum { LANES = 8, ALL = (1 << LANES) - 1, STACK_SIZE = 1 << 18, MOST_MEETINGS = 100000 };
 
 unsigned warp_vote(unsigned named, unsigned condition);
+unsigned warp_lane(void);
 void warp_barrier(void);
 void warp_show(unsigned place, unsigned named);
 
@@ -72,6 +73,11 @@ unsigned warp_vote(unsigned named, unsigned condition)
 {
     meet(__builtin_return_address(0), named, condition & 1);
     return lanes[current].votes;
+}
+
+unsigned warp_lane(void)
+{
+    return current;
 }
 
 void warp_barrier(void)

@@ -31,8 +31,8 @@ static bool any_operand_varies(const struct analysis *analysis, LLVMValueRef ins
 static bool primitive_varies(const struct analysis *analysis, LLVMValueRef call)
 {
     switch (primitive_of(call)->result) {
-    case RESULT_BLOCK: return false;
-    case RESULT_WAVE:
+    case RESULT_BLOCK:
+    case RESULT_WAVE: return false;
     case RESULT_SOURCE: return varies(analysis, source_lane(call));
     case RESULT_OPERANDS: return any_operand_varies(analysis, call);
     case RESULT_CLOCK: /* NVIDIA lets the lanes drift apart */
@@ -86,6 +86,10 @@ static void remove_target(node_list *targets, const struct node *node)
 static bool walk(struct analysis *analysis, const struct node *node, bool meeting, node_list *exits)
 {
     mark_block(analysis, node, meeting && !node_is_header(node));
+    LLVMValueRef first = LLVMGetFirstInstruction(node->block);
+    analysis->nodes[node->index].follows_parting = meeting;
+    analysis->nodes[node->index].source_varies =
+        calls_primitive(first, PRIMITIVE_READ_LANE) && varies(analysis, source_lane(first));
     bool together = !varies(analysis, LLVMGetBasicBlockTerminator(node->block));
     node_list targets = {0};
     for (size_t i = 0; i < node->successors.count; i++)

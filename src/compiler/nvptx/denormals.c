@@ -38,3 +38,41 @@ void nvptx_unify_attributes(struct unit *unit)
         LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-ftz",
                           strlen("nvvm-reflect-ftz"), LLVMValueAsMetadata(const_int(unit, 32, 1)));
 }
+
+/* Beside an operand of this size a denormal is lost in rounding, and no sum is a denormal. */
+#define SWAMPS_DENORMALS 0x1p-100
+
+static bool flushes_denormals(LLVMValueRef atomic)
+{
+    return LLVMIsAAtomicRMWInst(atomic) &&
+           LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpFAdd &&
+           LLVMGetTypeKind(LLVMTypeOf(atomic)) == LLVMFloatTypeKind &&
+           space_of(address_of(atomic)) != SPACE_SHARED;
+}
+
+static void keep_denormals(struct unit *unit, LLVMValueRef atomic)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef type = LLVMTypeOf(atomic);
+    LLVMValueRef value = LLVMGetOperand(atomic, 1);
+    order_by_fences(unit, atomic);
+    build_before(unit, atomic);
+    LLVMValueRef size = build_intrinsic(unit, "llvm.fabs", TYPES(type), VALUES(value));
+    LLVMValueRef tiny =
+        LLVMBuildFCmp(builder, LLVMRealOLT, size, real_like(type, SWAMPS_DENORMALS), "");
+    LLVMValueRef flat = LLVMBuildPointerCast(builder, address_of(atomic), pointer_type(unit), "");
+    add_rare_case(unit, atomic, tiny,
+                  build_call(unit, "__nvptx_add_tiny", type, VALUES(flat, value)));
+}
+
+void nvptx_keep_atomic_denormals(struct unit *unit)
+{
+    value_list atomics = {0};
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (!nvptx_plan(unit)->flushes_denormals && flushes_denormals(instruction))
+                PUSH(&atomics, instruction);
+    for (size_t i = 0; i < atomics.count; i++)
+        keep_denormals(unit, atomics.items[i]);
+    array_free(&atomics);
+}

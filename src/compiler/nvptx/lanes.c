@@ -7,6 +7,7 @@
 
 /* (lanes, source, value): AMD's ds_bpermute, until nvptx_choose_shuffles replaces it. */
 #define PERMUTE "rosehip.permute"
+#define VOTE "llvm.nvvm.vote.ballot.sync"
 
 enum { LAST_LANE = NVIDIA_WARP_SIZE - 1, MAX_DEPTH = 24 };
 
@@ -14,7 +15,12 @@ LLVMValueRef build_vote(struct unit *unit, LLVMValueRef lanes, LLVMValueRef cond
 {
     if (condition == const_int(unit, 1, 1))
         return lanes;
-    return build_intrinsic(unit, "llvm.nvvm.vote.ballot.sync", NONE, VALUES(lanes, condition));
+    return build_intrinsic(unit, VOTE, NONE, VALUES(lanes, condition));
+}
+
+bool is_vote(LLVMValueRef instruction)
+{
+    return calls(instruction, VOTE);
 }
 
 void build_warp_sync(struct unit *unit, LLVMValueRef lanes)

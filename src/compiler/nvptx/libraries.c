@@ -2,8 +2,9 @@
  * src/devlib/nvptx, and NVIDIA's libdevice if a CUDA toolkit is installed. */
 #include "compiler/nvptx/passes.h"
 
-#include "base/file.h"
+#include "base/libdevice.h"
 #include "base/prefix.h"
+#include "base/text.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/BitReader.h>
@@ -12,7 +13,6 @@
 #include <string.h>
 
 #define OWN_LIBRARY "lib/rosehip/nvptx.bc"
-#define LIBDEVICE_IN_TOOLKIT "nvvm/libdevice/libdevice.10.bc"
 
 /* __ocml_NAME_f32 is libdevice's __nv_NAMEf, and __ocml_NAME_f64 its __nv_NAME. Its Bessel and
  * gamma functions are left out: near their zeros they miss HIP's documented error. So is hypot,
@@ -24,26 +24,12 @@ static const char *const libdevice_functions[] = {
     "rsqrt", "sin",   "sinh", "remainder", "sinpi",  "tan",     "tanh",
 };
 
-static char *in_toolkit(const char *folder)
-{
-    char *path = folder && *folder ? string_format("%s/" LIBDEVICE_IN_TOOLKIT, folder) : NULL;
-    if (path && file_exists(path))
-        return path;
-    free(path);
-    return NULL;
-}
-
-/* NULL if there is none, or if ROSEHIP_LIBDEVICE is set to nothing. */
 static const char *libdevice_path(void)
 {
     static const char *path;
     static bool searched;
-    const char *chosen = getenv("ROSEHIP_LIBDEVICE");
-    if (chosen)
-        return *chosen ? chosen : NULL;
-    const char *toolkits[] = {getenv("CUDA_PATH"), "/usr/local/cuda", "/usr/lib/cuda"};
-    for (size_t i = 0; !searched && !path && i < COUNT_OF(toolkits); i++)
-        path = in_toolkit(toolkits[i]);
+    if (!searched)
+        path = libdevice_find();
     searched = true;
     return path;
 }

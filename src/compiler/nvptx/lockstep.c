@@ -8,7 +8,8 @@
  *
  * A barrier counts waves on AMD and threads on NVIDIA. So lanes that would sit one out escort the
  * others: they go through the subtree's stations, round its loops and into its barriers, and run
- * none of its blocks. */
+ * none of its blocks. Only lanes with nothing left to do but return need not. The same goes for
+ * readlane, which reads the registers of inactive lanes, and for calls that lead to either. */
 #include "compiler/nvptx/passes.h"
 
 #include "compiler/ir/build.h"
@@ -22,14 +23,20 @@ struct edge {
 };
 typedef ARRAY(struct edge) edge_list;
 
-enum { HOLDS_WAVE = 1, HOLDS_BARRIER = 2 };
+enum { NEEDS_LANES = 1, NEEDS_WARP = 2 };
+
+/* The functions that do something with the active lanes, and those that need the others too. */
+struct needy {
+    struct map lanes, warp;
+};
 
 struct lockstep {
     struct unit *unit;
-    const struct map *wave_functions;
+    const struct needy *needy;
     struct flow flow;
     struct agreement *agreement;
-    unsigned char *holds; /* of each subtree */
+    unsigned char *needs; /* of each subtree */
+    bool may_retire;      /* lanes may end before the others */
 };
 
 /* Lanes may use such an access or fence to pass values to each other. */
@@ -41,14 +48,24 @@ static bool orders_lanes(LLVMValueRef instruction)
                observes_wave(instruction) && !LLVMIsAAllocaInst(base_object(address));
     if (is_volatile_transfer(instruction))
         return true;
-    return LLVMIsAFenceInst(instruction) && !LLVMIsAtomicSingleThread(instruction) &&
-           observes_wave(instruction);
+    return LLVMIsAFenceInst(instruction) && observes_wave(instruction);
 }
 
-static bool needs_lanes(const struct map *wave_functions, LLVMValueRef instruction)
+static bool needs_warp(const struct needy *needy, LLVMValueRef instruction)
 {
-    return orders_lanes(instruction) || map_get(wave_functions, callee_of(instruction)) ||
-           has_effect(instruction, EFFECT_LANES);
+    return is_barrier(instruction) || calls_primitive(instruction, PRIMITIVE_READ_LANE) ||
+           map_get(&needy->warp, callee_of(instruction));
+}
+
+static bool needs_lanes(const struct needy *needy, LLVMValueRef instruction)
+{
+    return orders_lanes(instruction) || map_get(&needy->lanes, callee_of(instruction)) ||
+           has_effect(instruction, EFFECT_LANES) || is_barrier(instruction);
+}
+
+static void pass_lanes(LLVMValueRef call, LLVMValueRef lanes)
+{
+    LLVMSetOperand(call, LLVMGetNumArgOperands(call) - 1, lanes);
 }
 
 static bool may_touch_memory(LLVMValueRef instruction)
@@ -85,8 +102,8 @@ static void name_lanes(struct lockstep *pass, LLVMBasicBlockRef block, LLVMValue
             LLVMInstructionEraseFromParent(i);
         else if (has_effect(i, EFFECT_LANES))
             lower_primitive(unit, i, lanes);
-        else if (map_get(pass->wave_functions, callee_of(i)))
-            LLVMSetOperand(i, LLVMGetNumArgOperands(i) - 1, lanes);
+        else if (map_get(&pass->needy->lanes, callee_of(i)))
+            pass_lanes(i, lanes);
         in_step = in_step_after;
     }
 }
@@ -182,24 +199,41 @@ static LLVMValueRef build_any(struct lockstep *pass, LLVMValueRef lanes)
     return LLVMBuildIsNotNull(pass->unit->builder, lanes, "");
 }
 
-/* Returns the lanes that go to `node`, whose only edge is then the last of `edges`. If `escorting`,
- * the barrier that may start the node is moved here, for all of `lanes`. */
+/* If `node` is an instruction that needs the warp, has all of `lanes` run it here, unless none is
+ * `going`. The rest of such a node only loads its operands and stores its result. */
+static void run_for_warp(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
+                         LLVMValueRef going)
+{
+    struct unit *unit = pass->unit;
+    LLVMValueRef call = LLVMGetFirstInstruction(node->block);
+    while (LLVMIsALoadInst(call))
+        call = LLVMGetNextInstruction(call);
+    if (!needs_warp(pass->needy, call))
+        return;
+    LLVMValueRef end =
+        is_barrier(call) ? LLVMGetNextInstruction(call) : LLVMGetBasicBlockTerminator(node->block);
+    LLVMBasicBlockRef wait = add_block(pass, "wait"), after = add_block(pass, "waited");
+    LLVMBuildCondBr(unit->builder, build_any(pass, going), wait, after);
+    LLVMPositionBuilderAtEnd(unit->builder, wait);
+    for (LLVMValueRef moved; (moved = LLVMGetFirstInstruction(node->block)) != end;)
+        build_moved(unit, moved);
+    LLVMBuildBr(unit->builder, after);
+    if (has_effect(call, EFFECT_LANES))
+        lower_primitive(unit, call, lanes);
+    else if (!is_barrier(call))
+        pass_lanes(call, going);
+    LLVMPositionBuilderAtEnd(unit->builder, after);
+}
+
+/* Returns the lanes that go to `node`, whose only edge is then the last of `edges`. */
 static LLVMValueRef add_station(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
                                 edge_list *edges, bool escorting)
 {
     LLVMBuilderRef builder = pass->unit->builder;
     LLVMValueRef target = gather(pass, edges), goes = build_heads_for(pass, target, node);
     LLVMValueRef going = build_vote(pass->unit, lanes, goes);
-    LLVMValueRef barrier = LLVMGetFirstInstruction(node->block);
-    if (escorting && is_barrier(barrier)) {
-        LLVMBasicBlockRef wait = add_block(pass, "wait"), after = add_block(pass, "waited");
-        LLVMBuildCondBr(builder, build_any(pass, going), wait, after);
-        LLVMPositionBuilderAtEnd(builder, wait);
-        LLVMInstructionRemoveFromParent(barrier);
-        LLVMInsertIntoBuilder(builder, barrier);
-        LLVMBuildBr(builder, after);
-        LLVMPositionBuilderAtEnd(builder, after);
-    }
+    if (escorting)
+        run_for_warp(pass, node, lanes, going);
     LLVMBasicBlockRef others = add_block(pass, "others");
     LLVMValueRef branch = LLVMBuildCondBr(builder, goes, node->block, others);
     LLVMPositionBuilderAtEnd(builder, others);
@@ -285,6 +319,26 @@ static void escort(struct lockstep *pass, const struct node *node, LLVMValueRef 
     }
 }
 
+static bool only_returns(const struct node *node)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(node->block);
+    while (calls(first, "llvm.lifetime.end"))
+        first = LLVMGetNextInstruction(first);
+    if (LLVMIsABranchInst(first) && node->successors.count == 1 && !node_is_header(node))
+        return only_returns(node->successors.items[0]);
+    return LLVMIsAReturnInst(first) != NULL;
+}
+
+/* NVIDIA's barrier does not wait for a thread that has ended. */
+static bool others_retire(const struct lockstep *pass, const struct node *node,
+                          const edge_list *edges)
+{
+    for (size_t i = 0; i < edges->count; i++)
+        if (edges->items[i].target != node && !only_returns(edges->items[i].target))
+            return false;
+    return pass->may_retire;
+}
+
 /* `edges` are those that the lanes of `lanes` may be on. Afterwards none of them enters the
  * subtree, and those that leave it have been added. */
 static void visit(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
@@ -292,93 +346,134 @@ static void visit(struct lockstep *pass, const struct node *node, LLVMValueRef l
 {
     struct agreement agreement = pass->agreement[node->index];
     bool arrives = agreement.arrives && !escorting;
-    bool intact = arrives && (!node_is_header(node) || agreement.leaves);
-    if (!pass->holds[node->index]) {
+    bool intact = (arrives || (!escorting && others_retire(pass, node, edges))) &&
+                  (!node_is_header(node) || agreement.leaves);
+    if (!pass->needs[node->index]) {
         drop_edges(edges, node);
         add_exits(pass, node, edges);
-    } else if (pass->holds[node->index] & HOLDS_BARRIER && !intact) {
+    } else if (pass->needs[node->index] & NEEDS_WARP && !intact) {
         escort(pass, node, lanes, edges);
     } else {
         enter(pass, node, arrives ? lanes : add_station(pass, node, lanes, edges, false), edges);
     }
 }
 
-/* Moves all that precedes `instruction` in its block into a new one. */
-static void split_before(struct unit *unit, LLVMValueRef instruction)
-{
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
-    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(unit->context, block, "head");
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)));) {
-        LLVMValueRef branch = LLVMGetUser(use);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-            if (LLVMGetSuccessor(branch, i) == block)
-                LLVMSetSuccessor(branch, i, head);
-    }
-    LLVMPositionBuilderAtEnd(unit->builder, head);
-    for (LLVMValueRef moved; (moved = LLVMGetFirstInstruction(block)) != instruction;) {
-        LLVMInstructionRemoveFromParent(moved);
-        LLVMInsertIntoBuilder(unit->builder, moved);
-    }
-    LLVMBuildBr(unit->builder, block);
-}
-
 static void summarize(struct lockstep *pass)
 {
-    pass->holds = ALLOCATE(unsigned char, pass->flow.count);
+    pass->needs = ALLOCATE(unsigned char, pass->flow.count);
     for (unsigned i = pass->flow.count; i-- > 0;) {
         const struct node *node = pass->flow.nodes[i];
         FOR_BLOCK (instruction, node->block)
-            pass->holds[i] |= (needs_lanes(pass->wave_functions, instruction) ? HOLDS_WAVE : 0) |
-                              (is_barrier(instruction) ? HOLDS_BARRIER : 0);
+            pass->needs[i] |= (needs_lanes(pass->needy, instruction) ? NEEDS_LANES : 0) |
+                              (needs_warp(pass->needy, instruction) ? NEEDS_WARP : 0);
         if (node->parent)
-            pass->holds[node->parent->index] |= pass->holds[i];
+            pass->needs[node->parent->index] |= pass->needs[i];
     }
 }
 
-static void keep_lockstep(struct unit *unit, LLVMValueRef function,
-                          const struct map *wave_functions)
+/* The whole warp calls such a function, and the lanes that are not named return at once. Returns
+ * the lanes that enter it. */
+static LLVMValueRef admit_escorts(struct unit *unit, LLVMValueRef function)
 {
-    struct lockstep pass = {.unit = unit, .wave_functions = wave_functions};
-    unit_run_llvm_on(unit, function, "unreachableblockelim,lower-switch,mergereturn");
-    make_reducible(unit, function);
+    LLVMBuilderRef builder = unit->builder;
+    LLVMBasicBlockRef start = open_entry(unit, function);
+    LLVMValueRef warp = build_present_lanes(unit);
+    LLVMValueRef named =
+        LLVMBuildLShr(builder, lanes_parameter(function), build_register(unit, "laneid"), "");
+    LLVMBasicBlockRef idle = build_block(unit, "idle");
+    LLVMBuildCondBr(builder, LLVMBuildTrunc(builder, named, int_type(unit, 1), ""), start, idle);
+    LLVMPositionBuilderAtEnd(builder, idle);
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    if (is_void(result))
+        LLVMBuildRetVoid(builder);
+    else
+        LLVMBuildRet(builder, LLVMConstNull(result));
+    return warp;
+}
+
+/* What needs the warp starts a block, and has it to itself unless it is a barrier. */
+static void isolate_warp_operations(struct lockstep *pass, LLVMValueRef function)
+{
+    value_list found = {0};
     FOR_INSTRUCTIONS (instruction, function)
-        if (is_barrier(instruction))
-            split_before(unit, instruction);
-    unit_run_llvm_on(unit, function, "loop-simplify,break-crit-edges,lcssa");
-    flow_build(&pass.flow, function);
+        if (needs_warp(pass->needy, instruction))
+            PUSH(&found, instruction);
+    for (size_t i = 0; i < found.count; i++) {
+        split_before(pass->unit, found.items[i]);
+        if (!is_barrier(found.items[i])) {
+            split_before(pass->unit, LLVMGetNextInstruction(found.items[i]));
+            pass->may_retire = false;
+        }
+    }
+    array_free(&found);
+}
+
+/* The chip takes readlane's index from the first active lane. */
+static void agree_on_sources(struct lockstep *pass)
+{
+    for (unsigned i = 0; i < pass->flow.count; i++) {
+        const struct node *node = pass->flow.nodes[i];
+        if (!pass->agreement[i].source_varies)
+            continue;
+        LLVMValueRef call = LLVMGetFirstInstruction(node->block), lane = source_lane(call);
+        build_before(pass->unit, LLVMGetBasicBlockTerminator(node->dominator->block));
+        lane = build_intrinsic(pass->unit, primitive_name(PRIMITIVE_READ_FIRST_LANE),
+                               TYPES(LLVMTypeOf(lane)), VALUES(lane));
+        LLVMSetOperand(call, (unsigned)primitive_of(call)->source.lane, lane);
+    }
+}
+
+/* LLVM keeps them, and they would cost the kernel its second entry. */
+static void erase_unused_votes(LLVMValueRef function)
+{
+    for (bool erased = true; erased;) {
+        erased = false;
+        FOR_INSTRUCTIONS (instruction, function) {
+            if (is_vote(instruction) && !LLVMGetFirstUse(instruction)) {
+                LLVMInstructionEraseFromParent(instruction);
+                erased = true;
+            }
+        }
+    }
+}
+
+static void keep_lockstep(struct unit *unit, LLVMValueRef function, const struct needy *needy)
+{
+    struct lockstep pass = {.unit = unit, .needy = needy, .may_retire = is_kernel(function)};
+    LLVMValueRef lanes = lanes_parameter(function);
+    if (map_get(&needy->warp, function) && LLVMGetFirstUse(function))
+        lanes = admit_escorts(unit, function);
+    isolate_warp_operations(&pass, function);
+    build_plain_flow(unit, function, &pass.flow);
     pass.agreement = find_agreement(&pass.flow, function);
+    agree_on_sources(&pass);
     summarize(&pass);
     /* With every value in memory, edges can be moved freely. This adds no block. */
     unit_run_llvm_on(unit, function, "reg2mem");
     edge_list none = {0};
-    enter(&pass, pass.flow.nodes[0], lanes_parameter(function), &none);
+    enter(&pass, pass.flow.nodes[0], lanes, &none);
     array_free(&none);
     unit_run_llvm_on(unit, function, "mem2reg");
-}
-
-static void add_wave_function(struct map *wave_functions, LLVMValueRef function)
-{
-    if (map_get(wave_functions, function))
-        return;
-    MAP_PUT(wave_functions, function, function);
-    FOR_USERS (call, function)
-        add_wave_function(wave_functions, function_of(call));
+    erase_unused_votes(function);
 }
 
 void nvptx_keep_lockstep(struct unit *unit)
 {
-    struct map wave_functions = {0};
+    struct needy needy = {0};
     FOR_FUNCTIONS (function, unit->module) {
         FOR_INSTRUCTIONS (instruction, function) {
+            if (needs_warp(&needy, instruction))
+                add_with_callers(&needy.warp, function);
             /* NVIDIA's barrier orders the block's memory itself. */
             if (LLVMIsAFenceInst(instruction) && !observes_wave(instruction))
                 LLVMInstructionEraseFromParent(instruction);
-            else if (needs_lanes(&wave_functions, instruction))
-                add_wave_function(&wave_functions, function);
+            else if (needs_lanes(&needy, instruction))
+                add_with_callers(&needy.lanes, function);
         }
     }
     FOR_FUNCTIONS (function, unit->module)
-        if (map_get(&wave_functions, function))
-            keep_lockstep(unit, function, &wave_functions);
-    map_free(&wave_functions);
+        if (map_get(&needy.lanes, function))
+            keep_lockstep(unit, function, &needy);
+    map_free(&needy.lanes);
+    map_free(&needy.warp);
 }

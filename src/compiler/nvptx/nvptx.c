@@ -95,9 +95,12 @@ static const struct pass passes[] = {
     {"refuse-unsupported", .change = refuse_unsupported, .wanted = has_unsupported},
     {"strip-debug-info", .change = front_strip_debug_info},
 
+    {"rejoin-lanes", .change = nvptx_rejoin_lanes},
     {"add-hidden-parameters", .change = nvptx_add_hidden_parameters},
     {"keep-lockstep", .change = nvptx_keep_lockstep, .needs = "add-hidden-parameters"},
 
+    {"inline-shared-users", .may_change = nvptx_inline_shared_users,
+     .llvm = "always-inline,globaldce"},
     {"place-variables", .change = nvptx_place_variables, .llvm = "function(adce),globaldce",
      .needs = "add-hidden-parameters"},
     {"add-entries", .change = nvptx_add_entries, .needs = "place-variables"},
@@ -106,6 +109,7 @@ static const struct pass passes[] = {
     {"lower-primitives", .change = nvptx_lower_primitives, .needs = "keep-lockstep"},
     {"lower-conversions", .change = nvptx_lower_conversions},
     {"lower-scopes", .change = nvptx_lower_scopes},
+    {"keep-atomic-denormals", .change = nvptx_keep_atomic_denormals},
 
     {"link-libraries", .change = nvptx_link_libraries, .needs = "adopt-target"},
     {"unify-attributes", .change = nvptx_unify_attributes},
@@ -114,6 +118,8 @@ static const struct pass passes[] = {
     {"optimize", .llvm = "default<O3>"},
     {"choose-shuffles", .change = nvptx_choose_shuffles},
     {"tidy", .llvm = "function(early-cse,instsimplify,adce,infer-address-spaces)"},
+    {"guard-alignment", .change = nvptx_guard_alignment},
+    {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},
     END_OF_PASSES,
 };

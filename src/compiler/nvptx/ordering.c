@@ -102,12 +102,24 @@ static const char *operation_name(const struct unit *unit, LLVMValueRef atomic)
         {LLVMAtomicRMWBinOpUDecWrap, "dec.u32", NULL},
     };
     unsigned bits = type_bits(unit, LLVMTypeOf(atomic));
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(atomic));
+    if (LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpFAdd && bits == 16)
+        return kind == LLVMHalfTypeKind ? "add.noftz.f16" : "add.noftz.bf16";
     if (is_composite(LLVMTypeOf(atomic)) || (bits != 32 && bits != 64))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(operations); i++)
         if (operations[i].operation == LLVMGetAtomicRMWBinOp(atomic))
             return bits == 32 ? operations[i].narrow : operations[i].wide;
     return NULL;
+}
+
+static const char *constraints_for(unsigned bits)
+{
+    switch (bits) {
+    case 16: return "=h,l,h,~{memory}";
+    case 32: return "=r,l,r,~{memory}";
+    default: return "=l,l,l,~{memory}";
+    }
 }
 
 static void widen_to_system(struct unit *unit, LLVMValueRef atomic)
@@ -121,7 +133,7 @@ static void widen_to_system(struct unit *unit, LLVMValueRef atomic)
         value = LLVMBuildNeg(unit->builder, value, "");
     LLVMTypeRef word = int_type(unit, type_bits(unit, LLVMTypeOf(value)));
     LLVMTypeRef type = LLVMFunctionType(word, TYPES(LLVMTypeOf(address), word), false);
-    const char *constraints = word == int_type(unit, 32) ? "=r,l,r,~{memory}" : "=l,l,l,~{memory}";
+    const char *constraints = constraints_for(LLVMGetIntTypeWidth(word));
     char *text = string_format("atom.relaxed.sys%s.%s $0, [$1], $2;",
                                space_of(address) == SPACE_GLOBAL ? ".global" : "", operation);
     require_memory(text != NULL);
@@ -133,19 +145,67 @@ static void widen_to_system(struct unit *unit, LLVMValueRef atomic)
     replace_instruction(atomic, reinterpret(unit, result, LLVMTypeOf(atomic)));
 }
 
-static void order_by_fences(struct unit *unit, LLVMValueRef atomic)
+void order_by_fences(struct unit *unit, LLVMValueRef atomic)
 {
     LLVMAtomicOrdering order = LLVMGetOrdering(atomic);
     unsigned scope = LLVMGetAtomicSyncScopeID(atomic);
-    if (order != LLVMAtomicOrderingMonotonic && order != LLVMAtomicOrderingAcquire) {
+    if (order <= LLVMAtomicOrderingMonotonic)
+        return;
+    if (order != LLVMAtomicOrderingAcquire) {
         build_before(unit, atomic);
         LLVMBuildFenceSyncScope(unit->builder, order, scope, "");
     }
-    if (order != LLVMAtomicOrderingMonotonic && order != LLVMAtomicOrderingRelease) {
+    if (order != LLVMAtomicOrderingRelease && !LLVMIsAStoreInst(atomic)) {
         build_before(unit, LLVMGetNextInstruction(atomic));
         LLVMBuildFenceSyncScope(unit->builder, LLVMAtomicOrderingAcquire, scope, "");
     }
     LLVMSetOrdering(atomic, LLVMAtomicOrderingMonotonic);
+}
+
+static bool is_whole_wide_access(const struct unit *unit, LLVMValueRef access)
+{
+    enum { WIDE_BYTES = 16 };
+    if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access))
+        return false;
+    return observes_wave(access) && accessed_type(access) == int_type(unit, 8 * WIDE_BYTES) &&
+           LLVMGetAlignment(access) >= WIDE_BYTES;
+}
+
+/* LLVM would split or refuse it. The chips move an aligned vector in one step, and PTX's volatile
+ * is as strong as its relaxed for the whole system. */
+static void keep_whole(struct unit *unit, LLVMValueRef access)
+{
+    LLVMTypeRef pair = LLVMVectorType(int_type(unit, 64), 2);
+    order_by_fences(unit, access);
+    build_before(unit, access);
+    LLVMValueRef whole, loaded = NULL;
+    if (LLVMIsALoadInst(access)) {
+        whole = LLVMBuildLoad2(unit->builder, pair, address_of(access), "");
+        loaded = reinterpret(unit, whole, LLVMTypeOf(access));
+    } else {
+        whole = LLVMBuildStore(unit->builder, reinterpret(unit, LLVMGetOperand(access, 0), pair),
+                               address_of(access));
+    }
+    LLVMSetVolatile(whole, true);
+    replace_instruction(access, loaded);
+}
+
+/* LLVM turns an update that PTX lacks into others, which must get their scope too. */
+void nvptx_expand_atomics(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module) {
+        bool updates_system = false;
+        FOR_INSTRUCTIONS (instruction, function) {
+            if (is_whole_wide_access(unit, instruction)) {
+                keep_whole(unit, instruction);
+            } else if (LLVMIsAAtomicRMWInst(instruction)) {
+                order_by_fences(unit, instruction);
+                updates_system |= LLVMGetAtomicSyncScopeID(instruction) == scope_id(unit, "");
+            }
+        }
+        if (updates_system)
+            unit_run_llvm_on(unit, function, "atomic-expand");
+    }
 }
 
 void nvptx_finish_ordering(struct unit *unit)

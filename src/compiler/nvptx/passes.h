@@ -24,8 +24,14 @@ bool nvptx_provides(const struct unit *unit, const char *name);
  * call. Calls pass the first on, and leave the second to nvptx_keep_lockstep. */
 void nvptx_add_hidden_parameters(struct unit *unit);
 
+/* Adds a wave barrier to the joins at which plain loads and stores could tell lanes apart. */
+void nvptx_rejoin_lanes(struct unit *unit);
+
 /* Makes each wave operation name the lanes that an AMD chip would have active there. */
 void nvptx_keep_lockstep(struct unit *unit);
+
+/* Marks the functions to be inlined so that a kernel's shared variables can move. */
+bool nvptx_inline_shared_users(struct unit *unit);
 
 /* Moves variables to the data segment, and leaves no pointer to amdgcn's constant space. */
 void nvptx_place_variables(struct unit *unit);
@@ -47,19 +53,32 @@ void nvptx_lower_conversions(struct unit *unit);
 /* Gives fences and atomic instructions NVPTX's names for their scopes. */
 void nvptx_lower_scopes(struct unit *unit);
 
+/* Keeps the denormals that NVIDIA's atomic addition of floats would flush. */
+void nvptx_keep_atomic_denormals(struct unit *unit);
+
 void nvptx_link_libraries(struct unit *unit);
 
 /* Gives every function the same mode for denormals, and no chip. */
 void nvptx_unify_attributes(struct unit *unit);
 
-/* These two follow LLVM's optimiser, which would be blind to what they make. */
+/* These follow LLVM's optimiser, which would be blind to what they make. */
 void nvptx_choose_shuffles(struct unit *unit);
+void nvptx_guard_alignment(struct unit *unit);
+void nvptx_expand_atomics(struct unit *unit);
 void nvptx_finish_ordering(struct unit *unit);
 
 /* What the passes share. */
 
 LLVMValueRef launch_parameter(LLVMValueRef function);
 LLVMValueRef lanes_parameter(LLVMValueRef function);
+/* Fails if the one kernel that was asked for cannot run. From a whole module, drops such kernels
+ * with a warning, so that the others still can. */
+void refuse_kernels(struct unit *unit, bool (*can_run)(const struct unit *, LLVMValueRef kernel),
+                    const char *reason);
+/* Adds `function` and all that lead to it. */
+void add_with_callers(struct map *functions, LLVMValueRef function);
+/* The lanes of this thread's warp that the block has threads for. */
+LLVMValueRef build_present_lanes(struct unit *unit);
 /* Reads the field at `offset` of the struct nvidia_launch of the function being built. */
 LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef type);
 /* Reads a 32-bit special register, such as "tid.x". */
@@ -67,6 +86,7 @@ LLVMValueRef build_register(struct unit *unit, const char *name);
 
 /* The lanes of `lanes` in which `condition` holds. All of `lanes` must take part. */
 LLVMValueRef build_vote(struct unit *unit, LLVMValueRef lanes, LLVMValueRef condition);
+bool is_vote(LLVMValueRef instruction);
 /* Waits for `lanes`, and orders their memory accesses. */
 void build_warp_sync(struct unit *unit, LLVMValueRef lanes);
 /* The `value` of `lane`, which is one of `lanes`. */
@@ -79,13 +99,43 @@ LLVMValueRef build_push(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes
 /* Replaces a call of a primitive. One of EFFECT_LANES needs the `lanes` that are active there. */
 void lower_primitive(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);
 
+/* Makes all extern shared arrays one, which it returns: LLVM must know that they overlap. */
+LLVMValueRef merge_dynamic_shared(struct unit *unit);
+bool shared_can_be_placed(const struct unit *unit, LLVMValueRef kernel);
+/* If PTX cannot declare the kernel's shared variables, builds an address for each. */
+void move_large_shared(struct unit *unit, LLVMValueRef kernel, LLVMValueRef dynamic,
+                       struct map *addresses);
+/* Makes a cast from an integer to a shared pointer take the low half of a flat one too. */
+void leave_shared_window(struct unit *unit, LLVMValueRef cast, LLVMValueRef dynamic);
+
+/* Gives an atomic instruction's order to fences around it, and leaves it relaxed. */
+void order_by_fences(struct unit *unit, LLVMValueRef atomic);
+
+/* Moves all that precedes `instruction` in its block into a new one, and returns that. */
+LLVMBasicBlockRef split_before(struct unit *unit, LLVMValueRef instruction);
+/* Moves `instruction` to where the builder is. */
+void build_moved(struct unit *unit, LLVMValueRef instruction);
+/* Gives the function a new entry with only its variables, and leaves the builder at the open end of
+ * that. Returns the old one. */
+LLVMBasicBlockRef open_entry(struct unit *unit, LLVMValueRef function);
+/* Appends a copy of every block but the entry, and returns the first. `copies` may hold values that
+ * are to stand for others there. */
+LLVMBasicBlockRef copy_body(struct unit *unit, LLVMValueRef function, struct map *copies);
+/* Runs the instruction `rare`, which stands before `usual`, in its place if `condition` holds. */
+void add_rare_case(struct unit *unit, LLVMValueRef usual, LLVMValueRef condition,
+                   LLVMValueRef rare);
+/* Leaves two-way branches, one return and simplified loops in LCSSA form, and builds their tree. */
+void build_plain_flow(struct unit *unit, LLVMValueRef function, struct flow *flow);
+
 /* What is known, of each node of a flow tree, about the lanes that ran its parent together. */
 struct agreement {
     bool arrives; /* they all come here, or none does */
     bool leaves;  /* of a header: all that enter its loop leave by the same edge at the same time */
+    bool follows_parting; /* they may have parted on the way here */
+    bool source_varies;   /* it starts with a readlane, for which they may name different lanes */
 };
 
-/* Indexed as the nodes. The function must have simplified loops in LCSSA form. */
+/* Indexed as the nodes. The flow is from build_plain_flow. */
 struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function);
 
 #endif

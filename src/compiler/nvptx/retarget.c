@@ -50,6 +50,21 @@ static void remake_variable(struct unit *unit, LLVMValueRef old)
     LLVMReplaceAllUsesWith(old, private);
 }
 
+/* These name amdgcn's private space, and NVPTX has them only for flat pointers. */
+static void remake_stack_call(struct unit *unit, LLVMValueRef call)
+{
+    LLVMTypeRef flat = pointer_type(unit);
+    LLVMValueRef saved = NULL;
+    if (calls(call, "llvm.stacksave")) {
+        saved = build_intrinsic(unit, "llvm.stacksave", TYPES(flat), NONE);
+        saved = LLVMBuildPointerCast(unit->builder, saved, LLVMTypeOf(call), "");
+    } else {
+        LLVMValueRef top = LLVMBuildPointerCast(unit->builder, LLVMGetOperand(call, 0), flat, "");
+        build_intrinsic(unit, "llvm.stackrestore", TYPES(flat), VALUES(top));
+    }
+    replace_instruction(call, saved);
+}
+
 void nvptx_adopt_target(struct unit *unit)
 {
     LLVMTargetMachineRef machine = nvptx_plan(unit)->machine;
@@ -64,6 +79,9 @@ void nvptx_adopt_target(struct unit *unit)
                 pin_offsets(unit, instruction);
             else if (LLVMIsAAllocaInst(instruction))
                 PUSH(&variables, instruction);
+            else if (calls(instruction, "llvm.stacksave") ||
+                     calls(instruction, "llvm.stackrestore"))
+                remake_stack_call(unit, instruction);
         }
         for (size_t i = 0; i < variables.count; i++) {
             build_before(unit, variables.items[i]);

@@ -9,9 +9,13 @@
 
 #include <llvm-c/Target.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { HIDDEN_COUNT = 2 };
+/* What is left of a kernel beside its entries. No kernel can have this name. */
+#define BODY "kernel.body"
+
+enum { HIDDEN_COUNT = 2, MOST_PARAMETER_BYTES = 32764 };
 
 LLVMValueRef launch_parameter(LLVMValueRef function)
 {
@@ -31,6 +35,15 @@ LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef ty
     LLVMValueRef field = LLVMBuildLoad2(unit->builder, type, address, "");
     mark_invariant(unit, field);
     return field;
+}
+
+void add_with_callers(struct map *functions, LLVMValueRef function)
+{
+    if (map_get(functions, function))
+        return;
+    MAP_PUT(functions, function, function);
+    FOR_USERS (call, function)
+        add_with_callers(functions, function_of(call));
 }
 
 static void add_type_attribute(struct unit *unit, LLVMValueRef function, unsigned index,
@@ -124,8 +137,33 @@ static void redirect_calls(struct unit *unit, LLVMValueRef old, LLVMValueRef fun
     LLVMDeleteFunction(old);
 }
 
+void refuse_kernels(struct unit *unit, bool (*can_run)(const struct unit *, LLVMValueRef kernel),
+                    const char *reason)
+{
+    for (LLVMValueRef kernel = LLVMGetFirstFunction(unit->module), next; kernel; kernel = next) {
+        next = LLVMGetNextFunction(kernel);
+        if (!is_kernel(kernel) || can_run(unit, kernel))
+            continue;
+        if (unit->kernel_name)
+            fail_at(NULL, "kernel %s cannot run on an NVIDIA GPU: %s", name_of(kernel), reason);
+        fprintf(stderr, "rosehip-kc: warning: kernel %s cannot run on an NVIDIA GPU: %s\n",
+                name_of(kernel), reason);
+        LLVMDeleteFunction(kernel);
+    }
+}
+
+static bool arguments_fit(const struct unit *unit, LLVMValueRef kernel)
+{
+    struct bundle_arg arguments[LLVMCountParams(kernel) + 1];
+    unsigned alignment;
+    size_t size = kernel_arg_layout(unit->module, kernel, arguments, &alignment);
+    size += -size % _Alignof(struct nvidia_launch);
+    return size + sizeof(struct nvidia_launch) <= MOST_PARAMETER_BYTES;
+}
+
 void nvptx_add_hidden_parameters(struct unit *unit)
 {
+    refuse_kernels(unit, arguments_fit, "its arguments take too much of the 32,764 bytes allowed");
     value_list old = {0}, extended = {0};
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
@@ -154,8 +192,7 @@ static void remove_parameter_attribute(LLVMValueRef function, unsigned index, co
     LLVMRemoveEnumAttributeAtIndex(function, index + 1, attribute_kind(name));
 }
 
-/* The lanes of this thread's warp that the block has threads for. */
-static LLVMValueRef build_present_lanes(struct unit *unit)
+LLVMValueRef build_present_lanes(struct unit *unit)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef thread = const_int(unit, 32, 0), size = const_int(unit, 32, 1);
@@ -220,7 +257,7 @@ void nvptx_add_entries(struct unit *unit)
             continue;
         char *name = string_format("%s", name_of(kernel));
         require_memory(name != NULL);
-        LLVMSetValueName2(kernel, "body", strlen("body"));
+        LLVMSetValueName2(kernel, BODY, strlen(BODY));
         LLVMSetFunctionCallConv(kernel, LLVMCCallConv);
         LLVMSetLinkage(kernel, LLVMInternalLinkage);
         add_attribute(kernel, LLVMAttributeFunctionIndex, "alwaysinline", 0);

@@ -6,10 +6,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
-#include <llvm-c/Target.h>
 #include <stddef.h>
-
-enum { DYNAMIC_SHARED_ALIGN = 16, MAX_SHARED_ALIGN = 128 };
 
 struct placer {
     struct unit *unit;
@@ -88,84 +85,6 @@ static LLVMValueRef place(struct placer *placer, LLVMValueRef constant)
         return constant;
     MAP_PUT(&placer->addresses, constant, placed);
     return placed;
-}
-
-static void collect_shared(LLVMValueRef constant, struct map *seen, value_list *variables)
-{
-    if (!LLVMIsAConstant(constant) || map_get(seen, constant))
-        return;
-    MAP_PUT(seen, constant, constant);
-    if (LLVMIsAConstantExpr(constant))
-        collect_shared(LLVMGetOperand(constant, 0), seen, variables);
-    else if (LLVMIsAGlobalVariable(constant) && space_of(constant) == SPACE_SHARED &&
-             !LLVMIsDeclaration(constant))
-        PUSH(variables, constant);
-}
-
-static bool only_kernels_use(LLVMValueRef constant)
-{
-    FOR_USERS (user, constant)
-        if (LLVMIsAInstruction(user) ? !is_kernel(function_of(user)) : !only_kernels_use(user))
-            return false;
-    return true;
-}
-
-static uint64_t size_of_variable(const struct unit *unit, LLVMValueRef global)
-{
-    return LLVMABISizeOfType(LLVMGetModuleDataLayout(unit->module), LLVMGlobalGetValueType(global));
-}
-
-/* See NVIDIA_STATIC_SHARED_LIMIT. Variables that called functions use stay where they are. */
-static void move_large_shared(struct placer *placer, LLVMValueRef dynamic)
-{
-    struct unit *unit = placer->unit;
-    struct map seen = {0};
-    value_list variables = {0};
-    FOR_INSTRUCTIONS (instruction, placer->function)
-        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
-            collect_shared(LLVMGetOperand(instruction, i), &seen, &variables);
-    uint64_t total = 0, end = 0, padding = MAX_SHARED_ALIGN;
-    for (size_t i = 0; i < variables.count; i++)
-        total += size_of_variable(unit, variables.items[i]);
-
-    for (size_t i = 0; total > NVIDIA_STATIC_SHARED_LIMIT && i < variables.count; i++) {
-        LLVMValueRef variable = variables.items[i];
-        uint64_t align =
-            LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(unit->module), variable);
-        uint64_t gap = -end % align;
-        if (align > MAX_SHARED_ALIGN || padding + gap > NVIDIA_SHARED_PADDING ||
-            !only_kernels_use(variable))
-            continue;
-        if (align > LLVMGetAlignment(dynamic))
-            LLVMSetAlignment(dynamic, (unsigned)align);
-        LLVMValueRef at = build_launch_field(unit, offsetof(struct nvidia_launch, dynamic_shared),
-                                             int_type(unit, 32));
-        at = LLVMBuildAdd(unit->builder, at, const_int(unit, 32, MAX_SHARED_ALIGN - 1), "");
-        at = LLVMBuildAnd(unit->builder, at, const_int(unit, 32, -MAX_SHARED_ALIGN), "");
-        at = LLVMBuildAdd(unit->builder, at, const_int(unit, 32, (int64_t)(end + gap)), "");
-        MAP_PUT(&placer->addresses, variable, build_byte_offset(unit, dynamic, at));
-        padding += gap;
-        end += gap + size_of_variable(unit, variable);
-    }
-    map_free(&seen);
-    array_free(&variables);
-}
-
-/* Every extern shared array starts at the same address, which LLVM must know. */
-static LLVMValueRef merge_dynamic_shared(struct unit *unit)
-{
-    LLVMValueRef dynamic = LLVMAddGlobalInAddressSpace(
-        unit->module, LLVMArrayType2(int_type(unit, 8), 0), "dynamic$shared", SPACE_SHARED);
-    LLVMSetAlignment(dynamic, DYNAMIC_SHARED_ALIGN);
-    for (LLVMValueRef g = LLVMGetFirstGlobal(unit->module); g != dynamic;
-         g = LLVMGetNextGlobal(g)) {
-        if (space_of(g) != SPACE_SHARED || !LLVMIsDeclaration(g))
-            continue;
-        if (LLVMGetAlignment(g) > LLVMGetAlignment(dynamic))
-            LLVMSetAlignment(dynamic, LLVMGetAlignment(g));
-        LLVMReplaceAllUsesWith(g, dynamic);
-    }
-    return dynamic;
 }
 
 static bool in_constant_space(LLVMValueRef value)
@@ -276,7 +195,7 @@ static void place_in_function(struct unit *unit, LLVMValueRef function, LLVMValu
     placer.start = first_instruction(function);
     build_before(unit, placer.start);
     if (is_kernel(function))
-        move_large_shared(&placer, dynamic);
+        move_large_shared(unit, function, dynamic, &placer.addresses);
     for (size_t n = 0; n < instructions.count; n++) {
         LLVMValueRef user = instructions.items[n];
         for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++)
@@ -284,8 +203,11 @@ static void place_in_function(struct unit *unit, LLVMValueRef function, LLVMValu
                 LLVMSetOperand(user, i, place(&placer, LLVMGetOperand(user, i)));
     }
     placer.start = first_instruction(function);
-    FOR_INSTRUCTIONS (instruction, function)
+    FOR_INSTRUCTIONS (instruction, function) {
+        if (LLVMIsAIntToPtrInst(instruction) && space_of(instruction) == SPACE_SHARED)
+            leave_shared_window(unit, instruction, dynamic);
         leave_constant_space(&placer, instruction);
+    }
     array_free(&instructions);
     map_free(&placer.addresses);
     map_free(&placer.twins);
@@ -293,6 +215,9 @@ static void place_in_function(struct unit *unit, LLVMValueRef function, LLVMValu
 
 void nvptx_place_variables(struct unit *unit)
 {
+    refuse_kernels(unit, shared_can_be_placed,
+                   "a recursive function has over 47 KiB of shared variables, or aligns one to "
+                   "over 1,024 bytes");
     LLVMValueRef dynamic = merge_dynamic_shared(unit);
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))

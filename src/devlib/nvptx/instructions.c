@@ -70,3 +70,14 @@ uint32_t __nvptx_send(uint32_t lanes, uint32_t target, uint32_t value)
     uint32_t moved = (uint32_t)__nvvm_shfl_sync_idx_i32(lanes, (int)value, source, 31);
     return senders ? moved : 0;
 }
+
+/* atomicAdd for a value so small that the instruction's flushing of denormals would show. */
+float __nvptx_add_tiny(uint32_t *cell, float value)
+{
+    uint32_t seen = __atomic_load_n(cell, __ATOMIC_RELAXED), sum;
+    do
+        sum = __builtin_bit_cast(uint32_t, __builtin_bit_cast(float, seen) + value);
+    while (sum != seen && !__atomic_compare_exchange_n(cell, &seen, sum, false, __ATOMIC_RELAXED,
+                                                       __ATOMIC_RELAXED));
+    return __builtin_bit_cast(float, seen);
+}

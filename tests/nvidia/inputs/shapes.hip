@@ -52,3 +52,19 @@ KERNEL __launch_bounds__(128) math(float *cells)
 {
     cells[0] = expf(cells[0]) + rsqrtf(cells[1]) * cells[2];
 }
+
+KERNEL vectors(float4 *cells, float *words, int rows)
+{
+    for (int row = 0; row < rows; row++)
+        reinterpret_cast<float4 *>(words + 4 * rows * threadIdx.x)[row] = cells[threadIdx.x + row];
+}
+
+KERNEL windows(float4 *cells, const float *words)
+{
+    cells[threadIdx.x] = *reinterpret_cast<const float4 *>(words + threadIdx.x);
+}
+
+KERNEL wide(volatile __int128 *cells)
+{
+    cells[0] = cells[1];
+}

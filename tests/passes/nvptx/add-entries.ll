@@ -7,17 +7,17 @@
 ; RUN:   | sed 's/ntid_x/3/; s/ntid_y/20/; s/ntid_z/2/; s/tid_x/0/; s/tid_y/12/; s/tid_z/1/' \
 ; RUN:   | opt -S -passes=instsimplify | FileCheck %s --check-prefix=RAGGED
 ; RAGGED-LABEL: @"votes$ragged"(
-; RAGGED: call void @body{{.*}}, i32 [[#0xFFFFFF]])
+; RAGGED: call void @kernel.body{{.*}}, i32 [[#0xFFFFFF]])
 
 ; Fires: a kernel becomes an inlined function, without the promises that only an entry can make.
-; CHECK: define internal void [[PLAIN:@body[.0-9]*]](ptr addrspace(1) %0, ptr align 4 %1, ptr %2,
+; CHECK: define internal void [[PLAIN:@kernel.body[.0-9]*]](ptr addrspace(1) %0, ptr align 4 %1, ptr %2,
 ; CHECK-SAME: [[INLINED:#[0-9]+]]
 define amdgpu_kernel void @plain.name(ptr addrspace(1) noalias %out,
                                       ptr addrspace(4) byref([3 x i32]) %triple) {
   ret void
 }
 
-; CHECK: define internal void [[VOTES:@body[.0-9]*]](
+; CHECK: define internal void [[VOTES:@kernel.body[.0-9]*]](
 define amdgpu_kernel void @votes() "amdgpu-flat-work-group-size"="1,128" {
   call void @llvm.amdgcn.wave.barrier()
   ret void
@@ -40,6 +40,12 @@ define void @helper() {
 ; CHECK: call void [[VOTES]](ptr %0, i32 -1)
 ; CHECK: define {{.*}}ptx_kernel void @"votes$ragged"({{.*}}) [[BOUNDED]]
 ; CHECK: call void [[VOTES]](ptr %0, i32 %
+
+; Fires: a kernel keeps its name, whatever that is.
+; CHECK: define {{.*}}ptx_kernel void @body(
+define amdgpu_kernel void @body() {
+  ret void
+}
 
 ; CHECK-DAG: attributes [[INLINED]] = { alwaysinline }
 ; CHECK-DAG: attributes [[UNBOUNDED]] = { convergent{{[a-z ]*}} }

@@ -47,3 +47,16 @@ define void @local() {
   call void @llvm.lifetime.end.p5(ptr addrspace(5) %words)
   ret void
 }
+
+; Fires: so does an array of run-time size, and the top of the stack that is saved around it.
+; CHECK-LABEL: @sized_late(
+; CHECK: call ptr @llvm.stacksave.p0()
+; CHECK: alloca i32, i32 %count, align 4{{$}}
+; CHECK: call void @llvm.stackrestore.p0(
+define void @sized_late(i32 %count) {
+  %top = call ptr addrspace(5) @llvm.stacksave.p5()
+  %words = alloca i32, i32 %count, addrspace(5)
+  store i32 1, ptr addrspace(5) %words
+  call void @llvm.stackrestore.p5(ptr addrspace(5) %top)
+  ret void
+}

@@ -67,6 +67,7 @@ define i32 @subtracts(ptr addrspace(1) %p, i32 %n) {
 ; CHECK: .sys.min.u32
 ; CHECK: .sys.inc.u32
 ; CHECK: .sys.dec.u32
+; CHECK: "atom.relaxed.sys.add.noftz.f16 $0, [$1], $2;", "=h,l,h,~{memory}"
 define void @operations(ptr %p) {
   atomicrmw fadd ptr %p, double 1.0 monotonic
   atomicrmw xchg ptr %p, i64 1 monotonic
@@ -80,6 +81,7 @@ define void @operations(ptr %p) {
   atomicrmw umin ptr %p, i32 1 monotonic
   atomicrmw uinc_wrap ptr %p, i32 1 monotonic
   atomicrmw udec_wrap ptr %p, i32 1 monotonic
+  atomicrmw fadd ptr %p, half 1.0 monotonic
   ret void
 }
 

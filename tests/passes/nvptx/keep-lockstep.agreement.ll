@@ -110,9 +110,8 @@ exit:
   ret void
 }
 
-; Fires: on NVIDIA each lane reads the lane that it names itself.
+; Must not: the first lane names the source for all.
 ; CHECK-LABEL: @reads_own_source(
-; CHECK: {{^station}}
 define amdgpu_kernel void @reads_own_source() {
   %thread = call i32 @llvm.amdgcn.workitem.id.x()
   %value = call i32 @llvm.amdgcn.readlane.i32(i32 %thread, i32 %thread)

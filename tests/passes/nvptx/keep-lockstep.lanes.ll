@@ -32,11 +32,14 @@ define float @reads_first_lane(float %x) {
 ; Fires: a value of 64 bits takes a shuffle for each word.
 ; CHECK-LABEL: @reads_lane(
 ; CHECK-SAME: i32 [[ALL:%[0-9]+]])
+; CHECK: [[FIRST:%.*]] = call i32 @llvm.cttz.i32(i32 [[ALL]],
+; CHECK: [[SHUFFLE]](i32 [[ALL]], i32 {{.*}}, i32 [[FIRST]], i32 31)
+; CHECK: [[LANE:%.*]] = bitcast <1 x i32> {{.*}} to i32
 ; CHECK: [[WORD:%.*]] = extractelement {{.*}}, i32 0
-; CHECK-NEXT: [[LOW:%.*]] = [[SHUFFLE]](i32 [[ALL]], i32 [[WORD]], i32 %1, i32 31)
+; CHECK-NEXT: [[LOW:%.*]] = [[SHUFFLE]](i32 [[ALL]], i32 [[WORD]], i32 [[LANE]], i32 31)
 ; CHECK-NEXT: insertelement {{.*}}, i32 [[LOW]], i32 0
 ; CHECK-NEXT: [[WORD:%.*]] = extractelement {{.*}}, i32 1
-; CHECK-NEXT: [[HIGH:%.*]] = [[SHUFFLE]](i32 [[ALL]], i32 [[WORD]], i32 %1, i32 31)
+; CHECK-NEXT: [[HIGH:%.*]] = [[SHUFFLE]](i32 [[ALL]], i32 [[WORD]], i32 [[LANE]], i32 31)
 ; CHECK-NEXT: insertelement {{.*}}, i32 [[HIGH]], i32 1
 define i64 @reads_lane(i64 %x, i32 %lane) {
   %other = call i64 @llvm.amdgcn.readlane.i64(i64 %x, i32 %lane)
@@ -126,6 +129,19 @@ define void @fences(ptr %p) {
   ret void
 }
 
+; Fires: s_waitcnt is a fence for the compiler alone, and the wave passes it together.
+; CHECK-LABEL: @waits_for_counters(
+; CHECK-NEXT: reg2mem
+; CHECK-NEXT: store i32 1
+; CHECK-NEXT: [[SYNC]]
+; CHECK-NEXT: load i32
+define i32 @waits_for_counters(ptr %p, ptr %q) {
+  store i32 1, ptr %p
+  fence syncscope("singlethread") seq_cst
+  %value = load i32, ptr %q
+  ret i32 %value
+}
+
 ; Must not: a barrier needs no fences of its own, and leaves the lanes in step.
 ; CHECK-LABEL: @after_barrier(
 ; CHECK-NOT: fence
@@ -146,7 +162,6 @@ define void @orders_nothing(ptr %p) {
   %local = alloca [2 x i32], addrspace(5)
   %second = getelementptr i32, ptr addrspace(5) %local, i32 1
   store volatile i32 1, ptr addrspace(5) %second
-  fence syncscope("singlethread") acquire
   atomicrmw xchg ptr %p, i32 1 monotonic
   cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic
   ret void

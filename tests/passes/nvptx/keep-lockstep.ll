@@ -108,17 +108,44 @@ join:
   ret void
 }
 
-; Must not: a function that does nothing with the wave is left as it is, barrier or not.
+; Must not: a function that does nothing with the wave is left as it is.
 ; CHECK-LABEL: define void @ignores_wave(
 ; CHECK-NEXT: switch i32 %0, label %exit [
-; CHECK: {{^}}side:
-; CHECK-NEXT: @llvm.amdgcn.s.barrier()
-; CHECK-NEXT: ret void
 define void @ignores_wave(i32 %choice) {
   switch i32 %choice, label %exit [ i32 1, label %side ]
 side:
-  call void @llvm.amdgcn.s.barrier()
+  call void @inside(i32 0)
   ret void
+exit:
+  ret void
+}
+
+; Must not: lanes that only return are not waited for, so the rest need neither escorts nor votes.
+; CHECK-LABEL: @returns_early(
+; CHECK-NOT: [[VOTE]]
+define amdgpu_kernel void @returns_early(i32 %count) {
+  %thread = call i32 @llvm.amdgcn.workitem.id.x()
+  %stays = icmp ult i32 %thread, %count
+  br i1 %stays, label %work, label %exit
+work:
+  call void @llvm.amdgcn.s.barrier()
+  br label %exit
+exit:
+  ret void
+}
+
+; Fires: lanes that sit out a readlane still show their value.
+; CHECK-LABEL: @reads_inactive(
+; CHECK-SAME: i32 [[ALL:%[0-9]+]])
+; CHECK: @llvm.nvvm.shfl.sync.idx.i32(i32 [[ALL]], i32 {{.*}}, i32 20, i32 31)
+define amdgpu_kernel void @reads_inactive() {
+  %thread = call i32 @llvm.amdgcn.workitem.id.x()
+  %low = icmp ult i32 %thread, 16
+  br i1 %low, label %side, label %exit
+side:
+  %value = call i32 @llvm.amdgcn.readlane.i32(i32 %thread, i32 20)
+  call void @inside(i32 %value)
+  br label %exit
 exit:
   ret void
 }

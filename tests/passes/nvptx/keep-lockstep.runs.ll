@@ -2,7 +2,10 @@
 ; the lanes that an AMD wave would have active there, or a barrier that the whole warp has come to.
 ; RUN: %kc nvptx --arch=sm_90 --passes=keep-lockstep %s \
 ; RUN:   | sed '/^target /d; s/@llvm.nvvm.vote.ballot.sync/@warp_vote/' \
-; RUN:   | sed 's/@llvm.amdgcn.s.barrier/@warp_barrier/' > code.ll
+; RUN:   | sed 's/@llvm.amdgcn.s.barrier/@warp_barrier/' \
+; RUN:   | sed 's/@llvm.nvvm.read.ptx.sreg.laneid/@warp_lane/' \
+; RUN:   | sed -E 's/call i32 @llvm.nvvm.read.ptx.sreg.(n?tid).([xyz])\(\)/add i32 0, \1_\2/' \
+; RUN:   | sed 's/ntid_x/8/; s/ntid_[yz]/1/; s/tid_[xyz]/0/' > code.ll
 ; RUN: clang -w -rdynamic code.ll "$SOURCE_ROOT/tests/support/warp.c" -o warp
 ; RUN: ./warp $(sed -n 's/^define void @\([a-z_]*\)(i32 %lane).*/\1/p' %s) \
 ; RUN:   | FileCheck %s --match-full-lines --implicit-check-not='{{at [0-9]|^barrier$}}'
@@ -344,3 +347,58 @@ exit:
 }
 
 declare void @warp_show(i32, i32)
+
+; Fires: a function with nothing but barriers has its escorts too.
+; CHECK-LABEL: only_barriers:
+; CHECK-COUNT-4: barrier
+define void @only_barriers(i32 %lane) {
+entry:
+  %last = urem i32 %lane, 3
+  br label %loop
+loop:
+  %round = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @llvm.amdgcn.s.barrier()
+  %next = add i32 %round, 1
+  %again = icmp ult i32 %round, %last
+  br i1 %again, label %loop, label %exit
+exit:
+  call void @llvm.amdgcn.s.barrier()
+  ret void
+}
+
+; Fires: the whole warp follows a few lanes into calls that have barriers, and runs nothing else.
+; CHECK-LABEL: follows_calls:
+; CHECK-NEXT: barrier
+; CHECK-NEXT: at 0: .123.56.
+; CHECK-NEXT: barrier
+; CHECK-NEXT: at 1: ..23..6.
+; CHECK-NEXT: barrier
+; CHECK-NEXT: at 2: ...3....
+; CHECK-NEXT: at 9: ..2...6.
+define void @follows_calls(i32 %lane) {
+  %calls = icmp ne i32 %lane, 7
+  br i1 %calls, label %side, label %exit
+side:
+  %depth = and i32 %lane, 3
+  %reached = call i32 @meet_deeper(i32 0, i32 %depth)
+  %two = icmp eq i32 %reached, 2
+  br i1 %two, label %tell, label %exit
+tell:
+  call void @show(i32 9)
+  br label %exit
+exit:
+  ret void
+}
+
+define i32 @meet_deeper(i32 %level, i32 %depth) {
+  %done = icmp eq i32 %level, %depth
+  br i1 %done, label %bottom, label %deeper
+bottom:
+  ret i32 %level
+deeper:
+  call void @llvm.amdgcn.s.barrier()
+  call void @show(i32 %level)
+  %next = add i32 %level, 1
+  %reached = call i32 @meet_deeper(i32 %next, i32 %depth)
+  ret i32 %reached
+}

@@ -64,7 +64,7 @@ define void @launch_fields() {
 
 ; Fires: no access may move over a barrier, and a sleep counts in steps of 32 ns.
 ; CHECK-LABEL: @waits(
-; CHECK-NEXT: fence syncscope("singlethread") seq_cst
+; CHECK: fence syncscope("singlethread") seq_cst
 ; CHECK-NEXT: call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
 ; CHECK-NEXT: fence syncscope("singlethread") seq_cst
 ; CHECK-NEXT: call void @llvm.nvvm.nanosleep(i32 96)

@@ -1,11 +1,13 @@
 ; RUN: split-file %s parts
-; RUN: for part in parts/{segment,constant,dynamic,large,padding}.ll; do \
+; RUN: for part in parts/{segment,constant,dynamic,large,aligned,integers}.ll; do \
 ; RUN:   %kc nvptx --arch=sm_90 --passes=place-variables $part \
 ; RUN:     | FileCheck $part --implicit-check-not='addrspace(4)'; \
 ; RUN: done
 ; RUN: for part in parts/{passes,loads}.ll; do \
 ; RUN:   not %kc nvptx --arch=sm_90 --passes=place-variables $part 2>&1 | FileCheck $part; \
 ; RUN: done
+; RUN: %kc nvptx --arch=sm_90 --passes=place-variables parts/unfit.ll 2>&1 \
+; RUN:   | FileCheck parts/unfit.ll
 
 ;--- segment.ll
 ; CHECK-NOT: @counter
@@ -114,32 +116,34 @@ define amdgpu_kernel void @shares() {
 }
 
 ;--- large.ll
-; CHECK: [[DYNAMIC:@.*]] = external addrspace(3) global [0 x i8], align 32
+; CHECK: [[DYNAMIC:@.*]] = external addrspace(3) global [0 x i8], align 256
 @bytes = internal addrspace(3) global [48001 x i8] poison, align 1
 @tile = internal addrspace(3) global [64 x i32] poison, align 32
 @page = internal addrspace(3) global i32 poison, align 256
 @common = internal addrspace(3) global i32 poison
 
-; Fires: with more, the variables follow the dynamic memory from its next multiple of 128.
+; Fires: with more, the variables follow the dynamic memory, the most aligned first.
 ; CHECK-LABEL: @too_large(
 ; CHECK: [[SIZE:%.*]] = load i32
-; CHECK-NEXT: [[UP:%.*]] = add i32 [[SIZE]], 127
-; CHECK-NEXT: [[START:%.*]] = and i32 [[UP]], -128
-; CHECK-NEXT: [[AT:%.*]] = add i32 [[START]], 0
-; CHECK-NEXT: [[BYTES:%.*]] = getelementptr i8, ptr addrspace(3) [[DYNAMIC]], i32 [[AT]]
-; CHECK: [[AT:%.*]] = add i32 {{.*}}, 48032
-; CHECK-NEXT: [[TILE:%.*]] = getelementptr i8, ptr addrspace(3) [[DYNAMIC]], i32 [[AT]]
-; CHECK: store i32 1, ptr addrspace(3) [[BYTES]]
+; CHECK-NEXT: [[UP:%.*]] = add i32 [[SIZE]], 255
+; CHECK-NEXT: [[AT:%.*]] = and i32 [[UP]], -256
+; CHECK-NEXT: [[START:%.*]] = getelementptr i8, ptr addrspace(3) [[DYNAMIC]], i32 [[AT]]
+; CHECK-NEXT: [[PAGE:%.*]] = getelementptr i8, ptr addrspace(3) [[START]], i32 0
+; CHECK-NEXT: [[TILE:%.*]] = getelementptr i8, ptr addrspace(3) [[START]], i32 32
+; CHECK-NEXT: [[BYTES:%.*]] = getelementptr i8, ptr addrspace(3) [[START]], i32 288
+; CHECK-NEXT: "// rosehip: shared 48289 256"
+; CHECK-NEXT: store i32 1, ptr addrspace(3) [[BYTES]]
 ; CHECK-NEXT: store i32 2, ptr addrspace(3) [[TILE]]
+; CHECK-NEXT: store i32 3, ptr addrspace(3) [[PAGE]]
 
-; Must not: one variable needs a stricter alignment than that, and a function uses the other.
-; CHECK-NEXT: store i32 3, ptr addrspace(3) @page
+; Must not: a function that it calls uses this one.
 ; CHECK-NEXT: store i32 4, ptr addrspace(3) @common
 define amdgpu_kernel void @too_large() {
   store i32 1, ptr addrspace(3) @bytes
   store i32 2, ptr addrspace(3) @tile
   store i32 3, ptr addrspace(3) @page
   store i32 4, ptr addrspace(3) @common
+  call void @uses_common()
   ret void
 }
 
@@ -148,30 +152,54 @@ define void @uses_common() {
   ret void
 }
 
-;--- padding.ll
-@bytes = internal addrspace(3) global [48129 x i8] poison
-@a = internal addrspace(3) global i8 poison, align 128
-@b = internal addrspace(3) global i8 poison, align 128
-@c = internal addrspace(3) global i8 poison, align 128
-@d = internal addrspace(3) global i8 poison, align 128
-@e = internal addrspace(3) global i8 poison, align 128
-@f = internal addrspace(3) global i8 poison, align 128
-@g = internal addrspace(3) global i8 poison, align 128
-@h = internal addrspace(3) global i8 poison, align 128
+;--- aligned.ll
+; CHECK: = external addrspace(3) global [0 x i8], align 1024
+@page = internal addrspace(3) global i32 poison, align 4096
 
-; Must not: the eighth gap of 127 bytes would not fit in the padding that the runtime leaves.
-; CHECK-COUNT-8: store i8 0, ptr addrspace(3) %
-; CHECK-NEXT: store i8 0, ptr addrspace(3) @h
-define amdgpu_kernel void @many_gaps() {
+; Fires: an alignment that PTX cannot declare is reached at run time, with room to spare.
+; CHECK: and i32 {{.*}}, -4096
+; CHECK: "// rosehip: shared 3076 1024"
+define amdgpu_kernel void @over_aligned() {
+  store i32 1, ptr addrspace(3) @page
+  ret void
+}
+
+;--- integers.ll
+; Fires: an integer may be a shared address, or the low half of a flat one.
+; CHECK: [[WITHIN:%.*]] = sub i32 %0, {{.*}}addrspacecast
+; CHECK: [[ADDRESS:%.*]] = select i1 {{.*}}, i32 [[WITHIN]], i32 %0
+; CHECK: inttoptr i32 [[ADDRESS]] to ptr addrspace(3)
+define i32 @from_integer(i32 %number) {
+  %pointer = inttoptr i32 %number to ptr addrspace(3)
+  %value = load i32, ptr addrspace(3) %pointer
+  ret i32 %value
+}
+
+;--- unfit.ll
+@bytes = internal addrspace(3) global [60000 x i8] poison
+
+; Fires: a kernel that PTX cannot hold is dropped, and the others stay.
+; CHECK: warning: kernel wide cannot run on an NVIDIA GPU: its arguments
+; CHECK: warning: kernel deep cannot run on an NVIDIA GPU: a recursive function
+; CHECK-NOT: {{@wide|@deep}}
+; CHECK: @fine(
+; CHECK-NOT: {{@wide|@deep}}
+define amdgpu_kernel void @wide(ptr addrspace(4) byref([32760 x i8]) %argument) {
+  ret void
+}
+
+define amdgpu_kernel void @deep() {
+  call void @recurses()
+  ret void
+}
+
+define internal void @recurses() {
   store i8 0, ptr addrspace(3) @bytes
-  store i8 0, ptr addrspace(3) @a
-  store i8 0, ptr addrspace(3) @b
-  store i8 0, ptr addrspace(3) @c
-  store i8 0, ptr addrspace(3) @d
-  store i8 0, ptr addrspace(3) @e
-  store i8 0, ptr addrspace(3) @f
-  store i8 0, ptr addrspace(3) @g
-  store i8 0, ptr addrspace(3) @h
+  call void @recurses()
+  ret void
+}
+
+define amdgpu_kernel void @fine(ptr addrspace(4) byref([32000 x i8]) %argument) {
   ret void
 }
 
