@@ -172,7 +172,7 @@ static void test_hints_are_at_most_read_back()
     CHECK_ERROR(hipFuncSetSharedMemConfig(kernel, hipSharedMemConfig(3)), hipErrorInvalidValue);
     CHECK_EQ(attribute(HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES), 100);
     CHECK_EQ(attribute(HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT), 25);
-    CHECK_EQ(resident(64, 1000), before);
+    CHECK(on_nvidia() ? resident(64, 1000) < before : resident(64, 1000) == before);
 
     int *out;
     CHECK_HIP(hipHostMalloc(&out, sizeof *out));

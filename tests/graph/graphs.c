@@ -287,8 +287,7 @@ int main(void)
     stream = new_stream();
     for (unsigned seed = 1; seed <= 25; seed++)
         test_random_graph_keeps_its_order(seed);
-    if (!on_nvidia()) /* whose driver runs one host function at a time */
-        test_independent_nodes_run_side_by_side();
+    test_independent_nodes_run_side_by_side();
     test_bad_edits_change_nothing();
     test_clones_and_updates_are_independent();
     test_an_allocation_outlives_its_graph_until_freed();

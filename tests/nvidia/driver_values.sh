@@ -22,11 +22,15 @@ theirs=$(layouts cuda.h 'sizeof(CUDA_MEMCPY3D), offsetof(CUDA_MEMCPY3D, srcMemor
     offsetof(CUDA_MEMCPY3D, srcDevice), offsetof(CUDA_MEMCPY3D, dstPitch),
     offsetof(CUDA_MEMCPY3D, dstHeight), offsetof(CUDA_MEMCPY3D, WidthInBytes),
     sizeof(CUmemAllocationProp), offsetof(CUmemAllocationProp, location.id),
-    sizeof(CUmemAccessDesc), offsetof(CUmemAccessDesc, flags), sizeof(CUipcMemHandle)')
+    sizeof(CUmemAccessDesc), offsetof(CUmemAccessDesc, flags), sizeof(CUipcMemHandle),
+    sizeof(CUstreamBatchMemOpParams), offsetof(CUstreamBatchMemOpParams, waitValue.value),
+    offsetof(CUstreamBatchMemOpParams, waitValue.flags)')
 ours=$(layouts runtime/nvidia/driver.h 'sizeof(struct driver_copy),
     offsetof(struct driver_copy, from.memory_type), offsetof(struct driver_copy, from.address),
     offsetof(struct driver_copy, to.pitch), offsetof(struct driver_copy, to.rows),
     offsetof(struct driver_copy, width), sizeof(struct driver_physical),
     offsetof(struct driver_physical, device), sizeof(struct driver_access),
-    offsetof(struct driver_access, flags), sizeof(struct driver_export)')
+    offsetof(struct driver_access, flags), sizeof(struct driver_export),
+    sizeof(struct driver_value_step), offsetof(struct driver_value_step, value),
+    offsetof(struct driver_value_step, flags)')
 [[ $ours == "$theirs" ]] || { echo "our layouts are $ours, and NVIDIA's $theirs"; exit 1; }

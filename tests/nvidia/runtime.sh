@@ -69,6 +69,35 @@ hipErrorOutOfMemory
 hipErrorOutOfMemory' ./client managed
 
 says '^hipErrorNotSupported' ./client callback
+says '^hipErrorNotSupported' env MOCK_CONCURRENT=0 ./client callback
 says '0 hipErrorIllegalAddress' env MOCK_FAULT=700 ./client
 says 'a kernel faulted on the NVIDIA GPU' env MOCK_FAULT=716 ./client
 says '0 hipErrorUnknown' env MOCK_FAULT=12345 ./client
+
+# Whether libdevice is found is part of the cache's key.
+mkdir -p toolkit/nvvm/libdevice
+touch toolkit/nvvm/libdevice/libdevice.10.bc
+says 'cannot compile' "${bare[@]}" ROSEHIP_CACHE_DIR="$PWD/cache" CUDA_PATH="$PWD/toolkit" ./client
+
+says 'warning: kernel wide cannot run on an NVIDIA GPU' \
+    "$HIPCC" --offload-arch=sm_70 "$HERE/inputs/demands.hip" -o demands
+# demand NAME SETTING...: its output, but for the loads and the launches' shapes
+demand() { env "${@:2}" ./demands "$1" 2> errors | sed '/^load/d; s/ 1,1,1 of .* shared//'; }
+told_once() { [[ $(grep -c "$1" errors) == 1 ]] || fail "not one '$1' in: $(< errors)"; }
+
+# A kernel that cannot run fails alone, and says so once.
+prints $'hipErrorNoBinaryForGpu\nhipErrorNoBinaryForGpu\nlaunch body 0' demand wide
+told_once 'kernel wide cannot run'
+prints $'hipErrorInvalidKernelFile\nhipErrorInvalidKernelFile\nlaunch body 0' \
+    demand rejected MOCK_REJECT='.entry full('
+told_once 'cannot compile kernel full'
+
+prints $'launch full 65536\nlaunch aligned 60256' demand shared
+prints 'launch body 0' demand pools MOCK_POOLS=0
+prints 'pool access 3 for 1' demand access MOCK_COUNT=2
+says 'launch body 0' demand carveout
+[[ $(grep -c '^carveout 25 for body' <<< "$said") == 3 ]] || fail "not for all three entries: $said"
+prints $'wait for fffffffc by test 2\nwait in a kernel' demand at_least
+prints 'met' demand meeting
+prints $'kept\nhipErrorContextIsDestroyed\nhipErrorContextIsDestroyed' demand contexts
+told_once 'has reset the GPU'

@@ -1,5 +1,6 @@
 // A kernel that we cannot run fails the next wait, and the program's own mistakes do not.
 // waves: 32
+// devices: cpu
 // env: ROSEHIP_DEVICE=cpu ROSEHIP_CPU_DEVICES=2
 #include <hip/hip_runtime.h>
 

@@ -60,6 +60,15 @@ static inline hipError_t api_keep(hipError_t result)
     return result;
 }
 
+static inline void api_leave(void)
+{
+    void (*at_return)(void) = this_thread.at_return;
+    if (unlikely(at_return)) {
+        this_thread.at_return = NULL;
+        at_return();
+    }
+}
+
 #define API(...) api_keep(API_UNKEPT(__VA_ARGS__))
 
 /* As API, but leaves the thread's last error alone. */
@@ -70,6 +79,7 @@ static inline hipError_t api_keep(hipError_t result)
         hipError_t api_result = api_slow ? api_enter_slowly(&api_start) : hipSuccess;              \
         if (api_result == hipSuccess)                                                              \
             api_result = (body);                                                                   \
+        api_leave();                                                                               \
         if (api_slow && api_observer) {                                                            \
             const struct api_value api_values[] = {{0} __VA_OPT__(API_EACH(__VA_ARGS__))};         \
             api_observer(&(struct api_call){__func__, #__VA_ARGS__, api_values + 1,                \

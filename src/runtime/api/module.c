@@ -239,7 +239,7 @@ hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute, hipF
     return API(get_attribute(value, attribute, function), value, attribute, function);
 }
 
-/* As on ROCm, both values can be read back, but no launch depends on them. */
+/* As on ROCm, both values can be read back, but no launch fails for them. */
 static hipError_t set_attribute(const void *stub, hipFuncAttribute attribute, int value)
 {
     enum { PERCENT = 100 };
@@ -255,6 +255,9 @@ static hipError_t set_attribute(const void *stub, hipFuncAttribute attribute, in
         function->preferred_carveout = value;
     else
         return hipErrorInvalidValue;
+    if (attribute == hipFuncAttributePreferredSharedMemoryCarveout &&
+        backend->function_set_carveout)
+        return backend->function_set_carveout(function);
     return hipSuccess;
 }
 

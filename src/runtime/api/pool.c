@@ -167,7 +167,7 @@ static hipError_t set_access(hipMemPool_t handle, const hipMemAccessDesc *grants
             return hipErrorInvalidValue;
     }
     for (size_t i = 0; i < count; i++)
-        pool_set_access(pool, device_at(grants[i].location), grants[i].flags);
+        TRY(pool_set_access(pool, device_at(grants[i].location), grants[i].flags));
     return hipSuccess;
 }
 

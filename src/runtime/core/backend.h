@@ -70,6 +70,8 @@ struct backend {
     void (*module_close)(struct module *module);
     /* Fills in numRegs and localSizeBytes, and may lower maxThreadsPerBlock. Optional. */
     hipError_t (*function_describe)(struct function *function, hipFuncAttributes *attributes);
+    /* Optional: function->preferred_carveout has changed. */
+    hipError_t (*function_set_carveout)(struct function *function);
     /* How many blocks of this size each multiprocessor keeps resident. */
     hipError_t (*occupancy)(struct function *function, uint32_t block_size, size_t dynamic_shared,
                             int *out_blocks);

@@ -73,6 +73,8 @@ static hipError_t device_open(struct device *device)
                    fields[i].attribute, gpu->id));
     properties->isLargeBar = 0;
     TRY(describe_shared_memory(gpu, properties));
+    TRY(DRIVER(cuDeviceGetAttribute, &gpu->has_pools, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED,
+               gpu->id));
 
     char digits[HASH_HEX_SIZE];
     TRY(DRIVER(cuDeviceGetUuid, properties->uuid.bytes, gpu->id));
@@ -114,14 +116,12 @@ static hipError_t device_set_peer(struct device *device, struct device *peer, bo
 {
     TRY(gpu_enter(peer));
     TRY(gpu_enter(device));
-    void *context = gpu_of(peer)->context, *pool;
+    void *context = gpu_of(peer)->context;
     TRY(enabled ? DRIVER(cuCtxEnablePeerAccess, context, 0)
                 : DRIVER(cuCtxDisablePeerAccess, context));
     /* That leaves out stream-ordered memory. */
-    struct driver_access access = {CU_MEM_LOCATION_TYPE_DEVICE, gpu_of(device)->id,
-                                   enabled ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0};
-    TRY(DRIVER(cuDeviceGetMemPool, &pool, gpu_of(peer)->id));
-    return DRIVER(cuMemPoolSetAccess, pool, &access, 1);
+    bool is_guest = gpu_of(peer)->pool_guests >> device->index & 1;
+    return gpu_set_pool_access(peer, device, enabled || is_guest);
 }
 
 static hipError_t event_open(struct event *event)
@@ -175,5 +175,6 @@ const struct backend nvidia_backend = {
     .module_open = code_open,
     .module_close = code_close,
     .function_describe = code_describe,
+    .function_set_carveout = code_set_carveout,
     .occupancy = code_occupancy,
 };

@@ -1,5 +1,6 @@
 /* From a module's image to functions that the driver can launch. */
 #include "base/cache.h"
+#include "base/libdevice.h"
 #include "runtime/nvidia/gpu.h"
 
 #include <stdio.h>
@@ -21,12 +22,14 @@ struct program {
     const char *ptx;
     struct cache_entry compiled; /* holds the PTX, unless the image does */
     void *modules[TIER_COUNT];   /* the driver's */
+    hipError_t refusal;          /* of our compiler or the driver's, who would only repeat it */
 };
 
 /* The `native` of a function. */
 struct kernel_code {
     struct entry entries[TIER_COUNT][2]; /* for whole warps, and for a ragged block */
-    struct program alone;                /* used if the module has no PTX for all its kernels */
+    struct program alone;                /* used if PTX for the whole module does not serve */
+    bool has_carveout;                   /* the program has set one */
 };
 
 /* The `native` of a module. The lock guards all but the entries that have been published. */
@@ -98,46 +101,27 @@ static const char *arch_option(int chip)
     return chip >= 80 ? "--arch=sm_80" : "--arch=sm_70";
 }
 
-static void compile(const struct module *module, const char *kernel, struct program *program,
-                    struct text *errors)
+/* Compiles `kernel`, or with NULL the whole module. */
+static hipError_t compile(const struct module *module, const char *kernel, struct program *program,
+                          struct text *errors)
 {
     const char *arch = arch_option(gpu_of(module->device)->chip);
-    const char *libdevice = getenv("ROSEHIP_LIBDEVICE");
+    char *libdevice = libdevice_identity();
     char *choice = kernel ? string_format("--kernel=%s", kernel) : NULL;
     struct cache_request request = {module->image, (const char *[]){"nvptx", arch, choice, NULL},
-                                    libdevice ? libdevice : "any libdevice", ".ptx"};
-    if ((choice || !kernel) && cache_get(&request, CACHE_COMPILE, &program->compiled, errors))
+                                    libdevice, ".ptx"};
+    if (libdevice && (choice || !kernel) &&
+        cache_get(&request, CACHE_COMPILE, &program->compiled, errors))
         program->ptx = text_string(&program->compiled.bytes);
+    else if (program->compiled.refused)
+        program->refusal = hipErrorNoBinaryForGpu;
     free(choice);
-}
-
-/* If one kernel keeps the whole module from compiling, the others still work alone. */
-static hipError_t find_program(struct function *function, struct program **out_program)
-{
-    struct module *module = function->module;
-    struct module_code *code = module->native;
-    struct text errors = {0};
-    if (!code->whole_sought) {
-        code->whole_sought = true;
-        code->whole.ptx = embedded_ptx(module->image, gpu_of(module->device)->chip);
-        if (!code->whole.ptx && module->image->kernel_count <= EAGER_KERNELS)
-            compile(module, NULL, &code->whole, &errors);
-        text_free(&errors);
-    }
-    struct program *program =
-        code->whole.ptx ? &code->whole : &((struct kernel_code *)function->native)->alone;
-    if (!program->ptx)
-        compile(module, function->kernel->name, program, &errors);
-    if (!program->ptx)
-        report("cannot compile kernel %s for the NVIDIA GPU:\n%.*s", function->kernel->name,
-               (int)errors.size - string_ends_with(text_string(&errors), "\n"),
-               text_string(&errors));
-    text_free(&errors);
-    *out_program = program;
+    free(libdevice);
     return program->ptx ? hipSuccess : hipErrorNoBinaryForGpu;
 }
 
-static hipError_t load_program(struct device *device, struct program *program, size_t tier)
+static hipError_t load_program(struct device *device, struct program *program, size_t tier,
+                               struct text *errors)
 {
     if (strstr(program->ptx, NVIDIA_MAILBOX_MARK))
         TRY(mailbox_open(device));
@@ -149,10 +133,12 @@ static hipError_t load_program(struct device *device, struct program *program, s
     void *loaded = NULL;
     unsigned option_count = tiers[tier].registers ? COUNT_OF(options) : COUNT_OF(options) - 1;
     int result = driver.cuModuleLoadDataEx(&loaded, program->ptx, option_count, options, values);
-    if (result == CUDA_SUCCESS)
+    if (result == CUDA_SUCCESS) {
         program->modules[tier] = loaded;
-    else if (log[0] || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
-        report("the NVIDIA driver cannot compile a module: %s\n%s", driver_error_text(result), log);
+    } else if (result == CUDA_ERROR_INVALID_PTX || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
+        program->refusal = driver_error(result);
+        text_printf(errors, "the driver says: %s\n%s", driver_error_text(result), log);
+    }
     return driver_error(result);
 }
 
@@ -168,42 +154,129 @@ static hipError_t get_function(void *module, const char *kernel, bool ragged, vo
                                                 : result;
 }
 
-static hipError_t publish(struct function *function, void *module, size_t tier, bool ragged)
+/* Both entries of a kernel lay out their shared memory alike. */
+static bool read_shared_mark(const char *ptx, const char *kernel, struct entry *entry)
 {
-    struct entry *entry = &((struct kernel_code *)function->native)->entries[tier][ragged];
+    static const char keyword[] = ".entry ";
+    const char *mark = strstr(ptx, NVIDIA_SHARED_MARK);
+    char *name = mark ? strdup(kernel) : NULL;
+    if (!name)
+        return false;
+    nvidia_make_entry_name(name);
+    const char *start = ptx, *rest = NULL;
+    while (!(rest && *rest == '(') && (start = strstr(start, keyword))) {
+        start += strlen(keyword);
+        rest = string_after(start, name);
+    }
+    free(name);
+    mark = start ? strstr(start, NVIDIA_SHARED_MARK) : NULL;
+    if (!mark || memmem(start, (size_t)(mark - start), keyword, strlen(keyword)))
+        return false;
+    char *end;
+    entry->shared_after = (uint32_t)strtoul(mark + strlen(NVIDIA_SHARED_MARK), &end, 10);
+    entry->shared_step = (uint32_t)strtoul(end, NULL, 10);
+    return true;
+}
+
+/* `declared` is the size of the shared variables that the driver knows of. */
+static void find_shared_layout(const struct function *function, const char *ptx, uint32_t declared,
+                               struct entry *entry)
+{
+    uint32_t variables = function->kernel->static_shared;
+    uint32_t room = (uint32_t)gpu_of(function->module->device)->shared_limit - declared;
+    entry->shared_step = 1;
+    if (read_shared_mark(ptx, function->kernel->name, entry) ||
+        variables <= NVIDIA_STATIC_SHARED_LIMIT || variables <= declared)
+        return;
+    uint32_t padded = variables - declared + NVIDIA_SHARED_PADDING;
+    entry->shared_after = padded < room ? padded : room;
+}
+
+static hipError_t apply_carveout(const struct function *function, void *loaded)
+{
+    return DRIVER(cuFuncSetAttribute, loaded, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                  function->preferred_carveout);
+}
+
+static hipError_t publish(struct function *function, const struct program *program, size_t tier,
+                          bool ragged)
+{
+    struct kernel_code *code = function->native;
+    struct entry *entry = &code->entries[tier][ragged];
     void *loaded;
     int threads, shared;
     if (entry->function)
         return hipSuccess;
-    TRY(get_function(module, function->kernel->name, ragged, &loaded));
+    TRY(get_function(program->modules[tier], function->kernel->name, ragged, &loaded));
     TRY(DRIVER(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, loaded));
     TRY(DRIVER(cuFuncGetAttribute, &shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, loaded));
     TRY(DRIVER(cuFuncSetAttribute, loaded, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                gpu_of(function->module->device)->shared_limit - shared));
-    uint32_t variables = function->kernel->static_shared;
-    if (variables > NVIDIA_STATIC_SHARED_LIMIT && variables > (uint32_t)shared)
-        entry->reserved_shared = variables - (uint32_t)shared + NVIDIA_SHARED_PADDING;
+    if (code->has_carveout)
+        TRY(apply_carveout(function, loaded));
+    find_shared_layout(function, program->ptx, (uint32_t)shared, entry);
     entry->max_threads = (uint32_t)threads;
     entry->function = loaded;
     return hipSuccess;
 }
 
+/* Says nothing: a kernel that the whole module does not serve is compiled alone. */
+static hipError_t load_whole(struct module *module, size_t tier)
+{
+    struct module_code *code = module->native;
+    struct program *whole = &code->whole;
+    uint32_t count = module->image->kernel_count;
+    struct text errors = {0};
+    if (whole->modules[tier])
+        return hipSuccess;
+    if (!code->whole_sought) {
+        whole->ptx = embedded_ptx(module->image, gpu_of(module->device)->chip);
+        if (!whole->ptx && count <= EAGER_KERNELS)
+            compile(module, NULL, whole, &errors);
+        code->whole_sought = whole->ptx || whole->refusal || count > EAGER_KERNELS;
+    }
+    hipError_t result = hipErrorNotFound;
+    if (whole->ptx && !whole->refusal)
+        result = load_program(module->device, whole, tier, &errors);
+    text_free(&errors);
+    for (uint32_t i = 0; result == hipSuccess && tier == 0 && count <= EAGER_KERNELS && i < count;
+         i++) {
+        publish(&module->functions[i], whole, tier, false);
+        publish(&module->functions[i], whole, tier, true);
+    }
+    return whole->refusal ? hipErrorNotFound : result;
+}
+
+static hipError_t load_alone(struct function *function, struct program *program, size_t tier)
+{
+    struct text errors = {0};
+    if (program->modules[tier])
+        return hipSuccess;
+    TRY(program->refusal);
+    hipError_t result = program->ptx
+                            ? hipSuccess
+                            : compile(function->module, function->kernel->name, program, &errors);
+    if (result == hipSuccess)
+        result = load_program(function->module->device, program, tier, &errors);
+    if (result != hipSuccess && (!program->ptx || program->refusal))
+        report("cannot compile kernel %s for the NVIDIA GPU:\n%.*s", function->kernel->name,
+               (int)errors.size - string_ends_with(text_string(&errors), "\n"),
+               text_string(&errors));
+    text_free(&errors);
+    return result;
+}
+
 static hipError_t load_entry(struct function *function, size_t tier, bool ragged)
 {
-    struct module *module = function->module;
-    struct program *program;
-    TRY(find_program(function, &program));
-    if (!program->modules[tier]) {
-        TRY(load_program(module->device, program, tier));
-        uint32_t count = module->image->kernel_count;
-        bool eager = program == &((struct module_code *)module->native)->whole && tier == 0 &&
-                     count <= EAGER_KERNELS;
-        for (uint32_t i = 0; eager && i < count; i++) {
-            publish(&module->functions[i], program->modules[tier], tier, false);
-            publish(&module->functions[i], program->modules[tier], tier, true);
-        }
-    }
-    return publish(function, program->modules[tier], tier, ragged);
+    struct module_code *code = function->module->native;
+    struct program *alone = &((struct kernel_code *)function->native)->alone;
+    hipError_t result = alone->ptx ? hipErrorNotFound : load_whole(function->module, tier);
+    if (result == hipSuccess)
+        result = publish(function, &code->whole, tier, ragged);
+    if (result != hipErrorNotFound)
+        return result;
+    TRY(load_alone(function, alone, tier));
+    return publish(function, alone, tier, ragged);
 }
 
 static hipError_t find_entry(struct function *function, size_t tier, bool ragged,
@@ -243,14 +316,18 @@ static bool preload_module(struct module *module, void *data)
 {
     size_t *budget = data;
     const char *ptx = embedded_ptx(module->image, gpu_of(module->device)->chip);
-    const struct entry *entry;
     if (!ptx || !module->image->kernel_count || strlen(ptx) > *budget)
         return module->image->kernel_count == 0;
     if (strstr(ptx, "malloc")) /* loading that would fix the size of the heap */
         return true;
     *budget -= strlen(ptx);
-    return gpu_enter(module->device) == hipSuccess &&
-           find_entry(&module->functions[0], 0, false, &entry) == hipSuccess;
+    if (gpu_enter(module->device) != hipSuccess)
+        return false;
+    struct module_code *code = module->native;
+    pthread_mutex_lock(&code->lock);
+    hipError_t result = load_whole(module, 0);
+    pthread_mutex_unlock(&code->lock);
+    return result == hipSuccess;
 }
 
 /* The driver takes tens of milliseconds to compile PTX that it has not seen. That is better spent
@@ -274,6 +351,22 @@ hipError_t code_describe(struct function *function, hipFuncAttributes *attribute
                   entry->function);
 }
 
+hipError_t code_set_carveout(struct function *function)
+{
+    struct module_code *module = function->module->native;
+    struct kernel_code *code = function->native;
+    TRY(gpu_enter(function->module->device));
+    hipError_t result = hipSuccess;
+    pthread_mutex_lock(&module->lock);
+    code->has_carveout = true;
+    for (size_t tier = 0; tier < TIER_COUNT; tier++)
+        for (size_t ragged = 0; ragged < COUNT_OF(code->entries[tier]); ragged++)
+            if (code->entries[tier][ragged].function && result == hipSuccess)
+                result = apply_carveout(function, code->entries[tier][ragged].function);
+    pthread_mutex_unlock(&module->lock);
+    return result;
+}
+
 hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t dynamic_shared,
                           int *out_blocks)
 {
@@ -281,5 +374,5 @@ hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t
     TRY(gpu_enter(function->module->device));
     TRY(code_find(function, block_size, &entry));
     return DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, out_blocks, entry->function,
-                  (int)block_size, dynamic_shared + entry->reserved_shared);
+                  (int)block_size, entry_dynamic_shared(entry, dynamic_shared));
 }

@@ -44,6 +44,15 @@ struct driver_access {
     unsigned flags;
 };
 
+/* CUstreamBatchMemOpParams */
+struct driver_value_step {
+    unsigned operation;
+    void *address;
+    uint64_t value;
+    unsigned flags;
+    void *reserved[2];
+};
+
 /* CUipcMemHandle */
 struct driver_export {
     char bytes[HIP_IPC_HANDLE_SIZE];
@@ -65,6 +74,7 @@ struct driver_export {
     X(cuDevicePrimaryCtxSetFlags, _v2, int device, unsigned flags)                                 \
     X(cuDevicePrimaryCtxRetain, , void **context, int device)                                      \
     X(cuCtxGetCurrent, , void **context)                                                           \
+    X(cuCtxGetId, , void *context, uint64_t *id)                                                   \
     X(cuCtxSetCurrent, , void *context)                                                            \
     X(cuCtxSynchronize, , void)                                                                    \
     X(cuCtxSetLimit, , int limit, size_t value)                                                    \
@@ -79,6 +89,8 @@ struct driver_export {
     X(cuStreamWaitValue64, _v2, void *stream, void *address, uint64_t value, unsigned flags)       \
     X(cuStreamWriteValue32, _v2, void *stream, void *address, uint32_t value, unsigned flags)      \
     X(cuStreamWriteValue64, _v2, void *stream, void *address, uint64_t value, unsigned flags)      \
+    X(cuStreamBatchMemOp, _v2, void *stream, unsigned count, struct driver_value_step *steps,      \
+      unsigned flags)                                                                              \
     X(cuLaunchHostFunc, , void *stream, void (*function)(void *), void *data)                      \
     X(cuEventCreate, , void **event, unsigned flags)                                               \
     X(cuEventDestroy, _v2, void *event)                                                            \

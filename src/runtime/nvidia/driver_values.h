@@ -82,11 +82,13 @@
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76, )                                          \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81, )                              \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97, )                                 \
+    X(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 115, )                                           \
     X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0, )                                                \
     X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1, )                                                    \
     X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3, )                                                     \
     X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4, )                                                             \
     X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8, )                                        \
+    X(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, 9, )                                     \
     X(CU_JIT_MAX_REGISTERS, 0, )                                                                   \
     X(CU_JIT_ERROR_LOG_BUFFER, 5, )                                                                \
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6, )                                                     \
@@ -102,6 +104,8 @@
     X(CU_STREAM_WAIT_VALUE_EQ, 1, )                                                                \
     X(CU_STREAM_WAIT_VALUE_AND, 2, )                                                               \
     X(CU_STREAM_WAIT_VALUE_NOR, 3, )                                                               \
+    X(CU_STREAM_MEM_OP_WAIT_VALUE_32, 1, )                                                         \
+    X(CU_STREAM_MEM_OP_WRITE_VALUE_32, 2, )                                                        \
     X(CU_MEMORYTYPE_UNIFIED, 4, )                                                                  \
     X(CU_MEMHOSTALLOC_PORTABLE, 1, )                                                               \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2, )                                                              \

@@ -1,6 +1,7 @@
 /* Contexts, and the rule that a host function must not call the driver. */
 #include "runtime/nvidia/gpu.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 _Static_assert(hipDeviceScheduleSpin == CU_CTX_SCHED_SPIN &&
@@ -18,21 +19,81 @@ struct leftover {
 static FAST_THREAD_LOCAL bool in_host_function;
 static _Atomic(struct leftover *) leftovers;
 
+/* A CUDA library in the same process has its own idea of the thread's current context. */
+static FAST_THREAD_LOCAL struct {
+    void *theirs, *ours; /* `ours` is NULL unless it stands in for `theirs` */
+} swap;
+
+static void restore_context(void)
+{
+    void *current = NULL;
+    if (swap.ours && driver.cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == swap.ours)
+        driver.cuCtxSetCurrent(swap.theirs);
+    swap.ours = NULL;
+}
+
+/* A thread that has none may keep the first GPU's, which CUDA's runtime would give it too. */
+static hipError_t swap_context(const struct gpu *gpu)
+{
+    void *context = gpu->context, *current = NULL;
+    TRY(DRIVER(cuCtxGetCurrent, &current));
+    if (current == context)
+        return hipSuccess;
+    TRY(DRIVER(cuCtxSetCurrent, context));
+    if (!current && gpu->id == 0)
+        return hipSuccess;
+    if (!swap.ours || current != swap.ours)
+        swap.theirs = current;
+    swap.ours = context;
+    this_thread.at_return = restore_context;
+    return hipSuccess;
+}
+
+/* Only a HIP call says this, since a program may well end with a reset. */
+static void report_reset(void)
+{
+    static atomic_bool reported;
+    restore_context();
+    if (!atomic_exchange(&reported, true))
+        report("CUDA code in this process has reset the GPU, and with it all of HIP's memory, "
+               "streams and modules there");
+}
+
+static bool was_reset(const struct gpu *gpu, void *context)
+{
+    uint64_t id = 0;
+    int result = driver.cuCtxGetId(context, &id);
+    if (likely(result == CUDA_SUCCESS))
+        return id != gpu->context_id;
+    return result == CUDA_ERROR_CONTEXT_IS_DESTROYED || result == CUDA_ERROR_INVALID_CONTEXT;
+}
+
 /* Threads that race each retain the same context, which is never released. */
+static hipError_t retain_context(struct device *device)
+{
+    struct gpu *gpu = gpu_of(device);
+    unsigned schedule = device->flags & hipDeviceScheduleMask;
+    void *context;
+    uint64_t id = 0;
+    if (schedule)
+        TRY(DRIVER(cuDevicePrimaryCtxSetFlags, gpu->id, schedule));
+    TRY(DRIVER(cuDevicePrimaryCtxRetain, &context, gpu->id));
+    TRY(DRIVER(cuCtxGetId, context, &id));
+    gpu->context_id = id;
+    gpu->context = context;
+    return hipSuccess;
+}
+
 static hipError_t make_current(struct device *device)
 {
     struct gpu *gpu = gpu_of(device);
-    void *context = atomic_load_explicit(&gpu->context, memory_order_acquire), *current = NULL;
-    if (unlikely(!context)) {
-        unsigned schedule = device->flags & hipDeviceScheduleMask;
-        if (schedule)
-            TRY(DRIVER(cuDevicePrimaryCtxSetFlags, gpu->id, schedule));
-        TRY(DRIVER(cuDevicePrimaryCtxRetain, &context, gpu->id));
-        gpu->context = context;
+    if (unlikely(!gpu->context))
+        TRY(retain_context(device));
+    if (unlikely(was_reset(gpu, gpu->context))) {
+        this_thread.at_return = report_reset;
+        return hipErrorContextIsDestroyed;
     }
-    /* A CUDA library in the same process may have changed it since our last call. */
-    TRY(DRIVER(cuCtxGetCurrent, &current));
-    return likely(current == context) ? hipSuccess : DRIVER(cuCtxSetCurrent, context);
+    return swap_context(gpu);
 }
 
 static void clear_leftovers(void)
@@ -54,11 +115,19 @@ void gpu_dispose(struct device *device, int (*destroy)(void *handle), void *hand
 {
     if (!handle)
         return;
-    if (!in_host_function) {
-        if (make_current(device) == hipSuccess)
-            destroy(handle);
+    if (in_host_function) {
+        gpu_dispose_later(device, destroy, handle);
         return;
     }
+    bool swapped = swap.ours;
+    if (make_current(device) == hipSuccess)
+        destroy(handle);
+    if (!swapped) /* no HIP call need be running: a library may be closing */
+        restore_context();
+}
+
+void gpu_dispose_later(struct device *device, int (*destroy)(void *handle), void *handle)
+{
     struct leftover *item = malloc(sizeof *item);
     if (!item)
         return;
@@ -73,25 +142,25 @@ void gpu_collect(void)
         clear_leftovers();
 }
 
-static void run_host_function(void *data)
+void gpu_run_host_function(struct host_command command)
 {
-    struct host_command command = *(struct host_command *)data;
-    free(data);
     in_host_function = true;
     command.function(command.data);
     in_host_function = false;
 }
 
-hipError_t gpu_add_host_function(void *stream, struct host_command command)
+hipError_t gpu_start_thread(void *(*run)(void *), void *data)
 {
-    struct host_command *kept = malloc(sizeof *kept);
-    if (!kept)
+    sigset_t all, before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(&thread, NULL, run, data);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error)
         return hipErrorOutOfMemory;
-    *kept = command;
-    hipError_t result = DRIVER(cuLaunchHostFunc, stream, run_host_function, kept);
-    if (result != hipSuccess)
-        free(kept);
-    return result;
+    pthread_detach(thread);
+    return hipSuccess;
 }
 
 hipError_t gpu_after_wait(struct device *device, hipError_t result)

@@ -8,6 +8,7 @@
 #include "runtime/nvidia/driver.h"
 
 struct mailbox;
+struct usher;
 
 /* The `native` of a device. */
 struct gpu {
@@ -15,12 +16,17 @@ struct gpu {
     int chip;                /* 90 for sm_90 */
     int shared_limit;        /* bytes that a block may have */
     _Atomic(void *) context; /* the primary one, which CUDA libraries share; made at first use */
+    _Atomic uint64_t context_id; /* changes if one of them resets it */
+    int has_pools;
+    _Atomic uint64_t pool_guests; /* a bit for each device that hipMemPoolSetAccess has named */
     _Atomic(struct mailbox *) mailbox;
     _Atomic(void *) errands;     /* a stream that only allocates and frees */
     _Atomic(void *) masked_wait; /* a kernel */
     _Atomic uint64_t epoch;      /* changes whenever work that keeps its order is submitted */
     _Atomic size_t managed_bytes;
     atomic_bool preloaded;
+    struct usher *ushers; /* made at the first host function */
+    size_t ushers_used;
 };
 
 static inline struct gpu *gpu_of(const struct device *device)
@@ -30,14 +36,19 @@ static inline struct gpu *gpu_of(const struct device *device)
 
 /* gpu.c */
 
-/* Makes the device's context current. The driver forbids that within a host function. */
+/* Makes the device's context current, until the HIP call returns. The driver forbids that within a
+ * host function. */
 hipError_t gpu_enter(struct device *device);
 /* Passes `handle`, unless it is NULL, to a function of the driver that destroys it: now, or within
  * a host function at the next gpu_collect, which may wait for the devices and changes the current
  * context. */
 void gpu_dispose(struct device *device, int (*destroy)(void *handle), void *handle);
+/* The same, but always at the next gpu_collect. */
+void gpu_dispose_later(struct device *device, int (*destroy)(void *handle), void *handle);
 void gpu_collect(void);
-hipError_t gpu_add_host_function(void *stream, struct host_command command);
+void gpu_run_host_function(struct host_command command);
+/* The thread is detached, and takes none of the program's signals. */
+hipError_t gpu_start_thread(void *(*run)(void *), void *data);
 /* Ends a wait that gave `result`: what the finished kernels printed comes out. */
 hipError_t gpu_after_wait(struct device *device, hipError_t result);
 
@@ -62,8 +73,14 @@ hipError_t mailbox_drain(struct mailbox *mailbox, hipError_t result);
 struct entry {
     _Atomic(void *) function; /* set last */
     uint32_t max_threads;
-    uint32_t reserved_shared; /* for its shared variables, beyond the dynamic size asked for */
+    uint32_t shared_after, shared_step; /* the numbers of NVIDIA_SHARED_MARK */
 };
+
+/* The dynamic shared memory that the driver must give, for the program to have `asked` bytes. */
+static inline size_t entry_dynamic_shared(const struct entry *entry, size_t asked)
+{
+    return asked + (-asked & (entry->shared_step - 1)) + entry->shared_after;
+}
 
 hipError_t code_open(struct module *module);
 /* Loads the PTX embedded in the executable, the first time. No lock is held. */
@@ -74,15 +91,20 @@ hipError_t code_find(struct function *function, uint32_t block_size,
                      const struct entry **out_entry);
 hipError_t code_prepare(const struct kernel_command *kernel);
 hipError_t code_describe(struct function *function, hipFuncAttributes *attributes);
+hipError_t code_set_carveout(struct function *function);
 hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t dynamic_shared,
                           int *out_blocks);
 
-/* launch.c and transfer.c. The context is current, and `stream` is the driver's. */
+/* launch.c, transfer.c and host_functions.c. The context is current, and `stream` is the
+ * driver's. */
 
 hipError_t launch_kernel(const struct command *command, void *stream);
 hipError_t submit_copy(const struct copy_command *copy, void *stream);
 hipError_t submit_fill(const struct fill_command *fill, void *stream);
 hipError_t submit_value(struct gpu *gpu, const struct command *command, void *stream);
+/* `queue` is a number above 0 that no other stream has had. Calls for one must not overlap. */
+hipError_t submit_host_function(struct device *device, uint64_t queue, void *stream,
+                                struct host_command command);
 
 /* queue.c */
 
@@ -96,5 +118,7 @@ void *gpu_queue_handle(const struct stream *stream);
 /* memory.c */
 
 extern const struct memory_backend nvidia_memory;
+/* Lets `device` reach the stream-ordered memory of `owner`, or no longer. */
+hipError_t gpu_set_pool_access(struct device *owner, struct device *device, bool enabled);
 
 #endif

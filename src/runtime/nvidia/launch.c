@@ -24,7 +24,7 @@ static hipError_t launch_subgrid(struct subgrid *subgrid)
     const struct mailbox *mailbox = gpu_of(subgrid->kernel->function->module->device)->mailbox;
     if (mailbox)
         mailbox_address(mailbox, &subgrid->launch);
-    unsigned shared = subgrid->kernel->dynamic_shared + entry->reserved_shared;
+    unsigned shared = (unsigned)entry_dynamic_shared(entry, subgrid->kernel->dynamic_shared);
     if (unlikely(subgrid->cooperative))
         return DRIVER(cuLaunchCooperativeKernel, entry->function, grid[0], grid[1], grid[2],
                       block[0], block[1], block[2], shared, subgrid->stream, subgrid->parameters);
@@ -59,11 +59,17 @@ static hipError_t launch_cooperatively(struct subgrid *subgrid)
     if (kernel->grid_start)
         start = *kernel->grid_start;
     void **state = &subgrid->launch.grid_state;
-    TRY(DRIVER(cuMemAllocAsync, state, sizeof start, subgrid->stream));
+    struct device *device = kernel->function->module->device;
+    bool has_pools = gpu_of(device)->has_pools;
+    TRY(has_pools ? DRIVER(cuMemAllocAsync, state, sizeof start, subgrid->stream)
+                  : DRIVER(cuMemAlloc, state, sizeof start));
     hipError_t result = DRIVER(cuMemcpyAsync, *state, &start, sizeof start, subgrid->stream);
     if (result == hipSuccess)
         result = launch_subgrids(subgrid, 3);
-    driver.cuMemFreeAsync(*state, subgrid->stream);
+    if (has_pools)
+        driver.cuMemFreeAsync(*state, subgrid->stream);
+    else
+        gpu_dispose_later(device, driver.cuMemFree, *state);
     return result;
 }
 

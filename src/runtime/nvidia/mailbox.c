@@ -6,7 +6,6 @@
 #include "runtime/core/printf.h"
 #include "runtime/nvidia/gpu.h"
 
-#include <signal.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -29,7 +28,7 @@ struct draft {
 };
 
 struct mailbox {
-    struct nvidia_letter *letters;
+    struct nvidia_letter *letters, *letters_on_gpu;
     struct nvidia_counters *counters;
     pid_t owner;
     pthread_mutex_t lock; /* guards the rest */
@@ -168,7 +167,7 @@ static void *poll_mailbox(void *data)
     }
 }
 
-/* The driver unmaps the ring when the process exits, so the polling must end before. */
+/* What has been posted comes out before the process exits, and nothing while it does. */
 static void close_mailbox(int status, void *data)
 {
     (void)status;
@@ -181,31 +180,22 @@ static void close_mailbox(int status, void *data)
     pthread_mutex_unlock(&mailbox->lock);
 }
 
-/* The thread takes none of the program's signals. */
-static hipError_t start_polling(struct mailbox *mailbox)
-{
-    sigset_t all, before;
-    pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int error = pthread_create(&thread, NULL, poll_mailbox, mailbox);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error)
-        return hipErrorOutOfMemory;
-    pthread_detach(thread);
-    on_exit(close_mailbox, mailbox);
-    return hipSuccess;
-}
-
+/* The ring is our own memory, so that it can still be polled after the context has been reset. */
 static hipError_t prepare(struct mailbox *mailbox, struct device *device)
 {
-    TRY(DRIVER(cuMemHostAlloc, (void **)&mailbox->letters,
-               NVIDIA_MAILBOX_LETTERS * sizeof *mailbox->letters, CU_MEMHOSTALLOC_DEVICEMAP));
+    size_t size = NVIDIA_MAILBOX_LETTERS * sizeof *mailbox->letters;
+    mailbox->letters = aligned_alloc((size_t)getpagesize(), size);
+    if (!mailbox->letters)
+        return hipErrorOutOfMemory;
+    TRY(DRIVER(cuMemHostRegister, mailbox->letters, size, CU_MEMHOSTREGISTER_DEVICEMAP));
+    TRY(DRIVER(cuMemHostGetDevicePointer, (void **)&mailbox->letters_on_gpu, mailbox->letters, 0));
     for (uint64_t i = 0; i < NVIDIA_MAILBOX_LETTERS; i++)
         mailbox->letters[i].turn = i;
     TRY(DRIVER(cuMemAlloc, (void **)&mailbox->counters, sizeof *mailbox->counters));
     TRY(memory_zero(device, mailbox->counters, sizeof *mailbox->counters));
-    return start_polling(mailbox);
+    TRY(gpu_start_thread(poll_mailbox, mailbox));
+    on_exit(close_mailbox, mailbox);
+    return hipSuccess;
 }
 
 static hipError_t create(struct device *device)
@@ -220,7 +210,8 @@ static hipError_t create(struct device *device)
         return hipSuccess;
     }
     if (mailbox->letters)
-        driver.cuMemFreeHost(mailbox->letters);
+        driver.cuMemHostUnregister(mailbox->letters);
+    free(mailbox->letters);
     if (mailbox->counters)
         driver.cuMemFree(mailbox->counters);
     free(mailbox);
@@ -238,6 +229,6 @@ hipError_t mailbox_open(struct device *device)
 
 void mailbox_address(const struct mailbox *mailbox, struct nvidia_launch *launch)
 {
-    launch->mailbox = mailbox->letters;
+    launch->mailbox = mailbox->letters_on_gpu;
     launch->counters = mailbox->counters;
 }

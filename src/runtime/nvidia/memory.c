@@ -8,10 +8,38 @@
 enum { DRIVER_ALIGNMENT = 256, TAIL = 16, PAGE = 4096, USUAL_GRANULARITY = 2 << 20 };
 
 /* The driver's plain free waits for the whole device, host functions included. Pools, graphs and
- * modules free while work is running, and under locks, so theirs is stream-ordered memory. */
-static bool is_stream_ordered(const struct allocation *allocation)
+ * modules free while work is running, and under locks, so theirs is stream-ordered memory. On a
+ * card that has none, it is freed when the program next waits for the device or runs short. */
+static bool is_freed_in_passing(const struct allocation *allocation)
 {
     return allocation->kind == MEMORY_DEVICE && allocation->owner;
+}
+
+static bool is_stream_ordered(const struct allocation *allocation)
+{
+    return is_freed_in_passing(allocation) && gpu_of(allocation->device)->has_pools;
+}
+
+hipError_t gpu_set_pool_access(struct device *owner, struct device *device, bool enabled)
+{
+    if (!gpu_of(owner)->has_pools)
+        return hipSuccess;
+    struct driver_access access = {CU_MEM_LOCATION_TYPE_DEVICE, gpu_of(device)->id,
+                                   enabled ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0};
+    void *pool;
+    TRY(DRIVER(cuDeviceGetMemPool, &pool, gpu_of(owner)->id));
+    return DRIVER(cuMemPoolSetAccess, pool, &access, 1);
+}
+
+/* All of a device's pools draw on one pool of the driver's. */
+static hipError_t share_pools(struct device *owner, struct device *device)
+{
+    if (!gpu_of(owner)->has_pools)
+        return hipErrorNotSupported;
+    TRY(gpu_enter(owner));
+    TRY(gpu_set_pool_access(owner, device, true));
+    gpu_of(owner)->pool_guests |= UINT64_C(1) << device->index;
+    return hipSuccess;
 }
 
 static hipError_t allocate_stream_ordered(struct allocation *allocation, size_t size)
@@ -78,9 +106,8 @@ static hipError_t register_pages(struct allocation *allocation)
     return result;
 }
 
-static hipError_t allocate(struct allocation *allocation, size_t alignment)
+static hipError_t try_to_allocate(struct allocation *allocation, size_t alignment)
 {
-    gpu_collect();
     TRY(gpu_enter(allocation->device));
     if (!allocation->owner)
         code_preload(allocation->device);
@@ -103,6 +130,17 @@ static hipError_t allocate(struct allocation *allocation, size_t alignment)
     size_t gap = slack ? -(uintptr_t)allocation->native % alignment : 0;
     allocation->range.base = (char *)allocation->native + gap;
     return hipSuccess;
+}
+
+static hipError_t allocate(struct allocation *allocation, size_t alignment)
+{
+    if (gpu_of(allocation->device)->has_pools || allocation->kind == MEMORY_REGISTERED)
+        gpu_collect();
+    hipError_t result = try_to_allocate(allocation, alignment);
+    if (result != hipErrorOutOfMemory)
+        return result;
+    gpu_collect();
+    return try_to_allocate(allocation, alignment);
 }
 
 /* ---- Other processes ---- */
@@ -128,7 +166,7 @@ static void forget_export(const void *address)
 static hipError_t export(const struct allocation *allocation, size_t offset,
                          struct memory_export *out_export)
 {
-    if (offset || is_stream_ordered(allocation) || allocation->range.base != allocation->native)
+    if (offset || is_freed_in_passing(allocation) || allocation->range.base != allocation->native)
         return hipErrorNotSupported;
     struct driver_export handle;
     TRY(gpu_enter(allocation->device));
@@ -179,7 +217,10 @@ static void release(struct allocation *allocation)
     case MEMORY_IMPORTED: destroy = driver.cuIpcCloseMemHandle; break;
     case MEMORY_MAPPED: driver.cuMemUnmap(allocation->range.base, allocation->range.size); return;
     }
-    gpu_dispose(allocation->device, destroy, allocation->native);
+    if (is_freed_in_passing(allocation) && !is_stream_ordered(allocation))
+        gpu_dispose_later(allocation->device, destroy, allocation->native);
+    else
+        gpu_dispose(allocation->device, destroy, allocation->native);
 }
 
 /* ---- Hints about managed memory ---- */
@@ -296,6 +337,7 @@ const struct memory_backend nvidia_memory = {
     .allocate = allocate,
     .release = release,
     .measure = measure,
+    .share_pools = share_pools,
     .advise = advise,
     .prefetch = prefetch,
     .export = export,

@@ -10,7 +10,8 @@ enum { SIDE_STREAMS = 4 };
 
 struct gpu_queue {
     void *handle;
-    pthread_mutex_t lock; /* guards the rest */
+    uint64_t number;
+    pthread_mutex_t lock; /* guards the rest, and keeps host functions in order */
     void *sides[SIDE_STREAMS];
     void *run_start, *kernel_end; /* events */
     uint64_t run_epoch, run_length;
@@ -29,6 +30,7 @@ static hipError_t create_stream(const struct stream *stream, unsigned flags, voi
 
 hipError_t gpu_queue_open(struct stream *stream)
 {
+    static _Atomic uint64_t opened;
     void *handle = NULL;
     if (!stream->is_null) {
         TRY(gpu_enter(stream->device));
@@ -37,7 +39,7 @@ hipError_t gpu_queue_open(struct stream *stream)
     }
     struct gpu_queue *queue = stream->native = malloc(sizeof *queue);
     if (queue)
-        *queue = (struct gpu_queue){.handle = handle, .lock = PTHREAD_MUTEX_INITIALIZER};
+        *queue = (struct gpu_queue){handle, ++opened, .lock = PTHREAD_MUTEX_INITIALIZER};
     else if (handle)
         driver.cuStreamDestroy(handle);
     return queue ? hipSuccess : hipErrorOutOfMemory;
@@ -90,6 +92,15 @@ static hipError_t launch_in_any_order(struct stream *stream, const struct comman
     return result;
 }
 
+static hipError_t add_host_function(const struct stream *stream, struct host_command command)
+{
+    struct gpu_queue *queue = stream->native;
+    pthread_mutex_lock(&queue->lock);
+    hipError_t result = submit_host_function(stream->device, queue->number, queue->handle, command);
+    pthread_mutex_unlock(&queue->lock);
+    return result;
+}
+
 static hipError_t enqueue(const struct stream *stream, const struct command *command)
 {
     void *handle = gpu_queue_handle(stream);
@@ -97,7 +108,7 @@ static hipError_t enqueue(const struct stream *stream, const struct command *com
     case COMMAND_KERNEL: return launch_kernel(command, handle);
     case COMMAND_COPY: return submit_copy(&command->copy, handle);
     case COMMAND_FILL: return submit_fill(&command->fill, handle);
-    case COMMAND_HOST: return gpu_add_host_function(handle, command->host);
+    case COMMAND_HOST: return add_host_function(stream, command->host);
     case COMMAND_EVENT_RECORD: return DRIVER(cuEventRecord, command->event->native, handle);
     case COMMAND_EVENT_WAIT: return DRIVER(cuStreamWaitEvent, handle, command->event->native, 0);
     case COMMAND_WAIT_VALUE:

@@ -114,19 +114,24 @@ static hipError_t wait_in_kernel(struct gpu *gpu, struct value_command wait, voi
     return DRIVER(cuLaunchKernel, gpu->masked_wait, 1, 1, 1, 1, 1, 1, 0, stream, parameters, NULL);
 }
 
-/* The driver's waits have no mask, but for the bitwise ones it can be folded into the value. */
+/* The driver's waits have no mask, but for the bitwise ones it can be folded into the value. Its
+ * "at least" is signed and cyclic where HIP's is unsigned, and so is of no use. */
 static hipError_t submit_wait(struct gpu *gpu, struct value_command wait, void *stream)
 {
     bool wide = wait.size == sizeof(uint64_t);
-    unsigned test =
-        wait.condition == hipStreamWaitValueEq ? CU_STREAM_WAIT_VALUE_EQ : CU_STREAM_WAIT_VALUE_GEQ;
+    uint64_t all = wide ? UINT64_MAX : UINT32_MAX;
+    bool at_least = wait.condition == hipStreamWaitValueGte;
+    unsigned test = CU_STREAM_WAIT_VALUE_EQ;
     if (wait.condition == hipStreamWaitValueAnd) {
         test = CU_STREAM_WAIT_VALUE_AND;
         wait.value &= wait.mask;
     } else if (wait.condition == hipStreamWaitValueNor) {
         test = CU_STREAM_WAIT_VALUE_NOR;
         wait.value |= ~wait.mask;
-    } else if (wide ? wait.mask != UINT64_MAX : (uint32_t)wait.mask != UINT32_MAX) {
+    } else if (at_least && __builtin_popcountll(wait.value) == 1) {
+        test = CU_STREAM_WAIT_VALUE_AND; /* that bit is set, or a higher one */
+        wait.value = -wait.value & wait.mask;
+    } else if (at_least || (wait.mask & all) != all) {
         return wait_in_kernel(gpu, wait, stream);
     }
     return wide ? DRIVER(cuStreamWaitValue64, stream, wait.address, wait.value, test)

@@ -30,6 +30,7 @@ int main(int argc, char **argv)
                 puts(hipGetErrorName(hipMallocManaged(&out, mebibytes << 20)));
         } else if (asked("callback")) {
             error = hipLaunchHostFunc(nullptr, call_back, nullptr);
+            error = error != hipSuccess ? error : hipDeviceSynchronize();
         } else if (asked("shapes")) {
             vote<<<1, 64>>>(out);
             vote<<<1, 40>>>(out);

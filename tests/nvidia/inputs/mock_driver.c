@@ -2,11 +2,15 @@
  * the calls that a test may want to see. MOCK_* variables make it old, empty or faulty. */
 #include "abi/nvidia_kernel.h"
 
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { PITCH = 256, REGISTER_OPTION_COUNT = 3, MOST_FUNCTIONS = 64, MOST_THREADS = 1024 };
+enum { INVALID_PTX = 218, NOT_SUPPORTED = 801 };
 
 static struct function {
     char name[PITCH];
@@ -15,6 +19,7 @@ static struct function {
 static int function_count;
 static _Thread_local void *current;
 static _Thread_local int in_host_function;
+static uint64_t resets;
 
 static int setting(const char *name, int otherwise)
 {
@@ -59,9 +64,17 @@ int cuDeviceGetName(char *name, int size, int device)
 /* Device 0 is MOCK_CHIP, and the others are sm_90. */
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    enum { MAJOR = 75, MINOR = 76, USUAL_CHIP = 90 };
+    enum { MAJOR = 75, MINOR = 76, CONCURRENT_MANAGED = 89, MOST_SHARED = 97, POOLS = 115 };
+    enum { USUAL_CHIP = 90, TURING_SHARED = 65536 };
     int chip = device == 0 ? setting("MOCK_CHIP", USUAL_CHIP) : USUAL_CHIP;
-    *value = attribute == MAJOR ? chip / 10 : attribute == MINOR ? chip % 10 : MOST_THREADS;
+    switch (attribute) {
+    case MAJOR: *value = chip / 10; break;
+    case MINOR: *value = chip % 10; break;
+    case CONCURRENT_MANAGED: *value = setting("MOCK_CONCURRENT", 1); break;
+    case MOST_SHARED: *value = TURING_SHARED; break;
+    case POOLS: *value = setting("MOCK_POOLS", 1); break;
+    default: *value = MOST_THREADS;
+    }
     return 0;
 }
 
@@ -91,18 +104,95 @@ int cuCtxSetCurrent(void *context)
     return 0;
 }
 
+int cuCtxGetId(void *context, uint64_t *id)
+{
+    (void)context;
+    *id = resets;
+    return 0;
+}
+
+int cuDevicePrimaryCtxReset_v2(void)
+{
+    resets++;
+    return 0;
+}
+
+/* A batch is a write and a wait. Each has a thread, as if it had a stream to itself. */
+struct step {
+    unsigned operation;
+    _Atomic uint32_t *address;
+    uint64_t value, rest[3];
+};
+static atomic_int batches;
+
+static void *run_batch(void *data)
+{
+    struct step *steps = data;
+    *steps[0].address = (uint32_t)steps[0].value;
+    while (*steps[1].address < steps[1].value)
+        sched_yield();
+    free(steps);
+    batches--;
+    return NULL;
+}
+
+int cuStreamBatchMemOp_v2(void *stream, unsigned count, const struct step *steps)
+{
+    (void)stream;
+    pthread_t thread;
+    void *copy = calloc(count, sizeof *steps);
+    if (!copy)
+        abort();
+    batches++;
+    return pthread_create(&thread, NULL, run_batch, memcpy(copy, steps, count * sizeof *steps));
+}
+
+int cuStreamWaitValue32_v2(void *stream, void *address, uint32_t value, unsigned test)
+{
+    (void)stream, (void)address;
+    printf("wait for %x by test %u\n", value, test);
+    return 0;
+}
+
+int cuMemHostGetDevicePointer_v2(void **mapped, void *address)
+{
+    *mapped = address;
+    return 0;
+}
+
+int cuMemPoolSetAccess(void *pool, const int *access)
+{
+    (void)pool;
+    printf("pool access %d for %d\n", access[2], access[1]);
+    return 0;
+}
+
 int cuCtxSynchronize(void)
 {
+    while (batches)
+        sched_yield();
     return setting("MOCK_FAULT", 0);
+}
+
+struct host_call {
+    void (*function)(void *);
+    void *data;
+};
+
+static void *run_host_call(void *data)
+{
+    const struct host_call *call = data;
+    in_host_function = 1;
+    call->function(call->data);
+    return NULL;
 }
 
 int cuLaunchHostFunc(void *stream, void (*function)(void *), void *data)
 {
     (void)stream;
-    in_host_function = 1;
-    function(data);
-    in_host_function = 0;
-    return 0;
+    pthread_t thread;
+    struct host_call call = {function, data};
+    return pthread_create(&thread, NULL, run_host_call, &call) || pthread_join(thread, NULL);
 }
 
 int cuMemAlloc_v2(void **address, size_t size)
@@ -117,7 +207,7 @@ int cuMemHostAlloc(void **address, size_t size)
 
 int cuMemAllocAsync(void **address, size_t size)
 {
-    return cuMemAlloc_v2(address, size);
+    return setting("MOCK_POOLS", 1) ? cuMemAlloc_v2(address, size) : NOT_SUPPORTED;
 }
 
 int cuMemAllocManaged(void **address, size_t size)
@@ -141,7 +231,9 @@ int cuMemcpyAsync(void *to, const void *from, size_t size)
 /* A module is its PTX, after a byte that says whether its registers were limited. */
 int cuModuleLoadDataEx(void **module, const char *ptx, unsigned count)
 {
-    const char *target = strstr(ptx, ".target ");
+    const char *target = strstr(ptx, ".target "), *rejected = getenv("MOCK_REJECT");
+    if (rejected && strstr(ptx, rejected))
+        return INVALID_PTX;
     printf("load %.5s%s\n", target + strlen(".target "),
            count == REGISTER_OPTION_COUNT ? " lean" : "");
     return asprintf((char **)module, "%d%s", count == REGISTER_OPTION_COUNT, ptx) < 0;
@@ -165,12 +257,22 @@ int cuFuncGetAttribute(int *value, int attribute, const struct function *functio
     return 0;
 }
 
-/* Every kernel of the client has one parameter. */
+int cuFuncSetAttribute(const struct function *function, int attribute, int value)
+{
+    enum { CARVEOUT = 9 };
+    if (attribute == CARVEOUT)
+        printf("carveout %d for %s\n", value, function->name);
+    return 0;
+}
+
+/* Every kernel of the clients has one parameter. */
 int cuLaunchKernel(const struct function *function, unsigned grid_x, unsigned grid_y,
                    unsigned grid_z, unsigned x, unsigned y, unsigned z, unsigned shared,
                    void *stream, void **parameters)
 {
     (void)stream;
+    if (!strcmp(function->name, "wait"))
+        return puts("wait in a kernel") < 0;
     const struct nvidia_launch *launch = parameters[1];
     printf("launch %s %u,%u,%u of %u,%u,%u from %u,%u shared %u\n", function->name, grid_x, grid_y,
            grid_z, x, y, z, launch->first_block[0], launch->first_block[1], shared);

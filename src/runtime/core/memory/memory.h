@@ -90,6 +90,9 @@ struct memory_backend {
     void (*on_free_in_stream)(const struct allocation *allocation, struct stream *stream);
     void (*on_unlist)(const struct allocation *allocation);
 
+    /* Optional: lets `device` reach the memory of the pools of `owner`, now and from now on. */
+    hipError_t (*share_pools)(struct device *owner, struct device *device);
+
     /* Optional hints about managed memory; `target` is NULL for the host. */
     hipError_t (*advise)(const void *address, size_t size, hipMemoryAdvise advice,
                          struct device *target);

@@ -475,10 +475,14 @@ hipError_t pool_set_attribute(struct pool *pool, hipMemPoolAttr attribute, const
     return hipSuccess;
 }
 
-void pool_set_access(struct pool *pool, struct device *device, hipMemAccessFlags access)
+hipError_t pool_set_access(struct pool *pool, struct device *device, hipMemAccessFlags access)
 {
+    if (device == pool->device)
+        return hipSuccess;
+    if (backend->memory->share_pools)
+        TRY(backend->memory->share_pools(pool->device, device));
     pthread_mutex_lock(&lock);
-    if (device != pool->device)
-        pool->settings.access[device->ordinal] = (unsigned char)access;
+    pool->settings.access[device->ordinal] = (unsigned char)access;
     pthread_mutex_unlock(&lock);
+    return hipSuccess;
 }

@@ -38,7 +38,7 @@ hipError_t pool_allocate(struct pool *pool, struct stream *stream, size_t size, 
 
 hipError_t pool_get_attribute(struct pool *pool, hipMemPoolAttr attribute, void *out_value);
 hipError_t pool_set_attribute(struct pool *pool, hipMemPoolAttr attribute, const void *value);
-void pool_set_access(struct pool *pool, struct device *device, hipMemAccessFlags access);
+hipError_t pool_set_access(struct pool *pool, struct device *device, hipMemAccessFlags access);
 
 /* Releases unused blocks until no more than `bytes` of them are left. */
 void pool_trim(struct pool *pool, size_t bytes);
