@@ -1,7 +1,8 @@
 /* LLVM takes a kernel for the code of one thread. That is safe for convergent calls, which it
  * neither copies nor moves, but not for lockstep code: threading a jump through a join makes the
  * lanes that met there run apart. So the list below has no jump threading or unswitching, and in a
- * function where lanes can tell, every join holds a convergent marker while the list runs. */
+ * function where lanes can tell, every join holds a convergent marker while the list runs. In
+ * any other, those do whose accesses to memory would be copied to each side of the next branch. */
 #include "compiler/front/front.h"
 
 #include "compiler/ir/build.h"
@@ -22,13 +23,27 @@ static LLVMValueRef declare_marker(struct unit *unit)
     return marker;
 }
 
-static void mark_joins_of(struct unit *unit, LLVMValueRef function, LLVMValueRef marker)
+static bool accesses_before_branching(const struct node *join)
+{
+    bool accesses = false;
+    for (const struct node *node = join;; node = node->successors.items[0]) {
+        FOR_BLOCK (instruction, node->block) {
+            LLVMValueRef address = address_of(instruction);
+            accesses |= address && !LLVMIsAAllocaInst(base_object(address));
+        }
+        if (node->successors.count != 1 || node->successors.items[0]->predecessors.count != 1)
+            return accesses && node->successors.count > 1;
+    }
+}
+
+static void mark_joins_of(struct unit *unit, LLVMValueRef function, LLVMValueRef marker, bool all)
 {
     struct flow flow;
     flow_build(&flow, function);
     for (unsigned i = 0; i < flow.count; i++) {
         const struct node *node = flow.nodes[i];
-        if (node->predecessors.count < 2)
+        if (node->predecessors.count < 2 ||
+            (!all && (node_is_header(node) || !accesses_before_branching(node))))
             continue;
         LLVMValueRef first = LLVMGetFirstInstruction(node->block);
         while (LLVMIsAPHINode(first))
@@ -40,12 +55,11 @@ static void mark_joins_of(struct unit *unit, LLVMValueRef function, LLVMValueRef
 
 static void mark_joins(struct unit *unit)
 {
-    if (!any_observes_wave(unit))
-        return;
+    bool all = any_observes_wave(unit);
     LLVMValueRef marker = declare_marker(unit);
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
-            mark_joins_of(unit, function, marker);
+            mark_joins_of(unit, function, marker, all);
 }
 
 static void unmark_joins(struct unit *unit)

@@ -130,3 +130,21 @@ join:
   fence syncscope("workgroup") acquire
   ret void
 }
+
+;--- again.ll
+; Fires: the lanes of both sides must load together, though the same branch parts them again.
+; CHECK: {{^}}join:
+; CHECK-NEXT: call void @rosehip.join()
+define void @again(i1 %takes, ptr %own, ptr %other) {
+  br i1 %takes, label %side, label %join
+side:
+  br label %join
+join:
+  %value = load i32, ptr %other
+  store i32 %value, ptr %own
+  br i1 %takes, label %second, label %exit
+second:
+  br label %exit
+exit:
+  ret void
+}
