@@ -34,6 +34,7 @@ static void exporter(size_t size)
     int *neighbour = device_bytes(size);
     CHECK_HIP(hipMemsetD32(memory, 1, size / 4));
     CHECK_HIP(hipMemsetD32(neighbour, 2, size / 4));
+    CHECK_HIP(hipDeviceSynchronize()); /* a fill of device memory does not wait */
     CHECK_HIP(hipIpcGetMemHandle(&handle, memory + export_offset()));
     CHECK_ERROR(hipIpcOpenMemHandle(&opened, handle, hipIpcMemLazyEnablePeerAccess),
                 hipErrorInvalidContext);

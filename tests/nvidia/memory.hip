@@ -67,7 +67,7 @@ __global__ void sum_arrays(unsigned *result, unsigned rounds)
 {
     unsigned sum = 0;
     for (unsigned round = 0; round < rounds; round++) {
-        const unsigned count = threadIdx.x % 7 + round % 50 + 1;
+        const unsigned count = threadIdx.x % 7 + round % 50 * 30 + 1;
         unsigned cells[count];
         for (unsigned i = 0; i < count; i++)
             cells[i] = i + round;
@@ -85,7 +85,7 @@ void test_arrays_of_run_time_size()
     for (unsigned t = 0; t < kThreads; t++) {
         unsigned sum = 0;
         for (unsigned round = 0; round < rounds; round++)
-            sum += round * 5 % (t % 7 + round % 50 + 1) + round;
+            sum += round * 5 % (t % 7 + round % 50 * 30 + 1) + round;
         CHECK_EQ(out[t], sum);
     }
 }

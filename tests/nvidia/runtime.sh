@@ -98,6 +98,7 @@ prints 'pool access 3 for 1' demand access MOCK_COUNT=2
 says 'launch body 0' demand carveout
 [[ $(grep -c '^carveout 25 for body' <<< "$said") == 3 ]] || fail "not for all three entries: $said"
 prints $'wait for fffffffc by test 2\nwait in a kernel' demand at_least
+prints 'limit 0 is 8192' demand nothing MOCK_SHOW_LIMITS=1
 prints 'met' demand meeting
 prints $'kept\nhipErrorContextIsDestroyed\nhipErrorContextIsDestroyed' demand contexts
 told_once 'has reset the GPU'

@@ -105,8 +105,10 @@ bool shared_can_be_placed(const struct unit *unit, LLVMValueRef kernel);
 /* If PTX cannot declare the kernel's shared variables, builds an address for each. */
 void move_large_shared(struct unit *unit, LLVMValueRef kernel, LLVMValueRef dynamic,
                        struct map *addresses);
-/* Makes a cast from an integer to a shared pointer take the low half of a flat one too. */
-void leave_shared_window(struct unit *unit, LLVMValueRef cast, LLVMValueRef dynamic);
+/* How many the function and its callees use. */
+size_t find_shared_variables(LLVMValueRef function, LLVMValueRef *out_first);
+/* Gives each integer that becomes a shared pointer the meaning that it has on AMD. */
+void place_shared_numbers(struct unit *unit, LLVMValueRef dynamic);
 
 /* Gives an atomic instruction's order to fences around it, and leaves it relaxed. */
 void order_by_fences(struct unit *unit, LLVMValueRef atomic);

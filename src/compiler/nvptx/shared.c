@@ -11,11 +11,7 @@
 #include <stddef.h>
 #include <string.h>
 
-enum {
-    DYNAMIC_SHARED_ALIGN = 16,
-    MOST_ALIGNMENT = 1024,
-    WINDOW_REACH = 1 << 23, /* far more than any shared address, and half of the flat window */
-};
+enum { DYNAMIC_SHARED_ALIGN = 16, MOST_ALIGNMENT = 1024 };
 
 /* What a function uses, and the functions that it calls. */
 struct reach {
@@ -85,12 +81,19 @@ static bool fit(const struct unit *unit, const value_list *variables)
     return total <= NVIDIA_STATIC_SHARED_LIMIT;
 }
 
-static bool uses_shared(LLVMValueRef function)
+size_t find_shared_variables(LLVMValueRef function, LLVMValueRef *out_first)
 {
     struct reach reach = reach_of(function);
-    bool uses = reach.variables.count > 0;
+    size_t count = reach.variables.count;
+    *out_first = count ? reach.variables.items[0] : NULL;
     reach_free(&reach);
-    return uses;
+    return count;
+}
+
+static bool uses_shared(LLVMValueRef function)
+{
+    LLVMValueRef first;
+    return find_shared_variables(function, &first) > 0;
 }
 
 bool nvptx_inline_shared_users(struct unit *unit)
@@ -219,22 +222,4 @@ LLVMValueRef merge_dynamic_shared(struct unit *unit)
         LLVMReplaceAllUsesWith(g, dynamic);
     }
     return dynamic;
-}
-
-/* On AMD the low half of a flat pointer to shared memory is its shared address. On NVIDIA it may
- * also hold the start of the window through which flat pointers see that memory. */
-void leave_shared_window(struct unit *unit, LLVMValueRef cast, LLVMValueRef dynamic)
-{
-    LLVMBuilderRef builder = unit->builder;
-    LLVMTypeRef word = int_type(unit, 32);
-    build_before(unit, cast);
-    LLVMValueRef flat = LLVMBuildAddrSpaceCast(builder, dynamic, pointer_type(unit), "");
-    LLVMValueRef window = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, flat, word, ""),
-                                       LLVMBuildPtrToInt(builder, dynamic, word, ""), "");
-    LLVMValueRef number = LLVMBuildIntCast2(builder, LLVMGetOperand(cast, 0), word, false, "");
-    LLVMValueRef within = LLVMBuildSub(builder, number, window, "");
-    LLVMValueRef distance = LLVMBuildAdd(builder, within, const_int(unit, 32, WINDOW_REACH), "");
-    LLVMValueRef is_near =
-        LLVMBuildICmp(builder, LLVMIntULT, distance, const_int(unit, 32, 2L * WINDOW_REACH), "");
-    LLVMSetOperand(cast, 0, LLVMBuildSelect(builder, is_near, within, number, ""));
 }

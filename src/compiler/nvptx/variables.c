@@ -203,11 +203,8 @@ static void place_in_function(struct unit *unit, LLVMValueRef function, LLVMValu
                 LLVMSetOperand(user, i, place(&placer, LLVMGetOperand(user, i)));
     }
     placer.start = first_instruction(function);
-    FOR_INSTRUCTIONS (instruction, function) {
-        if (LLVMIsAIntToPtrInst(instruction) && space_of(instruction) == SPACE_SHARED)
-            leave_shared_window(unit, instruction, dynamic);
+    FOR_INSTRUCTIONS (instruction, function)
         leave_constant_space(&placer, instruction);
-    }
     array_free(&instructions);
     map_free(&placer.addresses);
     map_free(&placer.twins);
@@ -219,6 +216,7 @@ void nvptx_place_variables(struct unit *unit)
                    "a recursive function has over 47 KiB of shared variables, or aligns one to "
                    "over 1,024 bytes");
     LLVMValueRef dynamic = merge_dynamic_shared(unit);
+    place_shared_numbers(unit, dynamic);
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             place_in_function(unit, function, dynamic);

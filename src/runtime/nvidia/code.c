@@ -120,11 +120,22 @@ static hipError_t compile(const struct module *module, const char *kernel, struc
     return program->ptx ? hipSuccess : hipErrorNoBinaryForGpu;
 }
 
+/* The default stack would hold only the smallest local arrays of run-time size. Every thread that
+ * the card can run gets this much, so a card that is short of memory keeps what it has. */
+static void make_room_for_arrays(const struct device *device)
+{
+    enum { ROOMY_STACK = 8 << 10 };
+    if (device->limits.stack_size < ROOMY_STACK)
+        driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, ROOMY_STACK);
+}
+
 static hipError_t load_program(struct device *device, struct program *program, size_t tier,
                                struct text *errors)
 {
     if (strstr(program->ptx, NVIDIA_MAILBOX_MARK))
         TRY(mailbox_open(device));
+    if (strstr(program->ptx, "\talloca."))
+        make_room_for_arrays(device);
     char log[LOG_SIZE] = "";
     int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
                      CU_JIT_MAX_REGISTERS};

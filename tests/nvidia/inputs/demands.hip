@@ -24,6 +24,12 @@ extern "C" __global__ void wide(Wide given)
     counter = given.bytes[counter];
 }
 
+extern "C" __global__ void sized_late(int *out)
+{
+    auto *cells = static_cast<volatile int *>(__builtin_alloca(out[0] * sizeof(int)));
+    cells[out[1]] = 1;
+}
+
 template <int Alignment, int Size> __device__ void use_shared(int *out)
 {
     alignas(Alignment) __shared__ unsigned char cells[Size];

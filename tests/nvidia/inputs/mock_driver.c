@@ -104,6 +104,13 @@ int cuCtxSetCurrent(void *context)
     return 0;
 }
 
+int cuCtxSetLimit(int limit, size_t value)
+{
+    if (setting("MOCK_SHOW_LIMITS", 0))
+        printf("limit %d is %zu\n", limit, value);
+    return 0;
+}
+
 int cuCtxGetId(void *context, uint64_t *id)
 {
     (void)context;

@@ -175,16 +175,38 @@ define i32 @from_integer(i32 %number) {
   ret i32 %value
 }
 
+; Fires: numbers that no pointer gave count from the start of the dynamic memory.
+; CHECK-LABEL: @made_up(
+; CHECK: [[AT:%.*]] = getelementptr i8, ptr addrspace(3) @"dynamic$shared", i32 %0
+; CHECK: store i32 1, ptr addrspace(3) [[AT]]
+; CHECK: store i32 2, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @"dynamic$shared", {{.*}}i32 8
+define amdgpu_kernel void @made_up(i32 %number) {
+  %pointer = inttoptr i32 %number to ptr addrspace(3)
+  store i32 1, ptr addrspace(3) %pointer
+  store i32 2, ptr addrspace(3) inttoptr (i32 8 to ptr addrspace(3))
+  ret void
+}
+
 ;--- unfit.ll
+@first = internal addrspace(3) global i8 poison
+@second = internal addrspace(3) global i8 poison
 @bytes = internal addrspace(3) global [60000 x i8] poison
 
 ; Fires: a kernel that PTX cannot hold is dropped, and the others stay.
 ; CHECK: warning: kernel wide cannot run on an NVIDIA GPU: its arguments
 ; CHECK: warning: kernel deep cannot run on an NVIDIA GPU: a recursive function
+; CHECK: warning: kernel guesses cannot run on an NVIDIA GPU: it makes a shared address
 ; CHECK-NOT: {{@wide|@deep}}
 ; CHECK: @fine(
 ; CHECK-NOT: {{@wide|@deep}}
 define amdgpu_kernel void @wide(ptr addrspace(4) byref([32760 x i8]) %argument) {
+  ret void
+}
+
+define amdgpu_kernel void @guesses() {
+  store i8 1, ptr addrspace(3) @first
+  store i8 2, ptr addrspace(3) @second
+  store i8 3, ptr addrspace(3) null
   ret void
 }
 
