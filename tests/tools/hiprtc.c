@@ -175,13 +175,18 @@ static char *bitcode_of(const char *source, size_t *size)
     return bitcode_for("--offload-arch=native", source, size);
 }
 
-static void add_source(hiprtcLinkState link, const char *source)
+static void add_source_for(hiprtcLinkState link, const char *option, const char *source)
 {
     size_t size;
-    char *bitcode = bitcode_of(source, &size);
+    char *bitcode = bitcode_for(option, source, &size);
     CHECK_HIP(
         hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, bitcode, size, NULL, 0, NULL, NULL));
     free(bitcode);
+}
+
+static void add_source(hiprtcLinkState link, const char *source)
+{
+    add_source_for(link, "--offload-arch=native", source);
 }
 
 static void linking(void)
@@ -223,12 +228,9 @@ static void linking_two_wave_sizes(void)
     void *code;
     size_t size;
     CHECK_HIP(hiprtcLinkCreate(2, options, (void *[]){log, (void *)sizeof log}, &link));
-    add_source(link, "__device__ int lanes(); __global__ void k(int *out) { *out = lanes(); }");
-    char *bitcode =
-        bitcode_for("--offload-arch=gfx90a", "__device__ int lanes() { return warpSize; }", &size);
-    CHECK_HIP(
-        hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, bitcode, size, NULL, 0, NULL, NULL));
-    free(bitcode);
+    add_source_for(link, "--offload-arch=gfx1030",
+                   "__device__ int lanes(); __global__ void k(int *out) { *out = lanes(); }");
+    add_source_for(link, "--offload-arch=gfx90a", "__device__ int lanes() { return warpSize; }");
     CHECK_ERROR(hiprtcLinkComplete(link, &code, &size), HIPRTC_ERROR_LINKING);
     CHECK_CONTAINS(log, "compiled for waves of 64 lanes");
     CHECK_HIP(hiprtcLinkDestroy(link));

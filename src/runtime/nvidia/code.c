@@ -1,5 +1,6 @@
 /* From a module's image to functions that the driver can launch. */
 #include "base/cache.h"
+#include "base/invariant.h"
 #include "base/libdevice.h"
 #include "runtime/nvidia/gpu.h"
 
@@ -43,12 +44,7 @@ struct module_code {
 hipError_t code_open(struct module *module)
 {
     const struct bundle_image *image = module->image;
-    if (!nvidia_runs_wave_size(image->wave_size) && image->kernel_count) {
-        report("code for %s is wave64, which an NVIDIA GPU cannot run: build it for a wave32 chip, "
-               "or set ROSEHIP_DEVICE=cpu",
-               image->arch);
-        return hipErrorNoBinaryForGpu;
-    }
+    ASSERT(nvidia_runs_wave_size(image->wave_size) || !image->kernel_count);
     struct module_code *code =
         calloc(1, sizeof *code + image->kernel_count * sizeof *code->kernels);
     if (!code)

@@ -1,6 +1,8 @@
 /* Contexts, and the rule that a host function must not call the driver. */
 #include "runtime/nvidia/gpu.h"
 
+#include "base/descriptor.h"
+
 #include <signal.h>
 #include <stdlib.h>
 
@@ -77,7 +79,10 @@ static hipError_t retain_context(struct device *device)
     uint64_t id = 0;
     if (schedule)
         TRY(DRIVER(cuDevicePrimaryCtxSetFlags, gpu->id, schedule));
-    TRY(DRIVER(cuDevicePrimaryCtxRetain, &context, gpu->id));
+    unsigned plugs = descriptors_plug(); /* the driver opens its device files here */
+    hipError_t retained = DRIVER(cuDevicePrimaryCtxRetain, &context, gpu->id);
+    descriptors_unplug(plugs);
+    TRY(retained);
     TRY(DRIVER(cuCtxGetId, context, &id));
     gpu->context_id = id;
     gpu->context = context;
