@@ -1,13 +1,14 @@
 // A kernel that loops until the host sets a flag never holds up the call that launches it, however
 // quick its earlier launches were, and however it reads the flag.
 // devices: cpu
+// env: ROSEHIP_THREADS=2
 #include "check.h"
 
 #include <hip/hip_runtime.h>
 
 constexpr int threads = 64, quick_launches = 40, held_launches = 3;
 
-__global__ void between_barriers(int *flag, int *)
+__device__ void watch_between_barriers(const int *flag)
 {
     __shared__ int seen;
     do {
@@ -16,6 +17,11 @@ __global__ void between_barriers(int *flag, int *)
             seen = *flag;
         __syncthreads();
     } while (!seen);
+}
+
+__global__ void between_barriers(int *flag, int *)
+{
+    watch_between_barriers(flag);
 }
 
 __global__ void past_the_caches(int *flag, int *)
@@ -29,6 +35,14 @@ __global__ void beside_a_store(int *flag, int *rounds)
 {
     while (!*flag)
         rounds[threadIdx.x]++;
+}
+
+// Far more blocks than cores wait in the same way for the last one.
+__global__ void for_the_last_block(int *flag)
+{
+    if (blockIdx.x == gridDim.x - 1)
+        atomicExch_system(flag, 1);
+    watch_between_barriers(flag);
 }
 
 int main()
@@ -47,5 +61,9 @@ int main()
             CHECK_HIP(hipDeviceSynchronize());
         }
     }
+    *flag = 0;
+    for_the_last_block<<<24, threads>>>(flag);
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK_EQ(*flag, 1);
     return check_status();
 }

@@ -40,10 +40,10 @@ exit:
   ret void
 }
 
-; Fires: a plain load can hear from the host, though not from another block.
+; Fires: it does nothing but read one address between barriers.
 ; CHECK-LABEL: kernel plain:
-; CHECK-NEXT: loop 1: waits: no
-; CHECK-NEXT: may wait: no
+; CHECK-NEXT: loop 1: waits: yes
+; CHECK-NEXT: may wait: yes
 ; CHECK-NEXT: may poll: yes
 define amdgpu_kernel void @plain(ptr addrspace(1) %flag) {
 entry:
@@ -51,7 +51,47 @@ entry:
 loop:
   %round = phi i32 [ 0, %entry ], [ %next, %loop ]
   %next = add i32 %round, 1
+  call void @llvm.amdgcn.s.barrier()
   %seen = load i32, ptr addrspace(1) %flag
+  %again = icmp eq i32 %seen, 0
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Must not: it counts up to a bound in memory.
+; CHECK-LABEL: kernel loaded_bound:
+; CHECK-NEXT: loop 1: waits: no
+; CHECK-NEXT: may wait: no
+; CHECK-NEXT: may poll: yes
+define amdgpu_kernel void @loaded_bound(ptr addrspace(1) %flag, ptr addrspace(1) %out) {
+entry:
+  br label %loop
+loop:
+  %round = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %round, 1
+  call void @llvm.amdgcn.s.barrier()
+  %seen = load i32, ptr addrspace(1) %flag
+  %again = icmp ult i32 %next, %seen
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Must not: it works meanwhile, though the host may be what ends it.
+; CHECK-LABEL: kernel works:
+; CHECK-NEXT: loop 1: waits: no
+; CHECK-NEXT: may wait: no
+; CHECK-NEXT: may poll: yes
+define amdgpu_kernel void @works(ptr addrspace(1) %flag, ptr addrspace(1) %out) {
+entry:
+  br label %loop
+loop:
+  %round = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %round, 1
+  call void @llvm.amdgcn.s.barrier()
+  %seen = load i32, ptr addrspace(1) %flag
+  store i32 %round, ptr addrspace(1) %out
   %again = icmp eq i32 %seen, 0
   br i1 %again, label %loop, label %exit
 exit:
@@ -69,6 +109,7 @@ entry:
 loop:
   %round = phi i32 [ 0, %entry ], [ %next, %loop ]
   %next = add i32 %round, 1
+  call void @llvm.amdgcn.s.barrier()
   %seen = load i32, ptr addrspace(1) %flag
   %again = icmp ult i32 %next, 100
   br i1 %again, label %loop, label %exit

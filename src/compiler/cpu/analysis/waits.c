@@ -3,9 +3,10 @@
  * past the caches, or any read in a loop that sleeps, or has a fence or a volatile copy. A loop
  * wrongly taken for waiting only runs slower.
  *
- * The chip caches a plain load, so blocks cannot count on one to hear from each other. But it does
- * not cache coherent host memory, so a loop whose end depends on any load may be polling the host.
- */
+ * The chip does not cache coherent host memory, so a loop whose end depends on any load may be
+ * polling the host. That alone does not count as waiting, since most loops over data are so. It
+ * does if a barrier keeps the loads in the loop, and the loop only rereads the same global
+ * addresses. */
 #include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
@@ -159,6 +160,36 @@ bool loop_waits(const struct flow *flow, const struct node *header)
     return ends_on_poll(flow, header, false);
 }
 
+static bool is_counter(const struct node *header, LLVMValueRef value)
+{
+    if (LLVMIsACastInst(value) || opcode_of(value) == LLVMAdd)
+        return is_counter(header, LLVMGetOperand(value, 0));
+    return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == header->block &&
+           (opcode_of(LLVMGetIncomingValue(value, 0)) == LLVMAdd ||
+            opcode_of(LLVMGetIncomingValue(value, 1)) == LLVMAdd);
+}
+
+static bool does_work(const struct taint *loop, LLVMValueRef instruction)
+{
+    if (LLVMIsAICmpInst(instruction))
+        return is_counter(loop->header, LLVMGetOperand(instruction, 0)) ||
+               is_counter(loop->header, LLVMGetOperand(instruction, 1));
+    LLVMValueRef address = address_of(instruction);
+    if (!address || is_block_memory(address))
+        return calls_function(instruction) || LLVMIsAMemIntrinsic(instruction);
+    return !LLVMIsALoadInst(instruction) || !is_invariant(loop, address, 0);
+}
+
+static bool only_watches(const struct flow *flow, const struct node *header)
+{
+    const struct taint loop = {.flow = flow, .header = header};
+    for (unsigned i = header->index; i < header->end; i++)
+        FOR_BLOCK (instruction, flow->nodes[i]->block)
+            if (does_work(&loop, instruction))
+                return false;
+    return true;
+}
+
 void plan_waits(const struct unit *unit)
 {
     struct plan *plan = unit->plan;
@@ -166,10 +197,13 @@ void plan_waits(const struct unit *unit)
         struct analysis *analysis = map_get(&plan->analyses, function);
         for (unsigned i = 0; analysis && i < analysis->flow.count; i++) {
             const struct node *node = analysis->flow.nodes[i];
-            analysis->courses[i].waits = node_is_header(node) && loop_waits(&analysis->flow, node);
+            if (!node_is_header(node) || !ends_on_poll(&analysis->flow, node, true))
+                continue;
+            analysis->courses[i].waits =
+                loop_waits(&analysis->flow, node) ||
+                (analysis->courses[i].barrier_below && only_watches(&analysis->flow, node));
             plan->may_wait |= analysis->courses[i].waits;
-            if (node_is_header(node) && !plan->may_poll)
-                plan->may_poll = ends_on_poll(&analysis->flow, node, true);
+            plan->may_poll = true;
         }
     }
 }
