@@ -131,10 +131,13 @@ define amdgpu_kernel void @barrier_fences(ptr addrspace(1) %flag) {
 entry:
   br label %loop
 loop:
+  %round = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %round, 1
+  %at = getelementptr i32, ptr addrspace(1) %flag, i32 %round
   fence syncscope("workgroup") release
   call void @llvm.amdgcn.s.barrier()
   fence syncscope("workgroup") acquire
-  %seen = load i32, ptr addrspace(1) %flag
+  %seen = load i32, ptr addrspace(1) %at
   %again = icmp eq i32 %seen, 0
   br i1 %again, label %loop, label %exit
 exit:
