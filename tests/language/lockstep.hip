@@ -2,6 +2,7 @@
 // Every kernel here is so heavy that the CPU would rather run a few lanes at a time.
 #include "check.h"
 
+#include <hip/hip_ext.h>
 #include <hip/hip_runtime.h>
 
 constexpr int most_lanes = 64, room = 4 * most_lanes, live_values = 40;
@@ -94,6 +95,13 @@ static void check_reversals()
         by_arguments<<<1, lanes>>>(values, overlap ? values : from);
         check_reversed(values, "two arguments");
     }
+
+    // This call prepares the kernel before it has the arguments.
+    hipEvent_t start;
+    CHECK_HIP(hipEventCreate(&start));
+    values = counting();
+    hipExtLaunchKernelGGL(by_arguments, 1, lanes, 0, nullptr, start, nullptr, 0, values, values);
+    check_reversed(values, "a timed launch");
 
     values = counting();
     by_members<<<1, lanes>>>({'v', values, values});

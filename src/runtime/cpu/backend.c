@@ -138,7 +138,7 @@ static hipError_t function_describe(struct function *function, hipFuncAttributes
     uint32_t threads = kernel->max_threads < USUAL_BLOCK ? kernel->max_threads : USUAL_BLOCK;
     struct kernel_command usual = {.function = function, .block = {threads, 1, 1}};
     struct variant *variant;
-    TRY(variant_for_shape(&usual, shape_of(&usual), &variant));
+    TRY(variant_get(&usual, &variant));
     attributes->localSizeBytes = variant->code->private_bytes;
     return hipSuccess;
 }

@@ -147,7 +147,7 @@ static bool arguments_are_apart(const struct kernel_command *kernel, const struc
 
 hipError_t variant_test_arguments(const struct kernel_command *kernel, struct variant **variant)
 {
-    if (arguments_are_apart(kernel, (*variant)->code))
+    if (!kernel->args || arguments_are_apart(kernel, (*variant)->code))
         return hipSuccess;
     TRY(variant_for_shape(kernel, (*variant)->shape | SHAPE_OVERLAP, variant));
     ASSERT(!(*variant)->code->apart_count);

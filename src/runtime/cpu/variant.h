@@ -70,7 +70,8 @@ static inline hipError_t variant_for_shape(const struct kernel_command *kernel, 
     return variant_prepare(kernel, shape, out_variant);
 }
 
-/* Takes another variant unless the launch's arguments are as far apart as this one needs. */
+/* Takes another variant unless the launch's arguments are as far apart as this one needs, or have
+ * yet to be packed, as when a kernel is only prepared. */
 hipError_t variant_test_arguments(const struct kernel_command *kernel, struct variant **variant);
 
 /* May compile and load code, so the caller holds no lock. */
