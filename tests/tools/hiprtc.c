@@ -7,6 +7,7 @@
 #include "check.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 static hiprtcProgram create(const char *source)
 {
@@ -133,6 +134,33 @@ static void programs_may_bring_their_own_library(void)
                        "    *out = std::is_signed<int8_t>().value;\n"
                        "}"),
              6);
+}
+
+static void passes_are_reported(void)
+{
+    hiprtcProgram program = create("__device__ int half_of(int x) { return x / 2; }\n"
+                                   "__global__ void k(int *out) { *out = half_of(*out); }");
+    CHECK_HIP(hiprtcCompileProgram(program, 1, (const char *[]){"-Rpass=inline"}));
+    size_t size;
+    CHECK_HIP(hiprtcGetProgramLogSize(program, &size));
+    char *log = calloc(1, size);
+    REQUIRE(log);
+    CHECK_HIP(hiprtcGetProgramLog(program, log));
+    CHECK_CONTAINS(log, "inlined into");
+    free(log);
+
+    int errors = dup(STDERR_FILENO);
+    FILE *dump = fopen("dump", "w");
+    REQUIRE(errors >= 0 && dump && dup2(fileno(dump), STDERR_FILENO) >= 0);
+    hiprtcResult result =
+        hiprtcCompileProgram(program, 2, (const char *[]){"-mllvm", "-print-after=constmerge"});
+    REQUIRE(dup2(errors, STDERR_FILENO) >= 0 && close(errors) == 0 && fclose(dump) == 0);
+    CHECK_HIP(result);
+    struct text dumped = {0};
+    CHECK_EQ(file_read("dump", FILE_NO_LIMIT, &dumped), 0);
+    CHECK_CONTAINS(text_string(&dumped), "IR Dump After");
+    text_free(&dumped);
+    CHECK_HIP(hiprtcDestroyProgram(&program));
 }
 
 static void errors_are_logged(void)
@@ -315,6 +343,7 @@ int main(void)
     standard_headers_can_be_included();
     programs_may_bring_their_own_library();
     signal(SIGCHLD, SIG_IGN); /* the compilers' exit statuses are lost from here on */
+    passes_are_reported();
     errors_are_logged();
     linking();
     linking_two_wave_sizes();

@@ -152,8 +152,9 @@ static const char *add_options(struct rtc_work *work, struct program *program,
     return arch && strcmp(arch, "native") != 0 ? arch : rtc_device_arch();
 }
 
-static const char *compile_to_bitcode(struct rtc_work *work, struct program *program,
-                                      const char *const *options, int count)
+/* Returns the arch. */
+static const char *add_clang_arguments(struct rtc_work *work, struct program *program,
+                                       const char *const *options, int count)
 {
     static const char *const flags[] = {
         "-x",
@@ -164,8 +165,6 @@ static const char *compile_to_bitcode(struct rtc_work *work, struct program *pro
         "--offload-device-only",
         "-O3",
         "-gline-tables-only",
-        "-Xclang",
-        "-disable-llvm-passes",
         "-D__HIPCC_RTC__",
         "-include",
         "hip/device/rtc_prelude.h",
@@ -186,8 +185,38 @@ static const char *compile_to_bitcode(struct rtc_work *work, struct program *pro
     }
     const char *arch = add_options(work, program, options, count);
     rtc_argument(work, "--offload-arch=%s", arch);
+    return arch;
+}
+
+static const char *compile_to_bitcode(struct rtc_work *work, struct program *program,
+                                      const char *const *options, int count)
+{
+    rtc_argument(work, "-Xclang");
+    rtc_argument(work, "-disable-llvm-passes");
+    const char *arch = add_clang_arguments(work, program, options, count);
     rtc_run(work, PREFIX_CLANG, &program->source, &program->bitcode, NULL);
     return arch;
+}
+
+/* Our bitcode is not optimised, so LLVM's reports on its passes take a run of their own. As on
+ * ROCm, remarks go to the log and dumps to standard error. */
+static void report_on_passes(struct rtc_work *work, struct program *program,
+                             const char *const *options, int count)
+{
+    bool remarks = false, dumps = false;
+    for (int i = 0; i < count; i++) {
+        remarks |= string_after(options[i], "-Rpass") != NULL;
+        dumps |= i && !strcmp(options[i - 1], "-mllvm") && string_after(options[i], "-print-");
+    }
+    if (!remarks && !dumps)
+        return;
+    struct text unused = {0};
+    add_clang_arguments(work, program, options, count);
+    rtc_argument(work, "-w");
+    work->shows_errors = dumps;
+    rtc_run(work, PREFIX_CLANG, &program->source, &unused, NULL);
+    work->shows_errors = false;
+    text_free(&unused);
 }
 
 static void lower_names(struct rtc_work *work, struct program *program)
@@ -216,6 +245,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char **
     rtc_begin(&work, &program->log);
     text_free(&program->code);
     const char *arch = compile_to_bitcode(&work, program, options, count);
+    report_on_passes(&work, program, options, count);
     if (program->names.count)
         lower_names(&work, program);
     if (!program->relocatable)

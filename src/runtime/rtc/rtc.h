@@ -12,6 +12,7 @@ struct rtc_work {
     char *folder;
     ARRAY(char *) command; /* the one being put together */
     struct text *log;
+    bool shows_errors; /* a program's standard error is ours, and not the log */
     bool failed;
 };
 

@@ -77,7 +77,7 @@ static void run_command(struct rtc_work *work, const struct text *input, struct 
         .input = input ? text_string(input) : "",
         .input_size = input ? input->size : 0,
         .output = printed ? printed : work->log,
-        .errors = work->log,
+        .errors = work->shows_errors ? NULL : work->log,
     };
     struct process_result result = tie_run(tool, work->folder);
     text_free(out);
@@ -126,9 +126,9 @@ void rtc_pack(struct rtc_work *work, const char *arch, const struct text *bitcod
 
 const char *rtc_device_arch(void)
 {
-    if (runtime_start() == hipSuccess)
-        chip_settle();
-    const struct arch *arch =
-        runtime_start() == hipSuccess ? arch_find(current_device()->properties.gcnArchName) : NULL;
+    if (runtime_start() != hipSuccess)
+        return ARCH_DEFAULT;
+    chip_settle();
+    const struct arch *arch = arch_find(current_device()->properties.gcnArchName);
     return arch ? arch->name : ARCH_DEFAULT;
 }

@@ -13,7 +13,7 @@ static const char host_flags[] =
     "-fcf-protection -fsplit-stack -fstack-clash -fstack-protector -fzero-call-used-regs "
     "-mfunction-return -mharden-sls -mindirect-branch -mshstk -mspeculative-load-hardening "
     "-mstack -mbranch -malign- -mcmodel -mfentry -mfpmath -mlarge-data -mlong-double -mnop-mcount "
-    "-mrecord-mcount -mtls- -mllvm -flto -ffat-lto -fvirtual-function-elimination "
+    "-mrecord-mcount -mtls- -flto -ffat-lto -fvirtual-function-elimination "
     "-fwhole-program-vtables -fbasic-block- -fsplit-machine -fveclib -fopenmp-simd -gsplit-dwarf "
     "-fno-builtin";
 

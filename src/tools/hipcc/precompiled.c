@@ -35,6 +35,11 @@ static bool is_users_macro(const char *name)
     return (capitals && !equal(name, "NDEBUG")) || string_after(name, "__HIP_PLATFORM_");
 }
 
+static bool decides_deprecated_macro(const char *flag)
+{
+    return equal(flag, "-Wdeprecated") || equal(flag, "-Wno-deprecated");
+}
+
 bool precompiled_sort_flags(const struct strings *flags, struct header_flags *out)
 {
     *out = (struct header_flags){0};
@@ -53,10 +58,9 @@ bool precompiled_sort_flags(const struct strings *flags, struct header_flags *ou
                 strings_add_array(&out->shaping, first, &flags->items[i] - first + 1);
         } else if (equal(flag, "-mllvm")) {
             i++;
-        } else if (AFTER_ANY(flag, "-O", "-std=", "--std=", "-f", "-m", "-pthread", "-pedantic")) {
+        } else if (AFTER_ANY(flag, "-O", "-std=", "--std=", "-f", "-m", "-pthread", "-pedantic") ||
+                   decides_deprecated_macro(flag)) {
             strings_add(&out->shaping, flag);
-        } else if (equal(flag, "-Wdeprecated") || equal(flag, "-Wno-deprecated")) {
-            strings_add(&out->shaping, flag); /* they decide the macro __DEPRECATED */
         } else if (!AFTER_ANY(flag, "-W", "-g", "-pipe", "-rdynamic") && !equal(flag, "-w")) {
             return false;
         }
