@@ -11,6 +11,9 @@
  * earlier versions, but not that of later ones. */
 #define BUNDLE_LLVM_VERSION 22
 
+/* An attribute of functions in unlinked bitcode that were built with -mprintf-kind=buffered. */
+#define BUNDLE_BUFFERED_PRINTF "rosehip-buffered-printf"
+
 /* Where one argument lies in a kernel's argument buffer, which has amdgcn's kernarg layout. */
 struct bundle_arg {
     uint32_t offset, size;

@@ -71,8 +71,8 @@ void test_variables()
 __global__ void speak()
 {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i % 5 != 0)
-        printf(LINE(i, words[i % 3]));
+    if (i % 5 != 0 && printf(LINE(i, words[i % 3])) != 0)
+        printf("the buffered kind returns 0\n");
 }
 
 void test_printf()

@@ -27,6 +27,7 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
     struct unit unit;
     struct bundle_image image = {.arch = arch->name, .llvm_version = BUNDLE_LLVM_VERSION};
     pack_link(&unit, paths, count);
+    pack_printf_results(&unit);
     pack_shared_constants(&unit);
     pack_data(&unit, &image);
     pack_kernels(&unit, &image);

@@ -19,6 +19,9 @@ int names_command(int argc, char **argv);
  * nothing defines. */
 void pack_link(struct unit *unit, char *const *paths, size_t count);
 
+/* Gives printf the result that its kind has. */
+void pack_printf_results(struct unit *unit);
+
 /* Takes the constants that hold addresses of shared variables out of the data segment's way. */
 void pack_shared_constants(struct unit *unit);
 

@@ -2,6 +2,7 @@
 #include "tools/hipcc/job.h"
 
 #include "base/arch.h"
+#include "base/bundle.h"
 
 /* The starts of flags that instrument, harden or tune the host's machine code. Clang refuses many
  * in a device pass, and the kernel compiler has its own means. Flags that choose the host's
@@ -108,8 +109,12 @@ struct strings flags_of_pass(const struct job *job, const struct pass *pass)
             strings_add(&flags, words[1]);
     }
     /* Clang's other kind of printf fills a buffer that only AMD's runtime reads. */
-    if (strings_contain(&flags, "-mprintf-kind=buffered"))
+    if (strings_contain(&flags, "-mprintf-kind=buffered")) {
         strings_add(&flags, "-mprintf-kind=hostcall");
+        if (pass->side == SIDES_DEVICE)
+            STRINGS_ADD(&flags, "-Xclang", "-default-function-attr", "-Xclang",
+                        BUNDLE_BUFFERED_PRINTF);
+    }
     if (pass->side == SIDES_DEVICE) {
         require_native_waves(&flags, pass->arch);
         /* Of -frounding-math and -ftrapping-math, which are meant for the host. */
