@@ -249,8 +249,11 @@ static void print_exchange(struct printer *p, const struct node *node)
                                                           : "";
     say(p, "%>{\n%>  %s%t first = %e", fence, array->type, kids[1]);
     say(p, kids[2] ? ", second = %e;\n" : ";\n", kids[3]);
-    say(p, "%>  %s%e = first;\n", fence, kids[0]);
-    say(p, kids[2] ? "%>  %e = second;\n%>}\n" : "%>}\n", kids[2]);
+    /* LLVM reuses a load past a store of that very value, wherever the store went. */
+    bool by_aliasing = array->ordering == OPAQUE_INDEX || array->ordering == SECOND_POINTER;
+    const char *disguise = by_aliasing ? " ^ zero" : "";
+    say(p, "%>  %s%e = first%s;\n", fence, kids[0], disguise);
+    say(p, kids[2] ? "%>  %e = second%s;\n%>}\n" : "%>}\n", kids[2], disguise);
 }
 
 static void print_handover(struct printer *p, const struct node *node)
