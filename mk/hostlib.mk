@@ -6,3 +6,6 @@ PRODUCTS += $(HOST_BUILTINS)
 $(HOST_BUILTINS): $(call objects,src/hostlib)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
+
+# It goes into users' programs, which lack what our instrumented builds would have it call.
+$(call objects,src/hostlib): ALL_CFLAGS := $(filter-out --coverage -fsanitize=%,$(ALL_CFLAGS))
