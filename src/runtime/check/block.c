@@ -1,9 +1,8 @@
-/* Starting a block, and finding what a kernel's pointers point into. */
+/* Starting a block. */
 #include "runtime/check/block.h"
 
 #include "abi/primitives.h"
 #include "runtime/check/check.h"
-#include "runtime/check/describe.h"
 #include "runtime/cpu/executor.h"
 
 #include <string.h>
@@ -17,7 +16,6 @@ enum { SHARED_SHADOW_SIZE = 256 << 10 };
 
 FAST_THREAD_LOCAL struct block *this_block;
 
-static const struct check_bounds nowhere = {.kind = BOUNDS_NOWHERE};
 static pthread_key_t block_key;
 
 static void destroy_block(void *data)
@@ -130,151 +128,11 @@ static void begin_block(void)
         memset(block->shared.states, BYTE_UNWRITTEN, block->shared.end - block->shared.base);
 }
 
-static struct object *find_object(struct block *block, uint64_t address)
-{
-    enum { PAGE_SHIFT = 12, REGION_SHIFT = 21 };
-    /* Small objects are told apart by their page, and large ones by their region. */
-    struct object **slots[] = {
-        &block->cached[(address >> REGION_SHIFT) % (CACHED_OBJECTS / 2)],
-        &block->cached[CACHED_OBJECTS / 2 + (address >> PAGE_SHIFT) % (CACHED_OBJECTS / 2)]};
-    for (size_t i = 0; i < COUNT_OF(slots); i++)
-        if (*slots[i] && address - (*slots[i])->alive.base < (*slots[i])->alive.size)
-            return *slots[i];
-    struct object *object = object_find(address, block->serial);
-    if (object && object_is_alive(object, block->serial))
-        *slots[0] = *slots[1] = object;
-    return object;
-}
-
-static bool reaches(const struct check_bounds *bounds, uint64_t address)
-{
-    return bounds->size && address - bounds->base <= bounds->size;
-}
-
-static const struct check_bounds *find_stack(struct block *block, uint64_t address)
-{
-    const struct executor *executor = this_executor;
-    for (size_t i = 0; i < COUNT_OF(block->stacks); i++) {
-        const struct stack *stack = i ? &executor->wave_stacks[i - 1] : &executor->stack;
-        struct check_bounds bounds = {(uintptr_t)stack->top - stack->size, stack->size,
-                                      BOUNDS_STACK, NULL};
-        /* The first fiber mostly needs no stack of its own, though later ones have theirs. */
-        if (reaches(&bounds, address)) {
-            block->stacks[i] = bounds;
-            return &block->stacks[i];
-        }
-    }
-    return NULL;
-}
-
-static bool is_near_stack_pointer(uint64_t address)
-{
-    enum { NEAR = 1 << 16 };
-    return address - (uintptr_t)__builtin_frame_address(0) < NEAR;
-}
-
-const struct check_bounds *block_find_bounds(struct block *block, uint64_t address)
-{
-    const struct check_bounds *own[] = {&block->all_shared, &block->arguments, &block->grid_state};
-    for (size_t i = 0; i < COUNT_OF(own); i++)
-        if (reaches(own[i], address))
-            return own[i];
-    const struct check_bounds *stack = NULL;
-    if (is_near_stack_pointer(address) && (stack = find_stack(block, address)))
-        return stack;
-    const struct object *object = address ? find_object(block, address) : NULL;
-    if (object)
-        return object_is_alive(object, block->serial) ? &object->alive : &object->dead;
-    return find_stack(block, address) ?: &nowhere;
-}
-
-struct shadow *block_find_shadow(struct block *block, uint64_t address)
-{
-    if (shadow_holds(&block->shared, address))
-        return &block->shared;
-    if (!address || (block->launch && is_near_stack_pointer(address) && find_stack(block, address)))
-        return NULL;
-    struct object *object = find_object(block, address);
-    bool inside = object && object_is_alive(object, block->serial) && address < object->shadow.end;
-    return inside ? &object->shadow : NULL;
-}
-
-static const struct check_bounds *find(uint64_t address)
-{
-    return block_find_bounds(this_block, address);
-}
-
-static const struct check_bounds *dynamic_shared(void)
-{
-    return &this_block->dynamic_shared;
-}
-
-static GANG_SERVICE(serve_find)
-{
-    (void)thread, (void)site;
-    const struct check_bounds *bounds = &nowhere;
-    FOR_LANES (lane, mask) {
-        if (lanes->addresses[lane] - bounds->base >= bounds->size)
-            bounds = find(lanes->addresses[lane]);
-        lanes->addresses[lane] = (uintptr_t)bounds;
-    }
-    return 0;
-}
-
-static bool fits(const struct check_bounds *bounds, uint64_t offset, uint64_t size)
-{
-    return offset <= bounds->size && size <= bounds->size - offset;
-}
-
-/* A pointer may be biased so that it lies outside every object, and the program may have put
- * mappings or registered ranges side by side. Then only the address itself counts. */
-static bool is_excused(struct block *block, const struct check_bounds *bounds, uint64_t address,
-                       uint64_t size)
-{
-    const struct object *object = bounds->kind == BOUNDS_ALLOCATION ? bounds->about : NULL;
-    bool joinable = object && (object->kind == MEMORY_MAPPED || object->kind == MEMORY_REGISTERED);
-    if (bounds->kind != BOUNDS_NOWHERE && bounds->kind != BOUNDS_STACK && !joinable)
-        return false;
-    for (;;) {
-        const struct check_bounds *actual = block_find_bounds(block, address);
-        uint64_t offset = address - actual->base;
-        if (offset >= actual->size)
-            return false;
-        if (fits(actual, offset, size))
-            return true;
-        if (!joinable)
-            return false;
-        size -= actual->size - offset;
-        address = actual->base + actual->size;
-    }
-}
-
-static GANG_SERVICE(serve_fault)
-{
-    struct block *block = this_block;
-    uint64_t allowed = 0;
-    FOR_LANES (lane, mask) {
-        const struct check_bounds *bounds = (void *)(uintptr_t)lanes->addresses[lane];
-        uint64_t offset = lanes->values[lane], size = lanes->sizes[lane];
-        uint64_t address = bounds->base + offset;
-        struct fault fault = {site, thread + (uint32_t)lane, bounds, offset, size};
-        if (size && !fits(bounds, offset, size) && !is_excused(block, bounds, address, size)) {
-            describe_bad_address(block, &fault);
-            continue;
-        }
-        /* The chip carries it out. */
-        if (size && address % block->table->sites[site].align)
-            describe_misaligned(block, &fault);
-        allowed |= lane_bit(lane);
-    }
-    return allowed;
-}
-
 const struct check_services check_services = {
     .begin = begin,
     .begin_block = begin_block,
-    .find = find,
-    .dynamic_shared = dynamic_shared,
+    .find = bounds_find,
+    .dynamic_shared = bounds_of_dynamic_shared,
     .gang = {[CHECK_FIND] = serve_find,
              [CHECK_FAULT] = serve_fault,
              [CHECK_ACCESS] = serve_access,

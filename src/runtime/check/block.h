@@ -118,9 +118,15 @@ static inline struct wave *wave_of(struct block *block, uint32_t thread)
 /* block.c */
 /* Makes this thread's state that of the operation's first block. */
 struct block *block_enter(struct operation *operation);
+
+/* bounds.c */
 const struct check_bounds *block_find_bounds(struct block *block, uint64_t address);
 /* NULL if nothing is remembered of the address. */
 struct shadow *block_find_shadow(struct block *block, uint64_t address);
+const struct check_bounds *bounds_find(uint64_t address);
+const struct check_bounds *bounds_of_dynamic_shared(void);
+GANG_SERVICE(serve_find);
+GANG_SERVICE(serve_fault);
 
 /* access.c */
 GANG_SERVICE(serve_access);
