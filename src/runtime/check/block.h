@@ -133,6 +133,11 @@ GANG_SERVICE(serve_access);
 GANG_SERVICE(serve_use);
 GANG_SERVICE(serve_part_of_wave);
 
+/* unwritten.c */
+/* Returns the lanes that read a taint. `run` is that of the lanes from `first` on. */
+uint64_t follow_taints(struct block *block, const struct shadow *shadow, const struct run *run,
+                       uint64_t first, uint64_t run_lanes, struct check_lanes *lanes);
+
 /* transfers.c */
 GANG_SERVICE(serve_copy);
 GANG_SERVICE(serve_fill);

@@ -46,6 +46,12 @@ void shadow_create(struct shadow *shadow, size_t size, bool has_states, bool is_
         shadow->locks = (atomic_bool *)(memory + state_bytes);
 }
 
+void shadow_stamps(const struct shadow *shadow, uint64_t address, uint64_t out_stamps[CELLS])
+{
+    for (int cell = 0; cell < CELLS; cell++)
+        out_stamps[cell] = shadow->cells[cell][(address - shadow->base) / WORD_BYTES];
+}
+
 void shadow_forget_accesses(const struct shadow *shadow, size_t size)
 {
     size_t bytes = shadow->cells[0] ? CELLS * shadow_words(size) * sizeof(uint64_t) : 0;

@@ -35,6 +35,9 @@ static inline bool shadow_holds(const struct shadow *shadow, uint64_t address)
 }
 
 void shadow_create(struct shadow *shadow, size_t size, bool has_states, bool is_shared);
+/* The accesses that are remembered for the word of global memory that holds `address`; 0 for none.
+ * It needs CHECK_RACE. It takes no lock and allocates nothing, so a signal handler may call it. */
+void shadow_stamps(const struct shadow *shadow, uint64_t address, uint64_t out_stamps[CELLS]);
 void shadow_forget_accesses(const struct shadow *shadow, size_t size);
 void shadow_free(struct shadow *shadow);
 
