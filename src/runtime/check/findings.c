@@ -1,6 +1,7 @@
 #include "runtime/check/findings.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "runtime/check/check.h"
 #include "runtime/check/objects.h"
 #include "runtime/check/operation.h"
@@ -22,6 +23,7 @@ const struct finding_rule finding_rules[FINDING_KIND_COUNT] = {
     {"barrier", "Threads that are still running disagree about a barrier"},
     {"inactive-lane", "A shuffle or a matrix instruction needs a lane that is not active"},
     {"leak", "An allocation is still alive at exit"},
+    {"unchecked", "The checker had to give up on something"},
 };
 
 struct suppression {
@@ -123,6 +125,9 @@ static bool is_suppressed(const struct finding *finding)
         const struct suppression *suppression = &suppressions.items[i];
         if (suppression->kind != FINDING_KIND_COUNT && suppression->kind != (int)finding->kind)
             continue;
+        if (finding->kind == FINDING_UNCHECKED &&
+            !fnmatch(suppression->pattern, text_string(&finding->title), 0))
+            return true;
         for (const struct side *side = finding->sides; side < finding->sides + finding->side_count;
              side++)
             if (matches_function(suppression->pattern, text_string(&side->function)) ||
@@ -248,6 +253,15 @@ void finding_publish(struct finding *finding)
     pthread_mutex_unlock(&lock);
 }
 
+void finding_give_up(const char *what)
+{
+    struct finding *finding = finding_open(FINDING_UNCHECKED, hash_of(what, strlen(what)).low, 0);
+    if (!finding)
+        return;
+    text_add(&finding->title, what);
+    finding_publish(finding);
+}
+
 /* What a kernel would be found to do must not depend on whether the program waits for it. */
 static void await_operations(void)
 {
@@ -259,6 +273,8 @@ static void await_operations(void)
         if (!idle)
             usleep(1000);
     }
+    if (!idle)
+        finding_give_up("work that was still running 10 seconds after the program's exit");
 }
 
 /* This library's destructors run after the program's own, which may still free memory. */

@@ -15,6 +15,7 @@ enum finding_kind {
     FINDING_BARRIER,
     FINDING_INACTIVE_LANE,
     FINDING_LEAK,
+    FINDING_UNCHECKED,
     FINDING_KIND_COUNT,
 };
 
@@ -47,6 +48,10 @@ hipError_t findings_configure(void);
 /* Returns NULL for a repeat: one of the same kind at the same two places, in either order. */
 struct finding *finding_open(enum finding_kind kind, uint64_t place, uint64_t other_place);
 void finding_publish(struct finding *finding);
+
+/* Reports, once for each text, that the checker could not look at something. `what` follows the
+ * word "unchecked", and is what suppressions match. The caller may hold order_lock. */
+void finding_give_up(const char *what);
 
 /* sarif.c */
 void sarif_format(struct text *out, struct finding *const *findings, size_t count);
