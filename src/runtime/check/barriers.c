@@ -1,4 +1,4 @@
-/* Whether the threads of a block agree about its barriers: see compiler/cpu/check/order.c. */
+/* Whether the threads of a block agree about its barriers: see compiler/cpu/check/barriers.c. */
 #include "runtime/check/block.h"
 
 #include "runtime/check/describe.h"

@@ -94,6 +94,8 @@ void taint_matrix(struct checker *c, LLVMValueRef call);
 void find_polls(struct checker *c);
 /* Before a fence, or an atomic instruction that releases. */
 void build_release(struct checker *c, LLVMValueRef instruction);
+
+/* barriers.c */
 void instrument_barriers(struct checker *c);
 
 #endif
