@@ -95,7 +95,7 @@ enum check_service {
     CHECK_USE,   /* taints */
     CHECK_FENCE, /* the argument is 1 if it reaches beyond the block */
     CHECK_BARRIER, /* comes after it; taints are how many barriers each lane had passed before */
-    CHECK_TAIL, /* the same counts, at work that follows the last barrier; values[0] numbers it */
+    CHECK_TAIL, /* the same counts, at the last barrier or work after it; values[0] numbers it */
     CHECK_PART_OF_WAVE, /* a matrix product lacks the lanes that are not in the mask */
     CHECK_SERVICE_COUNT,
 };

@@ -3,16 +3,29 @@
 
 #include "runtime/check/describe.h"
 
+#include <assert.h>
+
 #define NOT_COUNTED UINT32_MAX
 
-/* `strayed` is at its site without having passed the block's barrier with its count. */
-static void disagree(struct block *block, struct passage strayed)
+/* Where the thread's wave passed its barrier of that number, if that is one of its latest. */
+static struct passage *passage_of(struct block *block, uint32_t thread, uint32_t number)
 {
-    bool is_kept =
-        strayed.count < block->barriers && block->barriers - strayed.count <= KEPT_BARRIERS;
-    uint32_t missed = is_kept ? strayed.count : block->barriers - 1;
+    return &block->latest_barriers[thread >> block->wave_shift][number % KEPT_BARRIERS];
+}
+
+/* `strayed` is at its site, and has passed fewer barriers than the wave of the thread `ahead`. If
+ * the two have been out of step for a while, the barrier to name is where that began. */
+static void disagree(struct block *block, uint32_t ahead, struct passage strayed)
+{
+    uint32_t passed = wave_of(block, ahead)->barriers;
+    assert(strayed.count < passed);
+    uint32_t oldest = passed > KEPT_BARRIERS ? passed - KEPT_BARRIERS : 0;
+    uint32_t missed = strayed.count > oldest ? strayed.count : oldest;
+    while (missed > oldest && passage_of(block, ahead, missed - 1)->site !=
+                                  passage_of(block, strayed.thread, missed - 1)->site)
+        missed--;
     block->barriers_disagree = true;
-    describe_barrier(block, block->latest_barriers[missed % KEPT_BARRIERS], strayed);
+    describe_barrier(block, *passage_of(block, ahead, missed), strayed);
 }
 
 static uint64_t lanes_to_compare(uint64_t mask, const struct check_lanes *lanes)
@@ -24,23 +37,18 @@ GANG_SERVICE(serve_barrier)
 {
     struct block *block = this_block;
     uint32_t number = wave_of(block, thread)->barriers++;
-    struct passage *first = &block->latest_barriers[number % KEPT_BARRIERS];
     uint32_t lowest = (uint32_t)__builtin_ctzll(mask);
     if (number == block->barriers) {
         block->barriers++;
         block->agreeing_waves = 0;
-        *first = (struct passage){site, thread + lowest, number};
         signals_pass_barrier(block);
     }
     if (block->barriers_disagree || lanes->taints[lowest] == NOT_COUNTED)
         return 0;
-    if (site != first->site) {
-        disagree(block, (struct passage){site, thread + lowest, number});
-        return 0;
-    }
+    *passage_of(block, thread, number) = (struct passage){site, thread + lowest, number};
     FOR_LANES (lane, lanes_to_compare(mask, lanes))
         if (lanes->taints[lane] != number && !block->barriers_disagree)
-            disagree(block, (struct passage){site, thread + (uint32_t)lane, lanes->taints[lane]});
+            disagree(block, thread, (struct passage){site, thread + (uint32_t)lane, lanes->taints[lane]});
     return 0;
 }
 
@@ -57,7 +65,10 @@ GANG_SERVICE(serve_tail)
         if (lanes->taints[lane] == first->count || block->barriers_disagree)
             continue;
         struct passage own = {site, thread + (uint32_t)lane, lanes->taints[lane]};
-        disagree(block, own.count < first->count ? own : *first);
+        if (own.count < first->count)
+            disagree(block, first->thread, own);
+        else
+            disagree(block, own.thread, *first);
     }
     return 0;
 }

@@ -55,7 +55,7 @@ struct block {
     bool signalled;          /* some wave has fenced or acquired */
 
     uint32_t barriers;
-    struct passage latest_barriers[KEPT_BARRIERS], tails[CHECK_MOST_TAILS];
+    struct passage latest_barriers[MOST_WAVES][KEPT_BARRIERS], tails[CHECK_MOST_TAILS];
     uint64_t tails_seen;
     bool barriers_disagree;
 

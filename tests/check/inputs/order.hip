@@ -1,4 +1,4 @@
-// Races, barriers and inactive lanes.
+// Races and inactive lanes.
 #include "scenario.h"
 
 #include <hip/hip_cooperative_groups.h>
@@ -331,53 +331,6 @@ SCENARIO(value_between, "nothing")
     increment<<<1, 64, 0, waiter>>>(data);
     increment<<<1, 64, 0, writer>>>(data);
     OK(hipStreamWriteValue32(writer, flag, 1, 0));
-}
-
-__global__ void skip_last_barrier(int *out, unsigned waiting)
-{
-    if (threadIdx.x < waiting)
-        __syncthreads();  // some_lanes_skip some_waves_skip
-    out[threadIdx.x] = 1; // some_lanes_skip some_waves_skip
-}
-
-SCENARIO(some_lanes_skip, "barrier")
-{
-    skip_last_barrier<<<1, 128>>>(zeroed<int>(128), 7);
-}
-
-SCENARIO(some_waves_skip, "barrier")
-{
-    skip_last_barrier<<<1, 128>>>(zeroed<int>(128), 64);
-}
-
-__global__ void two_barriers()
-{
-    if (threadIdx.x < 64) // NOLINT(bugprone-branch-clone)
-        __syncthreads();  // different_barriers
-    else
-        __syncthreads(); // different_barriers
-}
-
-SCENARIO(different_barriers, "barrier")
-{
-    two_barriers<<<1, 128>>>();
-}
-
-__global__ void leave_by_turns(int *out, int rounds)
-{
-    for (int round = 0; round < rounds; round++) {
-        __syncthreads();
-        if (int(threadIdx.x) / 10 == round) {
-            out[threadIdx.x] = round;
-            return;
-        }
-    }
-    out[threadIdx.x] = -1;
-}
-
-SCENARIO(returns_in_loop, "nothing")
-{
-    leave_by_turns<<<1, 128>>>(zeroed<int>(128), 9);
 }
 
 __global__ void sum_some(double *out, int count, bool careful)

@@ -2,7 +2,10 @@
  *
  * Each thread counts the barriers that it passes. One that comes to a barrier with too low a count
  * went around an earlier one. If it comes to none again it may simply have returned, unless it
- * joins the others in a *tail*: work that follows the last barrier. */
+ * joins the others in a *tail*: the last barrier, or work that follows it.
+ *
+ * The chip counts the waves that have come to any barrier. So it is no fault for whole waves to wait
+ * on different lines, or to run a barrier apart, as long as their counts agree in the end. */
 #include "compiler/cpu/check/checker.h"
 
 #include "compiler/cpu/analysis/analysis.h"
@@ -16,11 +19,16 @@ static LLVMValueRef load_count(struct checker *c)
     return LLVMBuildLoad2(c->builder, int_type(c->unit, 32), c->barrier_count, "");
 }
 
-static void instrument_barrier(struct checker *c, LLVMValueRef barrier)
+/* The fences on both sides stay next to it. */
+static void build_after_barrier(struct checker *c, LLVMValueRef barrier)
 {
-    /* The fences on both sides stay next to it. */
     LLVMValueRef next = LLVMGetNextInstruction(barrier);
     build_before(c->unit, LLVMIsAFenceInst(next) ? LLVMGetNextInstruction(next) : next);
+}
+
+static void instrument_barrier(struct checker *c, LLVMValueRef barrier)
+{
+    build_after_barrier(c, barrier);
     LLVMValueRef count = load_count(c);
     build_service(c, CHECK_BARRIER,
                   site_add(c, barrier, (struct check_site){.action = ACTION_OTHER}),
@@ -64,6 +72,19 @@ static LLVMValueRef first_visible_write(const struct node *node)
     return NULL;
 }
 
+/* The node's last barrier, if none can follow it. */
+static LLVMValueRef final_barrier(const struct node *node, const bool *leads_to_barrier)
+{
+    for (size_t i = 0; i < node->successors.count; i++)
+        if (leads_to_barrier[node->successors.items[i]->index])
+            return NULL;
+    LLVMValueRef last = NULL;
+    FOR_BLOCK (instruction, node->block)
+        if (is_barrier(instruction))
+            last = instruction;
+    return last;
+}
+
 static void instrument_tails(struct checker *c, const value_list *barriers)
 {
     const struct flow *flow = &c->flow;
@@ -74,12 +95,19 @@ static void instrument_tails(struct checker *c, const value_list *barriers)
         mark_successors(flow_node(flow, LLVMGetInstructionParent(barriers->items[i])), before,
                         after);
     for (unsigned i = 0, tails = 0; i < flow->count && tails < CHECK_MOST_TAILS; i++) {
-        LLVMValueRef write = after[i] && !before[i] ? first_visible_write(flow->nodes[i]) : NULL;
-        if (!write)
+        LLVMValueRef tail = NULL;
+        if (before[i])
+            tail = final_barrier(flow->nodes[i], before);
+        else if (after[i])
+            tail = first_visible_write(flow->nodes[i]);
+        if (!tail)
             continue;
-        build_before(c->unit, write);
+        if (is_barrier(tail))
+            build_after_barrier(c, tail);
+        else
+            build_before(c->unit, tail);
         build_service(
-            c, CHECK_TAIL, site_add(c, write, (struct check_site){.action = ACTION_OTHER}),
+            c, CHECK_TAIL, site_add(c, tail, (struct check_site){.action = ACTION_OTHER}),
             (struct operands){.value = const_int(c->unit, 64, tails++), .taint = load_count(c)});
     }
     free(before);
