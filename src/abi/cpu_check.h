@@ -14,6 +14,7 @@ enum check_action {
     ACTION_ATOMIC_UPDATE,
     ACTION_ATOMIC_WRITE,
     ACTION_VOLATILE_WRITE,
+    ACTION_FENCED_WRITE, /* the runtime's name for a plain one that may be meant as a flag */
     ACTION_WRITE,
     ACTION_SHUFFLE,
     ACTION_OTHER,
@@ -27,6 +28,7 @@ struct check_site {
     uint32_t action;
     uint32_t size, align; /* of an access; the size is 0 for memcpy and memset */
     uint32_t has_value;   /* a write whose bytes the runtime is shown */
+    uint32_t adds;        /* one that stores a sum with what it has read there */
 };
 
 enum check_bounds_kind {
@@ -89,13 +91,13 @@ enum check_service {
     CHECK_FIND,    /* addresses -> their bounds, in place */
     CHECK_FAULT,   /* addresses are bounds, values offsets, sizes; returns who may go ahead */
     CHECK_ACCESS,  /* comes before it; returns the lanes that read a taint into `taints` */
-    CHECK_ACQUIRE, /* comes after an atomic read of `addresses` */
+    CHECK_ACQUIRE, /* after an atomic read of `addresses`; the argument is 1 if it watches them */
     CHECK_COPY,  /* to addresses (or 0) from values; the site is the write's, the next the read's */
     CHECK_FILL,  /* addresses, values, sizes */
     CHECK_USE,   /* taints */
     CHECK_FENCE, /* the argument is 1 if it reaches beyond the block */
     CHECK_BARRIER, /* comes after it; taints are how many barriers each lane had passed before */
-    CHECK_TAIL, /* the same counts, at the last barrier or work after it; values[0] numbers it */
+    CHECK_TAIL,    /* the same counts, at the last barrier or work after it; values[0] numbers it */
     CHECK_PART_OF_WAVE, /* a matrix product lacks the lanes that are not in the mask */
     CHECK_SERVICE_COUNT,
 };

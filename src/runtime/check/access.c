@@ -56,7 +56,8 @@ static inline uint64_t check_lanes(struct block *block, const struct shadow *sha
     return tainted;
 }
 
-static __attribute__((noinline)) GANG_SERVICE(check_runs)
+static uint64_t check_runs(uint32_t thread, uint32_t site, uint64_t mask, struct check_lanes *lanes,
+                           enum check_action action)
 {
     struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
@@ -74,7 +75,8 @@ static __attribute__((noinline)) GANG_SERVICE(check_runs)
     uint64_t continuing = is_power && together ? lanes->follows & left & left << 1 : 0;
     struct run run = {.element_shift = is_power ? (unsigned)__builtin_ctzll(size) : ONE_THREAD,
                       .site = site,
-                      .action = about->action};
+                      .action = action};
+
     while (left) {
         uint64_t first = (uint64_t)__builtin_ctzll(left), address = lanes->addresses[first];
         uint64_t count = 1 + (uint64_t)__builtin_ctzll(~(continuing >> first >> 1));
@@ -101,10 +103,22 @@ static __attribute__((noinline)) GANG_SERVICE(check_runs)
             tainted |= tainted << 1 & lane_bit(lane);
         }
     }
-    if (unlikely(block->signalled) && !reads && about->action != ACTION_WRITE)
-        FOR_LANES (lane, mask & ~repeats)
-            signals_release(block, thread, lanes->addresses[lane]);
     return tainted;
+}
+
+/* For a block that has fenced or acquired. The release comes first, since a store that has been
+ * checked may be in memory already. */
+static __attribute__((noinline)) GANG_SERVICE(check_signalling_write)
+{
+    struct block *block = this_block;
+    enum check_action action = block->table->sites[site].action;
+    uint64_t flags = action == ACTION_WRITE ? signals_flag_lanes(block, thread, mask, lanes) : mask;
+    FOR_LANES (lane, flags & ~(lanes->repeats & flags << 1))
+        signals_release(block, thread, lanes->addresses[lane]);
+    if (action != ACTION_WRITE)
+        return check_runs(thread, site, mask, lanes, action);
+    return check_runs(thread, site, flags, lanes, ACTION_FENCED_WRITE) |
+           check_runs(thread, site, mask & ~flags, lanes, ACTION_WRITE);
 }
 
 /* Whether a plain read of a word is sure to find nothing, and to change nothing. */
@@ -117,6 +131,18 @@ static bool is_idle_read(const struct block *block, const struct shadow *shadow,
     return !shadow->cells[0] || race_is_settled(block, shadow, address);
 }
 
+/* Whether each lane's address is above that of the one before. */
+static bool ascend(uint64_t mask, const struct check_lanes *lanes)
+{
+    uint64_t previous = 0, continuing = lanes->follows & mask & mask << 1;
+    FOR_LANES (lane, mask & ~continuing) {
+        if (lanes->addresses[lane] <= previous)
+            return false;
+        previous = lanes->addresses[lane + (uint64_t)__builtin_ctzll(~(continuing >> lane >> 1))];
+    }
+    return true;
+}
+
 /* An inner loop often has a whole wave read one word that many have read before. */
 GANG_SERVICE(serve_access)
 {
@@ -127,7 +153,12 @@ GANG_SERVICE(serve_access)
     if (reads_one_word &&
         is_idle_read(block, block->site_shadows[site % CACHED_SITES], lanes->addresses[0]))
         return 0;
-    return check_runs(thread, site, mask, lanes);
+    if (about->has_value && is_store(about->action) && !ascend(mask, lanes) &&
+        (active_checks & CHECK_RACE))
+        race_check_lanes(thread, site, mask, lanes);
+    if (unlikely(block->signalled) && !is_read(about->action))
+        return check_signalling_write(thread, site, mask, lanes);
+    return check_runs(thread, site, mask, lanes, about->action);
 }
 
 GANG_SERVICE(serve_part_of_wave)

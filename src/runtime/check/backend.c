@@ -3,6 +3,7 @@
 #include "runtime/check/block.h"
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"
+#include "runtime/check/times.h"
 #include "runtime/core/native.h"
 
 /* A stale pointer is known only while its address is not used again. */
@@ -275,6 +276,7 @@ hipError_t check_configure(void)
     TRY(findings_configure());
     hold_across_fork(&order_lock, RANK_BACKEND);
     objects_start();
+    times_start();
     active_checks = checks;
     return hipSuccess;
 }

@@ -22,6 +22,7 @@ static void destroy_block(void *data)
 {
     struct block *block = data;
     shadow_free(&block->shared);
+    map_free(&block->watched);
     free(block);
     this_block = NULL;
 }
@@ -46,7 +47,8 @@ static void enter_number(struct block *block, uint64_t number)
 {
     struct view *view = &block->views[IN_GLOBAL];
     block->number = number;
-    view->now = view->block = view->launch + number * view->block_span;
+    view->block_span = TICK << block->operation->tick_bits;
+    view->now = view->barrier = view->block = view->launch + number * view->block_span;
     view->epoch_span = 0;
     view->stamped = false;
 }
@@ -65,13 +67,13 @@ struct block *block_enter(struct operation *operation)
             .horizon = operation->horizon_time << TIME_SHIFT,
             .launch = operation->first_time << TIME_SHIFT,
             .launch_span = (operation->end_time - operation->first_time) << TIME_SHIFT,
-            .block_span = TICK << operation->tick_bits,
         };
     }
     block->launch = NULL;
     block->table = NULL;
     block->shared.base = block->shared.end = 0;
     block->waves[0] = (struct wave){0};
+    signals_forget_watches(block);
     enter_number(block, 0);
     return block;
 }
@@ -110,6 +112,7 @@ static void begin_block(void)
     size_t waves = ((shape[0] * shape[1] * shape[2] - 1) >> block->wave_shift) + 1;
     if (block->signalled)
         memset(block->waves, 0, sizeof block->waves);
+    signals_forget_watches(block);
     for (size_t i = 0; i < waves; i++)
         block->waves[i].barriers = 0;
     block->signalled = block->barriers_disagree = false;
@@ -122,7 +125,7 @@ static void begin_block(void)
         view->now = 0;
     }
     view->now += TICK;
-    view->horizon = view->launch = view->block = view->now;
+    view->horizon = view->launch = view->barrier = view->block = view->now;
     view->launch_span = view->block_span = SHARED_TIME_SPAN;
     if (block->shared.states)
         memset(block->shared.states, BYTE_UNWRITTEN, block->shared.end - block->shared.base);

@@ -22,7 +22,8 @@ struct wave {
     uint32_t barriers;
     struct cover in_block[SPACE_COUNT], in_device; /* for fences of each scope */
     bool has_fenced;
-    uint64_t released; /* the bits through which those covers have gone out */
+    uint8_t flag_stores; /* how many more of its plain stores may be meant as flags */
+    uint64_t released;   /* the bits through which those covers have gone out */
     struct knowledge knowledge;
     /* The latest time and wave that the knowledge was found to hold. */
     uint64_t ordered[SPACE_COUNT];
@@ -53,6 +54,7 @@ struct block {
     struct wave waves[MOST_WAVES];
     uint32_t agreeing_waves; /* have stored what another did, since the latest barrier */
     bool signalled;          /* some wave has fenced or acquired */
+    struct map watched;      /* signals.c's */
 
     uint32_t barriers;
     struct passage latest_barriers[MOST_WAVES][KEPT_BARRIERS], tails[CHECK_MOST_TAILS];
@@ -94,6 +96,12 @@ static inline uint64_t run_thread_at(const struct run *run, uint64_t address)
 static inline uint64_t lane_bit(uint64_t lane)
 {
     return UINT64_C(1) << lane;
+}
+
+/* Its high bits are the good ones. */
+static inline uint64_t hash_address(uint64_t address)
+{
+    return address / WORD_BYTES * UINT64_C(0x9e3779b97f4a7c15);
 }
 
 static inline enum space space_of(const struct shadow *shadow)
@@ -152,8 +160,13 @@ void check_native(struct operation *operation);
 
 /* race.c */
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run);
+/* That of a whole word which the run's first thread touches now. */
+uint64_t race_stamp(const struct view *view, const struct run *run);
 /* Whether one more plain read of this word changes nothing. The block has not signalled. */
 bool race_is_settled(const struct block *block, const struct shadow *shadow, uint64_t address);
+
+/* race_lanes.c: looks for lanes of one store that undo each other's work. */
+GANG_SERVICE(race_check_lanes);
 
 /* signals.c */
 GANG_SERVICE(serve_fence);
@@ -162,6 +175,12 @@ void signals_release(struct block *block, uint32_t thread, uint64_t address);
 /* Whether the wave has acquired an access that `operation` made. */
 bool signals_order(struct block *block, struct wave *wave, struct operation *operation,
                    enum space space, uint64_t stamp);
+/* Whether the wave has learnt, by reading it, of the flags and atomics on the word at `address`. */
+bool signals_has_watched(const struct block *block, uint32_t thread, uint64_t address);
+/* Returns the lanes of a plain store whose words may be flags, so that they are to release. */
+uint64_t signals_flag_lanes(struct block *block, uint32_t thread, uint64_t mask,
+                            const struct check_lanes *lanes);
+void signals_forget_watches(struct block *block);
 /* All waves have met. */
 void signals_pass_barrier(struct block *block);
 void signals_free(struct operation *operation);

@@ -3,17 +3,9 @@
 #include "base/invariant.h"
 #include "runtime/check/block.h"
 #include "runtime/check/check.h"
+#include "runtime/check/times.h"
 
 #include <string.h>
-
-enum {
-    /* A launch shares this many times among its blocks, within the two limits. */
-    LAUNCH_TICK_BITS = 20,
-    FEWEST_TICK_BITS = 5,
-    MOST_TICK_BITS = 14,
-    /* Nor does it ask for more than leaves as much for this many others. */
-    LAUNCHES_AHEAD = 4096,
-};
 
 pthread_mutex_t order_lock = PTHREAD_MUTEX_INITIALIZER;
 struct clock host_clock;
@@ -23,7 +15,7 @@ _Atomic uint64_t next_serial = 1;
 /* By serial. The first `gone` items have been freed, and items[0] has the serial `base`. */
 static ARRAY(struct operation *) operations;
 static size_t gone;
-static uint64_t base = 1, first_unfinished = 1, next_time = 1;
+static uint64_t base = 1, first_unfinished = 1;
 
 void check_need(bool obtained)
 {
@@ -104,32 +96,6 @@ void clock_free(struct clock *clock)
     array_free(&clock->entries);
 }
 
-static void allot_times(struct operation *operation)
-{
-    const struct kernel_command *kernel = &operation->command.kernel;
-    uint64_t blocks = 1;
-    if (operation->command.kind == COMMAND_KERNEL) {
-        blocks = block_count(kernel);
-        /* A program that never lets the device go idle gets fewer as they run low. */
-        uint64_t budget = (TIME_END - next_time) / LAUNCHES_AHEAD;
-        budget = budget < 1 << LAUNCH_TICK_BITS ? budget : 1 << LAUNCH_TICK_BITS;
-        operation->tick_bits = FEWEST_TICK_BITS;
-        while (operation->tick_bits < MOST_TICK_BITS &&
-               blocks <= budget >> (operation->tick_bits + 1))
-            operation->tick_bits++;
-    }
-    uint64_t ticks = UINT64_C(1) << operation->tick_bits;
-    uint64_t first = (next_time + ticks - 1) / ticks * ticks;
-    bool fits = first < TIME_END && blocks < (TIME_END - first) / ticks;
-    static bool warned;
-    if (!fits && !warned) {
-        warned = true;
-        report("note: too many blocks are in flight to check all global memory for races");
-    }
-    operation->first_time = fits ? first : next_time;
-    operation->end_time = next_time = fits ? first + blocks * ticks : next_time;
-}
-
 struct operation *operation_create(const struct stream *stream, const struct command *command,
                                    const struct clock *before)
 {
@@ -148,7 +114,7 @@ struct operation *operation_create(const struct stream *stream, const struct com
     const struct operation *wait = operation_with_serial(before->value_wait);
     operation->blind = wait && !wait->done;
     if (active_checks & CHECK_RACE)
-        allot_times(operation);
+        times_allot(operation);
     const struct operation *first_unordered = operation_with_serial(operation->before.horizon);
     operation->horizon_time = (operation->blind ? operation : first_unordered)->first_time;
     return operation;
@@ -165,7 +131,7 @@ struct operation *operation_at_time(uint64_t time)
             high = middle;
     }
     bool found = low < operations.count && operations.items[low]->first_time <= time;
-    return found ? operations.items[low] : NULL;
+    return found ? operations.items[low] : operation_with_serial(times_extension_at(time).serial);
 }
 
 /* `earlier` has touched memory already. If two threads submitted the two at once, it may have the
@@ -225,9 +191,7 @@ bool operations_collect(void)
     objects_collect(first_unfinished);
     if (!operations.count)
         signals_forget();
-    if (!operations.count && next_time > TIME_END / 4) {
+    if (!operations.count && times_restart())
         objects_forget_accesses();
-        next_time = 1;
-    }
     return first_unfinished == next_serial;
 }

@@ -33,7 +33,7 @@ struct operation {
     /* It follows a wait for a value that has not ended, and so it may follow anything. */
     bool blind;
     struct clock before;
-    /* Each block has 1 << tick_bits times, from first_time on. None has any once they run out. */
+    /* Each block starts with 1 << tick_bits times, from first_time on, unless none were left. */
     uint64_t first_time, end_time, horizon_time;
     unsigned tick_bits;
     struct command command; /* without a kernel's arguments */
@@ -44,11 +44,8 @@ struct operation {
     atomic_bool done;
 };
 
-/* The number of the block that has this time. */
-static inline uint64_t operation_block_at(const struct operation *operation, uint64_t time)
-{
-    return (time - operation->first_time) >> operation->tick_bits;
-}
+/* times.c: the number of the block that has this time. */
+uint64_t operation_block_at(const struct operation *operation, uint64_t time);
 
 /* Held for all below but operation_precedes, and for every clock but an operation's own. */
 extern pthread_mutex_t order_lock;

@@ -7,9 +7,9 @@
  * is plain, and race_word.c with anything else. These invariants hold, and a debug build asserts
  * the first five:
  *
- * 1. Times nest. `now` lies in the block's stretch and that in the launch's, and epoch_span is
- *    no longer than block_span. A global stretch starts at a multiple of its length, a power of
- *    two, so the high bits of a stamp name its block.
+ * 1. Times nest. `now` lies in the block's stretch, the first of which lies in the launch's, and
+ * epoch_span is no longer than block_span. A global stretch starts at a multiple of its length, a
+ * power of two, so the high bits of a stamp name its block.
  * 2. The horizon is above 0, so an empty cell has expired. In global memory it is no later than
  *    the launch's start. In shared memory, where each barrier moves it, it is no later than
  *    `now`.
@@ -88,7 +88,7 @@ static void release_lock(atomic_bool *lock)
 /* The next store here compares its value with memory, maybe before the kernel's own has landed. */
 static void store_early(const struct run *run, uint64_t address, uint64_t end)
 {
-    if (run->action == ACTION_WRITE && run->bytes)
+    if (run->action >= ACTION_FENCED_WRITE && run->bytes)
         memcpy((void *)(uintptr_t)address, run->bytes + (address - run->address), end - address);
 }
 
@@ -197,7 +197,7 @@ bool race_is_settled(const struct block *block, const struct shadow *shadow, uin
 
 static void verify_view(const struct view *view, enum space space)
 {
-    REQUIRE(is_of_block(view, view->now) && is_of_launch(view, view->block));
+    REQUIRE(is_of_block(view, view->now) && view->block >= view->launch);
     REQUIRE(view->epoch_span <= view->block_span);
     REQUIRE(view->horizon > 0);
     if (space == IN_SHARED) {
@@ -225,6 +225,11 @@ static uint64_t model_stamp(const struct view *view, const struct run *run)
     uint64_t site = run->site < STAMP_SITES ? run->site : 0;
     uint64_t packed = run->element_shift < WORD_SHIFT ? STAMP_PACKED : 0;
     return view->now | site << SITE_SHIFT | packed | run->action << KIND_SHIFT | STAMP_BYTES;
+}
+
+uint64_t race_stamp(const struct view *view, const struct run *run)
+{
+    return model_stamp(view, run) | (uint64_t)run->thread << THREAD_SHIFT;
 }
 
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run)

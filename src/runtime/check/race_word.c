@@ -2,6 +2,7 @@
 
 #include "base/invariant.h"
 #include "runtime/check/describe.h"
+#include "runtime/check/times.h"
 
 #include <string.h>
 
@@ -22,9 +23,12 @@ static struct operation *rival_operation(struct block *block, enum space space, 
     pthread_mutex_lock(&order_lock);
     struct operation *other = operation_at_time(time_of(stamp));
     if (other) {
-        uint64_t start = other->first_time << TIME_SHIFT;
-        uint64_t span = (other->end_time << TIME_SHIFT) - start;
-        if (operation_precedes(other, block->operation)) {
+        struct extension times = {other->first_time, other->end_time, 0, 0};
+        if (time_of(stamp) >= other->end_time)
+            times = times_extension_at(time_of(stamp));
+        uint64_t start = times.first_time << TIME_SHIFT;
+        uint64_t span = (times.end_time << TIME_SHIFT) - start;
+        if (other != block->operation && operation_precedes(other, block->operation)) {
             view->known = start;
             view->known_span = span;
             other = NULL;
@@ -36,12 +40,24 @@ static struct operation *rival_operation(struct block *block, enum space space, 
     return other;
 }
 
+/* Whether the block made a stamp of its own operation before it moved to its latest stretch. */
+static bool is_of_earlier_stretch(const struct block *block, const struct view *view,
+                                  uint64_t stamp)
+{
+    return !is_of_launch(view, view->block) && stamp < view->block &&
+           operation_block_at(block->operation, time_of(stamp)) == block->number;
+}
+
 static bool precedes(struct block *block, enum space space, uint64_t stamp, uint64_t own)
 {
-    if (plainly_precedes(&block->views[space], space, stamp, own))
+    const struct view *view = &block->views[space];
+    if (plainly_precedes(view, space, stamp, own))
         return true;
     struct operation *other = rival_operation(block, space, stamp);
     if (!other)
+        return true;
+    if (other == block->operation && is_of_earlier_stretch(block, view, stamp) &&
+        (stamp < view->barrier || !((stamp ^ own) & view->wave_mask)))
         return true;
     struct wave *wave = wave_of(block, thread_of(own));
     return wave->knowledge.sequence && signals_order(block, wave, other, space, stamp);
@@ -67,10 +83,22 @@ static bool shares_bytes(uint64_t stamp, uint64_t other)
     return stamp & other & STAMP_BYTES;
 }
 
-/* Older code signals with volatile stores. */
+/* Older code signals with volatile stores, or with plain ones after a fence. */
 static bool may_signal(uint64_t kind)
 {
-    return is_atomic(kind) || kind == ACTION_VOLATILE_WRITE;
+    return is_atomic(kind) || kind == ACTION_VOLATILE_WRITE || kind == ACTION_FENCED_WRITE;
+}
+
+/* Whether `stamp` is a flag or an atomic, and the wave has read the word since. Half of a long one
+ * may lie at `address`. */
+static bool was_seen(const struct block *block, uint64_t stamp, uint64_t own, uint64_t address)
+{
+    if (!block->watched.count || !may_signal(kind_of(stamp)) || is_atomic(kind_of(own)))
+        return false;
+    uint64_t size = block->table->sites[site_of(own)].size;
+    return signals_has_watched(block, thread_of(own), address) ||
+           (size == sizeof(uint64_t) &&
+            signals_has_watched(block, thread_of(own), address - address % size));
 }
 
 /* Whether two accesses that are not ordered make a race. */
@@ -86,9 +114,13 @@ static bool conflicts(const struct block *block, enum space space, const struct 
     if (earlier_kind == KIND_SAME_WRITE && is_read(own_kind))
         return own_kind == ACTION_READ && is_of_block(view, earlier) &&
                !(block->agreeing_waves & wave_bit(block, own));
-    if (earlier_kind == ACTION_VOLATILE_WRITE && own_kind == ACTION_VOLATILE_WRITE)
-        return space == IN_SHARED && !is_polled(view, history);
-    return !may_signal(earlier_kind) || !may_signal(own_kind);
+    if (!may_signal(earlier_kind) || !may_signal(own_kind))
+        return true;
+    if (!is_store(earlier_kind) || !is_store(own_kind) || is_polled(view, history))
+        return false;
+    /* The first to poll a flag in global memory may be the host, or may come much later. */
+    return space == IN_SHARED || earlier_kind != ACTION_VOLATILE_WRITE ||
+           own_kind != ACTION_VOLATILE_WRITE;
 }
 
 /* Whether a cell holds a store to the same bytes that `own` is not ordered with. One that several
@@ -220,7 +252,7 @@ static uint64_t note_agreement(struct block *block, const struct view *view,
     block->agreeing_waves |= wave_bit(block, own);
     if (is_of_block(view, history->stamps[WRITE_CELL]))
         block->agreeing_waves |= wave_bit(block, history->stamps[WRITE_CELL]);
-    if (kind_of(own) != ACTION_WRITE)
+    if (kind_of(own) == ACTION_VOLATILE_WRITE)
         return own;
     return (own & ~(uint64_t)STAMP_KIND) | KIND_SAME_WRITE << KIND_SHIFT;
 }
@@ -240,7 +272,8 @@ static void check_word(const struct scan *scan, uint64_t address, struct verdict
     for (int cell = 0; cell < CELLS; cell++) {
         history.stamps[cell] = shadow->cells[cell][word];
         ASSERT(is_possible(view, cell, history.stamps[cell]));
-        history.ordered[cell] = precedes(block, space, history.stamps[cell], own);
+        history.ordered[cell] = precedes(block, space, history.stamps[cell], own) ||
+                                was_seen(block, history.stamps[cell], own, address);
     }
     if (is_store(scan->run->action) && repeats_store(view, &history, own, address, scan->run)) {
         own = note_agreement(block, view, &history, own);

@@ -2,12 +2,21 @@
  * write releases that through its address. Reading the address acquires it; the reader needs no
  * fence, as in the idioms that programs inherit from CUDA.
  *
+ * A plain store just after a fence counts as such a write too, and so does one to a word that the
+ * wave has *watched*: read with an atomic or in a waiting loop. Since the writes to one word have
+ * one order, watching it also puts the flags and atomics on it so far before what the wave does
+ * next.
+ *
  * Vector clocks over every wave would be too large. Instead each release gets a number in one
  * sequence, and a wave knows the highest that it has acquired and a hash of the addresses that it
  * came through. That may take an access for ordered when it is not, but never the reverse. */
 #include "runtime/check/block.h"
 
+#include "runtime/check/times.h"
+
 enum { SLOT_BITS = 16, THROUGH_BITS = 6 };
+/* Of the plain stores that follow a fence, so many may be flags. */
+enum { FLAG_STORES = 2 };
 
 struct release {
     uint64_t sequence, through;
@@ -24,11 +33,6 @@ static struct slot {
 } slots[1 << SLOT_BITS];
 static _Atomic uint64_t latest_sequence, forgotten_sequence;
 
-static uint64_t hash_address(uint64_t address)
-{
-    return address / WORD_BYTES * UINT64_C(0x9e3779b97f4a7c15);
-}
-
 static struct slot *slot_of(uint64_t address)
 {
     return &slots[hash_address(address) >> (64 - SLOT_BITS)];
@@ -39,16 +43,30 @@ static uint64_t later(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
-/* Returns the time that all stamps so far lie before. A block that has used up its times takes
- * all its own accesses for ordered from then on. */
-static uint64_t tick(struct view *view)
+/* Moves the block to a new stretch of global time. If none is left, it takes all its own accesses
+ * for ordered from then on. */
+static void extend(const struct block *block, struct view *view)
 {
-    if (view->stamped && is_of_block(view, view->now + TICK)) {
-        view->now += TICK;
-        view->stamped = false;
-    } else if (view->stamped) {
+    struct extension more =
+        times_extend(block->operation, block->number, time_of(view->block_span));
+    if (more.first_time == more.end_time) {
         view->epoch_span = view->block_span;
+        return;
     }
+    view->now = view->block = more.first_time << TIME_SHIFT;
+    view->block_span = (more.end_time - more.first_time) << TIME_SHIFT;
+    view->epoch_span = 0;
+}
+
+/* Returns the time that all stamps so far lie before. */
+static uint64_t tick(struct block *block, enum space space)
+{
+    struct view *view = &block->views[space];
+    if (view->stamped && is_of_block(view, view->now + TICK))
+        view->now += TICK;
+    else if (view->stamped && space == IN_GLOBAL && view->epoch_span != view->block_span)
+        extend(block, view);
+    view->stamped = false;
     return view->epoch_span == view->block_span ? view->block + view->block_span : view->now;
 }
 
@@ -58,13 +76,14 @@ GANG_SERVICE(serve_fence)
     struct block *block = this_block;
     struct wave *wave = wave_of(block, thread);
     for (int space = 0; space < SPACE_COUNT; space++) {
-        struct view *view = &block->views[space];
-        uint64_t now = tick(view);
-        wave->in_block[space] = (struct cover){view->block + view->epoch_span, now};
+        uint64_t now = tick(block, space);
+        wave->in_block[space] = (struct cover){block->views[space].barrier, now};
     }
     bool reaches_device = site;
-    if (reaches_device)
+    if (reaches_device) {
         wave->in_device = wave->in_block[IN_GLOBAL];
+        wave->flag_stores = FLAG_STORES;
+    }
     wave->released = 0;
     wave->has_fenced = block->signalled = true;
     return 0;
@@ -79,8 +98,9 @@ static void learn(struct knowledge *knowledge, struct knowledge more)
 void signals_pass_barrier(struct block *block)
 {
     struct view *global = &block->views[IN_GLOBAL], *shared = &block->views[IN_SHARED];
-    global->epoch_span = tick(global) - global->block;
-    shared->horizon = tick(shared);
+    global->barrier = tick(block, IN_GLOBAL);
+    global->epoch_span = global->barrier - global->block;
+    shared->horizon = tick(block, IN_SHARED);
     if (!block->signalled)
         return;
     struct knowledge knowledge = {0};
@@ -94,14 +114,15 @@ void signals_pass_barrier(struct block *block)
         if (wave->in_device.block < fenced) {
             wave->in_device = (struct cover){fenced, fenced};
             wave->has_fenced = true;
+            wave->flag_stores = FLAG_STORES;
             wave->released = 0;
         }
     }
 }
 
-static const void *key_of(uint64_t block_number)
+static const void *key_of(uint64_t number)
 {
-    return (const void *)(uintptr_t)(block_number + 1);
+    return (const void *)(uintptr_t)(number + 1);
 }
 
 static void keep_release(struct block *block, uint32_t thread, uint64_t sequence, uint64_t through)
@@ -139,9 +160,59 @@ void signals_release(struct block *block, uint32_t thread, uint64_t address)
     pthread_mutex_unlock(&lock);
 }
 
+/* A value of block.watched has a bit for each wave that knows, below the count of barriers then. */
+static uint64_t watchers_of(const struct block *block, uint64_t address)
+{
+    uint64_t entry = (uintptr_t)map_get(&block->watched, key_of(address / WORD_BYTES));
+    return entry && entry >> MOST_WAVES != block->barriers ? UINT32_MAX : entry & UINT32_MAX;
+}
+
+bool signals_has_watched(const struct block *block, uint32_t thread, uint64_t address)
+{
+    return watchers_of(block, address) >> (thread >> block->wave_shift) & 1;
+}
+
+static void watch(struct block *block, uint32_t thread, uint64_t address)
+{
+    uint64_t entry = (uint64_t)block->barriers << MOST_WAVES | watchers_of(block, address) |
+                     UINT64_C(1) << (thread >> block->wave_shift);
+    check_need(map_put(&block->watched, key_of(address / WORD_BYTES), (void *)(uintptr_t)entry));
+}
+
+void signals_forget_watches(struct block *block)
+{
+    if (!block->watched.count)
+        return;
+    map_free(&block->watched);
+    block->watched = (struct map){0};
+}
+
+uint64_t signals_flag_lanes(struct block *block, uint32_t thread, uint64_t mask,
+                            const struct check_lanes *lanes)
+{
+    struct wave *wave = wave_of(block, thread);
+    if (wave->flag_stores &&
+        !shadow_holds(&block->shared, lanes->addresses[__builtin_ctzll(mask)])) {
+        wave->flag_stores--;
+        return mask;
+    }
+    uint64_t flags = 0;
+    FOR_LANES (lane, wave->has_fenced && block->watched.count ? mask : 0)
+        if (signals_has_watched(block, thread, lanes->addresses[lane]))
+            flags |= lane_bit(lane);
+    return flags;
+}
+
 GANG_SERVICE(serve_acquire)
 {
-    (void)site;
+    /* What is drawn after a fence is a ticket, whatever becomes of it. */
+    bool watches = site || wave_of(this_block, thread)->has_fenced;
+    uint64_t latest = 0;
+    FOR_LANES (lane, watches ? mask : 0) {
+        if (lanes->addresses[lane] != latest)
+            watch(this_block, thread, lanes->addresses[lane]);
+        latest = lanes->addresses[lane];
+    }
     uint64_t forgotten = forgotten_sequence;
     if (latest_sequence == forgotten)
         return 0;
@@ -173,8 +244,9 @@ bool signals_order(struct block *block, struct wave *wave, struct operation *ope
     uint64_t identity = stamp & (-TICK | wave_mask);
     if (identity == wave->ordered[space])
         return true;
-    bool own_block = is_of_block(view, stamp);
-    uint64_t number = own_block ? block->number : operation_block_at(operation, time_of(stamp));
+    uint64_t number =
+        is_of_block(view, stamp) ? block->number : operation_block_at(operation, time_of(stamp));
+    bool own_block = operation == block->operation && number == block->number;
     bool ordered = false;
     pthread_mutex_lock(&lock);
     const release_list *list = map_get(&operation->releases, key_of(number));

@@ -17,10 +17,10 @@ enum {
     STAMP_KIND = 7 << KIND_SHIFT,
     STAMP_PACKED = 1 << 7,
     SITE_SHIFT = 8,
-    STAMP_SITES = 1 << 12,
-    THREAD_SHIFT = 20,
+    STAMP_SITES = 1 << 14,
+    THREAD_SHIFT = 22,
     STAMP_THREADS = 1 << 10,
-    TIME_SHIFT = 30,
+    TIME_SHIFT = 32,
 };
 #define TICK (UINT64_C(1) << TIME_SHIFT)
 #define TIME_END (UINT64_C(1) << (64 - TIME_SHIFT))
@@ -73,12 +73,14 @@ static inline bool is_store(uint64_t kind)
 enum space { IN_GLOBAL, IN_SHARED, SPACE_COUNT };
 
 /* How a block sees the stamps in one space. Times are kept shifted, as they are in a stamp. Each
- * block has a stretch of global time; shared memory has a time of its own on each thread. */
+ * block has a stretch of global time, and gets another when that runs out; shared memory has a time
+ * of its own on each thread. */
 struct view {
     uint64_t horizon;             /* all before it precedes the whole launch */
     uint64_t launch, launch_span; /* the times of this launch */
-    uint64_t block, block_span;   /* and of this block */
+    uint64_t block, block_span;   /* and of this block's latest stretch */
     uint64_t epoch_span;          /* how much of that lies before the latest barrier */
+    uint64_t barrier;             /* the time of that barrier, in whichever stretch */
     uint64_t known, known_span;   /* another operation, which was found to precede this one */
     uint64_t now;
     uint64_t wave_mask; /* the bits of a stamp that tell the waves apart */

@@ -92,6 +92,10 @@ void taint_matrix(struct checker *c, LLVMValueRef call);
 
 /* order.c */
 void find_polls(struct checker *c);
+/* Whether an atomic read is there to learn what others have done, and not just to draw a number. */
+bool watches_its_address(LLVMValueRef access);
+/* Whether a store is that of `*p += x`, however it is spelt. */
+bool adds_to_its_address(LLVMValueRef store);
 /* Before a fence, or an atomic instruction that releases. */
 void build_release(struct checker *c, LLVMValueRef instruction);
 

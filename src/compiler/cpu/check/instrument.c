@@ -77,7 +77,8 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
     struct check_site site = {.action = action_of(c, access),
                               .size = (uint32_t)size,
                               .align = LLVMGetAlignment(access),
-                              .has_value = stored && fits_lane(LLVMTypeOf(stored), size)};
+                              .has_value = stored && fits_lane(LLVMTypeOf(stored), size),
+                              .adds = stored && adds_to_its_address(access)};
     uint32_t index = site_add(c, access, site);
     if (wants(c, CHECK_RACE))
         build_release(c, access);
@@ -100,7 +101,8 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
     }
     if (tracked && wants(c, CHECK_RACE) && site.action != ACTION_READ && LLVMGetFirstUse(access)) {
         LLVMPositionBuilderBefore(c->builder, stretch.after);
-        build_service(c, CHECK_ACQUIRE, index, (struct operands){.address = pointer});
+        build_service(c, CHECK_ACQUIRE, watches_its_address(access),
+                      (struct operands){.address = pointer});
     }
     stretch_end(c, stretch, access, allowed);
 }

@@ -47,6 +47,66 @@ void find_polls(struct checker *c)
     map_free(&guesses.seen);
 }
 
+/* How far the two searches below follow a value. */
+enum { MOST_STEPS = 6 };
+
+static bool is_compared_for_equality(LLVMValueRef value, unsigned steps)
+{
+    FOR_USERS (user, value) {
+        LLVMOpcode opcode = opcode_of(user);
+        if (opcode == LLVMICmp &&
+            (LLVMGetICmpPredicate(user) == LLVMIntEQ || LLVMGetICmpPredicate(user) == LLVMIntNE))
+            return true;
+        bool passes_on =
+            LLVMIsACastInst(user) || opcode == LLVMPHI || opcode == LLVMAdd || opcode == LLVMSub;
+        if (passes_on && steps && is_compared_for_equality(user, steps - 1))
+            return true;
+    }
+    return false;
+}
+
+bool watches_its_address(LLVMValueRef access)
+{
+    return !LLVMIsAAtomicRMWInst(access) ||
+           LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpXchg ||
+           is_compared_for_equality(access, MOST_STEPS);
+}
+
+/* Nothing has merged common expressions yet. */
+static bool is_spelt_alike(LLVMValueRef a, LLVMValueRef b, unsigned steps)
+{
+    if (a == b)
+        return true;
+    if (!steps || !LLVMIsAInstruction(a) || opcode_of(a) != opcode_of(b) || LLVMIsAPHINode(a) ||
+        LLVMIsAAllocaInst(a) || LLVMGetNumOperands(a) != LLVMGetNumOperands(b))
+        return false;
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(a); i++)
+        if (!is_spelt_alike(LLVMGetOperand(a, i), LLVMGetOperand(b, i), steps - 1))
+            return false;
+    return true;
+}
+
+static LLVMValueRef before_casts(LLVMValueRef value)
+{
+    while (LLVMIsACastInst(value))
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
+bool adds_to_its_address(LLVMValueRef store)
+{
+    LLVMValueRef sum = before_casts(LLVMGetOperand(store, 0));
+    LLVMOpcode opcode = opcode_of(sum);
+    bool is_sum = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMFAdd ||
+                  opcode == LLVMFSub || calls(sum, "llvm.fmuladd") || calls(sum, "llvm.fma");
+    for (unsigned i = 0; is_sum && i < operand_count(sum); i++) {
+        LLVMValueRef load = LLVMIsALoadInst(before_casts(LLVMGetOperand(sum, i)));
+        if (load && is_spelt_alike(address_of(load), address_of(store), 2 * MOST_STEPS))
+            return true;
+    }
+    return false;
+}
+
 void build_release(struct checker *c, LLVMValueRef instruction)
 {
     LLVMAtomicOrdering ordering = LLVMIsAAtomicCmpXchgInst(instruction)

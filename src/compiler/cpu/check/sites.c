@@ -54,7 +54,8 @@ uint32_t site_add(struct checker *c, LLVMValueRef instruction, struct check_site
         const struct check_site *known = &c->sites.items[i];
         if (known->place == site.place && known->line == site.line &&
             known->action == site.action && known->size == site.size &&
-            known->align == site.align && known->has_value == site.has_value)
+            known->align == site.align && known->has_value == site.has_value &&
+            known->adds == site.adds)
             return (uint32_t)i;
     }
     PUSH(&c->sites, site);
@@ -86,7 +87,8 @@ LLVMValueRef site_constant(struct checker *c, uint32_t index)
         VALUES(shared_string(c, site->file), shared_string(c, site->folder),
                const_int(unit, 32, site->line), const_int(unit, 32, (int32_t)site->place),
                const_int(unit, 32, site->action), const_int(unit, 32, site->size),
-               const_int(unit, 32, site->align), const_int(unit, 32, site->has_value)),
+               const_int(unit, 32, site->align), const_int(unit, 32, site->has_value),
+               const_int(unit, 32, site->adds)),
         false);
 }
 
