@@ -48,6 +48,8 @@ static inline uint64_t check_lanes(struct block *block, const struct shadow *sha
     if (states && !all_written(states, run->size)) {
         if (run->action <= ACTION_ATOMIC_UPDATE)
             tainted = follow_taints(block, shadow, run, first, run_lanes, lanes);
+        else if (run->action == ACTION_ATOMIC_WRITE) /* an exchange reads too */
+            unwritten_prepare_read(block, shadow, run);
         if (run->action >= ACTION_ATOMIC_UPDATE)
             memset(states, BYTE_WRITTEN, run->size);
     }

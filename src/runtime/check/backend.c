@@ -65,9 +65,11 @@ static void publish(const struct stream *stream, const struct clock *after, bool
     operations_collect();
 }
 
-static void work_finished(void *operation)
+static void work_finished(void *data)
 {
-    ((struct operation *)operation)->done = true;
+    struct operation *operation = data;
+    pattern_restore(operation);
+    operation->done = true;
 }
 
 static bool native_may_run(const void *operation)
@@ -82,16 +84,19 @@ static void observe(void *data)
     struct operation *operation = data;
     enum command_kind kind = operation->command.kind;
     if (kind != COMMAND_HOST && kind != COMMAND_WAIT_VALUE) {
-        check_transfer(operation);
-        operation->done = true;
+        transfer_run(operation);
+        work_finished(operation);
         return;
     }
+    struct host_command host = operation->command.host; /* a done operation may be freed */
     pthread_mutex_lock(&order_lock);
     clock_add(&host_clock, operation);
     if (kind == COMMAND_WAIT_VALUE)
         operations_learn_finished();
     operation->done = true;
     pthread_mutex_unlock(&order_lock);
+    if (kind == COMMAND_HOST)
+        host.function(host.data);
 }
 
 static void observe_native(void *data)
@@ -113,29 +118,24 @@ static hipError_t run_native(struct stream *stream, struct operation *operation)
     return hipSuccess;
 }
 
-/* `command` is NULL if there is only something to check. */
 static hipError_t run(struct stream *stream, struct operation *operation,
                       const struct command *command)
 {
-    if (command && command->kind == COMMAND_KERNEL) {
-        struct command checked = *command;
-        checked.kernel.check = operation;
-        hipError_t result = inner->submit(stream, &checked);
-        if (result != hipSuccess)
-            operation->done = true;
-        return result;
-    }
-    if (command && command->kind == COMMAND_NATIVE)
+    if (command->kind == COMMAND_NATIVE)
         return run_native(stream, operation);
-    bool comes_first = command && command->kind == COMMAND_WAIT_VALUE;
-    hipError_t result = comes_first ? inner->submit(stream, command) : hipSuccess;
+    struct command checked = {COMMAND_HOST, command->flags & COMMAND_BLOCKING,
+                              .host = {observe, operation}};
+    if (command->kind == COMMAND_KERNEL) {
+        checked = *command;
+        checked.kernel.check = operation;
+    }
+    hipError_t result =
+        command->kind == COMMAND_WAIT_VALUE ? inner->submit(stream, command) : hipSuccess;
     if (result == hipSuccess)
-        result =
-            inner->submit(stream, &(struct command){COMMAND_HOST, .host = {observe, operation}});
+        result = inner->submit(stream, &checked);
     if (result != hipSuccess)
         operation->done = true;
-    return result == hipSuccess && command && !comes_first ? inner->submit(stream, command)
-                                                           : result;
+    return result;
 }
 
 static struct origin origin_of(const struct command *command)
@@ -146,8 +146,7 @@ static struct origin origin_of(const struct command *command)
     return command->kind == COMMAND_KERNEL ? (struct origin){0} : origin_capture();
 }
 
-static hipError_t submit_operation(struct stream *stream, const struct command *command,
-                                   bool only_check)
+static hipError_t submit_operation(struct stream *stream, const struct command *command)
 {
     struct clock after = {0};
     struct origin origin = origin_of(command);
@@ -156,7 +155,7 @@ static hipError_t submit_operation(struct stream *stream, const struct command *
     operation->origin = origin;
     clock_add(&after, operation);
     pthread_mutex_unlock(&order_lock);
-    hipError_t result = run(stream, operation, only_check ? NULL : command);
+    hipError_t result = run(stream, operation, command);
     pthread_mutex_lock(&order_lock);
     publish(stream, &after, result == hipSuccess && (command->flags & COMMAND_BLOCKING));
     pthread_mutex_unlock(&order_lock);
@@ -192,7 +191,7 @@ static hipError_t submit(struct stream *stream, const struct command *command)
     bool has_bounds = command->kind == COMMAND_KERNEL || command->kind == COMMAND_NATIVE;
     if (!has_bounds && !(active_checks & (CHECK_INIT | CHECK_RACE)))
         return inner->submit(stream, command);
-    return submit_operation(stream, command, false);
+    return submit_operation(stream, command);
 }
 
 /* Freeing conflicts with every access, as a fill would; one with no element size marks it. */
@@ -200,8 +199,9 @@ static void free_in_stream(const struct allocation *allocation, struct stream *s
 {
     size_t size = allocation->range.size;
     struct fill_command fill = {{allocation->range.base, size, size}, size, 1, 1, 0, 0};
-    if (active_checks & CHECK_RACE)
-        submit_operation(stream, &(struct command){COMMAND_FILL, .fill = fill}, true);
+    object_free_in_stream(allocation->range.base);
+    if (active_checks & (CHECK_INIT | CHECK_RACE))
+        submit_operation(stream, &(struct command){COMMAND_FILL, .fill = fill});
 }
 
 static hipError_t learn(hipError_t result, struct clock *awaited, bool tells_program)

@@ -142,6 +142,9 @@ GANG_SERVICE(serve_use);
 GANG_SERVICE(serve_part_of_wave);
 
 /* unwritten.c */
+/* Before a run is read whose bytes do not all count as written: some may turn out to be. */
+void unwritten_prepare_read(struct block *block, const struct shadow *shadow,
+                            const struct run *run);
 /* Returns the lanes that read a taint. `run` is that of the lanes from `first` on. */
 uint64_t follow_taints(struct block *block, const struct shadow *shadow, const struct run *run,
                        uint64_t first, uint64_t run_lanes, struct check_lanes *lanes);
@@ -149,11 +152,11 @@ uint64_t follow_taints(struct block *block, const struct shadow *shadow, const s
 /* transfers.c */
 GANG_SERVICE(serve_copy);
 GANG_SERVICE(serve_fill);
-/* Checks a copy, fill or write of a value just before it happens. */
-void check_transfer(struct operation *operation);
-/* Cuts the run short at the end of its object, and looks for races. Returns the states of its
- * bytes, if they are kept. */
-uint8_t *transfer_check_run(struct block *block, struct run *run);
+/* Checks a copy, a fill, hipFreeAsync or the write of a value, and carries it out. */
+void transfer_run(struct operation *operation);
+/* Cuts the run short at the end of its object, and looks for races. If it `reads`, returns how many
+ * of its bytes come before the first unwritten one; else its size. */
+size_t transfer_check_run(struct block *block, struct run *run, bool reads);
 
 /* native.c: checks a library's call just before it runs. */
 void check_native(struct operation *operation);

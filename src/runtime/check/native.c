@@ -2,8 +2,6 @@
 #include "runtime/check/check.h"
 #include "runtime/check/describe.h"
 
-#include <string.h>
-
 static uint64_t extent_of(const struct native_region *region)
 {
     uint64_t extent;
@@ -28,28 +26,15 @@ static bool is_in_bounds(struct block *block, const struct native_region *region
     }
 }
 
-static const uint8_t *find_unwritten(const uint8_t *states, size_t size)
-{
-    for (const uint8_t *state = states; state < states + size; state++)
-        if (*state != BYTE_WRITTEN)
-            return state;
-    return NULL;
-}
-
 static void check_run(struct block *block, const struct native_region *region, uint64_t address)
 {
     bool uses = region->access == NATIVE_READ || region->access == NATIVE_UPDATE;
     bool writes = region->access == NATIVE_WRITE || region->access == NATIVE_UPDATE;
     struct run run = {address, region->size, .element_shift = ONE_THREAD,
                       .action = writes ? ACTION_WRITE : ACTION_READ};
-    uint8_t *states = transfer_check_run(block, &run);
-    if (!states)
-        return;
-    const uint8_t *unwritten = uses ? find_unwritten(states, run.size) : NULL;
-    if (unwritten)
-        describe_unwritten_region(block, region, address + (uint64_t)(unwritten - states));
-    if (writes)
-        memset(states, BYTE_WRITTEN, run.size);
+    size_t sound = transfer_check_run(block, &run, region->access != NATIVE_WRITE);
+    if (uses && sound < run.size)
+        describe_unwritten_region(block, region, address + sound);
 }
 
 static bool touch(const struct native_region *given)

@@ -65,6 +65,8 @@ void objects_collect(uint64_t serial)
         dying = object->next_dying;
         object->dying = false;
         shadow_free(&object->shadow);
+        free(object->pattern.lifted);
+        object->pattern.lifted = NULL;
         if (!object->dropped)
             continue;
         if (object->later)
@@ -104,6 +106,18 @@ static void add(struct object *object, char *base, size_t size)
     pthread_mutex_unlock(&lock);
 }
 
+/* A pool hands out a block while the work that precedes its hipFreeAsync may still be using it. */
+static void give_pattern(struct object *object, const struct range *range)
+{
+    pthread_mutex_lock(&lock);
+    const struct object *earlier = starting_at(range->base);
+    bool is_filled = earlier && earlier->is_freed_in_stream;
+    pthread_mutex_unlock(&lock);
+    if (!is_filled)
+        pattern_fill(range->base, range->size, !earlier);
+    object->pattern.stage = PATTERN_KEPT;
+}
+
 void object_list_allocation(const struct allocation *allocation)
 {
     struct object *object = calloc(1, sizeof *object);
@@ -111,6 +125,8 @@ void object_list_allocation(const struct allocation *allocation)
     object->kind = allocation->kind;
     object->internal = allocation->owner && !allocation->owner->take_back;
     object->allocated = origin_capture();
+    if (object->kind == MEMORY_DEVICE && !object->internal && (active_checks & CHECK_INIT))
+        give_pattern(object, &allocation->range);
     add(object, allocation->range.base, allocation->range.size);
 }
 
@@ -181,9 +197,9 @@ static void release_heap_block(struct heap_span span)
 void object_release_pages(const struct allocation *allocation, struct heap_span span, bool remapped)
 {
     /* Fresh pages in place of the old give the memory back, and end any sharing. */
-    bool emptied = remapped ? mmap(span.base, span.size, PROT_READ | PROT_WRITE,
-                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED
-                            : madvise(span.base, span.size, MADV_DONTNEED) == 0;
+    bool emptied = remapped || span.size >= PATTERN_MAPPED_SIZE
+                       ? heap_map_over(span.base, span.size, PROT_READ | PROT_WRITE)
+                       : madvise(span.base, span.size, MADV_DONTNEED) == 0;
     if (emptied) {
         hold(&freed_pages, (struct held){allocation->range.base, span}, QUARANTINE_BYTES,
              release_pages);
@@ -192,7 +208,7 @@ void object_release_pages(const struct allocation *allocation, struct heap_span 
     pthread_mutex_lock(&lock);
     forget_freed(allocation->range.base);
     pthread_mutex_unlock(&lock);
-    heap_free(span, remapped);
+    heap_free(span, true);
 }
 
 void *object_kernel_malloc(size_t size)
@@ -243,7 +259,16 @@ void object_share(const void *address)
     pthread_mutex_lock(&lock);
     const struct object *object = starting_at(address);
     if (object && object->shadow.states)
-        memset(object->shadow.states, BYTE_WRITTEN, object->size);
+        pattern_give_up(&object->shadow);
+    pthread_mutex_unlock(&lock);
+}
+
+void object_free_in_stream(const void *address)
+{
+    pthread_mutex_lock(&lock);
+    struct object *object = starting_at(address);
+    if (object)
+        object->is_freed_in_stream = true;
     pthread_mutex_unlock(&lock);
 }
 

@@ -4,7 +4,7 @@
 
 #include "abi/cpu_check.h"
 #include "runtime/check/origin.h"
-#include "runtime/check/shadow.h"
+#include "runtime/check/pattern.h"
 #include "runtime/core/memory/memory.h"
 #include "runtime/cpu/heap.h"
 
@@ -26,12 +26,20 @@ struct object {
     _Atomic uint64_t died; /* the first that cannot; UINT64_MAX while it is allocated */
     struct origin allocated, freed;
     struct shadow shadow;
+    struct pattern pattern;
+    bool is_freed_in_stream; /* and so given its pattern again, in that stream */
 
     struct object *earlier, *later; /* a pool's uses of the same address */
     struct object *next_dying;
     uint64_t unused_from;
     bool dying, dropped;
 };
+
+/* Of a shadow of global memory. */
+static inline struct object *object_of(const struct shadow *shadow)
+{
+    return (struct object *)((char *)shadow - offsetof(struct object, shadow));
+}
 
 void objects_start(void);
 
@@ -55,6 +63,8 @@ static inline bool object_is_alive(const struct object *object, uint64_t serial)
 
 /* Another process may write to it from now on. */
 void object_share(const void *address);
+/* hipFreeAsync is about to unlist it. */
+void object_free_in_stream(const void *address);
 
 /* No operation below `serial` is running. */
 void objects_collect(uint64_t serial);

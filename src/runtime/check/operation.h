@@ -41,6 +41,7 @@ struct operation {
     bool is_refused;        /* a native call that would leave its bounds */
     _Atomic(const struct check_table *) table;
     struct map releases; /* signals.c's */
+    struct map lifted;   /* pattern.c's */
     atomic_bool done;
 };
 

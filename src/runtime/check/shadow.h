@@ -16,7 +16,13 @@ enum {
 /* The accesses that are remembered for each word. */
 enum { WRITE_CELL, FIRST_CELL, SECOND_CELL, CELLS };
 
-enum byte_state { BYTE_UNWRITTEN, BYTE_TAINTED, BYTE_WRITTEN = UINT8_MAX };
+enum byte_state {
+    BYTE_UNWRITTEN,
+    BYTE_TAINTED, /* in shared memory only */
+    BYTE_LIFTED,  /* unwritten, in device memory, and in an operation's hands: see pattern.h */
+    BYTE_GARBAGE, /* from here on: unwritten, and holding a value that gives this state */
+    BYTE_WRITTEN = UINT8_MAX
+};
 
 /* What is remembered of the bytes from `base` up to `end`. */
 struct shadow {

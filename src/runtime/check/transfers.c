@@ -1,6 +1,9 @@
 /* Checks copies and fills, by kernels and by the host. */
 #include "runtime/check/block.h"
 
+#include "runtime/cpu/task.h"
+#include "runtime/cpu/transfer.h"
+
 #include <string.h>
 
 /* Cuts the run short at the end of its object, and returns that object's shadow. */
@@ -19,9 +22,46 @@ static uint8_t *states_at(const struct shadow *shadow, uint64_t address)
     return shadow && shadow->states ? shadow->states + (address - shadow->base) : NULL;
 }
 
-uint8_t *transfer_check_run(struct block *block, struct run *run)
+/* The number of bytes before the first that does not count as written. */
+static size_t count_written(const uint8_t *states, size_t size)
 {
-    return states_at(check_side(block, run), run->address);
+    size_t count = 0;
+    for (uint64_t eight; size - count >= sizeof eight; count += sizeof eight) {
+        memcpy(&eight, states + count, sizeof eight);
+        if (eight != UINT64_MAX)
+            break;
+    }
+    while (count < size && states[count] == BYTE_WRITTEN)
+        count++;
+    return count;
+}
+
+/* How many of the run's bytes come before the first that nobody has written. */
+static size_t prepare_read(struct block *block, const struct shadow *shadow, const struct run *run)
+{
+    const uint8_t *states = states_at(shadow, run->address);
+    if (!states || count_written(states, run->size) == run->size)
+        return run->size;
+    unwritten_prepare_read(block, shadow, run);
+    return count_written(states, run->size);
+}
+
+size_t transfer_check_run(struct block *block, struct run *run, bool reads)
+{
+    const struct shadow *shadow = check_side(block, run);
+    size_t sound = reads ? prepare_read(block, shadow, run) : run->size;
+    uint8_t *states = states_at(shadow, run->address);
+    if (states && !is_read(run->action))
+        memset(states, BYTE_WRITTEN, run->size);
+    return sound;
+}
+
+/* The two may overlap. */
+static void copy_states(uint8_t *to, const uint8_t *from, size_t size, enum byte_state unwritten)
+{
+    memmove(to, from, size);
+    for (size_t i = 0; i < size; i++)
+        to[i] = to[i] == BYTE_WRITTEN ? BYTE_WRITTEN : unwritten;
 }
 
 /* The write's site is `run`'s, and the read's the next. */
@@ -34,17 +74,17 @@ static void check_copy(struct block *block, struct run to, uint64_t source)
     bool overlaps = to.address - source < to.size || source - to.address < to.size;
     to.bytes = overlaps ? NULL : (const char *)(uintptr_t)source;
     const struct shadow *from_shadow = check_side(block, &from);
-    const uint8_t *from_states = states_at(from_shadow, source);
-    uint8_t *to_states = transfer_check_run(block, &to);
-    if (!to_states)
+    bool is_sound = prepare_read(block, from_shadow, &from) == from.size;
+    const struct shadow *shadow = check_side(block, &to);
+    uint8_t *states = states_at(shadow, to.address);
+    if (!states)
         return;
-    size_t readable = from_states ? from.size : 0;
-    size_t copied = readable < to.size ? readable : to.size;
+    size_t copied = is_sound ? 0 : from.size < to.size ? from.size : to.size;
     if (copied)
-        memmove(to_states, from_states, copied);
-    for (size_t i = 0; i < copied && from_shadow->taints; i++)
-        to_states[i] = to_states[i] == BYTE_WRITTEN ? BYTE_WRITTEN : BYTE_UNWRITTEN;
-    memset(to_states + copied, BYTE_WRITTEN, to.size - copied);
+        copy_states(states, states_at(from_shadow, source), copied,
+                    shadow->taints ? BYTE_UNWRITTEN
+                                   : pattern_spoil(block, shadow, to.address, copied));
+    memset(states + copied, BYTE_WRITTEN, to.size - copied);
 }
 
 static void check_fill(struct block *block, struct run whole, uint32_t pattern, uint32_t width)
@@ -57,9 +97,7 @@ static void check_fill(struct block *block, struct run whole, uint32_t pattern, 
         run.address += done;
         run.size = whole.size - done < sizeof bytes ? whole.size - done : sizeof bytes;
         run.bytes = bytes;
-        uint8_t *states = transfer_check_run(block, &run);
-        if (states)
-            memset(states, BYTE_WRITTEN, run.size);
+        transfer_check_run(block, &run, false);
     }
 }
 
@@ -111,30 +149,52 @@ static uint64_t row_address(const struct copy_side *side, size_t row, size_t hei
     return (uintptr_t)side->address + row / height * side->slice_pitch + row % height * side->pitch;
 }
 
-void check_transfer(struct operation *operation)
+static void run_copy(struct block *block, const struct copy_command *copy)
+{
+    size_t rows = copy->height * copy->depth;
+    for (size_t row = 0; row < rows; row++)
+        check_copy(block, write_of(row_address(&copy->to, row, copy->height), copy->width, 0, 0),
+                   row_address(&copy->from, row, copy->height));
+    if (rows && copy->width)
+        cpu_copy_part(copy, 0, rows * copy->width);
+}
+
+static void run_fill(struct block *block, const struct fill_command *fill)
+{
+    size_t rows = fill->height * fill->depth;
+    for (size_t row = 0; row < rows; row++)
+        check_fill(block, write_of(row_address(&fill->to, row, fill->height), fill->width, 0, 0),
+                   fill->pattern, fill->element_size);
+    if (rows && fill->width)
+        cpu_fill_part(fill, 0, rows * fill->width);
+}
+
+static void run_free(struct block *block, const struct fill_command *block_freed)
+{
+    struct run run = write_of((uintptr_t)block_freed->to.address, block_freed->width, 0, 0);
+    const struct shadow *shadow = check_side(block, &run);
+    if (shadow && object_of(shadow)->pattern.stage == PATTERN_KEPT)
+        pattern_fill(block_freed->to.address, block_freed->width, false);
+}
+
+static void run_write_value(struct block *block, const struct command *command)
+{
+    struct run run = write_of((uintptr_t)command->value.address, command->value.size, 0, 0);
+    run.action = ACTION_ATOMIC_WRITE;
+    transfer_check_run(block, &run, false);
+    value_command_try(command);
+}
+
+void transfer_run(struct operation *operation)
 {
     struct block *block = block_enter(operation);
-    const struct copy_command *copy = &operation->command.copy;
-    const struct fill_command *fill = &operation->command.fill;
-    const struct value_command *value = &operation->command.value;
-    if (operation->command.kind == COMMAND_COPY) {
-        for (size_t row = 0; row < copy->height * copy->depth; row++)
-            check_copy(block,
-                       write_of(row_address(&copy->to, row, copy->height), copy->width, 0, 0),
-                       row_address(&copy->from, row, copy->height));
-    } else if (operation->command.kind == COMMAND_WRITE_VALUE) {
-        struct run run = write_of((uintptr_t)value->address, value->size, 0, 0);
-        run.action = ACTION_ATOMIC_WRITE;
-        uint8_t *states = transfer_check_run(block, &run);
-        if (states)
-            memset(states, BYTE_WRITTEN, run.size);
-    } else {
-        for (size_t row = 0; row < fill->height * fill->depth; row++) {
-            struct run run = write_of(row_address(&fill->to, row, fill->height), fill->width, 0, 0);
-            if (fill->element_size)
-                check_fill(block, run, fill->pattern, fill->element_size);
-            else /* hipFreeAsync */
-                check_side(block, &run);
-        }
-    }
+    const struct command *command = &operation->command;
+    if (command->kind == COMMAND_COPY)
+        run_copy(block, &command->copy);
+    else if (command->kind == COMMAND_WRITE_VALUE)
+        run_write_value(block, command);
+    else if (command->fill.element_size)
+        run_fill(block, &command->fill);
+    else
+        run_free(block, &command->fill);
 }

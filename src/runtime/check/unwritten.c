@@ -30,20 +30,33 @@ static void write_taint(struct block *block, const struct shadow *shadow, const 
         describe_use(block, element->thread, element->site, taint);
         return;
     }
-    for (uint32_t i = 0; shadow->states && i < element->size && i < TAINT_MOST_BYTES; i++) {
+    if (!shadow->states)
+        return;
+    enum byte_state state = shadow->taints
+                                ? BYTE_TAINTED
+                                : pattern_spoil(block, shadow, element->address, element->size);
+    for (uint32_t i = 0; i < element->size && i < TAINT_MOST_BYTES; i++) {
         uint64_t offset = element->address - shadow->base + i;
         if (!(taint >> i & 1))
             continue;
-        shadow->states[offset] = shadow->taints ? BYTE_TAINTED : BYTE_UNWRITTEN;
+        shadow->states[offset] = state;
         if (shadow->taints)
             shadow->taints[offset / WORD_BYTES] = taint;
     }
+}
+
+void unwritten_prepare_read(struct block *block, const struct shadow *shadow, const struct run *run)
+{
+    if (!shadow->taints)
+        pattern_lift(block, shadow, run->address, run->size);
 }
 
 uint64_t follow_taints(struct block *block, const struct shadow *shadow, const struct run *run,
                        uint64_t first, uint64_t run_lanes, struct check_lanes *lanes)
 {
     uint64_t tainted = 0;
+    if (run->action <= ACTION_ATOMIC_UPDATE)
+        unwritten_prepare_read(block, shadow, run);
     FOR_LANES (lane, run_lanes) {
         struct run element = {.address = lanes->addresses[lane],
                               .size = block->table->sites[run->site].size,

@@ -1,7 +1,7 @@
 /* The one lock over every queue, task and worker. It is held for well under a microsecond, or for
  * one tiny command, so it spins, and releasing it is a plain store. Its holder takes no other lock
- * of the runtime and leaves system calls until it has let go (but see remap.c). The function that
- * takes it is the one that releases it. */
+ * of the runtime and leaves system calls until it has let go (but see remap.c, and the checker's
+ * work_finished). The function that takes it is the one that releases it. */
 #ifndef ROSEHIP_RUNTIME_CPU_LOCK_H
 #define ROSEHIP_RUNTIME_CPU_LOCK_H
 
