@@ -1,11 +1,11 @@
-/* Runs generated kernels under the checker: as they are, when it must stay silent, or each with one
- * fault planted. The differential tester's interpreter is the oracle. It keeps every access to each
- * byte and compares them all, so it shares no method with the checker. */
-#include "../../differential/tester/generate.h"
-#include "../../differential/tester/oracle.h"
+/* Runs generated kernels under the checker: correct ones, when it must stay silent, or each with
+ * one fault planted. A kernel's number decides all about it, so any can be run again alone.
+ * docs/debugging.md describes the planter. */
 #include "../../differential/tester/trial.h"
+#include "additions.h"
+#include "base/array.h"
 #include "base/file.h"
-#include "base/map.h"
+#include "symptoms.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -13,174 +13,154 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BATCH = 20, SEEDS_PER_FAULT = 1000 };
-enum fault { DROPPED_BARRIER, SHIFTED_INDEX, PLAIN_ATOMIC, FAULT_COUNT };
+enum { BATCH = 20, SEEDS_PER_FAULT = 10000, LOOKALIKE_PERCENT = 7 };
+enum { WAVES_RACE = WAVES_RACE_IN_SHARED | WAVES_RACE_IN_GLOBAL };
 
-static const char *const fault_names[] = {"barrier dropped", "index shifted", "atomic made plain"};
-
-/* ---- The oracle ---- */
-
-struct record {
-    struct access access; /* with the value of one byte */
-    struct record *next;
+/* A fault counts only if it has no other symptoms than these. Or else the checker could seem to
+ * find it by reporting an easier one. */
+static const struct fault {
+    const char *name;
+    unsigned symptoms;
+    addition *plant;
+    addition *hide[2]; /* these cost time, so the oracle is asked before them too */
+} faults[] = {
+    {"barrier dropped", WAVES_RACE, drop_barrier, {0}},
+    {"index shifted", OUT_OF_BOUNDS | WAVES_RACE | BLOCKS_RACE, shift_index, {0}},
+    {"atomic made plain", WAVES_RACE | BLOCKS_RACE, make_atomic_plain, {0}},
+    {"lanes at one address", LANES_RACE, let_lanes_meet, {0}},
+    {"unwritten variable", GARBAGE_USED, leave_variable_unwritten, {0}},
+    {"unwritten array element", GARBAGE_USED, leave_element_unwritten, {0}},
+    {"large grid, between blocks", BLOCKS_RACE, make_atomic_plain, {enlarge_grid}},
+    {"large grid, global", WAVES_RACE_IN_GLOBAL, drop_barrier, {enlarge_grid, pass_some_barriers}},
+    {"large grid, shared", WAVES_RACE_IN_SHARED, drop_barrier, {enlarge_grid, pass_some_barriers}},
+    {"many barriers, global", WAVES_RACE_IN_GLOBAL, drop_barrier, {pass_many_barriers}},
+    {"many barriers, shared", WAVES_RACE_IN_SHARED, drop_barrier, {pass_many_barriers}},
+    {"host load", HOST_RACES, load_on_host, {0}},
+    {"host store", HOST_RACES, store_on_host, {0}},
 };
 
-static struct map records; /* by byte */
-static const char *confirmed;
+/* In an order that additions.h allows. */
+static const struct lookalike {
+    const char *name;
+    addition *add;
+} lookalikes[] = {
+    {"lanes that agree", let_lanes_meet},
+    {"unwritten variable, not used", leave_variable_unwritten},
+    {"unwritten array element, not used", leave_element_unwritten},
+    {"many barriers", pass_many_barriers},
+    {"last block resets the counter", count_last_block},
+    {"lock released by a plain store", take_lock},
+    {"partly written words", mask_partial_words},
+    {"large grid", enlarge_grid},
+    {"shifted base pointer", bias_pointer},
+    {"host load of other bytes", load_on_host},
+    {"host store to other bytes", store_on_host},
+};
 
-static bool races(const struct access *a, const struct access *b)
+static struct {
+    unsigned planted, confirmed, found;
+} by_fault[COUNT_OF(faults)];
+
+static struct {
+    unsigned kernels, silent;
+} by_lookalike[COUNT_OF(lookalikes)];
+
+struct expectation {
+    const char *report;  /* its name, or NULL for silence */
+    unsigned lookalikes; /* a bit for each */
+};
+
+/* ---- Making kernels ---- */
+
+static struct planting start_planting(struct program *program, unsigned wave_size, bool faulty)
 {
-    bool stores_alike = a->writes && b->writes && !a->atomic && !b->atomic && a->value == b->value;
-    if ((!a->writes && !b->writes) || (a->atomic && b->atomic) || stores_alike)
-        return false;
-    if (a->block != b->block)
-        return !a->in_shared;
-    return a->wave != b->wave && a->barriers_passed == b->barriers_passed;
+    return (struct planting){
+        .g = {.program = program, .random = program->seed * 0xda942042e4dd58b5},
+        .wave_size = wave_size,
+        .faulty = faulty};
 }
 
-static bool repeats(const struct access *a, const struct access *b)
+/* Returns the name of the report that is due, or NULL if the oracle does not confirm the fault. */
+static const char *confirm(const struct planting *p, const struct fault *fault)
 {
-    return a->block == b->block && a->wave == b->wave && a->barriers_passed == b->barriers_passed &&
-           a->writes == b->writes && a->atomic == b->atomic && a->value == b->value;
+    struct symptoms symptoms = symptoms_of(p->g.program, p->wave_size);
+    if (!symptoms.all || symptoms.all & ~fault->symptoms)
+        return NULL;
+    return symptoms.first == OUT_OF_BOUNDS  ? "out-of-bounds"
+           : symptoms.first == GARBAGE_USED ? "uninitialized"
+                                            : "race";
 }
 
-static void watch(const struct access *whole)
+static const char *confirm_hidden(struct planting *p, const struct fault *fault)
 {
-    if (!whole->address && !confirmed)
-        confirmed = "out-of-bounds";
-    for (unsigned i = 0; i < whole->size && !confirmed; i++) {
-        struct access byte = *whole;
-        byte.value = (uint8_t)(whole->value >> 8 * i);
-        struct record *first = map_get(&records, whole->address + i), *record = first;
-        for (; record && !repeats(&record->access, &byte); record = record->next)
-            if (races(&record->access, &byte))
-                confirmed = "race";
-        if (record)
+    for (size_t i = 0; i < COUNT_OF(fault->hide) && fault->hide[i]; i++)
+        if (!fault->hide[i](p))
+            return NULL;
+    return confirm(p, fault);
+}
+
+/* A fence could order what the oracle takes for a race, so these kernels have none. Nor have they
+ * what makes an index valid for other reasons than the bounds of its array. */
+static struct expectation make_faulty(struct program *program, uint64_t which, unsigned wave_size)
+{
+    size_t kind = which % COUNT_OF(faults);
+    const struct fault *fault = &faults[kind];
+    struct features excluded = {.waits = true,
+                                .handovers = true,
+                                .lockstep = true,
+                                .misaligned = true,
+                                .dynamic_shared = true,
+                                .large_grids = true};
+    for (unsigned tries = 0; tries < SEEDS_PER_FAULT; tries++) {
+        /* The generator goes by a seed's low bits too, so they must not start alike. */
+        generate(program, which * (SEEDS_PER_FAULT + 1) + tries, excluded);
+        program->launch_count = 1;
+        struct planting p = start_planting(program, wave_size, true);
+        if (!fault->plant(&p))
             continue;
-        if (!(record = malloc(sizeof *record)) || !map_put(&records, whole->address + i, record))
-            err(2, "malloc");
-        *record = (struct record){byte, first};
-    }
-}
-
-static void forget_records(void)
-{
-    for (struct map_entry *entry = NULL; (entry = map_next(&records, entry));) {
-        for (struct record *record = entry->value, *next; record; record = next) {
-            next = record->next;
-            free(record);
+        by_fault[kind].planted++;
+        const char *report = confirm(&p, fault);
+        if (report && fault->hide[0])
+            report = confirm_hidden(&p, fault);
+        if (report) {
+            by_fault[kind].confirmed++;
+            return (struct expectation){.report = report};
         }
     }
-    map_free(&records);
-    records = (struct map){0};
+    errx(2, "the oracle confirms no fault for kernel %" PRIu64, which);
 }
 
-/* What the first launch does wrong, or NULL. */
-static const char *ask_oracle(const struct program *program, unsigned wave_size)
+/* Every other kernel has the look-alike whose turn it is, and any kernel may have more. */
+static struct expectation make_clean(struct program *program, uint64_t which, unsigned wave_size)
 {
-    uint8_t *memory = malloc(program->memory_bytes);
-    if (!memory)
-        err(2, "malloc");
-    for (size_t i = 0; i < program->memory_bytes; i++)
-        memory[i] = initial_byte(i);
-    confirmed = NULL;
-    oracle_watcher = watch;
-    oracle_run(program, &program->launches[0], wave_size, memory);
-    oracle_watcher = NULL;
-    forget_records();
-    free(memory);
-    return confirmed;
-}
-
-/* ---- Planting ---- */
-
-/* An address that is only taken, or that the printer's helpers go on from, is left alone. */
-static bool is_accessed(const struct program *program, ref element)
-{
-    for (const struct node *node = program->nodes; node < program->nodes + program->node_count;
-         node++)
-        if ((node->kind == POINT && (node->kids[1] == element || node->kids[2] == element)) ||
-            (node->kind == TICKET && node->kids[0] == element))
-            return false;
-    return true;
-}
-
-static bool suits(const struct program *program, ref place, enum fault fault)
-{
-    const struct node *node = &program->nodes[place];
-    if (fault == SHIFTED_INDEX)
-        return node->kind == ELEMENT && is_accessed(program, place);
-    return fault == DROPPED_BARRIER ? node->kind == PHASE
-                                    : node->kind == ATOMIC || node->kind == TICKET;
-}
-
-static bool plant(struct program *program, enum fault fault, unsigned choice)
-{
-    static const int shifts[] = {1, -1, 32, 64, -64, 256};
-    ref places[MAX_NODES];
-    unsigned count = 0;
-    for (unsigned i = 1; i < program->node_count; i++)
-        if (suits(program, (ref)i, fault))
-            places[count++] = (ref)i;
-    if (!count || program->node_count == MAX_NODES)
-        return false;
-    struct node *node = &program->nodes[places[choice % count]];
-    choice /= count;
-    if (fault == DROPPED_BARRIER) {
-        *(choice % 2 ? &node->lacks_opening : &node->lacks_closing) = true;
-    } else if (fault == SHIFTED_INDEX) {
-        node->shift = shifts[choice % (sizeof shifts / sizeof *shifts)];
-    } else {
-        ref sum = (ref)program->node_count++;
-        program->nodes[sum] = (struct node){.kind = BINARY,
-                                            .type = program->nodes[node->kids[0]].type & ~1U,
-                                            .op = ADD,
-                                            .kids = {node->kids[0], node->kids[1]}};
-        *node = (struct node){.kind = ASSIGN, .kids = {node->kids[0], sum}, .next = node->next};
+    struct expectation expected = {0};
+    generate(program, which, (struct features){.misaligned = true, .large_grids = true});
+    struct planting p = start_planting(program, wave_size, false);
+    for (size_t i = 0; i < COUNT_OF(lookalikes) && !program->setting.host.size; i++) {
+        p.g.function = KERNEL;
+        bool has_turn = which % (2 * COUNT_OF(lookalikes)) == i;
+        if ((has_turn || chance(&p.g, LOOKALIKE_PERCENT)) && lookalikes[i].add(&p)) {
+            expected.lookalikes |= 1U << i;
+            program->launch_count = 1;
+        }
     }
-    return true;
+    if (symptoms_of(program, wave_size).all)
+        errx(2, "the oracle finds a fault in kernel %" PRIu64, which);
+    return expected;
 }
 
-/* ---- Running ---- */
+/* ---- Running them ---- */
 
-static unsigned planted[FAULT_COUNT], confirmations[FAULT_COUNT], found[FAULT_COUNT], failures;
-
-/* Takes seeds from *seed on until the oracle confirms a fault, and returns its kind. A fence could
- * order what the oracle takes for a race, so these kernels have none. Nor have they what
- * makes an index valid for other reasons than the bounds of its array. */
-static const char *make_faulty(struct program *program, uint64_t *seed, enum fault fault,
-                               unsigned wave_size)
-{
-    for (int tries = 0; tries < SEEDS_PER_FAULT; tries++) {
-        generate(program, (*seed)++,
-                 (struct features){.waits = true,
-                                   .handovers = true,
-                                   .lockstep = true,
-                                   .misaligned = true,
-                                   .dynamic_shared = true,
-                                   .large_grids = true});
-        program->launch_count = 1;
-        if (!plant(program, fault, (unsigned)(*seed * 0x9e3779b97f4a7c15 >> 40)))
-            continue;
-        planted[fault]++;
-        const char *kind = ask_oracle(program, wave_size);
-        if (kind)
-            return confirmations[fault]++, kind;
-    }
-    errx(2, "the oracle confirms no fault");
-}
-
-/* Returns what the kernels' processes printed. */
-static struct text run_batch(const struct trial *trial, const struct program *programs,
-                             unsigned count, struct verdict *verdicts)
+/* Returns what the kernel's process printed. */
+static struct text run_alone(const struct trial *trial, const char *object,
+                             const struct program *program, struct verdict *verdict)
 {
     struct text printed = {0};
     FILE *log = tmpfile();
     int saved = dup(STDERR_FILENO);
-    free(trial_build(trial, programs, count));
     if (!log || saved < 0 || dup2(fileno(log), STDERR_FILENO) < 0)
         err(2, "cannot make a log");
-    trial_run(trial, programs, count, verdicts);
+    trial_run_built(trial, object, program, 1, verdict);
     dup2(saved, STDERR_FILENO);
     close(saved);
     if (fseek(log, 0, SEEK_SET) || file_read_descriptor(fileno(log), FILE_NO_LIMIT, &printed))
@@ -189,66 +169,110 @@ static struct text run_batch(const struct trial *trial, const struct program *pr
     return printed;
 }
 
-static void try_batch(const struct trial *trial, uint64_t *seed, unsigned count, bool faulty)
+static bool is_met(struct expectation expected, const struct verdict *verdict, const char *printed)
+{
+    if (!expected.report)
+        return verdict->outcome == AGREED && !verdict->has_findings && !*printed;
+    char heading[64];
+    snprintf(heading, sizeof heading, "rosehip: %s ", expected.report);
+    return verdict->has_findings && strstr(printed, heading);
+}
+
+static void count(uint64_t which, struct expectation expected, bool met)
+{
+    by_fault[which % COUNT_OF(faults)].found += expected.report && met;
+    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
+        bool has_it = expected.lookalikes >> i & 1;
+        by_lookalike[i].kernels += has_it;
+        by_lookalike[i].silent += has_it && met;
+    }
+}
+
+/* LLVM's optimiser and code generator take nearly all the time, and come after the checks are in
+ * place. So most kernels get the code that a program of many kernels starts on. */
+static const char *strategy_of(uint64_t which)
+{
+    static const char *const strategies[] = {"", "lean", "lean", "quick", "lean"};
+    return strategies[which % COUNT_OF(strategies)];
+}
+
+static bool try_kernel(const struct trial *trial, const char *object, uint64_t which,
+                       const struct program *program, struct expectation expected)
+{
+    struct verdict verdict;
+    setenv("ROSEHIP_STRATEGY", strategy_of(which), 1);
+    struct text printed = run_alone(trial, object, program, &verdict);
+    bool met = is_met(expected, &verdict, text_string(&printed));
+    count(which, expected, met);
+    if (!met) {
+        printf("kernel %" PRIu64 " on %s %s: %s; %s\n%.1500s", which, trial->arch, trial->flags,
+               expected.report ? faults[which % COUNT_OF(faults)].name : "clean",
+               verdict.outcome != AGREED ? outcome_names[verdict.outcome]
+               : expected.report         ? "missed"
+                                         : "false alarm",
+               text_string(&printed));
+        char path[64];
+        snprintf(path, sizeof path, "planter-%s-%" PRIu64 ".hip",
+                 expected.report ? "faulty" : "clean", which);
+        trial_write(trial, program, &verdict, path);
+    }
+    text_free(&printed);
+    return met;
+}
+
+/* Returns the number of failures. */
+static unsigned try_batch(const char *folder, uint64_t first, unsigned size, bool faulty)
 {
     static struct program programs[BATCH];
-    struct verdict verdicts[BATCH];
-    const char *kinds[BATCH] = {0};
-    unsigned wave_size = string_after(trial->arch, "gfx9") ? 64 : 32;
-    for (unsigned i = 0; i < count; i++) {
-        if (faulty) {
-            kinds[i] = make_faulty(&programs[i], seed, i % FAULT_COUNT, wave_size);
-            continue;
-        }
-        generate(&programs[i], (*seed)++,
-                 (struct features){.misaligned = true, .large_grids = true});
-        if (ask_oracle(&programs[i], wave_size))
-            errx(2, "the oracle finds a fault in seed %" PRIu64, programs[i].seed);
-    }
-    struct text printed = run_batch(trial, programs, count, verdicts);
-    for (unsigned i = 0; i < count; i++) {
-        char *wanted =
-            string_format("%s in kernel k%" PRIu64 "\n", faulty ? kinds[i] : "", programs[i].seed);
-        const char *report = wanted ? strstr(text_string(&printed), wanted) : NULL;
-        found[i % FAULT_COUNT] += faulty && report;
-        if (faulty ? !report : report || verdicts[i].outcome != AGREED) {
-            printf("seed %" PRIu64 " on %s: %s %.600s\n", programs[i].seed, trial->arch,
-                   faulty ? "missed" : "wrong result or false alarm",
-                   faulty ? kinds[i] : text_string(&printed));
-            if (getenv("SHOW_KERNELS"))
-                print_program(stdout, &programs[i]);
-            failures++;
-        }
-        free(wanted);
-    }
-    fflush(stdout);
-    text_free(&printed);
+    struct expectation expected[BATCH];
+    uint64_t batch = first / BATCH;
+    struct trial trial = {.arch = batch % 2 ? "gfx90a" : "gfx1030",
+                          .flags = batch % 3 == 2 ? "-O0 -g" : "-O2",
+                          .folder = folder,
+                          .checked = true,
+                          .only_runs = faulty,
+                          .time_limit = 300};
+    for (unsigned i = 0; i < size; i++)
+        expected[i] =
+            (faulty ? make_faulty : make_clean)(&programs[i], first + i, trial_wave_size(&trial));
+    char *object = trial_build(&trial, programs, size);
+    unsigned failures = 0;
+    for (unsigned i = 0; i < size; i++)
+        failures += !try_kernel(&trial, object, first + i, &programs[i], expected[i]);
+    free(object);
+    return failures;
+}
+
+static void print_counts(bool faulty)
+{
+    for (size_t i = 0; faulty && i < COUNT_OF(faults); i++)
+        printf("%s: %u planted, %u confirmed, %u found\n", faults[i].name, by_fault[i].planted,
+               by_fault[i].confirmed, by_fault[i].found);
+    for (size_t i = 0; !faulty && i < COUNT_OF(lookalikes); i++)
+        printf("%s: %u kernels, %u silent\n", lookalikes[i].name, by_lookalike[i].kernels,
+               by_lookalike[i].silent);
 }
 
 int main(int argc, char **argv)
 {
     bool faulty = argc == 4 && !strcmp(argv[1], "faulty");
     if (argc != 4 || (!faulty && strcmp(argv[1], "clean") != 0))
-        errx(2, "usage: planter clean|faulty FIRST_SEED COUNT");
-    uint64_t seed = strtoull(argv[2], NULL, 10), count = strtoull(argv[3], NULL, 10);
+        errx(2, "usage: planter clean|faulty FIRST COUNT");
+    uint64_t first = parse_number(argv[2]), total = parse_number(argv[3]), end = first + total;
     char *scratch;
     if (folder_create_temporary(&scratch))
         err(2, "cannot make a folder");
     setenv("ROSEHIP_CACHE_DIR", scratch, 1);
     setenv("ROSEHIP_CHECK", "all", 1);
-    setenv("ROSEHIP_VERIFY", "1", 1);
-    for (uint64_t done = 0; done < count; done += BATCH) {
-        struct trial trial = {.arch = done / BATCH % 2 ? "gfx90a" : "gfx1030",
-                              .flags = "",
-                              .folder = scratch,
-                              .only_runs = faulty,
-                              .time_limit = 300};
-        try_batch(&trial, &seed, (unsigned)(count - done < BATCH ? count - done : BATCH), faulty);
+    setenv("ROSEHIP_TIERS", "0", 1);
+    unsigned failures = 0;
+    while (first < end) {
+        uint64_t room = BATCH - first % BATCH, size = end - first < room ? end - first : room;
+        failures += try_batch(scratch, first, (unsigned)size, faulty);
+        first += size;
     }
     folder_remove(scratch);
-    for (int fault = 0; faulty && fault < FAULT_COUNT; fault++)
-        printf("%s: %u planted, %u confirmed, %u found\n", fault_names[fault], planted[fault],
-               confirmations[fault], found[fault]);
-    printf("%" PRIu64 " kernels, %u failed\n", count, failures);
+    print_counts(faulty);
+    printf("%" PRIu64 " kernels, %u failed\n", total, failures);
     return failures != 0;
 }

@@ -56,7 +56,7 @@ static unsigned reserve(unsigned *used, unsigned bytes, unsigned alignment)
     return offset;
 }
 
-static unsigned add_array(struct generator *g, enum role role, enum space space, enum type type)
+unsigned add_array(struct generator *g, enum role role, enum space space, enum type type)
 {
     struct program *program = g->program;
     struct array array = {.space = space, .type = type, .communal = role != OWNED};
@@ -79,7 +79,9 @@ static unsigned add_array(struct generator *g, enum role role, enum space space,
         unsigned copies = space == PER_BLOCK ? most_blocks(g->scale) : role == TICKETS ? 2 : 1;
         array.offset = reserve(&program->memory_bytes, copies * bytes, GLOBAL_ALIGNMENT);
     }
-    assert(program->array_count < MAX_ARRAYS);
+    if (space == PRIVATE)
+        array.offset = reserve(&program->private_bytes, bytes, 1);
+    assert(program->array_count < MAX_ARRAYS && program->private_bytes <= MAX_PRIVATE_BYTES);
     g->roles[program->array_count] = role;
     program->arrays[program->array_count] = array;
     return program->array_count++;
@@ -128,8 +130,10 @@ void make_arrays(struct generator *g)
     }
     if (g->with.lockstep)
         add_exchanged_array(g);
-    if (g->with.handovers)
+    if (g->with.handovers) {
         program->mailboxes = add_array(g, MAILBOXES, shared_or_global(g), U32);
+        program->arrays[program->mailboxes].behind_fences = true;
+    }
     if (g->with.misaligned)
         add_array(g, OWNED_BYTES, shared_or_global(g), U8);
 }

@@ -86,6 +86,7 @@ ref index_below(struct generator *g, unsigned limit, bool uniform);
 
 void make_functions(struct generator *g);
 void append(struct generator *g, ref *list, ref statement);
+unsigned new_variable(struct generator *g, enum type type, struct variable traits);
 ref assignable(struct generator *g, bool uniform);
 /* Folds a value into the function's result, where no later statement can hide it. */
 ref observe(struct generator *g, ref value);
@@ -103,6 +104,7 @@ ref misaligned_accesses(struct generator *g);
 /* ---- arrays.c and launches.c ---- */
 
 unsigned most_blocks(enum scale scale);
+unsigned add_array(struct generator *g, enum role role, enum space space, enum type type);
 void make_arrays(struct generator *g);
 void make_launches(struct generator *g);
 

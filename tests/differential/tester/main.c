@@ -33,10 +33,6 @@ static const char usage[] =
         "  --save=FOLDER       only build, for --load with the same options on another machine\n"
         "  --load=FOLDER       only run\n";
 
-static const char *const outcome_names[] = {
-    "agreed",  "wrong result", "launch refused",
-    "crashed", "timed out",    "undefined behaviour in the generated kernel"};
-
 struct options {
     uint64_t seed, count, shrinks, stop;
     const char *reports, *strategy;
@@ -44,15 +40,6 @@ struct options {
     struct features excluded;
     struct trial trial;
 };
-
-static uint64_t parse_number(const char *text)
-{
-    char *end;
-    uint64_t value = strtoull(text, &end, 10);
-    if (*end || *text < '0' || *text > '9')
-        errx(2, "'%s' is not a number", text);
-    return value;
-}
 
 static void exclude(struct features *excluded, char *names)
 {
@@ -131,7 +118,7 @@ static bool fails_alike(const struct program *program, void *context)
 static void report(struct program *program, struct failure failure, bool shrinks,
                    const char *folder)
 {
-    const char *outcome = outcome_names[failure.verdict.outcome], *cpu = getenv("ROSEHIP_CPU");
+    const char *outcome = outcome_names[failure.verdict.outcome];
     const char *strategy = getenv("ROSEHIP_STRATEGY") ?: "";
     printf("seed %" PRIu64 " on %s %s [%s]: %s\n", program->seed, failure.trial.arch,
            failure.trial.flags, strategy, outcome);
@@ -140,17 +127,7 @@ static void report(struct program *program, struct failure failure, bool shrinks
     if (shrinks && !failure.trial.prebuilt)
         shrink(program, fails_alike, &failure);
     char *path = string_format("%s/differential-%" PRIu64 ".hip", folder, program->seed);
-    FILE *out = fopen(path, "w");
-    if (!out)
-        err(2, "cannot write %s", path);
-    fprintf(out, "// %s: hipcc -w --offload-arch=%s %s\n", outcome, failure.trial.arch,
-            failure.trial.flags);
-    fprintf(out, "// ROSEHIP_CPU=%s ROSEHIP_STRATEGY=%s\n", cpu ?: "", strategy);
-    print_prelude(out);
-    print_program(out, program);
-    print_main(out, program, &failure.verdict.mismatch);
-    fclose(out);
-    printf("  see %s\n", path);
+    trial_write(&failure.trial, program, &failure.verdict, path);
     free(path);
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RETURNING = MAX_NODES * 2, MAX_CALL_DEPTH = 16 };
+enum { RETURNING = MAX_NODES * 2, MAX_CALL_DEPTH = 16, MAX_TRIPS = 100 };
 
 typedef __int128 signed_number;
 
@@ -14,7 +14,7 @@ struct threads {
 /* One thread's part of one call. */
 struct frame {
     number variables[MAX_VARIABLES];
-    uint8_t private_array[MAX_SLOTS * sizeof(number)];
+    uint8_t private_memory[MAX_PRIVATE_BYTES];
     uint8_t *pointer;
     unsigned jump; /* where it is on its way to: twice the target, plus 1 to continue; or 0 */
 };
@@ -22,15 +22,20 @@ struct frame {
 struct machine {
     const struct program *program;
     const struct launch *launch;
-    unsigned wave_size, thread_count, block, depth, barriers_passed;
+    unsigned wave_size, thread_count, block, depth, barriers_passed, step;
     uint8_t *memory, *shared[MAX_ARRAYS], input[INPUT_BYTES];
     const struct function *function;
     struct frame *frames;
+    struct watcher watcher;
     bool undefined;
 };
 
 #define EACH(t, set)                                                                               \
     for (unsigned t = 0; t < m->thread_count; t++)                                                 \
+        if ((set)->has[t] && !m->frames[t].jump)
+
+#define EACH_OF_WAVE(t, set, first)                                                                \
+    for (unsigned t = (first); t < (first) + m->wave_size && t < m->thread_count; t++)             \
         if ((set)->has[t] && !m->frames[t].jump)
 
 static const struct node *at(const struct machine *m, ref node)
@@ -62,7 +67,13 @@ static void write_memory(enum type type, uint8_t *address, number value)
     memcpy(address, &value, bytes_of(type));
 }
 
-void (*oracle_watcher)(const struct access *access);
+/* Returns `value`. */
+static number used(struct machine *m, number value)
+{
+    uint64_t mixed = (m->watcher.uses ^ (uint64_t)value) * 0x9e3779b97f4a7c15;
+    m->watcher.uses = (mixed ^ mixed >> 32) + (uint64_t)(value >> 64) + 1;
+    return value;
+}
 
 static bool lies_in(const uint8_t *address, const uint8_t *base, size_t size)
 {
@@ -70,10 +81,10 @@ static bool lies_in(const uint8_t *address, const uint8_t *base, size_t size)
 }
 
 /* Returns `address`. */
-static uint8_t *watched(const struct machine *m, unsigned t, uint8_t *address, enum type type,
-                        struct access access)
+static uint8_t *watched(const struct machine *m, unsigned t, uint8_t *address,
+                        const struct node *place, struct access access)
 {
-    if (!oracle_watcher)
+    if (!m->watcher.see || (place->kind == ELEMENT && m->program->arrays[place->op].behind_fences))
         return address;
     for (unsigned i = 0; i < m->program->array_count; i++) {
         const struct array *array = &m->program->arrays[i];
@@ -81,12 +92,13 @@ static uint8_t *watched(const struct machine *m, unsigned t, uint8_t *address, e
             lies_in(address, m->shared[i], (size_t)array->length * bytes_of(array->type));
     }
     access.address = address;
-    access.size = bytes_of(type);
+    access.size = bytes_of(place->type);
+    access.step = m->step;
     access.block = m->block;
     access.wave = t / m->wave_size;
     access.barriers_passed = m->barriers_passed;
     if (access.in_shared || lies_in(address, m->memory, m->program->memory_bytes))
-        oracle_watcher(&access);
+        m->watcher.see(&access);
     return address;
 }
 
@@ -170,7 +182,7 @@ static uint8_t *base_of(struct machine *m, unsigned which, unsigned t)
     switch (array->space) {
     case INPUT: return m->input;
     case SHARED: return m->shared[which];
-    case PRIVATE: return m->frames[t].private_array;
+    case PRIVATE: return m->frames[t].private_memory + array->offset;
     default: return m->memory + array->offset;
     }
 }
@@ -208,11 +220,11 @@ static uint8_t *address_of(struct machine *m, const struct node *place, unsigned
     bool is_global = array->space == GRID_WIDE || array->space == PER_BLOCK;
     if (place->shift && (is_global ? offset + array->offset >= m->program->memory_bytes
                                    : offset / bytes_of(array->type) >= array->length)) {
-        if (oracle_watcher && !m->undefined)
-            oracle_watcher(&(struct access){0});
+        if (m->watcher.see && !m->undefined)
+            m->watcher.see(&(struct access){0});
         offset = (size_t)undefined(m);
     }
-    return base + (ptrdiff_t)offset;
+    return base + (ptrdiff_t)used(m, offset);
 }
 
 static number evaluate(struct machine *m, ref expression, unsigned t)
@@ -225,7 +237,7 @@ static number evaluate(struct machine *m, ref expression, unsigned t)
     case VARIABLE: return m->frames[t].variables[node->op];
     case ELEMENT:
     case POINTEE:
-        return read_memory(type, watched(m, t, address_of(m, node, t), type, (struct access){0}));
+        return read_memory(type, watched(m, t, address_of(m, node, t), node, (struct access){0}));
     case CAST: return as_type(type, evaluate(m, node->kids[0], t));
     case CHOICE:
         return as_type(type, evaluate(m, node->kids[evaluate(m, node->kids[0], t) ? 1 : 2], t));
@@ -240,16 +252,28 @@ static number evaluate(struct machine *m, ref expression, unsigned t)
     }
 }
 
-static void assign(struct machine *m, ref place, unsigned t, number value)
+static void set_variable(struct machine *m, ref variable, unsigned t, number value)
 {
-    const struct node *node = at(m, place);
-    if (node->kind == VARIABLE)
-        m->frames[t].variables[node->op] = as_type(node->type, value);
-    else
-        write_memory(node->type,
-                     watched(m, t, address_of(m, node, t), node->type,
-                             (struct access){.writes = true, .value = value}),
-                     value);
+    const struct node *node = at(m, variable);
+    m->frames[t].variables[node->op] = as_type(node->type, value);
+}
+
+/* `value` is what `expression` gave. Nothing but sums is ever assigned to the result. */
+static void assign(struct machine *m, ref place, ref expression, unsigned t, number value)
+{
+    const struct node *node = at(m, place), *source = at(m, expression);
+    if (node->kind == VARIABLE) {
+        set_variable(m, place, t, value);
+        return;
+    }
+    bool is_sum = source->kind == BINARY && (source->op == ADD || source->op == SUBTRACT);
+    struct access access = {
+        .writes = true, .value = value, .adds = is_sum && source->kids[0] == place};
+    uint8_t *address = watched(m, t, address_of(m, node, t), node, access);
+    if ((is_sum || (source->kind == VARIABLE && source->op == RESULT)) &&
+        lies_in(address, m->memory, m->program->memory_bytes))
+        used(m, as_type(node->type, value));
+    write_memory(node->type, address, value);
 }
 
 static number update(enum atomic op, enum type type, uint8_t *address, number operand)
@@ -267,40 +291,41 @@ static void run_simple(struct machine *m, const struct node *node, unsigned t)
 {
     const ref *kids = node->kids;
     if (node->kind == POINT) {
+        uint64_t uses = m->watcher.uses; /* an address that is only taken is not used yet */
         m->frames[t].pointer = address_of(m, at(m, kids[evaluate(m, kids[0], t) ? 1 : 2]), t);
+        m->watcher.uses = uses;
         return;
     }
     number operand = evaluate(m, kids[1], t);
-    if (node->kind == ASSIGN) {
-        assign(m, kids[0], t, operand);
-        return;
-    }
     const struct node *place = at(m, kids[0]);
-    uint8_t *address = watched(m, t, address_of(m, place, t), place->type,
-                               (struct access){.writes = true, .atomic = true});
+    struct access atomic = {.writes = true, .atomic = true};
+    uint8_t *address = watched(m, t, address_of(m, place, t), place, atomic);
     number old =
         update(node->kind == TICKET ? ATOMIC_ADD : node->op, place->type, address, operand);
-    if (node->kind == TICKET)
-        update(ATOMIC_ADD, place->type,
-               address + (size_t)m->program->arrays[place->op].length * bytes_of(place->type),
+    if (node->kind == TICKET) {
+        address += (size_t)m->program->arrays[place->op].length * bytes_of(place->type);
+        update(ATOMIC_ADD, place->type, watched(m, t, address, place, atomic),
                (2 * old + operand) * operand);
-    else if (kids[2])
-        assign(m, kids[2], t, old);
+    } else if (kids[2]) {
+        set_variable(m, kids[2], t, old);
+    }
 }
 
-static void run_exchange(struct machine *m, const struct node *node, const struct threads *set)
+/* A wave at a time, and as in lockstep: all its loads come before any store. */
+static void run_assignments(struct machine *m, const struct node *node, const struct threads *set)
 {
-    number values[MAX_THREADS][2] = {0};
-    EACH(t, set)
-    {
-        values[t][0] = evaluate(m, node->kids[1], t);
-        values[t][1] = node->kids[2] ? evaluate(m, node->kids[3], t) : 0;
-    }
-    EACH(t, set)
-    {
-        assign(m, node->kids[0], t, values[t][0]);
-        if (node->kids[2])
-            assign(m, node->kids[2], t, values[t][1]);
+    size_t count = node->kids[2] ? 2 : 1;
+    for (unsigned first = 0; first < m->thread_count; first += m->wave_size) {
+        number values[2][MAX_THREADS];
+        for (size_t i = 0; i < count; i++) {
+            EACH_OF_WAVE(t, set, first)
+            values[i][t] = evaluate(m, node->kids[2 * i + 1], t);
+        }
+        for (size_t i = 0; i < count; i++) {
+            m->step++;
+            EACH_OF_WAVE(t, set, first)
+            assign(m, node->kids[2 * i], node->kids[2 * i + 1], t, values[i][t]);
+        }
     }
 }
 
@@ -333,7 +358,7 @@ static void run_handover(struct machine *m, const struct node *node)
                      node->relays ? message + received : message);
         if (t % m->wave_size == 0)
             write_memory(U32, mailbox(m, m->block, t, node->value + 1), RAISED_FLAG);
-        assign(m, node->kids[0], t, received);
+        set_variable(m, node->kids[0], t, received);
     }
 }
 
@@ -374,7 +399,7 @@ static void run_wave(struct machine *m, const struct node *node, const struct th
             result = values[first + source_lane(node, t % size, (unsigned)amount,
                                                 node->value ? (unsigned)node->value : size)];
         }
-        assign(m, node->kids[0], t, result);
+        set_variable(m, node->kids[0], t, result);
     }
 }
 
@@ -386,7 +411,7 @@ static struct threads where(struct machine *m, const struct threads *set, ref co
 {
     struct threads chosen = {0};
     EACH(t, set)
-    chosen.has[t] = (evaluate(m, condition, t) != 0) == wanted;
+    chosen.has[t] = used(m, evaluate(m, condition, t) != 0) == wanted;
     return chosen;
 }
 
@@ -404,11 +429,31 @@ static void land(struct machine *m, unsigned jump)
             m->frames[t].jump = 0;
 }
 
-static struct frame *new_frames(const struct machine *m)
+static void leave_garbage(const struct machine *m, const struct function *function,
+                          struct frame *frame)
+{
+    number garbage;
+    memset(&garbage, m->watcher.garbage, sizeof garbage);
+    for (unsigned i = 0; i < function->variable_count; i++)
+        if (function->unwritten >> i & 1)
+            frame->variables[i] = as_type(function->variables[i], garbage);
+    for (unsigned i = 0; i < m->program->array_count; i++) {
+        const struct array *array = &m->program->arrays[i];
+        for (size_t j = 0; array->space == PRIVATE && j < array->length; j++)
+            if (array->unwritten >> j & 1)
+                write_memory(array->type,
+                             frame->private_memory + array->offset + j * bytes_of(array->type),
+                             garbage);
+    }
+}
+
+static struct frame *new_frames(const struct machine *m, unsigned function)
 {
     struct frame *frames = calloc(m->thread_count, sizeof *frames);
     if (!frames)
         abort();
+    for (unsigned t = 0; m->watcher.garbage && t < m->thread_count; t++)
+        leave_garbage(m, &m->program->functions[function], &frames[t]);
     return frames;
 }
 
@@ -417,7 +462,7 @@ static void run_call(struct machine *m, const struct node *node, unsigned callee
 {
     if (is_empty(m, set) || (m->depth == MAX_CALL_DEPTH && !undefined(m)))
         return;
-    struct frame *caller = m->frames, *frames = new_frames(m);
+    struct frame *caller = m->frames, *frames = new_frames(m, callee);
     struct threads calling = {0};
     EACH(t, set)
     {
@@ -435,7 +480,7 @@ static void run_call(struct machine *m, const struct node *node, unsigned callee
     m->frames = caller;
     m->function = outer;
     EACH(t, &calling)
-    assign(m, node->kids[0], t, frames[t].variables[RESULT]);
+    set_variable(m, node->kids[0], t, frames[t].variables[RESULT]);
     free(frames);
 }
 
@@ -451,11 +496,11 @@ static void run_loop(struct machine *m, ref loop, const struct threads *set)
         looping = where(m, set, node->kids[3], false);
     }
     for (unsigned trips = 0; !is_empty(m, &looping) || !is_empty(m, &late); trips++) {
-        if (trips > 100 && !undefined(m))
+        if (trips > MAX_TRIPS + m->program->setting.long_loop && !undefined(m))
             break;
         EACH(t, &looping)
-        looping.has[t] = is_less(type, m->frames[t].variables[node->op],
-                                 as_type(type, evaluate(m, node->kids[1], t)));
+        looping.has[t] = used(m, is_less(type, m->frames[t].variables[node->op],
+                                         as_type(type, evaluate(m, node->kids[1], t))));
         run_list(m, node->kids[2], &looping);
         EACH(t, &late)
         looping.has[t] = true;
@@ -474,7 +519,7 @@ static void run_switch(struct machine *m, const struct node *node, const struct 
     struct threads waiting = {0}, running = {0};
     EACH(t, set)
     {
-        selectors[t] = as_type(U32, evaluate(m, node->kids[0], t));
+        selectors[t] = used(m, as_type(U32, evaluate(m, node->kids[0], t)));
         waiting.has[t] = true;
     }
     for (ref one = node->kids[1]; one; one = at(m, one)->next) {
@@ -519,7 +564,7 @@ static void run_barrier(struct machine *m, const struct node *node, const struct
         EACH(t, set)
         count += evaluate(m, node->kids[1], t) != 0;
         EACH(t, set)
-        assign(m, node->kids[0], t, count);
+        set_variable(m, node->kids[0], t, count);
     }
     m->barriers_passed += !node->lacks_closing;
 }
@@ -530,7 +575,8 @@ static void run_list(struct machine *m, ref list, const struct threads *set)
         const struct node *node = at(m, list);
         switch (node->kind) {
         case IDLE: break;
-        case EXCHANGE: run_exchange(m, node, set); break;
+        case ASSIGN:
+        case EXCHANGE: run_assignments(m, node, set); break;
         case HANDOVER: run_handover(m, node); break;
         case WAVE: run_wave(m, node, set); break;
         case LOOP: run_loop(m, list, set); break;
@@ -569,7 +615,7 @@ static void run_block(struct machine *m)
     const struct array *home = &program->arrays[HOME_ARRAY];
     struct threads all = {0};
     m->function = &program->functions[KERNEL];
-    m->frames = new_frames(m);
+    m->frames = new_frames(m, KERNEL);
     for (unsigned t = 0; t < m->thread_count; t++) {
         all.has[t] = true;
         size_t index = (size_t)m->block * home->length + (size_t)evaluate(m, home->owner, t);
@@ -582,16 +628,20 @@ static void run_block(struct machine *m)
 }
 
 bool oracle_run(const struct program *program, const struct launch *launch, unsigned wave_size,
-                uint8_t *memory)
+                uint8_t *memory, struct watcher *watcher)
 {
     struct machine m = {.program = program,
                         .launch = launch,
                         .wave_size = wave_size,
                         .thread_count = launch->block[0] * launch->block[1] * launch->block[2]};
     m.memory = memory;
+    if (watcher)
+        m.watcher = *watcher;
     for (size_t i = 0; i < INPUT_BYTES; i++)
         m.input[i] = initial_byte(i);
     for (; m.block < launch->grid[0] * launch->grid[1]; m.block++)
         run_block(&m);
+    if (watcher)
+        *watcher = m.watcher;
     return !m.undefined;
 }

@@ -9,15 +9,25 @@ struct access {
     const uint8_t *address; /* NULL if it is out of bounds */
     unsigned size, block, wave, barriers_passed;
     bool in_shared, writes, atomic;
-    number value; /* of a plain write */
+    /* Of a plain write: */
+    number value;
+    unsigned step; /* the same for the lanes that store together, and 0 for none */
+    bool adds;     /* it is written as a sum or difference of its own place and something */
 };
 
-/* If set, it is shown every access to shared memory and to global memory that can be written. */
-extern void (*oracle_watcher)(const struct access *access);
+struct watcher {
+    /* Is shown every access to shared memory and to global memory that can be written, unless the
+     * array is behind fences. A write has not happened yet. */
+    void (*see)(const struct access *access);
+    uint8_t garbage; /* each byte of a local that was never written */
+    /* Becomes a digest of every branch, every address and every result of arithmetic that is stored
+     * to global memory. */
+    uint64_t uses;
+};
 
 /* Runs a launch over `memory`, which has program->memory_bytes. Returns false if the program does
- * something undefined, as one may after shrinking. */
+ * something undefined, as one may after shrinking. `watcher` may be NULL. */
 bool oracle_run(const struct program *program, const struct launch *launch, unsigned wave_size,
-                uint8_t *memory);
+                uint8_t *memory, struct watcher *watcher);
 
 #endif

@@ -24,9 +24,9 @@ static const char *const operator_names[] = {
     "<<",    ">>",       "<",        "<=",        "==",          "!=",     "&&",         "||",
     "least", "greatest", "in_float", "in_double", "shared_bits", "rotate", "from_vector"};
 static const char *const atomic_names[] = {"Add", "Max", "Min", "Or", "And", "Xor", "Exch"};
-static const char *const idle_formats[] = {"__threadfence()", "__threadfence_block()",
-                                           "__builtin_amdgcn_s_sleep(0)",
-                                           "if (%e && !yes) __builtin_trap()"};
+static const char *const idle_formats[] = {
+    "__threadfence()", "__threadfence_block()", "__builtin_amdgcn_s_sleep(0)",
+    "if (%e && !yes) __builtin_trap()", "take_lock(&%e, %e)"};
 static const char *const wave_names[] = {"ballot", "__any",   "__all",     "first_lane",
                                          "shfl",   "shfl_up", "shfl_down", "shfl_xor"};
 static const char *const sender_names[] = {"PREVIOUS_WAVE", "NEXT_WAVE", "PREVIOUS_BLOCK"};
@@ -278,7 +278,7 @@ static void print_simple(struct printer *p, const struct node *node)
             kids[1]);
         break;
     case HANDOVER: print_handover(p, node); break;
-    case IDLE: say(p, idle_formats[node->op], kids[0]); break;
+    case IDLE: say(p, idle_formats[node->op], kids[0], kids[1]); break;
     case ATOMIC:
         say(p, kids[2] ? "%e = " : "", kids[2]);
         say(p, "atomic%s(&%e, %c)", atomic_names[node->op], kids[0], type, kids[1]);
@@ -365,14 +365,23 @@ static void mark_function(struct printer *p, unsigned function)
     }
 }
 
+static void print_private_array(struct printer *p, unsigned which)
+{
+    const struct array *array = &p->program->arrays[which];
+    say(p, "  %t a%u[%u]%s;\n", array->type, which, array->length, array->unwritten ? "" : " = {}");
+    for (unsigned i = 0; array->unwritten && i < array->length; i++)
+        if (!(array->unwritten >> i & 1))
+            say(p, "  a%u[%u] = 0;\n", which, i);
+}
+
 static void print_initial_arrays(struct printer *p)
 {
     bool filled = false;
     for (unsigned i = 0; i < p->program->array_count; i++) {
         const struct array *a = &p->program->arrays[i];
         if (p->used_arrays[i] && a->space == PRIVATE)
-            say(p, "  %t a%u[%u] = {};\n", a->type, i, a->length);
-        if (!p->used_arrays[i] || a->space != SHARED || p->function != KERNEL)
+            print_private_array(p, i);
+        if (!p->used_arrays[i] || a->space != SHARED || a->unwritten || p->function != KERNEL)
             continue;
         say(p,
             a->communal ? "  for (u32 i = thread; i < %u; i += threads) "
@@ -383,6 +392,21 @@ static void print_initial_arrays(struct printer *p)
         filled |= a->communal;
     }
     say(p, filled ? "  __syncthreads();\n" : "");
+}
+
+static void print_block_number(struct printer *p)
+{
+    unsigned idle = p->program->setting.idle_blocks;
+    say(p, "  const u32 %s = ", idle ? "launched" : "block");
+    /* The compiler looks for this sum when it lets gangs span blocks. */
+    say(p, p->program->seed % 2
+               ? "blockIdx.y * gridDim.x + blockIdx.x;\n"
+               : "(blockIdx.y * blockDim.y + threadIdx.y) / blockDim.y * gridDim.x +\n"
+                 "                    (blockIdx.x * blockDim.x + threadIdx.x) / blockDim.x;\n");
+    if (idle)
+        say(p, "  const u32 block = launched / %u;\n", idle + 1);
+    if (idle && p->function == KERNEL)
+        say(p, "  if (launched - block * %u != %u) return;\n", idle + 1, idle);
 }
 
 static void print_function(struct printer *p, unsigned which)
@@ -402,15 +426,14 @@ static void print_function(struct printer *p, unsigned which)
                : "  const u32 thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + "
                  "threadIdx.x;\n"
                  "  const u32 threads = blockDim.x * blockDim.y * blockDim.z;\n");
-    /* The compiler looks for this sum when it lets gangs span blocks. */
-    say(p, p->program->seed % 2
-               ? "  const u32 block = blockIdx.y * gridDim.x + blockIdx.x;\n "
-               : "  const u32 block = (blockIdx.y * blockDim.y + threadIdx.y) / blockDim.y * "
-                 "gridDim.x +\n"
-                 "                    (blockIdx.x * blockDim.x + threadIdx.x) / blockDim.x;\n ");
+    print_block_number(p);
+    if (which == KERNEL && p->program->setting.bias)
+        fprintf(p->out, "  memory += %d + (s32)zero;\n", p->program->setting.bias);
+    say(p, " ");
     for (unsigned i = 0; i < function->variable_count; i++)
         if (which == KERNEL || (i != ARGUMENT && i != DEPTH))
-            say(p, " %t v%u = 0;", function->variables[i], i);
+            say(p, " %t v%u%s;", function->variables[i], i,
+                function->unwritten >> i & 1 ? "" : " = 0");
     say(p, "\n");
     if (which == KERNEL)
         say(p, "  u32 *pointer = (u32 *)(memory + %u) + block * %u + %e;\n", home->offset,

@@ -13,7 +13,8 @@ enum {
     MAX_NODES = 6000,
     MAX_THREADS = 256, /* in a block */
     MAX_SLOTS = 8,     /* elements of a private array */
-    MAX_ARRAYS = 20,
+    MAX_ARRAYS = 28,
+    MAX_PRIVATE_BYTES = 256,
     MAX_VARIABLES = 32,
     MAX_FUNCTIONS = 4,
     MAX_LAUNCHES = 8,
@@ -134,7 +135,8 @@ enum wave {
     WAVE_COUNT
 };
 
-enum idle { FENCE, BLOCK_FENCE, SLEEP, UNREACHED_TRAP };
+/* TAKE_LOCK has other kids: an element, and its value while the lock is free. */
+enum idle { FENCE, BLOCK_FENCE, SLEEP, UNREACHED_TRAP, TAKE_LOCK };
 
 /* Unless it is ALIGNED, an ELEMENT's index counts bytes, and its type need not be its array's. */
 enum alignment {
@@ -191,12 +193,14 @@ enum space {
 struct array {
     enum space space;
     enum type type;
-    unsigned length, offset; /* offset: in bytes, within global or dynamic shared memory */
+    unsigned length, offset; /* offset: in bytes, within global, dynamic or private memory */
     unsigned slots, stride;
     ref owner;
     bool communal; /* shared memory that others read, which the whole block fills at the start */
     bool dynamic;  /* shared memory whose size the launch gives */
     enum ordering ordering;
+    bool behind_fences; /* what orders its accesses is more than barriers and lockstep */
+    unsigned unwritten; /* a bit for each private element that starts so; if shared, any for all */
 };
 
 enum inlining { LEFT_TO_COMPILER, NEVER_INLINED, ALWAYS_INLINED };
@@ -209,6 +213,7 @@ struct function {
     unsigned variable_count;
     enum type variables[MAX_VARIABLES];
     enum inlining inlining;
+    uint32_t unwritten; /* a bit for each variable that does not start as 0 */
 };
 
 struct launch {
@@ -216,6 +221,22 @@ struct launch {
     uint32_t large, small;
     uint64_t wide;
     bool overlaps; /* the argument `alias` points to the exchanged array, and not to the input */
+};
+
+enum allocator { DEVICE_MEMORY, MANAGED_MEMORY, PINNED_MEMORY };
+
+/* How the checker's tests vary what is around a kernel. The generator leaves it zeroed. */
+struct setting {
+    unsigned idle_blocks;     /* so many leave at once before each block that works */
+    int bias;                 /* the argument `memory` points so many bytes before the memory */
+    unsigned unwritten_bytes; /* at the end of memory: neither filled nor compared */
+    unsigned long_loop;       /* the trips of a loop that is longer than the generator's */
+    enum allocator allocator;
+    struct host_access {       /* between the launch and the wait */
+        unsigned offset, size; /* 1 or 4 bytes, or 0 for none */
+        bool stores;
+        uint32_t value;
+    } host;
 };
 
 enum { KERNEL = 0, INPUT_ARRAYS = TYPE_COUNT / 2, HOME_ARRAY = INPUT_ARRAYS };
@@ -226,7 +247,9 @@ struct program {
     uint64_t seed;
     bool one_dimensional, uses_waves;
     unsigned node_count, array_count, function_count, launch_count, memory_bytes, dynamic_bytes;
+    unsigned private_bytes;
     unsigned exchanged, mailboxes; /* arrays, or 0 */
+    struct setting setting;
     struct array arrays[MAX_ARRAYS];
     struct function functions[MAX_FUNCTIONS];
     struct launch launches[MAX_LAUNCHES];
@@ -236,6 +259,11 @@ struct program {
 static inline bool is_statement(const struct node *node)
 {
     return node->kind >= ASSIGN;
+}
+
+static inline unsigned launched_width(const struct program *program, const struct launch *launch)
+{
+    return launch->grid[0] * (program->setting.idle_blocks + 1);
 }
 
 /* What the input and global memory hold before a launch. */

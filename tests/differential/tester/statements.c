@@ -40,7 +40,7 @@ void append(struct generator *g, ref *list, ref statement)
     *list = statement;
 }
 
-static unsigned new_variable(struct generator *g, enum type type, struct variable traits)
+unsigned new_variable(struct generator *g, enum type type, struct variable traits)
 {
     struct function *function = &g->program->functions[g->function];
     function->variables[function->variable_count] = type;

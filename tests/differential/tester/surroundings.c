@@ -37,7 +37,7 @@ static const char addresses[] =
     "#define WRAP6(i) ((((u32)(i) + thread * large) ^ zero) + thread * opposite)\n"
     "#define ANYWHERE(T) typedef T __attribute__((may_alias)) any_##T; \\\n"
     "  typedef T __attribute__((may_alias, aligned(1))) packed_##T;\n"
-    "ANYWHERE(u16) ANYWHERE(s16) ANYWHERE(u32) ANYWHERE(u64) ANYWHERE(u128)\n"
+    "ANYWHERE(u8) ANYWHERE(u16) ANYWHERE(s16) ANYWHERE(u32) ANYWHERE(u64) ANYWHERE(u128)\n"
     "typedef u32 __attribute__((ext_vector_type(4), may_alias)) any_vector;\n"
     "struct words {\n"
     "  __device__ explicit operator u128() const { any_vector v = *(const any_vector *)this;\n"
@@ -68,6 +68,8 @@ static const char handovers[] =
     "HELPER u32 poll_acquire(u32 *flag) { return __atomic_load_n(flag, __ATOMIC_ACQUIRE); }\n"
     "HELPER u32 poll_and_sleep(u32 *flag) {\n"
     "  __builtin_amdgcn_s_sleep(1); return __atomic_load_n(flag, __ATOMIC_RELAXED); }\n"
+    "HELPER void take_lock(u32 *lock, u32 open) { while (atomicCAS(lock, open, ~open) != open) {} "
+    "}\n"
     "// A wave's flag lies `to_flag` after the message of its first lane.\n"
     "HELPER void post(u32 *mine, u32 to_flag, u32 lane, u32 message) {\n"
     "  *mine = message;\n"
@@ -115,10 +117,14 @@ void print_main(FILE *out, const struct program *program, const struct mismatch 
             program->memory_bytes, l->overlaps ? "memory" : "input",
             l->overlaps ? program->arrays[program->exchanged].offset : 0);
     fprintf(out, "  n%" PRIu64 "::k%" PRIu64 "<<<dim3(%u, %u), dim3(%u, %u, %u), %u>>>(\n",
-            program->seed, program->seed, l->grid[0], l->grid[1], l->block[0], l->block[1],
-            l->block[2], program->dynamic_bytes);
-    fprintf(out, "      input, memory, alias, %#x, %#x, %u, 0, %#" PRIx64 ", true);\n", l->large,
-            -l->large, l->small, l->wide);
+            program->seed, program->seed, launched_width(program, l), l->grid[1], l->block[0],
+            l->block[1], l->block[2], program->dynamic_bytes);
+    fprintf(out, "      input, memory - %d, alias, %#x, %#x, %u, 0, %#" PRIx64 ", true);\n",
+            program->setting.bias, l->large, -l->large, l->small, l->wide);
+    const struct host_access *host = &program->setting.host;
+    if (host->size)
+        fprintf(out, "  *(volatile u%u *)(memory + %u) %s %#x;\n", 8 * host->size, host->offset,
+                host->stores ? "=" : "==", host->value);
     fputs("  int failed = hipGetLastError() || hipDeviceSynchronize();\n", out);
     for (unsigned i = 0; i < mismatch->count; i++)
         fprintf(out, "  failed |= memory[%u] != %#x; // was %#x\n", mismatch->bytes[i].offset,

@@ -14,7 +14,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_FLAGS = 64 };
+enum { MAX_FLAGS = 64, STATUS_OF_FINDINGS = 66 };
+
+const char *const outcome_names[] = {
+    "agreed",  "wrong result", "launch refused",
+    "crashed", "timed out",    "undefined behaviour in the generated kernel"};
 
 /* Shared with the child, which may die at any moment. */
 struct progress {
@@ -72,7 +76,12 @@ char *trial_build(const struct trial *trial, const struct program *programs, uns
     return object;
 }
 
-static uint8_t *initial_memory(size_t size)
+unsigned trial_wave_size(const struct trial *trial)
+{
+    return string_after(trial->arch, "gfx9") ? 64 : 32;
+}
+
+uint8_t *initial_memory(size_t size)
 {
     uint8_t *bytes = malloc(size);
     if (!bytes)
@@ -82,13 +91,28 @@ static uint8_t *initial_memory(size_t size)
     return bytes;
 }
 
+static void access_as_host(const struct host_access *host, uint8_t *memory)
+{
+    volatile uint8_t *byte = memory + host->offset;
+    volatile uint32_t *word = (volatile uint32_t *)byte;
+    if (host->size == 1 && host->stores)
+        *byte = (uint8_t)host->value;
+    else if (host->size == 1)
+        (void)*byte;
+    else if (host->size && host->stores)
+        *word = host->value;
+    else if (host->size)
+        (void)*word;
+}
+
 /* NULL if the launch is undefined. */
 static uint8_t *expected_memory(const struct trial *trial, const struct program *program,
                                 unsigned launch)
 {
     uint8_t *memory = initial_memory(program->memory_bytes);
-    if (trial->only_runs || oracle_run(program, &program->launches[launch],
-                                       string_after(trial->arch, "gfx9") ? 64 : 32, memory))
+    access_as_host(&program->setting.host, memory);
+    if (trial->only_runs ||
+        oracle_run(program, &program->launches[launch], trial_wave_size(trial), memory, NULL))
         return memory;
     free(memory);
     return NULL;
@@ -105,10 +129,20 @@ bool trial_is_defined(const struct trial *trial, const struct program *program)
     return defined;
 }
 
-static void *to_device(const uint8_t *bytes, size_t size)
+static hipError_t allocate(void **out_memory, size_t size, enum allocator allocator)
+{
+    switch (allocator) {
+    case MANAGED_MEMORY: return hipMallocManaged(out_memory, size, hipMemAttachGlobal);
+    case PINNED_MEMORY: return hipHostMalloc(out_memory, size, hipHostMallocDefault);
+    default: return hipMalloc(out_memory, size);
+    }
+}
+
+static void *to_device(const uint8_t *bytes, size_t size, const struct setting *setting)
 {
     void *copy;
-    if (hipMalloc(&copy, size) || hipMemcpy(copy, bytes, size, hipMemcpyHostToDevice))
+    if (allocate(&copy, size, setting->allocator) ||
+        hipMemcpy(copy, bytes, size - setting->unwritten_bytes, hipMemcpyDefault))
         errx(2, "cannot use the device: %s", hipGetErrorString(hipGetLastError()));
     return copy;
 }
@@ -118,17 +152,22 @@ static enum outcome launch_kernel(hipModule_t module, const struct program *prog
 {
     char name[32];
     snprintf(name, sizeof name, "k%" PRIu64, program->seed);
-    void *copy = to_device(memory, program->memory_bytes);
+    const struct setting *setting = &program->setting;
+    void *copy = to_device(memory, program->memory_bytes, setting);
+    uintptr_t biased = (uintptr_t)copy - (uintptr_t)setting->bias;
     void *alias = l.overlaps ? (uint8_t *)copy + program->arrays[program->exchanged].offset : input;
-    void *arguments[] = {(void *)&input,        (void *)&copy, (void *)&alias, &l.large,
-                         &(uint32_t){-l.large}, &l.small,      &(uint32_t){0}, &l.wide,
+    void *arguments[] = {(void *)&input,        &biased,  (void *)&alias, &l.large,
+                         &(uint32_t){-l.large}, &l.small, &(uint32_t){0}, &l.wide,
                          &(bool){true}};
     hipFunction_t kernel;
     if (hipModuleGetFunction(&kernel, module, name) ||
-        hipModuleLaunchKernel(kernel, l.grid[0], l.grid[1], 1, l.block[0], l.block[1], l.block[2],
-                              program->dynamic_bytes, NULL, arguments, NULL))
+        hipModuleLaunchKernel(kernel, launched_width(program, &l), l.grid[1], 1, l.block[0],
+                              l.block[1], l.block[2], program->dynamic_bytes, NULL, arguments,
+                              NULL))
         return REFUSED;
-    if (hipMemcpy(memory, copy, program->memory_bytes, hipMemcpyDeviceToHost) || hipFree(copy))
+    access_as_host(&setting->host, copy);
+    if (hipMemcpy(memory, copy, program->memory_bytes, hipMemcpyDefault) ||
+        (setting->allocator == PINNED_MEMORY ? hipHostFree(copy) : hipFree(copy)))
         return CRASHED;
     return AGREED;
 }
@@ -144,7 +183,8 @@ static void judge(const struct trial *trial, hipModule_t module, const struct pr
         verdict->outcome =
             wanted ? launch_kernel(module, program, program->launches[i], input, got) : UNDEFINED;
         bool ran = verdict->outcome == AGREED && !trial->only_runs;
-        for (unsigned at = 0; ran && at < program->memory_bytes; at++)
+        unsigned compared = program->memory_bytes - program->setting.unwritten_bytes;
+        for (unsigned at = 0; ran && at < compared; at++)
             if (got[at] != wanted[at] &&
                 mismatch->count < sizeof mismatch->bytes / sizeof *mismatch->bytes) {
                 mismatch->bytes[mismatch->count++] = (struct wrong_byte){at, got[at], wanted[at]};
@@ -166,7 +206,7 @@ static _Noreturn void run_child(const struct trial *trial, const char *object,
     hipModule_t module;
     if (hipModuleLoad(&module, object))
         errx(2, "cannot load %s: %s", object, hipGetErrorString(hipGetLastError()));
-    void *input = to_device(initial_memory(INPUT_BYTES), INPUT_BYTES);
+    void *input = to_device(initial_memory(INPUT_BYTES), INPUT_BYTES, &(struct setting){0});
     while (progress->done < count) {
         struct verdict *verdict = &progress->verdicts[progress->done];
         alarm(trial->time_limit);
@@ -175,13 +215,14 @@ static _Noreturn void run_child(const struct trial *trial, const char *object,
         if (verdict->outcome != AGREED)
             break;
     }
+    if (trial->checked)
+        exit(0);
     _exit(0);
 }
 
-void trial_run(const struct trial *trial, const struct program *programs, unsigned count,
-               struct verdict *verdicts)
+void trial_run_built(const struct trial *trial, const char *object, const struct program *programs,
+                     unsigned count, struct verdict *verdicts)
 {
-    char *object = trial_build(trial, programs, count);
     size_t size = sizeof(struct progress) + count * sizeof *verdicts;
     struct progress *progress =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -195,13 +236,50 @@ void trial_run(const struct trial *trial, const struct program *programs, unsign
         int status;
         if (child < 0 || waitpid(child, &status, 0) < 0)
             err(2, "cannot run a child process");
-        if (WIFSIGNALED(status))
-            progress->verdicts[progress->done++].outcome =
+        if (WIFSIGNALED(status)) {
+            progress->done += progress->done < count; /* unless it died on its way out */
+            progress->verdicts[progress->done - 1].outcome =
                 WTERMSIG(status) == SIGALRM ? TIMED_OUT : CRASHED;
-        else if (WEXITSTATUS(status))
+        } else if (WEXITSTATUS(status) == STATUS_OF_FINDINGS && progress->done) {
+            progress->verdicts[progress->done - 1].has_findings = true;
+        } else if (WEXITSTATUS(status)) {
             exit(2);
+        }
     }
     memcpy(verdicts, progress->verdicts, count * sizeof *verdicts);
     munmap(progress, size);
+}
+
+void trial_run(const struct trial *trial, const struct program *programs, unsigned count,
+               struct verdict *verdicts)
+{
+    char *object = trial_build(trial, programs, count);
+    trial_run_built(trial, object, programs, count, verdicts);
     free(object);
+}
+
+void trial_write(const struct trial *trial, const struct program *program,
+                 const struct verdict *verdict, const char *path)
+{
+    FILE *out = fopen(path, "w");
+    if (!out)
+        err(2, "cannot write %s", path);
+    fprintf(out, "// %s: hipcc -w --offload-arch=%s %s\n", outcome_names[verdict->outcome],
+            trial->arch, trial->flags);
+    fprintf(out, "// ROSEHIP_CPU=%s ROSEHIP_STRATEGY=%s\n", getenv("ROSEHIP_CPU") ?: "",
+            getenv("ROSEHIP_STRATEGY") ?: "");
+    print_prelude(out);
+    print_program(out, program);
+    print_main(out, program, &verdict->mismatch);
+    fclose(out);
+    printf("  see %s\n", path);
+}
+
+uint64_t parse_number(const char *text)
+{
+    char *end;
+    uint64_t value = strtoull(text, &end, 10);
+    if (*end || *text < '0' || *text > '9')
+        errx(2, "'%s' is not a number", text);
+    return value;
 }
