@@ -107,6 +107,7 @@ bool leave_variable_unwritten(struct planting *p)
     struct function *function = &g->program->functions[g->function];
     if (p->faulty && chance(g, 15)) {
         function->unwritten |= 1U << RESULT;
+        insert_first(g, observe(g, threads_word(g))); /* an early return would only copy it */
     } else if (p->faulty && chance(g, 35)) {
         skip_first_assignment(g);
     } else if (has_room(g, 2)) {

@@ -7,6 +7,7 @@
 #include "../../differential/tester/program.h"
 
 enum symptom {
+    NO_SYMPTOM = 0,
     OUT_OF_BOUNDS = 1 << 0,
     LANES_RACE = 1 << 1,
     WAVES_RACE_IN_SHARED = 1 << 2,
