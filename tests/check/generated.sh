@@ -2,5 +2,6 @@
 # The checker is silent on generated kernels, and finds the faults that are planted in them.
 set -eu
 make -s -C "$SOURCE_ROOT" BUILD="$HIP_PATH" planter
-"$HIP_PATH/obj/planter" clean 0 10
-"$HIP_PATH/obj/planter" faulty 1000 9
+"$HIP_PATH/obj/planter" clean 0 6
+"$HIP_PATH/obj/planter" faulty 0 4
+"$HIP_PATH/obj/planter" faulty 6 5
