@@ -10,7 +10,8 @@ enum { KIB = 1024 };
 #define GFX8(minor) FAMILY(8, minor, 64, NULL)
 #define GFX9 FAMILY(9, 0, 64, "gfx9-generic")
 #define CDNA FAMILY(9, 0, 64, NULL)
-#define GFX9_4(minor) FAMILY(9, minor, 64, "gfx9-4-generic"), .lacks_images = true
+#define GFX9_4(minor)                                                                              \
+    FAMILY(9, minor, 64, "gfx9-4-generic"), .lacks_images = true, .has_xnack = true
 #define GFX10_1 FAMILY(10, 1, 32, "gfx10-1-generic")
 #define GFX10_3 FAMILY(10, 3, 32, "gfx10-3-generic")
 #define GFX11(minor) FAMILY(11, minor, 32, "gfx11-generic")
@@ -31,7 +32,7 @@ const struct arch arch_table[] = {
     {"gfx90c", 64 * KIB, 256, GFX9},
     {"gfx9-generic", 64 * KIB, 256, GFX9},
     {"gfx908", 64 * KIB, 256, CDNA},
-    {"gfx90a", 64 * KIB, 512, CDNA},
+    {"gfx90a", 64 * KIB, 512, CDNA, .has_xnack = true},
     {"gfx942", 64 * KIB, 512, GFX9_4(4)},
     {"gfx950", 160 * KIB, 512, GFX9_4(5)},
     {"gfx9-4-generic", 64 * KIB, 512, GFX9_4(4)},

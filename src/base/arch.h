@@ -19,6 +19,7 @@ struct arch {
     uint32_t wave_size;
     const char *generic; /* the generic target of its family, or NULL */
     bool lacks_images;   /* it has no texture units, so Clang defines __HIP_NO_IMAGE_SUPPORT */
+    bool has_xnack;      /* a process may ask it to retry after a page fault */
 };
 
 /* Ends with a NULL name. */

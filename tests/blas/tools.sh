@@ -16,6 +16,7 @@ refuses 'out-of-bounds in hipblasSgemm' "$rosehip" check ./faults short
     fail "the call is not named: $said"
 refuses 'use-after-free in hipblasSgemm' "$rosehip" check --checks=memory ./faults freed
 refuses 'pageable host memory' "$rosehip" check ./faults pageable
+HSA_XNACK=1 ROSEHIP_ARCH=gfx942 "$rosehip" check ./faults pageable
 refuses 'a value of A that was never written is used by hipblasSgemm' "$rosehip" check ./faults unwritten
 refuses 'read by hipblasSgemm' "$rosehip" check ./faults race
 

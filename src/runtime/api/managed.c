@@ -1,6 +1,7 @@
 /* Advice about managed memory, and prefetching. The runtime remembers both page by page, to answer
  * queries; whether pages then move is up to the back end. */
 #include "runtime/api/api.h"
+#include "runtime/core/chip.h"
 #include "runtime/core/memory/memory.h"
 
 #include <stdlib.h>
@@ -99,6 +100,13 @@ static hipError_t find_range(const void *address, size_t size, struct allocation
     return hipSuccess;
 }
 
+/* Such memory never moves, so a valid hint about it has nothing to do. */
+static bool is_usable_pageable(const void *address, size_t size)
+{
+    struct allocation allocation;
+    return chip_reaches_pageable_memory() && address && size && !memory_find(address, &allocation);
+}
+
 static bool is_location(int location)
 {
     return location == hipCpuDeviceId || device_find(location);
@@ -109,6 +117,9 @@ static hipError_t advise(const void *address, size_t size, hipMemoryAdvise advic
     if (advice != hipMemAdviseSetReadMostly && advice != hipMemAdviseUnsetReadMostly &&
         !is_location(location))
         return hipErrorInvalidDevice;
+    if (is_usable_pageable(address, size))
+        return apply(&(struct page_advice){0}, advice, location) ? hipSuccess
+                                                                 : hipErrorInvalidValue;
     struct allocation allocation;
     TRY(find_range(address, size, &allocation));
     if (!takes_advice(&allocation) || (int)advice == ADVICE_PREFETCHED)
@@ -135,7 +146,8 @@ static hipError_t prefetch(const void *address, size_t size, int location, hipSt
         return hipErrorInvalidDevice;
     struct allocation allocation;
     if (!memory_find(address, &allocation)) /* pageable memory is on the host, and stays there */
-        return location == hipCpuDeviceId ? hipSuccess : hipErrorNotSupported;
+        return location == hipCpuDeviceId || chip_reaches_pageable_memory() ? hipSuccess
+                                                                            : hipErrorNotSupported;
     TRY(find_range(address, size, &allocation));
     if (allocation.kind != MEMORY_MANAGED)
         return hipSuccess;
@@ -300,7 +312,8 @@ static hipError_t attach(hipStream_t handle, const void *address, size_t size, u
     struct stream *stream;
     TRY(stream_find(handle, &stream));
     struct allocation allocation;
-    if (!memory_find(address, &allocation) || (size != 0 && size != allocation.range.size))
+    if (!is_usable_pageable(address, size) &&
+        (!memory_find(address, &allocation) || (size != 0 && size != allocation.range.size)))
         return hipErrorInvalidValue;
     bool valid = flags == hipMemAttachGlobal || flags == hipMemAttachHost ||
                  (flags == hipMemAttachSingle && handle);

@@ -77,7 +77,7 @@ static hipError_t get_properties(hipDeviceProp_tR0000 *out, int ordinal)
         return hipErrorInvalidDevice;
     chip_settle();
     const hipDeviceProp_t *properties = &devices[ordinal].properties;
-    const char *stepping = strchr(properties->gcnArchName, '\0') - 1;
+    const char *stepping = strchrnul(properties->gcnArchName, ':') - 1;
     *out = (hipDeviceProp_tR0000){.gcnArch = 100 * properties->major + 10 * properties->minor +
                                              (int)strtol(stepping, NULL, 16)};
     for (const struct shared_field *field = fields; field < fields + COUNT_OF(fields); field++)

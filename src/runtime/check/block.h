@@ -32,6 +32,7 @@ struct wave {
 enum {
     MOST_WAVES = 32,
     CACHED_OBJECTS = 64,
+    CACHED_PAGES = 16,
     CACHED_SITES = 32,
     KEPT_BARRIERS = 64,
     KEPT_SOURCES = 32
@@ -62,6 +63,9 @@ struct block {
     bool barriers_disagree;
 
     struct object *cached[CACHED_OBJECTS];
+    struct host_page {
+        uint64_t serial, number;
+    } host_pages[CACHED_PAGES]; /* that an operation has found to be pageable memory */
     /* The latest that each site touched, or `shared`. */
     const struct shadow *site_shadows[CACHED_SITES];
     struct other_operation {
@@ -131,6 +135,8 @@ struct block *block_enter(struct operation *operation);
 const struct check_bounds *block_find_bounds(struct block *block, uint64_t address);
 /* NULL if nothing is remembered of the address. */
 struct shadow *block_find_shadow(struct block *block, uint64_t address);
+/* Whether these bytes are the program's own memory, and the device may use that. */
+bool block_reaches_pageable(struct block *block, uint64_t address, uint64_t size);
 const struct check_bounds *bounds_find(uint64_t address);
 const struct check_bounds *bounds_of_dynamic_shared(void);
 GANG_SERVICE(serve_find);

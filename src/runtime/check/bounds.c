@@ -1,13 +1,17 @@
 /* Finding what a kernel's pointers point into, and judging the accesses that leave it. */
 #include "runtime/check/block.h"
 #include "runtime/check/describe.h"
+#include "runtime/core/chip.h"
 #include "runtime/cpu/executor.h"
+
+#include <sys/mman.h>
+
+enum { PAGE_SHIFT = 12, REGION_SHIFT = 21 };
 
 static const struct check_bounds nowhere = {.kind = BOUNDS_NOWHERE};
 
 static struct object *find_object(struct block *block, uint64_t address)
 {
-    enum { PAGE_SHIFT = 12, REGION_SHIFT = 21 };
     /* Small objects are told apart by their page, and large ones by their region. */
     struct object **slots[] = {
         &block->cached[(address >> REGION_SHIFT) % (CACHED_OBJECTS / 2)],
@@ -58,9 +62,11 @@ const struct check_bounds *block_find_bounds(struct block *block, uint64_t addre
     if (is_near_stack_pointer(address) && (stack = find_stack(block, address)))
         return stack;
     const struct object *object = address ? find_object(block, address) : NULL;
-    if (object)
-        return object_is_alive(object, block->serial) ? &object->alive : &object->dead;
-    return find_stack(block, address) ?: &nowhere;
+    if (!object)
+        return find_stack(block, address) ?: &nowhere;
+    if (!object_is_alive(object, block->serial))
+        return &object->dead;
+    return address == object->alive.base ? &object->alive : &object->inner;
 }
 
 struct shadow *block_find_shadow(struct block *block, uint64_t address)
@@ -101,39 +107,95 @@ static bool fits(const struct check_bounds *bounds, uint64_t offset, uint64_t si
     return offset <= bounds->size && size <= bounds->size - offset;
 }
 
-/* A pointer may be biased so that it lies outside every object, and the program may have put
- * mappings or registered ranges side by side. Then only the address itself counts. */
-static bool is_excused(struct block *block, const struct check_bounds *bounds, uint64_t address,
-                       uint64_t size)
+static struct host_page *host_page_of(struct block *block, uint64_t address)
+{
+    return &block->host_pages[(address >> PAGE_SHIFT) % CACHED_PAGES];
+}
+
+static bool is_in_known_host_page(struct block *block, uint64_t address, uint64_t size)
+{
+    const struct host_page *page = host_page_of(block, address);
+    return page->number && page->serial == block->serial &&
+           fits(&(struct check_bounds){.size = 1 << PAGE_SHIFT},
+                address - (page->number << PAGE_SHIFT), size);
+}
+
+bool block_reaches_pageable(struct block *block, uint64_t address, uint64_t size)
+{
+    char *start = (char *)(uintptr_t)address;
+    if (!chip_reaches_pageable_memory() || size > PTRDIFF_MAX || heap_is_spread_over(start))
+        return false;
+    const struct object *object = object_find(address, block->serial);
+    if (object && object->kind != MEMORY_REGISTERED)
+        return false;
+    size_t lead = address % heap_page_size();
+    if (msync(start - lead, lead + size, MS_ASYNC) != 0) /* some page is not mapped */
+        return false;
+    *host_page_of(block, address) = (struct host_page){block->serial, address >> PAGE_SHIFT};
+    return true;
+}
+
+/* The program may have put mappings or registered ranges side by side. */
+static bool is_joinable(const struct check_bounds *bounds)
 {
     const struct object *object = bounds->kind == BOUNDS_ALLOCATION ? bounds->about : NULL;
-    bool joinable = object && (object->kind == MEMORY_MAPPED || object->kind == MEMORY_REGISTERED);
-    if (bounds->kind != BOUNDS_NOWHERE && bounds->kind != BOUNDS_STACK && !joinable)
-        return false;
+    return object && (object->kind == MEMORY_MAPPED || object->kind == MEMORY_REGISTERED);
+}
+
+/* Returns the bounds of the last byte, or NULL unless the program may use all. */
+static const struct check_bounds *find_landing(struct block *block, uint64_t address, uint64_t size)
+{
     for (;;) {
         const struct check_bounds *actual = block_find_bounds(block, address);
         uint64_t offset = address - actual->base;
-        if (offset >= actual->size)
-            return false;
         if (fits(actual, offset, size))
-            return true;
-        if (!joinable)
-            return false;
+            return actual;
+        if (offset >= actual->size || !is_joinable(actual))
+            return NULL;
         size -= actual->size - offset;
         address = actual->base + actual->size;
     }
 }
 
+/* A pointer may have been shifted out of its object before it was looked up, as for indices that
+ * start at 1. What lies where it points is then there by chance, and only the address that is used
+ * counts. That cannot be so if the compiler knows the object, and is taken not to be if the pointer
+ * is just the start of one. */
+static bool may_be_shifted(const struct check_bounds *bounds)
+{
+    if (bounds->kind == BOUNDS_ALLOCATION)
+        return bounds != &((const struct object *)bounds->about)->alive || is_joinable(bounds);
+    return bounds->kind == BOUNDS_NOWHERE || bounds->base;
+}
+
+/* `landing` is where an earlier lane's access was excused, or `nowhere`. */
+static bool is_excused(struct block *block, const struct check_bounds *bounds, uint64_t address,
+                       uint64_t size, const struct check_bounds **landing)
+{
+    if (!may_be_shifted(bounds))
+        return false;
+    if (is_in_known_host_page(block, address, size))
+        return true;
+    if (!fits(*landing, address - (*landing)->base, size))
+        *landing = find_landing(block, address, size) ?: &nowhere;
+    if (*landing == &nowhere)
+        return block_reaches_pageable(block, address, size);
+    /* Shared memory lies on the stack, between wide margins. */
+    return bounds->kind != BOUNDS_ALL_SHARED || (*landing)->kind != BOUNDS_STACK;
+}
+
 GANG_SERVICE(serve_fault)
 {
     struct block *block = this_block;
+    const struct check_bounds *landing = &nowhere;
     uint64_t allowed = 0;
     FOR_LANES (lane, mask) {
         const struct check_bounds *bounds = (void *)(uintptr_t)lanes->addresses[lane];
         uint64_t offset = lanes->values[lane], size = lanes->sizes[lane];
         uint64_t address = bounds->base + offset;
         struct fault fault = {site, thread + (uint32_t)lane, bounds, offset, size};
-        if (size && !fits(bounds, offset, size) && !is_excused(block, bounds, address, size)) {
+        if (size && !fits(bounds, offset, size) &&
+            !is_excused(block, bounds, address, size, &landing)) {
             describe_bad_address(block, &fault);
             continue;
         }

@@ -21,7 +21,7 @@ static bool is_in_bounds(struct block *block, const struct native_region *region
         if (room >= extent)
             return true;
         if (room <= done || object->kind != MEMORY_MAPPED)
-            return false;
+            return block_reaches_pageable(block, address, extent);
         done = room;
     }
 }

@@ -31,6 +31,7 @@ static struct quarantine freed_pages, freed_heap;
 void objects_start(void)
 {
     hold_across_fork(&lock, RANK_CHECK);
+    heap_spread_out(); /* so that a shifted pointer lands in no other object */
 }
 
 static struct object *starting_at(const void *address)
@@ -85,6 +86,7 @@ static void add(struct object *object, char *base, size_t size)
     object->range = (struct range){.base = base, .size = size + 1};
     object->size = size;
     object->alive = (struct check_bounds){(uintptr_t)base, size, BOUNDS_ALLOCATION, object};
+    object->inner = object->alive;
     object->dead = (struct check_bounds){(uintptr_t)base, 0, BOUNDS_ALLOCATION, object};
     object->died = UINT64_MAX;
     /* The host writes to every other kind unseen. */
@@ -231,7 +233,7 @@ void object_kernel_free(void *address)
     struct object *object = starting_at(address);
     size_t size = object && object->on_heap ? object->alive.size : 0;
     if (size) {
-        object->alive.size = 0;
+        object->alive.size = object->inner.size = 0;
         object->shadow.end = object->shadow.base;
         object->died = next_serial;
         await_operations(object);

@@ -20,6 +20,7 @@ struct object {
     struct range range; /* with one byte more, for a pointer just past the end */
     size_t size;
     struct check_bounds alive, dead;
+    struct check_bounds inner; /* the same as `alive`, for pointers to anywhere but the start */
     enum memory_kind kind;
     bool on_heap, internal;
     uint64_t born;         /* the first serial that can use it */

@@ -21,6 +21,7 @@ struct backend {
     /* It is to be told of every ordering that HIP promises, even after work that has finished. */
     bool needs_all_orderings;
     bool runs_any_wave_size;
+    bool shares_host_memory;         /* kernels can use any address of the process */
     bool obeys_cuda_visible_devices; /* `start` counts only the devices that it lists */
 
     /* Called once. Fails if the back end cannot be used in this process, and may say why. */

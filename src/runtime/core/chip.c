@@ -4,10 +4,13 @@
 #include "runtime/core/device.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(const struct arch *) chip;
 static atomic_bool is_settled;
+static bool wants_xnack;
 
 __attribute__((constructor)) static void guard_lock(void)
 {
@@ -18,6 +21,8 @@ void chip_start(const struct arch *arch, bool is_named)
 {
     chip = arch;
     is_settled = is_named || !backend->runs_any_wave_size;
+    const char *xnack = getenv("HSA_XNACK");
+    wants_xnack = xnack && !strcmp(xnack, "1") && backend->shares_host_memory;
 }
 
 const struct arch *chip_current(void)
@@ -25,11 +30,18 @@ const struct arch *chip_current(void)
     return chip;
 }
 
+bool chip_reaches_pageable_memory(void)
+{
+    return wants_xnack && chip->has_xnack;
+}
+
 void chip_describe(hipDeviceProp_t *properties)
 {
     enum { SIMDS = 4 }; /* of a compute unit, or of a pair of them from gfx10 on */
     const struct arch *arch = chip;
-    snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", arch->name);
+    properties->pageableMemoryAccess = chip_reaches_pageable_memory();
+    snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s%s", arch->name,
+             properties->pageableMemoryAccess ? ":xnack+" : "");
     properties->major = (int)arch->major;
     properties->minor = (int)arch->minor;
     properties->warpSize = (int)arch->wave_size;

@@ -13,6 +13,9 @@ void chip_start(const struct arch *arch, bool is_named);
 
 const struct arch *chip_current(void);
 
+/* Whether HSA_XNACK lets kernels use memory that HIP knows nothing of. */
+bool chip_reaches_pageable_memory(void);
+
 /* Fills in the properties that differ between chips. */
 void chip_describe(hipDeviceProp_t *properties);
 

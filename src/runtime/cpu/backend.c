@@ -236,6 +236,7 @@ const struct backend cpu_backend = {
     .name = "cpu",
     .memory = &cpu_memory,
     .runs_any_wave_size = true,
+    .shares_host_memory = true,
     .start = start,
     .device_open = device_open,
     .device_wait = device_wait,

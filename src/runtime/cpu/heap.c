@@ -31,6 +31,12 @@
 #define STAGGER_PERIOD (128 * KIB)
 #define STAGGER_STEP (197 * (size_t)256)
 
+/* The addresses for spans that are spread out. The gap before each is a least size, a multiple of
+ * its own, and up to the least size again, so that no two distances are alike. */
+#define SPREAD_SIZE ((size_t)1 << 45)
+#define LEAST_GAP (128 * MIB)
+enum { GAP_PER_BYTE = 16 };
+
 enum { CLASSES = 4 * 64, FRESH_PAGES = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
 
 struct free_span {
@@ -47,6 +53,8 @@ static struct {
     char *chunk_next;
     size_t chunk_left;
     size_t stagger;
+    char *spread; /* NULL unless spans are spread out */
+    size_t spread_used;
 } heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 __attribute__((constructor)) static void register_lock(void)
@@ -124,6 +132,37 @@ static bool is_large(size_t span_size)
     return span_size > LARGEST_SMALL_SPAN;
 }
 
+/* One mapping holds them all, because a process may have only some 65,000. */
+void heap_spread_out(void)
+{
+    heap.spread = heap_map_aligned(NULL, SPREAD_SIZE, HUGE_PAGE, PROT_READ | PROT_WRITE);
+    if (!heap.spread)
+        return;
+    madvise(heap.spread, SPREAD_SIZE, MADV_NOHUGEPAGE);
+    madvise(heap.spread, SPREAD_SIZE, MADV_DONTDUMP);
+}
+
+bool heap_is_spread_over(const void *address)
+{
+    return heap.spread && (uintptr_t)address - (uintptr_t)heap.spread < SPREAD_SIZE;
+}
+
+/* Returns NULL if there is no room, and the span then lies among others as usual. */
+static char *cut_far_apart(size_t size)
+{
+    size_t left = heap.spread ? SPREAD_SIZE - heap.spread_used : 0;
+    if (size > left / GAP_PER_BYTE)
+        return NULL;
+    size_t gap = LEAST_GAP + GAP_PER_BYTE * size + heap.stagger * STAGGER_STEP % LEAST_GAP;
+    size_t start = round_up(heap.spread_used + gap, is_large(size) ? HUGE_PAGE : heap_page_size());
+    if (start + size + gap > SPREAD_SIZE)
+        return NULL;
+    heap.spread_used = start + size;
+    if (is_large(size))
+        madvise(heap.spread + start, size, MADV_HUGEPAGE);
+    return heap.spread + start;
+}
+
 /* A large span ends on a huge page's boundary, or its tail would get small pages. */
 static unsigned span_class(size_t *size)
 {
@@ -177,6 +216,8 @@ static char *allocate_staggered(size_t size, size_t alignment, struct heap_span 
     heap.stagger += STAGGER_STEP;
     size_t offset = heap.stagger % period;
     char *base = take_free(list, span_size);
+    if (!base)
+        base = cut_far_apart(span_size);
     if (!base) /* what is kept gives way to what is in use */
         unmap_kept_spans(allowance(LARGE_KEPT));
     if (!base && !is_large(span_size))
@@ -216,12 +257,12 @@ static void free_large(struct heap_span span, free_list *list, bool remapped)
         munmap(span.base, span.size);
 }
 
-static void free_small(struct heap_span span, free_list *list, bool remapped)
+static void free_in_place(struct heap_span span, free_list *list, bool remapped)
 {
     if (remapped && !heap_map_over(span.base, span.size, PROT_READ | PROT_WRITE))
         return; /* another process may still see the span, so it is never used again */
     pthread_mutex_lock(&heap.lock);
-    bool resident = heap.kept[0] + span.size <= allowance(2 * SMALL_KEPT) / 2;
+    bool resident = !heap.spread && heap.kept[0] + span.size <= allowance(2 * SMALL_KEPT) / 2;
     if (!resident)
         madvise(span.base, span.size, MADV_DONTNEED);
     if (array_push(list, (struct free_span){span.base, resident}) && resident)
@@ -232,8 +273,9 @@ static void free_small(struct heap_span span, free_list *list, bool remapped)
 void heap_free(struct heap_span span, bool remapped)
 {
     free_list *list = &heap.lists[span_class(&span.size)];
-    if (is_large(span.size))
+    /* A hole among spans that are spread out would be filled by some mapping of the program's. */
+    if (is_large(span.size) && !heap.spread)
         free_large(span, list, remapped);
     else
-        free_small(span, list, remapped);
+        free_in_place(span, list, remapped);
 }

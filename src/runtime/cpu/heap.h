@@ -21,6 +21,12 @@ void *heap_allocate(size_t size, size_t alignment, struct heap_span *out_span);
 /* `remapped` says that the span's pages have been replaced by a shared mapping. */
 void heap_free(struct heap_span span, bool remapped);
 
+/* Leaves wide gaps between all spans, if the process may have that many addresses. Call it before
+ * the first allocation. */
+void heap_spread_out(void);
+/* Whether the address is in such a span or gap. */
+bool heap_is_spread_over(const void *address);
+
 /* Maps zeroed, private memory at a multiple of `alignment`, at `hint` if that is free. */
 void *heap_map_aligned(void *hint, size_t size, size_t alignment, int protection);
 /* Puts such memory in place of whatever is mapped there. */

@@ -1,6 +1,8 @@
 // Bounds, stale pointers and unwritten values.
 #include "scenario.h"
 
+#include <initializer_list>
+
 __global__ void store_at(int *data, long index)
 {
     data[index + threadIdx.x] = 7; // past_end before_start into_neighbour stale stale_in_stream
@@ -31,6 +33,109 @@ SCENARIO(from_the_end, "nothing")
 SCENARIO(biased_pointer, "nothing")
 {
     store_at<<<1, 64>>>(zeroed<int>(64) - 1, 1);
+}
+
+struct shifted_view {
+    int *cells;
+    long first;
+};
+
+__global__ void store_in_views(shifted_view given, const shifted_view *stored)
+{
+    given.cells[given.first + threadIdx.x] = 1;
+    stored->cells[stored->first + threadIdx.x] += 1; // shifted_overrun
+}
+
+// Uses an array of `count` through a pointer that has been shifted to `place`.
+static void use_shifted_to(const int *place, size_t count)
+{
+    int *cells = zeroed<int>(count);
+    const long first = (long(cells) - long(place)) / long(sizeof(int));
+    const shifted_view view = {const_cast<int *>(place), first};
+    shifted_view *stored = unwritten<shifted_view>(1);
+    OK(hipMemcpy(stored, &view, sizeof view, hipMemcpyHostToDevice));
+    store_in_views<<<1, 64>>>(view, stored);
+    puts(fetch(cells + count - 1) == 2 ? "" : "failed: a store was skipped");
+}
+
+SCENARIO(shifted_into_others, "nothing")
+{
+    int *live = zeroed<int>(64), *freed = zeroed<int>(64), on_stack = 0;
+    OK(hipFree(freed));
+    for (const int *place : {live + 5, live + 64, live + 1000, freed, freed + 5, &on_stack})
+        use_shifted_to(place, 64);
+}
+
+SCENARIO(shifted_overrun, "out-of-bounds")
+{
+    use_shifted_to(zeroed<int>(64) + 5, 63);
+}
+
+// A call that stays looks its pointer up anew.
+__device__ int sum_down(const int *cells, int last, int first)
+{
+    return last < first ? 0 : sum_down(cells, last - 1, first) * 2 + cells[last];
+}
+
+__global__ void shift_block_memory(int *out, int first)
+{
+    __shared__ int tile[64];
+    const int t = int(threadIdx.x), local[2] = {t, 1};
+    tile[t] = t;
+    __syncthreads();
+    out[t] = sum_down(local - first, first + 1, first) + sum_down(tile - first, first + 1, first);
+}
+
+SCENARIO(shifted_locals_and_tiles, "nothing")
+{
+    int *out = zeroed<int>(64);
+    for (int first = -4000; first < 4000; first += 50)
+        shift_block_memory<<<1, 64>>>(out, first);
+    puts(fetch(out + 3) == 8 ? "" : "failed: a load was skipped");
+}
+
+struct link {
+    const link *next;
+    int value;
+};
+
+// The lock makes coroutines of the waves, and the pointers pass through global memory.
+__global__ void follow_links(link argument, const link **heads, int *lock, int *out)
+{
+    const link local = {&argument, int(threadIdx.x)};
+    heads[threadIdx.x] = &local;
+    __syncthreads();
+    while (atomicCAS(lock, 1, 1))
+        continue;
+    for (const link *at = heads[threadIdx.x]; at; at = at->next)
+        out[threadIdx.x] += at->value;
+}
+
+SCENARIO(linked_argument_and_local, "nothing")
+{
+    int *out = zeroed<int>(1024);
+    follow_links<<<1, 1024>>>({nullptr, 7}, zeroed<const link *>(1024), zeroed<int>(1), out);
+    puts(fetch(out + 1023) == 1030 ? "" : "failed: a load was skipped");
+}
+
+__global__ void through_surface(hipSurfaceObject_t surface, float2 *out)
+{
+    const int x = int(threadIdx.x * sizeof(float2));
+    surf1Dwrite(float2{1, 2}, surface, x);
+    out[threadIdx.x] = surf1Dread<float2>(surface, x);
+}
+
+SCENARIO(surface, "nothing")
+{
+    const hipChannelFormatDesc format = hipCreateChannelDesc<float2>();
+    hipResourceDesc resource = {};
+    resource.resType = hipResourceTypeArray;
+    hipSurfaceObject_t surface;
+    OK(hipMallocArray(&resource.res.array.array, &format, 60, 0, hipArraySurfaceLoadStore));
+    OK(hipCreateSurfaceObject(&surface, &resource));
+    float2 *out = unwritten<float2>(64);
+    through_surface<<<1, 64>>>(surface, out);
+    puts(fetch(out + 59).y == 2 ? "" : "failed: an access was skipped");
 }
 
 // The barrier in a call that stays gives each wave a stack of its own.

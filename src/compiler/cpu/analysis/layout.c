@@ -93,5 +93,7 @@ void plan_layout(const struct unit *unit)
     uint64_t end = 0;
     place_variables(plan, false, &end);
     place_variables(plan, true, &end);
+    if (options->checks && plan->shared_bytes && plan->shared_align < CHECKED_SHARED_MARGIN)
+        plan->shared_align = CHECKED_SHARED_MARGIN;
     open_window_if_numbered(plan, end);
 }

@@ -21,6 +21,8 @@ enum { SHARED_WINDOW_BITS = 20 };
 
 /* Bytes on each side of shared memory. Reading a little outside it is harmless on the chip. */
 enum { SHARED_MARGIN = 256 };
+/* In checked code, so that a shifted pointer to a local array is not taken for a shared one. */
+enum { CHECKED_SHARED_MARGIN = 64 << 10 };
 
 struct streaming {
     uint64_t thread_bytes; /* in arrays that the threads walk through side by side */

@@ -183,11 +183,18 @@ static struct provenance provenance_of(struct checker *c, LLVMValueRef pointer)
     return *known;
 }
 
+bool is_texel(LLVMValueRef pointer)
+{
+    return calls(base_object(pointer), "__rosehip_surface_address");
+}
+
 LLVMValueRef build_bounds_test(struct checker *c, LLVMValueRef access, uint32_t site,
                                LLVMValueRef pointer, LLVMValueRef size)
 {
     struct unit *unit = c->unit;
     LLVMBuilderRef builder = c->builder;
+    if (is_texel(pointer))
+        return const_int(unit, 1, 1);
     struct provenance from = provenance_of(c, pointer);
     build_before(unit, access);
     LLVMValueRef end = load_bound(c, from.bounds, offsetof(struct check_bounds, size));

@@ -66,7 +66,8 @@ void mark_pure(LLVMValueRef function);
 void guard_add(struct checker *c, LLVMValueRef first, LLVMValueRef last, LLVMValueRef condition);
 
 /* bounds.c */
-
+/* Whether it points into a surface, whose bounds the device library has tested. */
+bool is_texel(LLVMValueRef pointer);
 /* Builds the test before `access`, and returns whether the access may go ahead. */
 LLVMValueRef build_bounds_test(struct checker *c, LLVMValueRef access, uint32_t site,
                                LLVMValueRef pointer, LLVMValueRef size);

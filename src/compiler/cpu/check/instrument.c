@@ -18,7 +18,7 @@ static bool is_tracked(const struct checker *c, LLVMValueRef pointer)
     LLVMValueRef object = base_object(pointer);
     bool is_argument = LLVMIsAArgument(object) && space_of(object) == SPACE_CONSTANT;
     return (wants(c, CHECK_RACE) || follows_taints(c)) && space_of(object) != SPACE_PRIVATE &&
-           !is_argument;
+           !is_argument && !is_texel(pointer);
 }
 
 static enum check_action action_of(const struct checker *c, LLVMValueRef access)
@@ -62,7 +62,7 @@ static void stretch_end(struct checker *c, struct stretch stretch, LLVMValueRef 
                         LLVMValueRef allowed)
 {
     LLVMValueRef last = LLVMGetPreviousInstruction(stretch.after);
-    if (!allowed)
+    if (!allowed || LLVMIsConstant(allowed))
         return;
     MAP_PUT(&c->guard_ends, access, last);
     guard_add(c, LLVMGetNextInstruction(stretch.before), last, allowed);
