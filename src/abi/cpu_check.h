@@ -29,6 +29,8 @@ struct check_site {
     uint32_t size, align; /* of an access; the size is 0 for memcpy and memset */
     uint32_t has_value;   /* a write whose bytes the runtime is shown */
     uint32_t adds;        /* one that stores a sum with what it has read there */
+    uint32_t polls;       /* a volatile or atomic load, or an update that steers a waiting loop */
+    uint32_t is_fenced;   /* its function has a fence or a release that reaches beyond the block */
 };
 
 enum check_bounds_kind {

@@ -3,6 +3,7 @@
 
 #include "runtime/check/check.h"
 #include "runtime/check/describe.h"
+#include "runtime/check/flags.h"
 
 #include <string.h>
 
@@ -41,8 +42,10 @@ static inline uint64_t check_lanes(struct block *block, const struct shadow *sha
                                    const struct run *run, uint64_t first, uint64_t run_lanes,
                                    struct check_lanes *lanes)
 {
-    if (shadow->cells[0])
+    if (shadow->cells[0]) {
+        flags_check(block, shadow, run);
         race_check(block, shadow, run);
+    }
     uint64_t tainted = 0;
     uint8_t *states = shadow->states ? shadow->states + (run->address - shadow->base) : NULL;
     if (states && !all_written(states, run->size)) {

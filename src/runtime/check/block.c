@@ -59,7 +59,7 @@ struct block *block_enter(struct operation *operation)
     if (block->serial != operation->serial) {
         block->serial = operation->serial;
         block->operation = operation;
-        block->unordered.span = 0;
+        block->unordered.span = block->heard_time = 0;
         for (size_t i = 0; i < CACHED_SITES; i++)
             block->site_shadows[i] = &block->shared;
         memset((void *)block->cached, 0, sizeof block->cached);

@@ -55,6 +55,7 @@ struct block {
     struct wave waves[MOST_WAVES];
     uint32_t agreeing_waves; /* have stored what another did, since the latest barrier */
     bool signalled;          /* some wave has fenced or acquired */
+    uint64_t heard_time;     /* flags.c's: of the latest flag that another operation wrote */
     struct map watched;      /* signals.c's */
 
     uint32_t barriers;

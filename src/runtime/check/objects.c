@@ -126,6 +126,7 @@ void object_list_allocation(const struct allocation *allocation)
     check_need(object != NULL);
     object->kind = allocation->kind;
     object->internal = allocation->owner && !allocation->owner->take_back;
+    object->is_coherent = allocation->kind == MEMORY_DEVICE && allocation->flags;
     object->allocated = origin_capture();
     if (object->kind == MEMORY_DEVICE && !object->internal && (active_checks & CHECK_INIT))
         give_pattern(object, &allocation->range);

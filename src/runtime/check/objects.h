@@ -23,6 +23,7 @@ struct object {
     struct check_bounds inner; /* the same as `alive`, for pointers to anywhere but the start */
     enum memory_kind kind;
     bool on_heap, internal;
+    bool is_coherent;      /* device memory that was asked for with a flag, such as fine-grained */
     uint64_t born;         /* the first serial that can use it */
     _Atomic uint64_t died; /* the first that cannot; UINT64_MAX while it is allocated */
     struct origin allocated, freed;
@@ -40,6 +41,12 @@ struct object {
 static inline struct object *object_of(const struct shadow *shadow)
 {
     return (struct object *)((char *)shadow - offsetof(struct object, shadow));
+}
+
+/* Whether it is meant for the host's own loads and stores too. */
+static inline bool object_is_on_host(const struct object *object)
+{
+    return object->kind == MEMORY_MANAGED || memory_is_on_host(object->kind) || object->is_coherent;
 }
 
 void objects_start(void);

@@ -140,6 +140,10 @@ bool operation_precedes(const struct operation *earlier, const struct operation 
 {
     if (later->blind || earlier->stream == later->stream || clock_holds(&later->before, earlier))
         return true;
+    /* The host may have waited for it, and then set a flag. */
+    bool may_be_told = later->polls_host || (later->polls && earlier->serial > later->serial);
+    if (clock_holds(&later->heard, earlier) || (may_be_told && clock_holds(&host_clock, earlier)))
+        return true;
     /* There is no telling which exchanges of two devices met, so any may have. */
     if (later->before.has_exchange && earlier->device != later->device &&
         earlier->serial <= latest_exchanges[earlier->device])
@@ -179,6 +183,7 @@ bool operations_collect(void)
         ASSERT(operations.items[gone]->done);
         signals_free(operations.items[gone]);
         clock_free(&operations.items[gone]->before);
+        clock_free(&operations.items[gone]->heard);
         free(operations.items[gone]);
     }
     if (gone > operations.count / 2) {

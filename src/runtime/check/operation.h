@@ -33,6 +33,10 @@ struct operation {
     /* It follows a wait for a value that has not ended, and so it may follow anything. */
     bool blind;
     struct clock before;
+    /* flags.c's: what its polls have shown to precede the rest of it; whether it has polled, and
+     * memory of the host's at that; whether the host could have seen a flag of its. */
+    struct clock heard;
+    atomic_bool polls, polls_host, has_told_host;
     /* Each block starts with 1 << tick_bits times, from first_time on, unless none were left. */
     uint64_t first_time, end_time, horizon_time;
     unsigned tick_bits;
@@ -48,7 +52,7 @@ struct operation {
 /* times.c: the number of the block that has this time. */
 uint64_t operation_block_at(const struct operation *operation, uint64_t time);
 
-/* Held for all below but operation_precedes, and for every clock but an operation's own. */
+/* Held for all below, and for every clock. */
 extern pthread_mutex_t order_lock;
 
 /* All that some thread of the program has waited for. Threads are taken to tell each other. */

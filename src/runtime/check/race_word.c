@@ -2,6 +2,7 @@
 
 #include "base/invariant.h"
 #include "runtime/check/describe.h"
+#include "runtime/check/flags.h"
 #include "runtime/check/times.h"
 
 #include <string.h>
@@ -303,8 +304,8 @@ void race_report(struct block *block, enum space space, const struct verdict *ve
         uint64_t stamp = verdict->stamps[cell];
         if (!stamp)
             continue;
-        const struct operation *other = rival_operation(block, space, stamp);
-        if (other)
+        struct operation *other = rival_operation(block, space, stamp);
+        if (other && !flags_excuse(block->operation, verdict->own, other, stamp))
             describe_race(block, verdict->address, verdict->own, other, stamp);
     }
 }

@@ -12,6 +12,7 @@
  * came through. That may take an access for ordered when it is not, but never the reverse. */
 #include "runtime/check/block.h"
 
+#include "runtime/check/flags.h"
 #include "runtime/check/times.h"
 
 enum { SLOT_BITS = 16, THROUGH_BITS = 6 };
@@ -205,6 +206,7 @@ uint64_t signals_flag_lanes(struct block *block, uint32_t thread, uint64_t mask,
 
 GANG_SERVICE(serve_acquire)
 {
+    flags_acquire(this_block, mask, lanes);
     /* What is drawn after a fence is a ticket, whatever becomes of it. */
     bool watches = site || wave_of(this_block, thread)->has_fenced;
     uint64_t latest = 0;

@@ -1,6 +1,8 @@
 /* Checks copies and fills, by kernels and by the host. */
 #include "runtime/check/block.h"
 
+#include "runtime/check/check.h"
+#include "runtime/check/flags.h"
 #include "runtime/cpu/task.h"
 #include "runtime/cpu/transfer.h"
 
@@ -180,7 +182,7 @@ static void run_free(struct block *block, const struct fill_command *block_freed
 static void run_write_value(struct block *block, const struct command *command)
 {
     struct run run = write_of((uintptr_t)command->value.address, command->value.size, 0, 0);
-    run.action = ACTION_ATOMIC_WRITE;
+    run.action = ACTION_VOLATILE_WRITE;
     transfer_check_run(block, &run, false);
     value_command_try(command);
 }
@@ -189,6 +191,8 @@ void transfer_run(struct operation *operation)
 {
     struct block *block = block_enter(operation);
     const struct command *command = &operation->command;
+    if (active_checks & CHECK_RACE)
+        flags_note_transfer(block);
     if (command->kind == COMMAND_COPY)
         run_copy(block, &command->copy);
     else if (command->kind == COMMAND_WRITE_VALUE)

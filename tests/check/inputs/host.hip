@@ -4,8 +4,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define EXPECT(condition) ((condition) ? (void)0 : (puts("failed: " #condition), exit(1)))
-
 constexpr size_t COUNT = 64, LARGE_COUNT = 256 << 20;
 
 template <class T> __global__ void increment(T *values)

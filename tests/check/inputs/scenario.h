@@ -11,6 +11,7 @@
 #include <cstring>
 
 #define OK(call) ((call) == hipSuccess ? (void)0 : (puts("failed: " #call), exit(1)))
+#define EXPECT(condition) ((condition) ? (void)0 : (puts("failed: " #condition), exit(1)))
 
 static struct scenario {
     const char *name;
@@ -36,6 +37,20 @@ template <class T> static T *zeroed(size_t count)
     OK(hipMemset(memory, 0, count * sizeof(T)));
     OK(hipDeviceSynchronize());
     return memory;
+}
+
+template <class T> static T *managed(size_t count)
+{
+    void *memory;
+    OK(hipMallocManaged(&memory, count * sizeof(T)));
+    return static_cast<T *>(memset(memory, 0, count * sizeof(T)));
+}
+
+template <class T> static T *pinned(size_t count)
+{
+    void *memory;
+    OK(hipHostMalloc(&memory, count * sizeof(T)));
+    return static_cast<T *>(memset(memory, 0, count * sizeof(T)));
 }
 
 template <class T> static T fetch(const T *address)

@@ -32,7 +32,8 @@ struct checker {
     struct map slot_taints;  /* matrix product -> the taint of each of its sums */
     struct map origins;      /* taint -> struct origin */
     struct map taint_arrays; /* alloca -> struct taint_array */
-    struct map polls;        /* the loads that count as atomic */
+    struct map polls;        /* the loads that count as atomic, and the updates that wait */
+    bool releases_to_device; /* somewhere in the function */
     LLVMValueRef barrier_count;
 };
 
@@ -93,6 +94,8 @@ void taint_matrix(struct checker *c, LLVMValueRef call);
 
 /* order.c */
 void find_polls(struct checker *c);
+/* Whether an access may be looking for a flag. */
+bool polls_its_address(const struct checker *c, LLVMValueRef access);
 /* Whether an atomic read is there to learn what others have done, and not just to draw a number. */
 bool watches_its_address(LLVMValueRef access);
 /* Whether a store is that of `*p += x`, however it is spelt. */

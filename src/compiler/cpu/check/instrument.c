@@ -78,7 +78,9 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                               .size = (uint32_t)size,
                               .align = LLVMGetAlignment(access),
                               .has_value = stored && fits_lane(LLVMTypeOf(stored), size),
-                              .adds = stored && adds_to_its_address(access)};
+                              .adds = stored && adds_to_its_address(access),
+                              .polls = polls_its_address(c, access),
+                              .is_fenced = c->releases_to_device};
     uint32_t index = site_add(c, access, site);
     if (wants(c, CHECK_RACE))
         build_release(c, access);

@@ -17,6 +17,11 @@ static void mark_sources(struct checker *c, struct search *search, LLVMValueRef 
     if (!LLVMIsAInstruction(value) || map_get(&search->seen, value))
         return;
     MAP_PUT(&search->seen, value, value);
+    /* A compare-and-swap of a value that it has read only tries again. */
+    bool updates = LLVMIsAAtomicRMWInst(value) ||
+                   (LLVMIsAAtomicCmpXchgInst(value) && LLVMIsConstant(LLVMGetOperand(value, 1)));
+    if (updates && search->volatile_only)
+        MAP_PUT(&c->polls, value, value);
     if (LLVMIsALoadInst(value)) {
         if (!search->volatile_only || LLVMGetVolatile(value))
             MAP_PUT(&c->polls, value, value);
@@ -26,11 +31,21 @@ static void mark_sources(struct checker *c, struct search *search, LLVMValueRef 
     }
 }
 
-/* Those are the volatile reads that steer a waiting loop, and the first guess of a loop around a
- * compare-and-swap. */
+static bool releases(LLVMValueRef instruction)
+{
+    LLVMAtomicOrdering ordering = LLVMIsAAtomicCmpXchgInst(instruction)
+                                      ? LLVMGetCmpXchgSuccessOrdering(instruction)
+                                      : LLVMGetOrdering(instruction);
+    bool of_barrier = LLVMIsAFenceInst(instruction) && !observes_wave(instruction);
+    return ordering >= LLVMAtomicOrderingRelease && !LLVMIsALoadInst(instruction) && !of_barrier;
+}
+
+/* Those are the volatile reads and the updates that steer a waiting loop, and the first guess of a
+ * loop around a compare-and-swap. */
 void find_polls(struct checker *c)
 {
     struct search waits = {.volatile_only = true}, guesses = {0};
+    c->releases_to_device = false;
     bool *loop_may_wait =
         ALLOCATE(bool, c->flow.count); /* by header, which comes first in its loop */
     for (unsigned i = 0; i < c->flow.count; i++) {
@@ -38,13 +53,23 @@ void find_polls(struct checker *c)
         loop_may_wait[i] = node_is_header(node) && loop_waits(&c->flow, node);
         if (node->loop && loop_may_wait[node->loop->index])
             mark_sources(c, &waits, LLVMGetBasicBlockTerminator(node->block));
-        FOR_BLOCK (instruction, node->block)
+        FOR_BLOCK (instruction, node->block) {
             if (LLVMIsAAtomicCmpXchgInst(instruction))
                 mark_sources(c, &guesses, LLVMGetOperand(instruction, 1));
+            if (LLVMIsAFenceInst(instruction) || address_of(instruction))
+                c->releases_to_device |= releases(instruction) && !is_block_scoped(instruction);
+        }
     }
     free(loop_may_wait);
     map_free(&waits.seen);
     map_free(&guesses.seen);
+}
+
+bool polls_its_address(const struct checker *c, LLVMValueRef access)
+{
+    if (!LLVMIsALoadInst(access))
+        return map_get(&c->polls, access);
+    return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
 }
 
 /* How far the two searches below follow a value. */
@@ -109,11 +134,7 @@ bool adds_to_its_address(LLVMValueRef store)
 
 void build_release(struct checker *c, LLVMValueRef instruction)
 {
-    LLVMAtomicOrdering ordering = LLVMIsAAtomicCmpXchgInst(instruction)
-                                      ? LLVMGetCmpXchgSuccessOrdering(instruction)
-                                      : LLVMGetOrdering(instruction);
-    bool of_barrier = LLVMIsAFenceInst(instruction) && !observes_wave(instruction);
-    if (ordering < LLVMAtomicOrderingRelease || LLVMIsALoadInst(instruction) || of_barrier)
+    if (!releases(instruction))
         return;
     build_before(c->unit, instruction);
     build_service(c, CHECK_FENCE, !is_block_scoped(instruction), (struct operands){0});

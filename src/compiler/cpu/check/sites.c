@@ -55,7 +55,8 @@ uint32_t site_add(struct checker *c, LLVMValueRef instruction, struct check_site
         if (known->place == site.place && known->line == site.line &&
             known->action == site.action && known->size == site.size &&
             known->align == site.align && known->has_value == site.has_value &&
-            known->adds == site.adds)
+            known->adds == site.adds && known->polls == site.polls &&
+            known->is_fenced == site.is_fenced)
             return (uint32_t)i;
     }
     PUSH(&c->sites, site);
@@ -88,7 +89,8 @@ LLVMValueRef site_constant(struct checker *c, uint32_t index)
                const_int(unit, 32, site->line), const_int(unit, 32, (int32_t)site->place),
                const_int(unit, 32, site->action), const_int(unit, 32, site->size),
                const_int(unit, 32, site->align), const_int(unit, 32, site->has_value),
-               const_int(unit, 32, site->adds)),
+               const_int(unit, 32, site->adds), const_int(unit, 32, site->polls),
+               const_int(unit, 32, site->is_fenced)),
         false);
 }
 
