@@ -13,4 +13,9 @@ enum {
 
 enum { CHECK_EXIT_STATUS = 66 };
 
+/* Names a file of the tool that runs the program. Each process appends one of these to it as it
+ * loads the runtime, and for each finding. */
+#define CHECK_LEDGER_VARIABLE "ROSEHIP_CHECK_LEDGER"
+enum { LEDGER_WATCHING = 'w', LEDGER_FINDING = 'f' };
+
 #endif

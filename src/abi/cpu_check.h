@@ -24,13 +24,17 @@ enum check_action {
 struct check_site {
     const char *file, *folder;
     uint32_t line;
-    uint32_t place; /* a hash of the file and line */
+    uint32_t place; /* a hash of the file and line, and of its callers' */
     uint32_t action;
     uint32_t size, align; /* of an access; the size is 0 for memcpy and memset */
     uint32_t has_value;   /* a write whose bytes the runtime is shown */
     uint32_t adds;        /* one that stores a sum with what it has read there */
     uint32_t polls;       /* a volatile or atomic load, or an update that steers a waiting loop */
     uint32_t is_fenced;   /* its function has a fence or a release that reaches beyond the block */
+
+    const char *function;            /* mangled; "" if not known */
+    uint32_t first_line;             /* of that function */
+    const struct check_site *caller; /* where it was inlined, or NULL; in no table */
 };
 
 enum check_bounds_kind {

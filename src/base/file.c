@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -103,6 +104,43 @@ int file_replace(const char *path, const void *bytes, size_t size)
         unlink(draft);
     free(draft);
     return error;
+}
+
+static int write_changes(int descriptor, const struct text *old, const struct text *new)
+{
+    size_t same = 0;
+    while (same < old->size && same < new->size && old->data[same] == new->data[same])
+        same++;
+    if (old->size && lseek(descriptor, (off_t)same, SEEK_SET) < 0)
+        return errno;
+    int error = file_write_descriptor(descriptor, text_string(new) + same, new->size - same);
+    /* Half of an addition is worse than none. */
+    size_t end = error ? old->size : new->size;
+    if ((error || end < old->size) && ftruncate(descriptor, (off_t)end) != 0 && !error)
+        return errno;
+    return error;
+}
+
+int file_update(const char *path, void (*change)(struct text *contents, void *data), void *data)
+{
+    int descriptor = DESCRIPTOR(open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (descriptor < 0)
+        return errno;
+    struct stat status;
+    struct text old = {0}, new = {0};
+    TEMP_FAILURE_RETRY(flock(descriptor, LOCK_EX));
+    bool is_regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    int error = is_regular ? file_read_descriptor(descriptor, FILE_NO_LIMIT, &old) : 0;
+    if (!error) {
+        text_append(&new, old.data, old.size);
+        if (!new.failed)
+            change(&new, data);
+        error = new.failed ? ENOMEM : write_changes(descriptor, &old, &new);
+    }
+    flock(descriptor, LOCK_UN); /* a fork may have a copy of the descriptor */
+    text_free(&old);
+    text_free(&new);
+    return close(descriptor) != 0 && !error ? errno : error;
 }
 
 bool file_exists(const char *path)

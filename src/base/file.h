@@ -19,6 +19,10 @@ int file_write_descriptor(int descriptor, const void *bytes, size_t size);
 /* Readers see the old file or the whole of the new one. The file's mode is 0600. */
 int file_replace(const char *path, const void *bytes, size_t size);
 
+/* Lets `change` edit the contents of a file, which is made if need be. Other processes that do the
+ * same wait meanwhile. What precedes the first change is not written again. */
+int file_update(const char *path, void (*change)(struct text *contents, void *data), void *data);
+
 bool file_exists(const char *path);
 
 /* Makes a folder and its missing parents. One that exists is no error. */

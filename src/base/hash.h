@@ -18,6 +18,12 @@ void hash_add(struct hash *hash, const void *bytes, size_t size);
 void hash_add_string(struct hash *hash, const char *string);
 
 struct hash hash_of(const void *bytes, size_t size);
+/* For a map whose keys are values. It is never NULL. */
+static inline const void *hash_as_key(struct hash hash)
+{
+    return (const void *)(uintptr_t)(hash.low | 1);
+}
+
 void hash_hex(struct hash hash, char out_hex[HASH_HEX_SIZE]);
 
 #endif

@@ -55,3 +55,9 @@ char *prefix_file(const char *relative)
     const char *prefix = prefix_folder();
     return prefix ? string_format("%s/%s", prefix, relative) : NULL;
 }
+
+bool is_toolchain_header(const char *path)
+{
+    return strstr(path, "include/hip/") || strstr(path, "lib/clang/") ||
+           strstr(path, "include/c++/");
+}

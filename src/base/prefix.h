@@ -2,6 +2,8 @@
 #ifndef ROSEHIP_BASE_PREFIX_H
 #define ROSEHIP_BASE_PREFIX_H
 
+#include <stdbool.h>
+
 #define ROSEHIP_VERSION "0.1.0"
 
 /* Programs of the prefix, for prefix_file. */
@@ -11,6 +13,7 @@
 
 /* Files of the prefix. */
 #define PREFIX_HOST_BUILTINS "lib/librosehip_builtins.a"
+#define PREFIX_GDB_SCRIPT "share/rosehip/gdb/rosehip.py"
 #define PREFIX_RTC_HEADERS "include/hip/device/rtc"
 
 /* Programs of the system, looked up in $PATH. */
@@ -22,5 +25,8 @@ const char *prefix_folder(void);
 
 /* Returns PREFIX/relative, which the caller frees, or NULL. */
 char *prefix_file(const char *relative);
+
+/* Whether the source file is one of HIP's, Clang's or the C++ library's headers. */
+bool is_toolchain_header(const char *path);
 
 #endif

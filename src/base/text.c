@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -133,4 +134,19 @@ bool string_ends_with(const char *string, const char *suffix)
 {
     size_t length = strlen(string), suffix_length = strlen(suffix);
     return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
+}
+
+char *string_trim(char *string)
+{
+    while (isspace((unsigned char)*string))
+        string++;
+    for (size_t size = strlen(string); size && isspace((unsigned char)string[size - 1]);)
+        string[--size] = '\0';
+    return string;
+}
+
+const char *without_bom(const char *text)
+{
+    const char *rest = string_after(text, "\xef\xbb\xbf");
+    return rest ? rest : text;
 }

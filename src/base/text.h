@@ -41,4 +41,10 @@ const char *string_after(const char *string, const char *prefix);
 
 bool string_ends_with(const char *string, const char *suffix);
 
+/* Cuts off white space at the end, and returns what follows that at the start. */
+char *string_trim(char *string);
+
+/* Skips a UTF-8 byte order mark. */
+const char *without_bom(const char *text);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/order.h"
 #include "base/tie.h"
 #include "compiler/cpu/command.h"
+#include "compiler/demangle.h"
 #include "compiler/nvptx/nvptx.h"
 #include "compiler/pack/pack.h"
 
@@ -15,8 +16,13 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"pack", pack_command},   {"cpu", cpu_command},         {"names", names_command},
-    {"nvptx", nvptx_command}, {ORDER_COMMAND, order_serve}, {NULL, NULL},
+    {"pack", pack_command},
+    {"cpu", cpu_command},
+    {"names", names_command},
+    {"nvptx", nvptx_command},
+    {ORDER_COMMAND, order_serve},
+    {"demangle", demangle_command},
+    {NULL, NULL},
 };
 
 /* Loading LLVM reads some 30 MiB of relocations, symbols and constructors that are not needed

@@ -6,6 +6,8 @@
 #include "base/descriptor.h"
 #include "runtime/api/api.h"
 #include "runtime/check/check.h"
+#include "runtime/check/findings.h"
+#include "runtime/check/launches.h"
 #include "runtime/core/chip.h"
 #include "runtime/core/graph/capture_rules.h"
 #include "runtime/core/module/module.h"
@@ -72,6 +74,8 @@ static hipError_t start_given_backend(const struct backend *given, const struct 
     hipError_t result = try_nvidia(arch, out_device_count, reason);
     if (result != hipSuccess)
         report("ROSEHIP_DEVICE is nvidia, but %s", text_string(reason));
+    if (active_checks)
+        finding_give_up("program: ROSEHIP_DEVICE asks for a GPU");
     return result;
 }
 
@@ -96,7 +100,12 @@ static hipError_t start_backend(const struct arch *arch, int *out_device_count)
 {
     const struct backend *given;
     TRY(read_device_setting(&given));
-    TRY(check_configure());
+    /* A program may take a failure here for a machine without a GPU, and pass. */
+    hipError_t configured = check_configure();
+    if (configured != hipSuccess) {
+        finding_give_up("program: the checker's settings are wrong");
+        return configured;
+    }
     struct text reason = {0};
     hipError_t result = given ? start_given_backend(given, arch, out_device_count, &reason)
                               : start_any_backend(arch, out_device_count, &reason);
@@ -121,7 +130,10 @@ static hipError_t start_parts(void)
     stream_capturer = &graph_capturer;
     chip_start(arch, is_named);
     TRY(devices_open(count));
-    return observe_start();
+    TRY(observe_start());
+    if (active_checks)
+        launches_watch();
+    return hipSuccess;
 }
 
 static void start(void)

@@ -210,6 +210,8 @@ const struct pass cpu_passes[] = {
     {"flush-estimates", .change = front_flush_estimates},
     {"translate-accesses", .change = builtins_translate_accesses, .wanted = is_checked},
     {"translate-matrices", .change = builtins_translate_matrices, .wanted = is_checked},
+    {"name-functions", .analyse = name_functions, .wanted = is_checked,
+     .print = print_function_names},
     {"instrumenting", .group = check_instrumenting, .wanted = is_checked},
     {"find-variables", .analyse = find_variables, .wanted = is_debugged},
     {"keep-variables", .change = keep_variables, .wanted = is_debugged, .needs = "find-variables"},

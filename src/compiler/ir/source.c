@@ -1,6 +1,7 @@
 #include "compiler/ir/source.h"
 
 #include "base/invariant.h"
+#include "base/prefix.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -33,12 +34,7 @@ static struct source_line file_of(LLVMMetadataRef scope)
 
 bool is_library_scope(LLVMMetadataRef scope)
 {
-    static const char *const folders[] = {"include/hip/", "lib/clang/", "include/c++/"};
-    const char *file = file_of(scope).file;
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (strstr(file, folders[i]))
-            return true;
-    return false;
+    return is_toolchain_header(file_of(scope).file);
 }
 
 LLVMMetadataRef user_location(LLVMMetadataRef location)
@@ -49,19 +45,27 @@ LLVMMetadataRef user_location(LLVMMetadataRef location)
     return location;
 }
 
-struct source_line user_source_line(LLVMValueRef instruction)
+LLVMMetadataRef location_near(LLVMValueRef instruction)
 {
     LLVMMetadataRef location = NULL;
     /* Clang gives some instructions no line, such as the branch after a short-circuit operator. */
     for (; instruction && (!location || !LLVMDILocationGetLine(location));
          instruction = LLVMGetPreviousInstruction(instruction))
         location = LLVMInstructionGetDebugLoc(instruction) ?: location;
-    if (!location)
-        return (struct source_line){"", "", 0};
-    location = user_location(location);
+    return location;
+}
+
+struct source_line source_line_at(LLVMMetadataRef location)
+{
     struct source_line where = file_of(LLVMDILocationGetScope(location));
     where.line = LLVMDILocationGetLine(location);
     return where;
+}
+
+struct source_line user_source_line(LLVMValueRef instruction)
+{
+    LLVMMetadataRef location = location_near(instruction);
+    return location ? source_line_at(user_location(location)) : (struct source_line){"", "", 0};
 }
 
 LLVMValueRef metadata_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index)

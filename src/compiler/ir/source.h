@@ -15,6 +15,10 @@ struct source_line user_source_line(LLVMValueRef instruction);
 /* The same for a debug location. */
 LLVMMetadataRef user_location(LLVMMetadataRef location);
 
+/* The instruction's debug location, or that of the nearest one before it with a line, or NULL. */
+LLVMMetadataRef location_near(LLVMValueRef instruction);
+struct source_line source_line_at(LLVMMetadataRef location);
+
 /* LLVM's C API reaches some parts of debug information only by their operand numbers. */
 LLVMValueRef metadata_operand(const struct unit *unit, LLVMMetadataRef node, unsigned index);
 

@@ -1,5 +1,7 @@
 /* The calls that Clang makes of <<<>>>. Configurations nest, because a kernel's arguments are
  * evaluated after its configuration is pushed and may launch kernels themselves. */
+#include "runtime/api/configuration.h"
+
 #include "runtime/api/api.h"
 #include "runtime/core/module/launch.h"
 
@@ -15,7 +17,7 @@ struct configuration {
     char *args; /* from hipSetupArgument */
     size_t args_size;
     struct configuration *outer;
-    bool present;
+    bool present, popped;
 };
 
 static FAST_THREAD_LOCAL struct configuration innermost;
@@ -77,7 +79,15 @@ hipError_t __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedByte
     innermost.present = false;
     if (unlikely(innermost.outer || innermost.args))
         unnest();
+    innermost.popped = true;
     return hipSuccess;
+}
+
+bool configuration_take_popped(void)
+{
+    bool popped = innermost.popped;
+    innermost.popped = false;
+    return popped;
 }
 
 hipError_t hipConfigureCall(dim3 grid, dim3 block, size_t sharedBytes, hipStream_t stream)

@@ -1,7 +1,10 @@
 #include "runtime/check/origin.h"
 
 #include "base/file.h"
+#include "base/hash.h"
+#include "base/prefix.h"
 #include "base/process.h"
+#include "runtime/check/operation.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,6 +14,14 @@
 #include <string.h>
 #include <unistd.h>
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct map known; /* return address -> frame_list: the calls that were inlined there */
+
+__attribute__((constructor)) static void guard_lock(void)
+{
+    hold_across_fork(&lock, RANK_HANDLE);
+}
+
 static const struct link_map *library_at(const void *address)
 {
     struct dl_find_object found;
@@ -19,7 +30,7 @@ static const struct link_map *library_at(const void *address)
 
 struct origin origin_capture_in_library(const char *entry_name, const void *inside)
 {
-    enum { MOST_FRAMES = 24 };
+    enum { MOST_FRAMES = 24 + ORIGIN_FRAMES };
     void *frames[MOST_FRAMES];
     int count = backtrace(frames, MOST_FRAMES), outside = 1;
     struct origin origin = {.entry_name = entry_name};
@@ -49,67 +60,118 @@ const char *origin_entry_name(const struct origin *origin)
     return named ? info.dli_sname : "the runtime";
 }
 
-/* The C++ overloads in HIP's headers have frames of their own, or are inlined. */
-static bool is_wrapper(const char *function)
+uint64_t origin_place(const struct origin *origin)
 {
-    const char *name = string_after(function, "hipError_t ") ?: function;
-    return string_after(name, "hip") && name[3] >= 'A' && name[3] <= 'Z';
+    return hash_of((const void *)origin->callers, sizeof origin->callers).low;
 }
 
-/* addr2line prints two lines for each inlined call: the function, and then file:line. */
-static bool read_caller(char *answer, struct caller *out)
+static bool is_system_library(const struct link_map *library)
 {
-    char *function, *place;
-    while ((function = strsep(&answer, "\n")) && (place = strsep(&answer, "\n"))) {
-        if (is_wrapper(function))
-            continue;
-        if (function[0] != '?')
-            text_add(&out->function, function);
-        char *colon = strrchr(place, ':');
-        out->line = colon ? (unsigned)strtoul(colon + 1, NULL, 10) : 0;
-        if (out->line)
-            text_append(&out->file, place, (size_t)(colon - place));
-        return true;
-    }
-    return false;
+    const char *name = path_name(library->l_name);
+    return string_after(name, "libc.so") || string_after(name, "libstdc++.so");
 }
 
-static bool describe_frame(const void *frame, struct caller *out)
+/* Of the call, which ends just before the address that it returns to. */
+static unsigned long offset_in(const struct link_map *library, const void *address)
 {
-    const struct link_map *library = library_at(frame);
-    if (!library)
-        return true;
-    bool is_program = !*library->l_name;
-    char *path = is_program ? string_format("/proc/%d/exe", getpid()) : strdup(library->l_name);
-    char *offset = string_format("%#lx", (unsigned long)((uintptr_t)frame - 1 - library->l_addr));
-    struct text answer = {0}, errors = {0};
-    const char *argv[] = {"addr2line", "-fCi", "-e", path, offset, NULL};
-    if (path && offset)
-        process_run(
-            &(struct process){.argv = argv, .input = "", .output = &answer, .errors = &errors});
-    bool found = !answer.size || read_caller(answer.data, out);
-    if (found && !out->line)
-        text_printf(&out->function, "%s(%s+%s)", out->function.size ? " " : "",
-                    is_program ? program_invocation_short_name : path_name(library->l_name),
-                    offset ? offset : "?");
-    text_free(&answer);
+    return (uintptr_t)address - 1 - library->l_addr;
+}
+
+static void ask_addr2line(const struct link_map *library, const void *const *addresses,
+                          size_t count, struct text *answer)
+{
+    struct text question = {0}, errors = {0};
+    for (size_t i = 0; i < count; i++)
+        text_printf(&question, "%#lx\n", offset_in(library, addresses[i]));
+    char *path =
+        *library->l_name ? strdup(library->l_name) : string_format("/proc/%d/exe", gettid());
+    check_need(path && !question.failed);
+    process_run(&(struct process){.argv = (const char *[]){"addr2line", "-afi", "-e", path, NULL},
+                                  .input = question.data,
+                                  .input_size = question.size,
+                                  .output = answer,
+                                  .errors = &errors});
+    text_free(&question);
     text_free(&errors);
     free(path);
-    free(offset);
-    return found;
 }
 
-struct caller origin_find_caller(const struct origin *origin)
+/* addr2line repeats the address. Then it prints two lines for each call that was inlined there:
+ * the function, and file:line. */
+static void read_frames(char **answer, frame_list *out)
 {
-    struct caller caller = {0};
-    for (int i = 0; i < ORIGIN_FRAMES && origin->callers[i]; i++)
-        if (describe_frame(origin->callers[i], &caller))
-            break;
-    return caller;
+    strsep(answer, "\n");
+    while (*answer && **answer && !string_after(*answer, "0x")) {
+        const char *symbol = strsep(answer, "\n");
+        char *place = strsep(answer, "\n"), *colon = place ? strrchr(place, ':') : NULL;
+        if (!colon)
+            return;
+        *colon = '\0';
+        unsigned line = (unsigned)strtoul(colon + 1, NULL, 10);
+        check_need(array_push(out, frame_at_line(*symbol == '?' ? "" : symbol, place, line, 0)));
+    }
 }
 
-void caller_free(struct caller *caller)
+/* Looks up those of the callers that lie in the library and are not known yet. */
+static void learn_frames(const struct origin *origin, const struct link_map *library)
 {
-    text_free(&caller->function);
-    text_free(&caller->file);
+    const void *addresses[ORIGIN_FRAMES];
+    size_t count = 0;
+    for (size_t i = 0; i < ORIGIN_FRAMES && origin->callers[i]; i++) {
+        const void *address = origin->callers[i];
+        if (library_at(address) != library || map_get(&known, address))
+            continue;
+        frame_list *frames = calloc(1, sizeof *frames);
+        check_need(frames && map_put(&known, address, frames));
+        addresses[count++] = address;
+    }
+    struct text answer = {0};
+    ask_addr2line(library, addresses, count, &answer);
+    char *rest = answer.data;
+    const char *file =
+        *library->l_name ? path_name(library->l_name) : program_invocation_short_name;
+    for (size_t i = 0; i < count; i++) {
+        frame_list *frames = map_get(&known, addresses[i]);
+        read_frames(&rest, frames);
+        if (!frames->count)
+            check_need(array_push(frames, (struct frame){.function = name_find("")}));
+        if (!frames->items[0].line)
+            frames->items[0].offset =
+                string_format("%s+%#lx", file, offset_in(library, addresses[i]));
+    }
+    text_free(&answer);
+}
+
+/* A kernel's stub, the program's entry, or a function of HIP's or the C++ library's headers. */
+static bool is_plumbing(const struct frame *frame, bool is_innermost)
+{
+    const char *name = frame->function->bare;
+    if (strstr(name, "__device_stub__") || !strcmp(name, "_start"))
+        return true;
+    if (frame->path)
+        return is_toolchain_header(frame->path);
+    bool is_overload = string_after(name, "hip") && name[3] >= 'A' && name[3] <= 'Z';
+    return string_after(name, "std::") || (is_overload && is_innermost);
+}
+
+void origin_find_frames(const struct origin *origin, frame_list *out)
+{
+    const struct frame *last_resort = NULL;
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < ORIGIN_FRAMES && origin->callers[i]; i++) {
+        const struct link_map *library = library_at(origin->callers[i]);
+        if (!library || is_system_library(library))
+            continue;
+        if (!map_get(&known, origin->callers[i]))
+            learn_frames(origin, library);
+        const frame_list *frames = map_get(&known, origin->callers[i]);
+        for (const struct frame *frame = frames->items; frame < frames->items + frames->count;
+             frame++)
+            if (!is_plumbing(frame, !out->count))
+                check_need(array_push(out, *frame));
+        last_resort = last_resort ?: frames->items;
+    }
+    pthread_mutex_unlock(&lock);
+    if (!out->count && last_resort)
+        check_need(array_push(out, *last_resort));
 }

@@ -2,9 +2,9 @@
 #ifndef ROSEHIP_RUNTIME_CHECK_ORIGIN_H
 #define ROSEHIP_RUNTIME_CHECK_ORIGIN_H
 
-#include "base/text.h"
+#include "runtime/check/frames.h"
 
-enum { ORIGIN_FRAMES = 3 };
+enum { ORIGIN_FRAMES = 32 };
 
 struct origin {
     const void *entry;                  /* an address in the entry point; NULL if not known */
@@ -20,13 +20,11 @@ struct origin origin_capture_in_library(const char *entry_name, const void *insi
 /* Such as "hipMalloc". */
 const char *origin_entry_name(const struct origin *origin);
 
-struct caller {
-    struct text function, file; /* the file is empty if the host code was built without -g */
-    unsigned line;
-};
+/* For finding_open: the same for the same stack. */
+uint64_t origin_place(const struct origin *origin);
 
-/* Slow: it runs addr2line. */
-struct caller origin_find_caller(const struct origin *origin);
-void caller_free(struct caller *caller);
+/* The stack from the program's call down to main, with inlined calls, and without the frames of
+ * HIP's headers and of the C and C++ libraries. Slow for a new address: it runs addr2line. */
+void origin_find_frames(const struct origin *origin, frame_list *out);
 
 #endif

@@ -25,10 +25,15 @@ static void on_signal(int number)
     errno = saved;
 }
 
-static void clean_up(void)
+void scratch_remove(void)
 {
     if (folder)
         folder_remove(folder);
+}
+
+static void clean_up(void)
+{
+    scratch_remove();
     if (caught) {
         fflush(NULL);
         signal(caught, SIG_DFL);

@@ -14,6 +14,9 @@ void scratch_start(void);
 /* A path that no other call returns, ending in `name`. The first call makes the folder. */
 char *scratch_path(const char *name);
 
+/* Removes the folder now, for a tool that sees to signals itself and needs no scratch_start. */
+void scratch_remove(void);
+
 /* Runs a child, or gives PROCESS_SIGNALLED at once after a signal. Threads that run children at
  * the same time use different values of `job`, below SCRATCH_MAX_JOBS. */
 struct process_result scratch_run(struct process process, unsigned job);

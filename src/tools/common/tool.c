@@ -141,9 +141,3 @@ unsigned usable_cores(void)
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
-
-const char *without_bom(const char *text)
-{
-    const char *rest = string_after(text, "\xef\xbb\xbf");
-    return rest ? rest : text;
-}

@@ -62,7 +62,4 @@ void text_add_quoted(struct text *text, const char *word);
 /* The number of cores that this process may run on. */
 unsigned usable_cores(void);
 
-/* Skips a UTF-8 byte order mark. */
-const char *without_bom(const char *text);
-
 #endif

@@ -5,6 +5,7 @@
 #include "base/prefix.h"
 #include "tools/common/scratch.h"
 #include "tools/rosehip/hit.h"
+#include "tools/rosehip/ledger.h"
 
 #include <regex.h>
 #include <time.h>
@@ -23,6 +24,7 @@ struct outcome {
     struct process_result result;
     const char *output;
     double seconds;
+    size_t findings; /* of the checker, in any of its processes */
 };
 
 static bool matches(const char *source, const char *pattern)
@@ -50,20 +52,24 @@ static struct outcome run(const struct workspace *space, const struct strings *c
 {
     struct text output = {0};
     struct timespec start, end;
+    const char *ledger = getenv("ROSEHIP_CHECK") ? ledger_create() : NULL;
     clock_gettime(CLOCK_MONOTONIC, &start);
-    struct process_result result = scratch_run((struct process){.argv = command->items,
-                                                                .folder = folder,
-                                                                .input = "",
-                                                                .output = &output,
-                                                                .errors = &output,
-                                                                .time_limit = time_limit},
-                                               space->job->worker);
+    struct process_result result =
+        scratch_run((struct process){.argv = command->items,
+                                     .environment = ledger ? ledger_environment(ledger) : NULL,
+                                     .folder = folder,
+                                     .input = "",
+                                     .output = &output,
+                                     .errors = &output,
+                                     .time_limit = time_limit},
+                    space->job->worker);
     clock_gettime(CLOCK_MONOTONIC, &end);
     for (char *c = output.data; c && (c = memchr(c, 0, output.data + output.size - c));)
         *c = ' ';
     return (struct outcome){result, text_string(&output),
                             (double)(end.tv_sec - start.tv_sec) +
-                                (double)(end.tv_nsec - start.tv_nsec) * 1e-9};
+                                (double)(end.tv_nsec - start.tv_nsec) * 1e-9,
+                            ledger ? ledger_close(ledger).findings : 0};
 }
 
 static struct outcome run_program(const struct workspace *space, const struct strings *command)
@@ -91,6 +97,9 @@ static struct test_result judge(const char *name, const char *subject, struct ou
         process_describe(outcome.result, &reason);
         result.verdict = VERDICT_FAILED;
         result.reason = text_string(&reason);
+    } else if (outcome.findings) {
+        result.verdict = VERDICT_FAILED;
+        result.reason = "the checker had findings";
     }
     return result;
 }
@@ -103,9 +112,11 @@ static void skip_if(struct test_result *result, bool asked)
     }
 }
 
+/* And had no finding. */
 static bool exited_with(struct outcome outcome, int status)
 {
-    return outcome.result.end == PROCESS_EXITED && outcome.result.code == status;
+    return !outcome.findings && outcome.result.end == PROCESS_EXITED &&
+           outcome.result.code == status;
 }
 
 /* The nearest folder above the source that holds `relative`, or NULL. */

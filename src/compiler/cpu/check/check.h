@@ -10,6 +10,10 @@
  * fault. */
 extern const struct pass check_instrumenting[];
 
+/* Notes the functions' names for the reports, before they are inlined. */
+void name_functions(const struct unit *unit);
+void print_function_names(const struct unit *unit, FILE *out);
+
 /* The lowerings of its three primitives. */
 void widen_check_gang(struct widener *w, LLVMValueRef call);
 void widen_check_find(struct widener *w, LLVMValueRef call);

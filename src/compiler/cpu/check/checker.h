@@ -19,7 +19,9 @@ struct checker {
     struct unit *unit;
     LLVMBuilderRef builder;
     ARRAY(struct check_site) sites;
-    struct map strings, static_bounds;
+    struct map site_indices, callers; /* by hash; a caller also by its debug location */
+    struct map constants;             /* string or caller -> its global */
+    struct map static_bounds;
     bool frees, shuffles, counts_barriers;
 
     /* Of the function in hand. */
