@@ -13,14 +13,6 @@ program='./the "program"'
 line_of() { grep -n "// $1" stencil.hip | cut -d: -f1; }
 store=$(line_of 'the "store"')
 
-# exits STATUS COMMAND...: keeps the output in $said
-exits() {
-    local status=0
-    said=$("${@:2}" 2>&1) || status=$?
-    [[ $status == "$1" ]] || fail "${*:2} ended with status $status: $said"
-}
-holds() { [[ $said == *"$1"* ]] || fail "'$1' is not in: $said"; }
-
 # ---- The checker's reports and files
 
 prints 15750.5 "$rosehip" check --sarif=clean.sarif "$program"

@@ -72,7 +72,6 @@ prints 'module.00-plan-layout.txt' dumps cpu --passes=plan-layout good.ll
 cmp dump/module.00-plan-layout.txt printed
 refuses '^0$' grep -c '^define' printed
 
-refuses 'usage: rosehip-kc cpu' cpu --check=1 --debug --passes=isolate good.ll
 refuses 'usage: rosehip-kc cpu' cpu good.ll
 refuses "unknown pass 'keep-lockstep'" cpu --passes=keep-lockstep good.ll
 refuses 'nvptx needs --arch' "$kc" nvptx --passes=isolate good.ll

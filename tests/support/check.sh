@@ -25,6 +25,14 @@ refuses() {
     grep -Eq -- "$1" <<< "$said" || fail "${*:2} did not say '$1', but: $said"
 }
 
+# exits STATUS COMMAND...: keeps the output in $said
+exits() {
+    local status=0
+    said=$("${@:2}" 2>&1) || status=$?
+    [[ $status == "$1" ]] || fail "${*:2} ended with status $status: $said"
+}
+holds() { [[ $said == *"$1"* ]] || fail "'$1' is not in: $said"; }
+
 absent() { [[ ! -e $1 ]] || fail "$1 exists"; }
 empty() { [[ -z $(ls -A "$1") ]] || fail "$1 holds $(ls -A "$1")"; }
 

@@ -15,7 +15,7 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: rosehip-kc cpu [--block=SHAPE] [--cpu=NAME] [--check=BITS|--debug]\n"
+    "usage: rosehip-kc cpu [--block=SHAPE] [--cpu=NAME] [--check=BITS[,debug]|--debug]\n"
     "                      [--strategy=A,B] [--quick-if-large] [--lean-unless-small]\n"
     "                      WORK [BITCODE|FILE.ll]\n"
     "  where WORK is --kernel=NAME -o FILE, --kernel=NAME --explain, --passes=A,B or --list-passes";
@@ -51,6 +51,13 @@ static void parse_block(struct cpu_options *options, const char *text)
     }
 }
 
+static void parse_checks(struct cpu_options *options, const char *text)
+{
+    options->checks = (unsigned)strtoul(text, NULL, 10) & CHECK_ALL;
+    if (string_ends_with(text, ",debug"))
+        options->breakpoints = options->debug = true;
+}
+
 static struct arguments parse_arguments(int argc, char **argv)
 {
     struct arguments arguments = {.cpu = "native", .options.arguments_overlap = true};
@@ -64,7 +71,7 @@ static struct arguments parse_arguments(int argc, char **argv)
         else if ((value = string_after(argv[i], "--block=")))
             parse_block(options, value);
         else if ((value = string_after(argv[i], "--check=")))
-            options->checks = (unsigned)strtoul(value, NULL, 10) & CHECK_ALL;
+            parse_checks(options, value);
         else if ((value = string_after(argv[i], "--strategy=")))
             options->forced |= strategies_parse(value);
         else if (!strcmp(argv[i], "--debug"))
@@ -88,7 +95,7 @@ static struct arguments parse_arguments(int argc, char **argv)
     }
     bool compiles = arguments.kernel && (arguments.output || options->explain);
     bool has_work = compiles || arguments.passes || arguments.list_passes;
-    if (!has_work || (options->checks && options->debug))
+    if (!has_work)
         fail_at(NULL, "%s", usage);
     options->may_be_quick |= options->explain;
     options->target = target_choose(arguments.cpu);

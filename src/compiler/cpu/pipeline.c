@@ -17,9 +17,9 @@ static bool is_checked(const struct unit *unit)
     return options_of(unit)->checks != 0;
 }
 
-static bool is_debugged(const struct unit *unit)
+static bool is_checked_and_debugged(const struct unit *unit)
 {
-    return options_of(unit)->debug;
+    return is_checked(unit) && is_debugged(unit);
 }
 
 static bool is_optimized(const struct unit *unit)
@@ -138,6 +138,7 @@ static void foresee_regions(const struct unit *unit)
 {
     struct cpu_options *options = unit->options, unchecked = *options;
     unchecked.checks = 0;
+    unchecked.debug = false;
     struct plan plan = {0};
     struct unit copy = *unit;
     copy.module = LLVMCloneModule(unit->module);
@@ -212,8 +213,9 @@ const struct pass cpu_passes[] = {
     {"translate-matrices", .change = builtins_translate_matrices, .wanted = is_checked},
     {"name-functions", .analyse = name_functions, .wanted = is_checked,
      .print = print_function_names},
-    {"instrumenting", .group = check_instrumenting, .wanted = is_checked},
     {"find-variables", .analyse = find_variables, .wanted = is_debugged},
+    {"hold-variables", .change = hold_variables, .wanted = is_checked_and_debugged},
+    {"instrumenting", .group = check_instrumenting, .wanted = is_checked},
     {"keep-variables", .change = keep_variables, .wanted = is_debugged, .needs = "find-variables"},
 
     /* Simple code of one thread, which calls only primitives. LLVM can make new intrinsics, so the

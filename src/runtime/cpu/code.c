@@ -17,7 +17,7 @@ struct loaded_code {
     char block[];
 };
 
-static char option[sizeof "--check=4294967295"];
+static char option[sizeof "--check=4294967295,debug"];
 static enum tiers { TIERS_NONE, TIERS_LARGE, TIERS_USUAL, TIERS_LEAN } tiers;
 
 /* The kernels that the process has waited for the compiler to make, and for how long. */
@@ -60,7 +60,8 @@ static bool is_hurried(void)
 static void choose_option(void)
 {
     if (cpu_checker && cpu_checker->compiled_checks)
-        snprintf(option, sizeof option, "--check=%u", cpu_checker->compiled_checks);
+        snprintf(option, sizeof option, "--check=%u%s", cpu_checker->compiled_checks,
+                 wants_debugging() ? ",debug" : "");
     else if (wants_debugging())
         snprintf(option, sizeof option, "--debug");
     tiers = wanted_tiers();

@@ -217,6 +217,7 @@ const struct pass check_instrumenting[] = {
      .llvm =
          "function(sroa,lower-switch,unreachableblockelim,fix-irreducible,scalarizer<load-store>)"},
     {"unpin-arrays", .change = unpin_arrays},
+    {"note-values", .change = note_values, .wanted = is_debugged},
     {"instrument", .change = instrument},
     END_OF_PASSES,
 };

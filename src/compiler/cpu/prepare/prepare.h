@@ -9,6 +9,11 @@
 void find_variables(const struct unit *unit);
 /* Keeps the source's variables in memory, by passing each to PRIMITIVE_DEBUG_VARIABLE. */
 void keep_variables(struct unit *unit);
+
+/* Before the checker makes values of the variables: keeps the structs and arrays among them. */
+void hold_variables(struct unit *unit);
+/* After it: lets go of those, and notes the values of the others for keep_variables. */
+void note_values(struct unit *unit);
 /* On such a call: the variable's debug information. */
 #define METADATA_VARIABLE "rosehip.variable"
 

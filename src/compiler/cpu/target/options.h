@@ -32,6 +32,11 @@ static inline const struct cpu_options *options_of(const struct unit *unit)
     return unit->options;
 }
 
+static inline bool is_debugged(const struct unit *unit)
+{
+    return options_of(unit)->debug;
+}
+
 static inline bool is_forced(const struct cpu_options *options, enum strategy strategy)
 {
     return options->forced >> strategy & 1;

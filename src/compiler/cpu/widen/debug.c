@@ -15,6 +15,7 @@
 #include <string.h>
 
 #define LANES_TYPE "rosehip_lanes"
+#define THIS_VARIABLE "__this"
 #define WAVE_VARIABLE "__rosehip_wave"
 
 /* Its elements. */
@@ -53,6 +54,9 @@ static LLVMMetadataRef local_like(const struct unit *unit, LLVMMetadataRef origi
     unsigned length;
     LLVMValueRef string = metadata_operand(unit, original, VARIABLE_NAME);
     const char *name = string ? LLVMGetMDString(string, &length) : NULL;
+    /* gdb searches `this` for every name that is not a local one, and fails if it is an array. */
+    if (name && !strcmp(name, "this"))
+        length = (unsigned)strlen(name = THIS_VARIABLE);
     return name
                ? LLVMDIBuilderCreateAutoVariable(builder, scope, name, length,
                                                  LLVMDIVariableGetFile(original),
