@@ -26,11 +26,12 @@ struct check_site {
     uint32_t line;
     uint32_t place; /* a hash of the file and line, and of its callers' */
     uint32_t action;
-    uint32_t size, align; /* of an access; the size is 0 for memcpy and memset */
-    uint32_t has_value;   /* a write whose bytes the runtime is shown */
-    uint32_t adds;        /* one that stores a sum with what it has read there */
-    uint32_t polls;       /* a volatile or atomic load, or an update that steers a waiting loop */
-    uint32_t is_fenced;   /* its function has a fence or a release that reaches beyond the block */
+    uint32_t size, align;  /* of an access; the size is 0 for memcpy and memset */
+    uint32_t has_value;    /* a write whose bytes the runtime is shown */
+    uint32_t adds;         /* one that stores a sum with what it has read there */
+    uint32_t polls;        /* a volatile or atomic load, or an update that steers a waiting loop */
+    uint32_t is_fenced;    /* its function has a fence or a release that reaches beyond the block */
+    uint32_t reaches_host; /* an atomic of the system's scope */
 
     const char *function;            /* mangled; "" if not known */
     uint32_t first_line;             /* of that function */

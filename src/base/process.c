@@ -215,3 +215,13 @@ void process_describe(struct process_result result, struct text *out)
         break;
     }
 }
+
+bool process_is_traced(void)
+{
+    struct text status = {0};
+    bool traced = !file_read("/proc/thread-self/status", FILE_NO_LIMIT, &status) &&
+                  strstr(text_string(&status), "\nTracerPid:") &&
+                  !strstr(text_string(&status), "\nTracerPid:\t0\n");
+    text_free(&status);
+    return traced;
+}

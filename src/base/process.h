@@ -69,4 +69,7 @@ bool process_was_disturbed(struct process_result result);
 /* Appends a phrase such as "exited with status 1". */
 void process_describe(struct process_result result, struct text *out);
 
+/* Whether a debugger is attached to the calling thread. */
+bool process_is_traced(void);
+
 #endif

@@ -3,6 +3,8 @@
 #include "runtime/check/block.h"
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"
+#include "runtime/check/host_race.h"
+#include "runtime/check/host_watch.h"
 #include "runtime/check/times.h"
 #include "runtime/core/native.h"
 
@@ -33,6 +35,7 @@ static struct clock *clock_of(const void *stream_or_event)
 
 static void forget_clock(const void *stream_or_event)
 {
+    host_watch_pause();
     pthread_mutex_lock(&order_lock);
     struct clock *clock = map_remove(&clocks, stream_or_event);
     pthread_mutex_unlock(&order_lock);
@@ -95,8 +98,11 @@ static void observe(void *data)
         operations_learn_finished();
     operation->done = true;
     pthread_mutex_unlock(&order_lock);
-    if (kind == COMMAND_HOST)
-        host.function(host.data);
+    if (kind != COMMAND_HOST)
+        return;
+    running_host_functions++;
+    host.function(host.data);
+    running_host_functions--;
 }
 
 static void observe_native(void *data)
@@ -186,6 +192,7 @@ static hipError_t submit_event_command(struct stream *stream, const struct comma
 
 static hipError_t submit(struct stream *stream, const struct command *command)
 {
+    host_watch_pause();
     if (command->kind == COMMAND_EVENT_RECORD || command->kind == COMMAND_EVENT_WAIT)
         return submit_event_command(stream, command);
     bool has_bounds = command->kind == COMMAND_KERNEL || command->kind == COMMAND_NATIVE;
@@ -197,6 +204,7 @@ static hipError_t submit(struct stream *stream, const struct command *command)
 /* Freeing conflicts with every access, as a fill would; one with no element size marks it. */
 static void free_in_stream(const struct allocation *allocation, struct stream *stream)
 {
+    host_watch_pause();
     size_t size = allocation->range.size;
     struct fill_command fill = {{allocation->range.base, size, size}, size, 1, 1, 0, 0};
     object_free_in_stream(allocation->range.base);
@@ -217,6 +225,7 @@ static hipError_t learn(hipError_t result, struct clock *awaited, bool tells_pro
 
 static hipError_t device_wait(struct device *device)
 {
+    host_watch_pause();
     struct clock awaited = {0};
     pthread_mutex_lock(&order_lock);
     clock_join(&awaited, &submitted[device->ordinal].all);
@@ -226,6 +235,7 @@ static hipError_t device_wait(struct device *device)
 
 static hipError_t wait_for_stream(struct stream *stream, enum wait_mode mode)
 {
+    host_watch_pause();
     struct clock awaited = {0};
     pthread_mutex_lock(&order_lock);
     clock_join(&awaited,
@@ -237,11 +247,24 @@ static hipError_t wait_for_stream(struct stream *stream, enum wait_mode mode)
 /* What the runtime finds out from its own events by chance must not hide a race. */
 static hipError_t wait_for_event(struct event *event, enum wait_mode mode)
 {
+    host_watch_pause();
     struct clock awaited = {0};
     pthread_mutex_lock(&order_lock);
     clock_join(&awaited, clock_of(event));
     pthread_mutex_unlock(&order_lock);
     return learn(inner->event_wait(event, mode), &awaited, mode == WAIT_BLOCK || event->handle);
+}
+
+/* A time is given only once both have happened. */
+static hipError_t measure_events(struct event *start, struct event *stop, float *out_ms)
+{
+    host_watch_pause();
+    struct clock awaited = {0};
+    pthread_mutex_lock(&order_lock);
+    clock_join(&awaited, clock_of(start));
+    clock_join(&awaited, clock_of(stop));
+    pthread_mutex_unlock(&order_lock);
+    return learn(inner->event_elapsed(start, stop, out_ms), &awaited, true);
 }
 
 static void stream_close(struct stream *stream)
@@ -259,6 +282,7 @@ static void event_close(struct event *event)
 static hipError_t export(const struct allocation *allocation, size_t offset,
                          struct memory_export *out_export)
 {
+    host_watch_pause();
     object_share(allocation->range.base);
     return inner->memory->export(allocation, offset, out_export);
 }
@@ -277,6 +301,8 @@ hipError_t check_configure(void)
     hold_across_fork(&order_lock, RANK_BACKEND);
     objects_start();
     times_start();
+    if (checks & CHECK_RACE)
+        host_watch_start();
     active_checks = checks;
     return hipSuccess;
 }
@@ -301,6 +327,7 @@ const struct backend *check_wrap_backend(const struct backend *cpu)
     outer.stream_wait = wait_for_stream;
     outer.event_close = event_close;
     outer.event_wait = wait_for_event;
+    outer.event_elapsed = measure_events;
     return &outer;
 }
 

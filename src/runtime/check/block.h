@@ -63,6 +63,7 @@ struct block {
     uint64_t tails_seen;
     bool barriers_disagree;
 
+    struct pattern_use pattern_uses[1 << PATTERN_USE_BITS];
     struct object *cached[CACHED_OBJECTS];
     struct host_page {
         uint64_t serial, number;

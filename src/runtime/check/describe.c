@@ -1,5 +1,6 @@
 #include "runtime/check/describe.h"
 
+#include "runtime/check/host_race.h"
 #include "runtime/check/sides.h"
 #include "runtime/cpu/executor.h"
 
@@ -113,6 +114,7 @@ static uint64_t place_of_stamp(const struct operation *operation, uint64_t stamp
     return site ? site->place : origin_place(&operation->origin);
 }
 
+/* `block` is NULL if the other side is the host. */
 static void add_racer(struct finding *finding, const struct block *block,
                       const struct operation *operation, uint64_t stamp, uint64_t address)
 {
@@ -135,7 +137,7 @@ static void add_racer(struct finding *finding, const struct block *block,
         thread += (uint32_t)(address % WORD_BYTES - first_byte) / site->size;
     if (side == finding->sides)
         finding->thread = (int)thread;
-    bool is_shared = shadow_holds(&block->shared, address);
+    bool is_shared = block && shadow_holds(&block->shared, address);
     add_access(&side->what, site, site->size);
     text_add(&side->what, "thread ");
     add_index(&side->what, thread, kernel->block);
@@ -143,7 +145,7 @@ static void add_racer(struct finding *finding, const struct block *block,
     add_index(&side->what,
               is_shared ? block->number : operation_block_at(operation, time_of(stamp)),
               kernel->grid);
-    if (operation != block->operation)
+    if (!block || operation != block->operation)
         text_printf(&side->what, " of kernel %s", kernel_title(operation->table));
 }
 
@@ -162,6 +164,24 @@ void describe_race(struct block *block, uint64_t address, uint64_t own,
     if (other != block->operation)
         text_add(&finding->sides[1].what, ", in another stream");
     add_address(finding, block, address);
+    finding_publish(finding);
+}
+
+void describe_host_race(const struct host_race *race)
+{
+    struct finding *finding = finding_open(FINDING_RACE, origin_place(&race->origin),
+                                           place_of_stamp(&race->other, race->stamp));
+    if (!finding)
+        return;
+    text_add(&finding->title, "in host code");
+    struct side *side = add_side(finding);
+    text_printf(&side->what, "%s by the host", race->access.kind.writes ? "write" : "read");
+    add_caller(side, &race->origin);
+    add_racer(finding, NULL, &race->other, race->stamp, race->access.address);
+    text_add(&finding->sides[1].what, ", which the host has not waited for");
+    struct check_bounds bounds = race->object.alive;
+    bounds.about = &race->object;
+    add_object(finding, NULL, &bounds, race->access.address - bounds.base);
     finding_publish(finding);
 }
 

@@ -4,6 +4,8 @@
 
 #include "runtime/check/block.h"
 
+struct host_race;
+
 struct fault {
     uint32_t site, thread;
     const struct check_bounds *bounds;
@@ -24,6 +26,7 @@ void describe_unwritten_region(struct block *block, const struct native_region *
 /* `own` and `earlier` are stamps, and `other` made the second. */
 void describe_race(struct block *block, uint64_t address, uint64_t own,
                    const struct operation *other, uint64_t earlier);
+void describe_host_race(const struct host_race *race);
 void describe_barrier(struct block *block, struct passage barrier, struct passage strayed);
 void describe_leak(const struct object *object);
 

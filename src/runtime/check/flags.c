@@ -1,6 +1,9 @@
 #include "runtime/check/flags.h"
 
+#include "runtime/check/host_watch.h"
 #include "runtime/cpu/task.h"
+
+#include <string.h>
 
 /* A larger transfer moves data. The host may poll a few flags with one copy. */
 enum { LARGEST_FLAG = 8, LARGEST_POLL = 256 };
@@ -36,14 +39,21 @@ static bool is_flag_write(uint64_t action, const struct check_site *site)
                : action >= ACTION_ATOMIC_WRITE && action <= ACTION_FENCED_WRITE;
 }
 
+void flags_tell_host(uint64_t serial)
+{
+    pthread_mutex_lock(&order_lock);
+    const struct operation *operation = operation_with_serial(serial);
+    if (operation)
+        clock_add(&host_clock, operation);
+    pthread_mutex_unlock(&order_lock);
+}
+
 static void tell_host(struct operation *operation)
 {
     if (operation->has_told_host)
         return;
-    pthread_mutex_lock(&order_lock);
-    clock_add(&host_clock, operation);
+    flags_tell_host(operation->serial);
     operation->has_told_host = true;
-    pthread_mutex_unlock(&order_lock);
 }
 
 void flags_note_access(struct block *block, const struct shadow *shadow, const struct run *run)
@@ -61,15 +71,32 @@ void flags_note_access(struct block *block, const struct shadow *shadow, const s
         tell_host(operation);
 }
 
+/* NULL if the transfer has several rows. */
+static void *linear_target(const struct command *command)
+{
+    if (command->kind == COMMAND_WRITE_VALUE)
+        return command->value.address;
+    if (command->kind == COMMAND_FILL)
+        return command->fill.width == transfer_size(command) ? command->fill.to.address : NULL;
+    return command->copy.width == transfer_size(command) ? command->copy.to.address : NULL;
+}
+
 void flags_note_transfer(struct block *block)
 {
-    const struct command *command = &block->operation->command;
-    if (!is_flag_transfer(block->operation))
+    struct operation *operation = block->operation;
+    const struct command *command = &operation->command;
+    size_t size = size_of_transfer(operation);
+    void *to = size <= LARGEST_FLAG ? linear_target(command) : NULL;
+    const struct shadow *shadow = to ? block_find_shadow(block, (uintptr_t)to) : NULL;
+    if (!shadow || !object_is_on_host(object_of(shadow)))
         return;
-    void *to = command->kind == COMMAND_FILL ? command->fill.to.address : command->value.address;
-    const struct shadow *shadow = block_find_shadow(block, (uintptr_t)to);
-    if (shadow && object_is_on_host(object_of(shadow)))
-        tell_host(block->operation);
+    /* Only a host that is watched can be seen to poll. */
+    if (is_flag_transfer(operation) || !host_watch_works()) {
+        tell_host(operation);
+        return;
+    }
+    operation->replaced = (struct replaced_bytes){to, size, 0};
+    memcpy(&operation->replaced.value, to, size);
 }
 
 /* Whoever wrote the flag had its turn after all that precedes it in its stream. */

@@ -23,6 +23,9 @@ void flags_acquire(struct block *block, uint64_t mask, const struct check_lanes 
 /* Before a copy, a fill or the write of a value. */
 void flags_note_transfer(struct block *block);
 
+/* The host has seen a flag of this operation's. */
+void flags_tell_host(uint64_t serial);
+
 /* Whether two accesses that nothing orders only set and poll a flag. No lock is held. */
 bool flags_excuse(struct operation *one, uint64_t one_stamp, struct operation *other,
                   uint64_t other_stamp);

@@ -3,6 +3,8 @@
 #include "runtime/check/block.h"
 #include "runtime/check/check.h"
 #include "runtime/check/describe.h"
+#include "runtime/check/host_pages.h"
+#include "runtime/check/host_watch.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -120,8 +122,15 @@ static void give_pattern(struct object *object, const struct range *range)
     object->pattern.stage = PATTERN_KEPT;
 }
 
+static bool is_watched(const struct object *object)
+{
+    return object->kind != MEMORY_DEVICE && object_is_on_host(object) &&
+           (active_checks & CHECK_RACE);
+}
+
 void object_list_allocation(const struct allocation *allocation)
 {
+    host_watch_pause();
     struct object *object = calloc(1, sizeof *object);
     check_need(object != NULL);
     object->kind = allocation->kind;
@@ -131,25 +140,33 @@ void object_list_allocation(const struct allocation *allocation)
     if (object->kind == MEMORY_DEVICE && !object->internal && (active_checks & CHECK_INIT))
         give_pattern(object, &allocation->range);
     add(object, allocation->range.base, allocation->range.size);
+    if (is_watched(object))
+        host_pages_add(object);
 }
 
 void object_unlist_allocation(const struct allocation *allocation)
 {
+    host_watch_pause();
     const struct range *range = &allocation->range;
     struct origin origin = origin_capture();
     pthread_mutex_lock(&lock);
     /* Registered ranges may overlap. */
     struct object *object =
-        (struct object *)range_map_starting_at(&objects, range->base, range->size + 1, NULL);
-    if (object || (object = starting_at(range->base))) {
-        object->freed = origin;
-        object->died = next_serial;
-        /* The addresses of the later kinds are the program's to use again. */
-        if (object->kind >= MEMORY_REGISTERED)
-            drop(object);
-        else
-            await_operations(object);
-    }
+        (struct object *)range_map_starting_at(&objects, range->base, range->size + 1, NULL)
+            ?: starting_at(range->base);
+    pthread_mutex_unlock(&lock);
+    if (!object)
+        return;
+    if (is_watched(object))
+        host_pages_remove(object);
+    pthread_mutex_lock(&lock);
+    object->freed = origin;
+    object->died = next_serial;
+    /* The addresses of the later kinds are the program's to use again. */
+    if (object->kind >= MEMORY_REGISTERED)
+        drop(object);
+    else
+        await_operations(object);
     pthread_mutex_unlock(&lock);
 }
 

@@ -153,6 +153,18 @@ bool operation_precedes(const struct operation *earlier, const struct operation 
     return share_null_stream && (earlier->in_null_stream || later->in_null_stream);
 }
 
+bool operation_precedes_host(const struct operation *operation)
+{
+    bool may_have_met = host_clock.has_exchange && device_count > 1 &&
+                        operation->serial <= latest_exchanges[operation->device];
+    return may_have_met || clock_holds(&host_clock, operation);
+}
+
+uint64_t operations_first_unfinished(void)
+{
+    return first_unfinished;
+}
+
 void operations_learn_finished(void)
 {
     for (size_t i = gone; i < operations.count; i++)

@@ -24,6 +24,13 @@ struct clock {
     bool has_exchange;   /* a library's call that waits for other devices, such as a collective */
 };
 
+/* What memory held before a transfer that is small enough to set a flag. */
+struct replaced_bytes {
+    void *address;
+    size_t size; /* 0 if it is no such transfer */
+    uint64_t value;
+};
+
 struct operation {
     const struct check_services *services; /* first, for the kernel */
     uint64_t serial, stream;
@@ -37,6 +44,7 @@ struct operation {
      * memory of the host's at that; whether the host could have seen a flag of its. */
     struct clock heard;
     atomic_bool polls, polls_host, has_told_host;
+    struct replaced_bytes replaced;
     /* Each block starts with 1 << tick_bits times, from first_time on, unless none were left. */
     uint64_t first_time, end_time, horizon_time;
     unsigned tick_bits;
@@ -69,6 +77,9 @@ struct operation *operation_create(const struct stream *stream, const struct com
 struct operation *operation_at_time(uint64_t time);
 struct operation *operation_with_serial(uint64_t serial);
 bool operation_precedes(const struct operation *earlier, const struct operation *later);
+bool operation_precedes_host(const struct operation *operation);
+/* All below this serial are done. */
+uint64_t operations_first_unfinished(void);
 /* Tells the host of every operation that is done. */
 void operations_learn_finished(void);
 /* Frees what is no longer needed, and returns whether all are done. */

@@ -114,19 +114,14 @@ static void prepare_to_lift(struct object *object)
     check_need(object->pattern.lifted != NULL);
 }
 
-static void become_user(struct operation *operation, struct object *object)
+static void become_user(struct block *block, struct object *object)
 {
-    enum { REMEMBERED = 8 };
-    static _Thread_local struct use {
-        uint64_t serial;
-        const struct object *object;
-    } latest[REMEMBERED];
-    static _Thread_local unsigned next;
-    for (const struct use *use = latest; use < latest + REMEMBERED; use++)
-        if (use->serial == operation->serial && use->object == object)
-            return;
-    latest[next++ % REMEMBERED] = (struct use){operation->serial, object};
-
+    struct operation *operation = block->operation;
+    struct pattern_use *latest =
+        &block->pattern_uses[hash_address((uintptr_t)object) >> (64 - PATTERN_USE_BITS)];
+    if (latest->serial == operation->serial && latest->object == object)
+        return;
+    *latest = (struct pattern_use){operation->serial, object};
     pthread_mutex_lock(&users_lock);
     if (!map_get(&operation->lifted, object)) {
         check_need(map_put(&operation->lifted, object, object));
@@ -226,7 +221,7 @@ void pattern_lift(struct block *block, const struct shadow *shadow, uint64_t add
     struct object *object = object_of(shadow);
     if (object->pattern.stage != PATTERN_KEPT)
         return;
-    become_user(block->operation, object);
+    become_user(block, object);
     lift(object, address - shadow->base, address - shadow->base + size);
 }
 
@@ -236,7 +231,7 @@ enum byte_state pattern_spoil(struct block *block, const struct shadow *shadow, 
     struct object *object = object_of(shadow);
     if (object->pattern.stage != PATTERN_KEPT)
         return object->pattern.stage == PATTERN_NONE ? BYTE_UNWRITTEN : BYTE_WRITTEN;
-    become_user(block->operation, object);
+    become_user(block, object);
     note_lifted(object, address - shadow->base, size);
     return BYTE_LIFTED;
 }

@@ -10,6 +10,7 @@
 #include "runtime/check/shadow.h"
 
 struct block;
+struct object;
 struct operation;
 
 /* From this size on the pattern is a mapped file's, so that untouched pages cost nothing. */
@@ -22,6 +23,13 @@ struct pattern {
     unsigned users;             /* unfinished operations that have lifted some */
     atomic_bool *lifted;        /* for each stretch of bytes; from malloc */
 };
+
+/* That an operation is among an object's users. A thread remembers some. */
+struct pattern_use {
+    uint64_t serial;
+    const struct object *object;
+};
+enum { PATTERN_USE_BITS = 5 };
 
 /* Fills memory that no work uses. Each time after the first it is the same memory, or its start. */
 void pattern_fill(char *base, size_t size, bool is_first);

@@ -1,6 +1,6 @@
 #include "runtime/cpu/code.h"
 
-#include "base/file.h"
+#include "base/process.h"
 #include "runtime/cpu/backend.h"
 #include "runtime/cpu/tuning.h"
 
@@ -30,12 +30,7 @@ static bool wants_debugging(void)
     const char *setting = getenv("ROSEHIP_DEBUG");
     if (setting && *setting)
         return strcmp(setting, "0") != 0;
-    struct text status = {0};
-    bool traced = !file_read("/proc/thread-self/status", FILE_NO_LIMIT, &status) &&
-                  strstr(text_string(&status), "\nTracerPid:") &&
-                  !strstr(text_string(&status), "\nTracerPid:\t0\n");
-    text_free(&status);
-    return traced;
+    return process_is_traced();
 }
 
 static enum tiers wanted_tiers(void)

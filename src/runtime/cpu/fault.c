@@ -44,15 +44,25 @@ void fault_abort(const char *cause)
     abort();
 }
 
+static bool is_trap(int signal)
+{
+    return signal == SIGTRAP || signal == SIGSYS;
+}
+
+bool fault_is_default(const struct sigaction *action)
+{
+    return action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN;
+}
+
 static void pass_on(const struct sigaction *earlier, int signal, siginfo_t *info, void *context)
 {
-    bool was_sent = info->si_code <= 0;
-    if (earlier->sa_handler == SIG_IGN && was_sent)
-        return;
-    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN) {
+    if (fault_is_default(earlier)) {
+        bool was_sent = info->si_code <= 0;
+        if (earlier->sa_handler == SIG_IGN && was_sent)
+            return;
         /* A real fault comes again when the handler returns. */
         sigaction(signal, earlier, NULL);
-        if (was_sent)
+        if (was_sent || is_trap(signal))
             raise(signal);
         return;
     }
@@ -66,8 +76,6 @@ static void pass_on(const struct sigaction *earlier, int signal, siginfo_t *info
 
 /* Odd while writers are held. */
 static atomic_uint holds;
-/* The program's handler, if that had replaced ours when writers were to be held. */
-static struct sigaction replacement;
 
 /* A fault may be delivered after the hold has ended, so any access is tried once more if there has
  * been a hold since the thread's last fault. A real fault then comes again. */
@@ -82,12 +90,6 @@ static bool was_held(int signal, const siginfo_t *info)
         nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
     errno = saved;
     return true;
-}
-
-static void before_replacement(int signal, siginfo_t *info, void *context)
-{
-    if (!was_held(signal, info))
-        pass_on(&replacement, signal, info, context);
 }
 
 static void on_fault(int signal, siginfo_t *info, void *context)
@@ -106,12 +108,11 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     fault_abort(info->si_code == SI_KERNEL ? fault->cause : cause); /* that kind has no address */
 }
 
-static void install(int signal, void (*handler)(int, siginfo_t *, void *),
-                    struct sigaction *out_earlier)
+static void install(int signal, struct sigaction *out_earlier)
 {
     sigaction(signal, NULL, out_earlier);
     struct sigaction action = {
-        .sa_sigaction = handler,
+        .sa_sigaction = on_fault,
         .sa_mask = out_earlier->sa_mask,
         .sa_flags = SA_SIGINFO | SA_ONSTACK | (out_earlier->sa_flags & SA_NODEFER),
     };
@@ -121,7 +122,7 @@ static void install(int signal, void (*handler)(int, siginfo_t *, void *),
 static void install_handlers(void)
 {
     for (struct fault *fault = faults; fault < faults + COUNT_OF(faults); fault++)
-        install(fault->signal, on_fault, &fault->earlier);
+        install(fault->signal, &fault->earlier);
 }
 
 static void start_handling(void)
@@ -130,13 +131,79 @@ static void start_handling(void)
     pthread_once(&once, install_handlers);
 }
 
+/* ---- Standing before the program's handlers ---- */
+
+void fault_go_on(int signal, siginfo_t *info, void *context, const struct sigaction *next)
+{
+    if (!was_held(signal, info))
+        pass_on(next, signal, info, context);
+}
+
+fault_handler *_Atomic fault_filter = fault_go_on;
+
+/* The program may keep the handler that it replaces, to call it or to put it back. So each of its
+ * own that we come before has a place, with a function of ours. The oldest gives way. */
+#define FOR_PLACES(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
+enum { PLACES = 8 };
+
+static struct followers {
+    struct sigaction actions[PLACES];
+    unsigned count;
+} followers[NSIG];
+
+#define DEFINE_FRONT(place)                                                                        \
+    static void front_##place(int signal, siginfo_t *info, void *context)                          \
+    {                                                                                              \
+        fault_filter(signal, info, context, &followers[signal].actions[place]);                    \
+    }
+FOR_PLACES(DEFINE_FRONT)
+#define NAME_FRONT(place) front_##place,
+static void (*const fronts[PLACES])(int, siginfo_t *, void *) = {FOR_PLACES(NAME_FRONT)};
+
+static unsigned place_for(struct followers *known, const struct sigaction *action)
+{
+    for (unsigned place = 0; place < known->count && place < PLACES; place++)
+        if (known->actions[place].sa_handler == action->sa_handler)
+            return place;
+    return known->count++ % PLACES;
+}
+
+void fault_stand_first(int signal)
+{
+    struct sigaction action;
+    bool is_ours = signal == SIGSEGV || is_trap(signal);
+    if (sigaction(signal, NULL, &action) != 0 || (fault_is_default(&action) && !is_ours))
+        return;
+    unsigned place = 0;
+    while (place < PLACES && action.sa_sigaction != fronts[place])
+        place++;
+    /* One that the program has put back with signal() has lost its flags. */
+    if (place < PLACES && (!is_ours || (action.sa_flags & SA_SIGINFO)))
+        return;
+    if (place == PLACES) {
+        place = place_for(&followers[signal], &action);
+        followers[signal].actions[place] = action;
+    }
+    action.sa_sigaction = fronts[place];
+    action.sa_flags &= ~SA_RESETHAND;
+    if (is_ours)
+        action.sa_flags |= SA_SIGINFO;
+    if (signal == SIGSEGV)
+        action.sa_flags |= SA_ONSTACK;
+    if (is_trap(signal)) { /* their handlers act for the thread, with its stack and its mask */
+        action.sa_flags = (action.sa_flags | SA_NODEFER) & ~SA_ONSTACK;
+        sigemptyset(&action.sa_mask);
+    }
+    sigaction(signal, &action, NULL);
+}
+
 void fault_hold_writers(void)
 {
     start_handling();
     struct sigaction current;
     sigaction(SIGSEGV, NULL, &current);
-    if (current.sa_sigaction != on_fault && current.sa_sigaction != before_replacement)
-        install(SIGSEGV, before_replacement, &replacement);
+    if (current.sa_sigaction != on_fault)
+        fault_stand_first(SIGSEGV);
     holds++;
 }
 

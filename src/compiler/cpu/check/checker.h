@@ -98,6 +98,8 @@ void taint_matrix(struct checker *c, LLVMValueRef call);
 void find_polls(struct checker *c);
 /* Whether an access may be looking for a flag. */
 bool polls_its_address(const struct checker *c, LLVMValueRef access);
+/* Whether an access is an atomic of the system's scope. */
+bool is_atomic_with_host(LLVMValueRef access);
 /* Whether an atomic read is there to learn what others have done, and not just to draw a number. */
 bool watches_its_address(LLVMValueRef access);
 /* Whether a store is that of `*p += x`, however it is spelt. */

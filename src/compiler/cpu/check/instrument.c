@@ -80,7 +80,8 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                               .has_value = stored && fits_lane(LLVMTypeOf(stored), size),
                               .adds = stored && adds_to_its_address(access),
                               .polls = polls_its_address(c, access),
-                              .is_fenced = c->releases_to_device};
+                              .is_fenced = c->releases_to_device,
+                              .reaches_host = is_atomic_with_host(access)};
     uint32_t index = site_add(c, access, site);
     if (wants(c, CHECK_RACE))
         build_release(c, access);

@@ -5,6 +5,8 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/effects.h"
 
+#include <string.h>
+
 /* ---- Reads that programs mean as atomic ---- */
 
 struct search {
@@ -70,6 +72,16 @@ bool polls_its_address(const struct checker *c, LLVMValueRef access)
     if (!LLVMIsALoadInst(access))
         return map_get(&c->polls, access);
     return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
+}
+
+bool is_atomic_with_host(LLVMValueRef access)
+{
+    if (!LLVMIsAtomic(access))
+        return false;
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
+    unsigned scope = LLVMGetAtomicSyncScopeID(access);
+    return scope == LLVMGetSyncScopeID(context, "", 0) ||
+           scope == LLVMGetSyncScopeID(context, "one-as", strlen("one-as"));
 }
 
 /* How far the two searches below follow a value. */

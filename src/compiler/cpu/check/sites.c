@@ -74,7 +74,8 @@ static const void *key_of(const struct check_site *site)
                                site->has_value,
                                site->adds,
                                site->polls,
-                               site->is_fenced};
+                               site->is_fenced,
+                               site->reaches_host};
     return hash_as_key(hash_of(fields, sizeof fields));
 }
 
@@ -186,8 +187,8 @@ static LLVMValueRef build_site(struct checker *c, const struct check_site *site)
                const_int(unit, 32, site->action), const_int(unit, 32, site->size),
                const_int(unit, 32, site->align), const_int(unit, 32, site->has_value),
                const_int(unit, 32, site->adds), const_int(unit, 32, site->polls),
-               const_int(unit, 32, site->is_fenced), shared_string(c, site->function),
-               const_int(unit, 32, site->first_line), caller),
+               const_int(unit, 32, site->is_fenced), const_int(unit, 32, site->reaches_host),
+               shared_string(c, site->function), const_int(unit, 32, site->first_line), caller),
         false);
 }
 
