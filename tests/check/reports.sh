@@ -137,9 +137,9 @@ holds ' = 4322'
 holds ' = 32'
 exits 66 "$rosehip" check --gdb ./debuggable race <<< 'lane print threadIdx.x * 10 + value'
 holds ' = 702'
-exits 0 "$rosehip" check --gdb ./debuggable launch-get < /dev/null
+exits 0 "$rosehip" check --gdb ./debuggable none < /dev/null
 
 exits 0 gdb -batch -nx -x "$HIP_PATH/share/rosehip/gdb/rosehip.py" \
-    -ex "break $(at layers.hip 'the call of inner' | sed 's/:$//') if \$is_thread(3)" -ex run \
+    -ex "break $(at layers.hip inner | sed 's/:$//') if \$is_thread(3)" -ex run \
     -ex 'lane print i * 1000 + factor * calls' --args ./debuggable captures
 holds ' = 7321'

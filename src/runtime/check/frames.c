@@ -17,6 +17,8 @@ static void read_source(struct frame *frame, unsigned first_line)
         check_need(array_push(&lines, string_trim(strsep(&rest, "\n"))));
     if (lines.count && lines.count == frame->line) {
         check_need((frame->source = strdup(lines.items[frame->line - 1])) != NULL);
+        if (first_line && first_line <= frame->line)
+            check_need((frame->heading = strdup(lines.items[first_line - 1])) != NULL);
         for (unsigned line = first_line ?: frame->line; line < frame->line; line++)
             frame->twins += !strcmp(lines.items[line - 1], frame->source);
     }

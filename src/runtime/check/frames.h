@@ -11,9 +11,10 @@ struct frame {
     const struct name *function; /* never NULL; its forms are empty if it is not known */
     const char *path;            /* NULL if the line is not known */
     unsigned line;
-    const char *source; /* the line's text; NULL if it cannot be read */
-    unsigned twins;     /* earlier lines of a kernel's function that have the same text */
-    const char *offset; /* of host code with no line: "program+0x12ab" */
+    const char *source;  /* the line's text; NULL if it cannot be read */
+    const char *heading; /* the text of the first line of a kernel's function, or NULL */
+    unsigned twins;      /* earlier lines of a kernel's function that have the same text */
+    const char *offset;  /* of host code with no line: "program+0x12ab" */
 };
 
 /* Innermost first. */

@@ -33,29 +33,45 @@ static char *written_path;
 
 /* ---- Fingerprints ---- */
 
-/* Lambdas are numbered in order, so a new one changes the names of others. */
-static void add_unnumbered(struct text *out, const char *name)
+/* Lambdas are numbered in order, so a new one changes the names of others. Returns whether the name
+ * is a lambda's. */
+static bool add_unnumbered(struct text *out, const char *name)
 {
     static const char *const marks[] = {"{lambda#", "'lambda", "$_"};
+    bool is_lambda = false;
     while (*name) {
         const char *number = NULL;
         for (size_t i = 0; i < COUNT_OF(marks) && !number; i++)
             number = string_after(name, marks[i]);
+        is_lambda |= number != NULL;
         if (number)
             name = number + strspn(number, "0123456789}'");
         else
             text_append(out, name++, 1);
     }
+    return is_lambda;
+}
+
+/* Without its layout and its closing comment. */
+static void add_code(struct text *out, const char *line)
+{
+    for (; *line && !string_after(line, "//"); line++)
+        if (!isspace((unsigned char)*line))
+            text_append(out, line, 1);
 }
 
 static void add_frame(struct text *out, const struct frame *frame, bool by_text)
 {
     text_add(out, "\n");
-    add_unnumbered(out, frame->function->bare);
-    text_printf(out, by_text ? " twin %u " : " line %u", by_text ? frame->twins : frame->line);
-    for (const char *at = frame->source; by_text && *at && !string_after(at, "//"); at++)
-        if (!isspace((unsigned char)*at))
-            text_append(out, at, 1);
+    bool is_lambda = add_unnumbered(out, frame->function->bare);
+    if (!by_text) {
+        text_printf(out, " line %u", frame->line);
+        return;
+    }
+    if (is_lambda && frame->heading)
+        add_code(out, frame->heading); /* the nearest thing to a name that it has */
+    text_printf(out, " twin %u ", frame->twins);
+    add_code(out, frame->source);
 }
 
 static void hash_stack(const struct finding *finding, const frame_list *frames, bool by_text,

@@ -18,8 +18,8 @@ struct Scale {
         int offset = i / 100, calls = 0;
         auto outer = [&, this](int step) {
             calls++;
-            auto inner = [=] { view.cells[i + step + offset] = factor * calls; };
-            inner(); // the call of inner
+            auto inner = [=] { view.cells[i + step + offset] = factor * calls; }; // inner
+            inner();
         };
         outer(27);
     }

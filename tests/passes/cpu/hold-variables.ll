@@ -5,17 +5,17 @@
 ; Must not: unchecked code keeps all of its variables anyway.
 ; PLAIN-NOT: rosehip.hold
 
-; Fires: a struct is held, also one in the caller's memory.
-; CHECK: [[PAIR:%.+]] = addrspacecast ptr addrspace(5) %pair to ptr
-; CHECK-NEXT: call void @rosehip.hold(ptr [[PAIR]])
-; CHECK: call void @rosehip.hold(ptr %passed)
-; Must not: a scalar is to become a value.
-define void @declares(ptr %passed) !dbg !3 {
+; Fires: a struct is held. Must not: a scalar is to become a value.
+; CHECK: call void @rosehip.hold(ptr addrspace(5) %pair)
+define void @users() !dbg !3 {
   %pair = alloca { i32, i32 }, addrspace(5)
   %count = alloca i32, addrspace(5)
-    #dbg_declare(ptr addrspace(5) %pair, !DILocalVariable(name: "pair", scope: !3), !DIExpression(), !4)
-    #dbg_declare(ptr addrspace(5) %count, !DILocalVariable(name: "count", scope: !3), !DIExpression(), !4)
-    #dbg_declare(ptr %passed, !DILocalVariable(name: "passed", scope: !3), !DIExpression(), !4)
+  ret void
+}
+
+; Must not: the function belongs to HIP's headers.
+define void @in_header() !dbg !4 {
+  %inner = alloca { i32, i32 }, addrspace(5)
   ret void
 }
 
@@ -24,5 +24,5 @@ define void @declares(ptr %passed) !dbg !3 {
 !0 = !{i32 2, !"Debug Info Version", i32 3}
 !1 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus, file: !2, emissionKind: FullDebug)
 !2 = !DIFile(filename: "kernel.hip", directory: "")
-!3 = distinct !DISubprogram(name: "declares", file: !2, unit: !1, spFlags: DISPFlagDefinition)
-!4 = !DILocation(line: 2, scope: !3)
+!3 = distinct !DISubprogram(file: !2, unit: !1)
+!4 = distinct !DISubprogram(file: !DIFile(filename: "include/hip/hip_runtime.h", directory: ""), unit: !1)

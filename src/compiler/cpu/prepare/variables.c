@@ -88,22 +88,19 @@ static void build_marker(struct unit *unit, LLVMValueRef storage, LLVMValueRef v
                  variable);
 }
 
+/* Also those with no name: a lambda's closure is mostly a temporary. */
 void hold_variables(struct unit *unit)
 {
-    declaration_list declarations = find_records(unit, LLVMDbgRecordDeclare);
-    for (size_t i = 0; i < declarations.count; i++) {
-        LLVMDbgRecordRef record = declarations.items[i].record;
-        LLVMValueRef storage = LLVMDbgVariableRecordGetValue(record, 0);
-        storage = storage && is_users(record) ? base_object(storage) : NULL;
-        /* A large struct is passed and returned in the caller's memory. */
-        if (!LLVMIsAArgument(storage) &&
-            !(LLVMIsAAllocaInst(storage) && is_composite(LLVMGetAllocatedType(storage))))
+    FOR_FUNCTIONS (function, unit->module) {
+        if (!LLVMGetSubprogram(function) || is_library_scope(LLVMGetSubprogram(function)))
             continue;
-        build_at(unit, declarations.items[i]);
-        storage = LLVMBuildPointerCast(unit->builder, storage, pointer_type(unit), "");
-        build_call(unit, HOLD, void_type(unit), VALUES(storage));
+        FOR_INSTRUCTIONS (storage, function) {
+            if (!LLVMIsAAllocaInst(storage) || !is_composite(LLVMGetAllocatedType(storage)))
+                continue;
+            build_past_declarations(unit, storage);
+            build_call(unit, HOLD, void_type(unit), VALUES(storage));
+        }
     }
-    array_free(&declarations);
 }
 
 /* Clang's expression for all of a variable, which only names the address space that it had. */
