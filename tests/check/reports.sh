@@ -68,6 +68,7 @@ exits 7 "$rosehip" check sh -c 'exit 7'
 says 'nothing was checked' "$rosehip" check true
 prints -9 python3 -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' \
     "$rosehip" check ./plain none kill
+# shellcheck disable=SC2016 # the inner shell expands it
 exits 5 "$rosehip" check python3 -c 'import os, signal, subprocess
 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
 subprocess.call(["sh", "-c", "kill -USR1 $0", str(os.getppid())])
