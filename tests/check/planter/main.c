@@ -231,7 +231,7 @@ static unsigned try_batch(const char *folder, uint64_t first, unsigned size, boo
                           .folder = folder,
                           .checked = true,
                           .only_runs = faulty,
-                          .time_limit = 300};
+                          .time_limit = 60};
     for (unsigned i = 0; i < size; i++)
         expected[i] =
             (faulty ? make_faulty : make_clean)(&programs[i], first + i, trial_wave_size(&trial));
