@@ -4,4 +4,4 @@ set -eu
 make -s -C "$SOURCE_ROOT" BUILD="$HIP_PATH" planter
 "$HIP_PATH/obj/planter" clean 0 6
 "$HIP_PATH/obj/planter" faulty 0 4
-"$HIP_PATH/obj/planter" faulty 6 5
+"$HIP_PATH/obj/planter" faulty 6 7
