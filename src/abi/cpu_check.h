@@ -32,6 +32,7 @@ struct check_site {
     uint32_t polls;        /* a volatile or atomic load, or an update that steers a waiting loop */
     uint32_t is_fenced;    /* its function has a fence or a release that reaches beyond the block */
     uint32_t reaches_host; /* an atomic of the system's scope */
+    uint32_t root;         /* of a read: its place in check_roots, or 0 */
 
     const char *function;            /* mangled; "" if not known */
     uint32_t first_line;             /* of that function */
@@ -58,9 +59,27 @@ struct check_variable {
     uint32_t offset, size;
 };
 
+/* Where a kernel's pointers come from, as far as the compiler can tell. Root 0 is any other place.
+ */
+enum { CHECK_MOST_ROOTS = 256 };
+enum check_root_kind {
+    ROOT_UNKNOWN,
+    ROOT_ARGUMENT,  /* the pointer at `offset` in the arguments */
+    ROOT_VARIABLES, /* the module's data segment */
+    ROOT_SHARED,    /* a shared variable, for reads that only barriers part from all its writes */
+};
+struct check_roots {
+    uint32_t count;
+    struct check_root {
+        uint32_t kind, offset;
+        uint32_t written; /* the kernel may write to global memory through it */
+    } items[];
+};
+
 struct check_table {
     const char *kernel; /* mangled */
     const struct check_site *sites;
+    const struct check_roots *roots;
     const struct check_variable *shared; /* the static variables */
     uint32_t shared_count;
     uint32_t static_shared; /* bytes; dynamic shared memory starts here */
@@ -68,6 +87,7 @@ struct check_table {
     /* Unchecked, its lanes may run one after another, so lockstep orders nothing in global memory.
      */
     uint32_t lanes_part;
+    uint32_t barriers_diverge; /* waves may meet at different ones */
 };
 
 /* The taint of a value is 0 if it is sound. Otherwise it has a bit for each byte that came from
@@ -89,7 +109,8 @@ struct check_lanes {
     uint64_t sizes[CHECK_MOST_LANES];
     uint32_t taints[CHECK_MOST_LANES];
     /* A bit for each lane whose address is the previous lane's plus the size; is the same as the
-     * previous lane's; whose taint is not 0. At a barrier or a tail, `repeats` is 1 if all the
+     * previous lane's; whose taint is not 0. If the active lanes' addresses lie as if all
+     * followed, every bit of `follows` is set. At a barrier or a tail, `repeats` is 1 if all the
      * counts are known to be equal. */
     uint64_t follows, repeats, tainted;
 };
@@ -116,6 +137,8 @@ struct check_services {
     void (*begin_block)(void);
     const struct check_bounds *(*find)(uint64_t address);
     const struct check_bounds *(*dynamic_shared)(void);
+    /* A byte for each root. While it is not 0, reads through that root need no CHECK_ACCESS. */
+    const uint8_t *(*quiet_roots)(void);
     /* `thread` is lane 0's number in the block, and `site` an index unless said otherwise. */
     uint64_t (*gang[CHECK_SERVICE_COUNT])(uint32_t thread, uint32_t site, uint64_t mask,
                                           struct check_lanes *lanes);

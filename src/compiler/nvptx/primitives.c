@@ -155,6 +155,7 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_CHECK_GANG:
     case PRIMITIVE_CHECK_FIND:
     case PRIMITIVE_CHECK_DYNAMIC:
+    case PRIMITIVE_CHECK_QUIET:
     case PRIMITIVE_DEBUG_VARIABLE: break;
     }
     fail_unsupported(call);

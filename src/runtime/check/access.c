@@ -38,27 +38,64 @@ static inline const struct shadow *find_shadow(struct block *block, uint32_t sit
     return shadow;
 }
 
-static inline uint64_t check_lanes(struct block *block, const struct shadow *shadow,
-                                   const struct run *run, uint64_t first, uint64_t run_lanes,
-                                   struct check_lanes *lanes)
+static inline bool are_written(const struct shadow *shadow, uint64_t address, uint64_t size)
 {
-    if (shadow->cells[0]) {
+    uint64_t offset = address - shadow->base;
+    return offset + size <= atomic_load_explicit(&shadow->sound, memory_order_relaxed) ||
+           !shadow->states || all_written(shadow->states + offset, size);
+}
+
+/* Whether the run must be looked at for races. */
+static inline bool may_race(struct block *block, const struct shadow *shadow, const struct run *run)
+{
+    const struct check_site *about = &block->table->sites[run->site];
+    if (shadow->is_shared)
+        return !(about->root && quiet_read_shared(block, about, run->address)) && shadow->lines;
+    if (shadow->lines)
         flags_check(block, shadow, run);
-        race_check(block, shadow, run);
-    }
+    return race_matters(block, shadow);
+}
+
+/* The run is that of the lanes from `first` on. Returns those that read a taint. */
+static inline uint64_t check_states(struct block *block, const struct shadow *shadow,
+                                    const struct run *run, uint64_t first, uint64_t run_lanes,
+                                    struct check_lanes *lanes)
+{
     uint64_t tainted = 0;
-    uint8_t *states = shadow->states ? shadow->states + (run->address - shadow->base) : NULL;
-    if (states && !all_written(states, run->size)) {
+    if (!are_written(shadow, run->address, run->size)) {
         if (run->action <= ACTION_ATOMIC_UPDATE)
             tainted = follow_taints(block, shadow, run, first, run_lanes, lanes);
         else if (run->action == ACTION_ATOMIC_WRITE) /* an exchange reads too */
             unwritten_prepare_read(block, shadow, run);
         if (run->action >= ACTION_ATOMIC_UPDATE)
-            memset(states, BYTE_WRITTEN, run->size);
+            memset(shadow->states + (run->address - shadow->base), BYTE_WRITTEN, run->size);
     }
     if (unlikely(lanes->tainted & run_lanes))
         follow_taints(block, shadow, run, first, lanes->tainted & run_lanes, lanes);
     return tainted;
+}
+
+/* Lanes that each touch one word, wherever that is. `run` is that of lane 0, but for its address
+ * and bytes. Returns those that need more than a plain look. */
+static uint64_t check_scattered_words(struct block *block, struct run run, uint64_t mask,
+                                      const struct check_lanes *lanes)
+{
+    const struct check_site *about = &block->table->sites[run.site];
+    uint64_t left = 0;
+    run.address = lanes->addresses[__builtin_ctzll(mask)];
+    const struct shadow *shadow = find_shadow(block, run.site, run.address);
+    if (!shadow)
+        return mask;
+    FOR_LANES (lane, mask) {
+        uint64_t address = lanes->addresses[lane];
+        if (address % WORD_BYTES || address < shadow->base || address > shadow->end - WORD_BYTES ||
+            !are_written(shadow, address, WORD_BYTES))
+            left |= lane_bit(lane);
+    }
+    if (left == mask || !may_race(block, shadow, &run))
+        return left;
+    run.bytes = about->has_value ? (const char *)lanes->values : NULL;
+    return left | race_try_words(block, shadow, &run, mask & ~left, lanes->addresses);
 }
 
 static uint64_t check_runs(uint32_t thread, uint32_t site, uint64_t mask, struct check_lanes *lanes,
@@ -81,7 +118,11 @@ static uint64_t check_runs(uint32_t thread, uint32_t site, uint64_t mask, struct
     struct run run = {.element_shift = is_power ? (unsigned)__builtin_ctzll(size) : ONE_THREAD,
                       .site = site,
                       .action = action};
-
+    uint64_t alone = left & ~continuing & ~(continuing >> 1) & ~lanes->tainted;
+    if (size == WORD_BYTES && alone) {
+        run.thread = thread;
+        left = (left & ~alone) | check_scattered_words(block, run, alone, lanes);
+    }
     while (left) {
         uint64_t first = (uint64_t)__builtin_ctzll(left), address = lanes->addresses[first];
         uint64_t count = 1 + (uint64_t)__builtin_ctzll(~(continuing >> first >> 1));
@@ -98,7 +139,9 @@ static uint64_t check_runs(uint32_t thread, uint32_t site, uint64_t mask, struct
         run.size = count * size;
         run.thread = thread + (uint32_t)first;
         run.bytes = about->has_value ? (const char *)lanes->values + first * size : NULL;
-        tainted |= check_lanes(block, shadow, &run, first, run_lanes, lanes);
+        if (may_race(block, shadow, &run))
+            race_check(block, shadow, &run);
+        tainted |= check_states(block, shadow, &run, first, run_lanes, lanes);
     }
     if (unlikely(tainted)) {
         FOR_LANES (lane, repeats) {
@@ -126,14 +169,30 @@ static __attribute__((noinline)) GANG_SERVICE(check_signalling_write)
            check_runs(thread, site, mask & ~flags, lanes, ACTION_WRITE);
 }
 
-/* Whether a plain read of a word is sure to find nothing, and to change nothing. */
-static bool is_idle_read(const struct block *block, const struct shadow *shadow, uint64_t address)
+/* For words in lane order, some of whose lanes are idle. Returns false unless it has checked all.
+ */
+static bool check_words_with_gaps(uint32_t thread, uint32_t site, uint64_t mask,
+                                  const struct check_lanes *lanes)
 {
-    if (!shadow_holds(shadow, address) || address % WORD_BYTES != 0 || block->signalled)
+    struct block *block = this_block;
+    const struct check_site *about = &block->table->sites[site];
+    uint64_t first = (uint64_t)__builtin_ctzll(mask), span = UINT64_MAX >> __builtin_clzll(mask);
+    struct run run = {.address = lanes->addresses[first],
+                      .size = (uint64_t)__builtin_popcountll(span >> first) * WORD_BYTES,
+                      .thread = thread + (uint32_t)first,
+                      .element_shift = WORD_SHIFT,
+                      .site = site,
+                      .action = about->action,
+                      .gaps = (span & ~mask) >> first};
+    if (about->has_value)
+        run.bytes = (const char *)lanes->values + first * WORD_BYTES;
+    const struct shadow *shadow = find_shadow(block, site, run.address);
+    if (!shadow || run.address % WORD_BYTES || run.size > shadow->end - run.address ||
+        !are_written(shadow, run.address, run.size))
         return false;
-    if (shadow->states && !all_written(shadow->states + (address - shadow->base), WORD_BYTES))
-        return false;
-    return !shadow->cells[0] || race_is_settled(block, shadow, address);
+    if (may_race(block, shadow, &run))
+        race_check(block, shadow, &run);
+    return true;
 }
 
 /* Whether each lane's address is above that of the one before. */
@@ -148,15 +207,14 @@ static bool ascend(uint64_t mask, const struct check_lanes *lanes)
     return true;
 }
 
-/* An inner loop often has a whole wave read one word that many have read before. */
 GANG_SERVICE(serve_access)
 {
     const struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
-    bool reads_one_word =
-        lanes->repeats == UINT64_MAX && about->action == ACTION_READ && about->size == WORD_BYTES;
-    if (reads_one_word &&
-        is_idle_read(block, block->site_shadows[site % CACHED_SITES], lanes->addresses[0]))
+    bool in_order = lanes->follows == UINT64_MAX,
+         is_plain = !(lanes->tainted & mask) && !block->signalled;
+    if (in_order && is_plain && about->size == WORD_BYTES && !block->table->lanes_part &&
+        check_words_with_gaps(thread, site, mask, lanes))
         return 0;
     if (about->has_value && is_store(about->action) && !ascend(mask, lanes) &&
         (active_checks & CHECK_RACE))

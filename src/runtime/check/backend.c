@@ -5,6 +5,7 @@
 #include "runtime/check/findings.h"
 #include "runtime/check/host_race.h"
 #include "runtime/check/host_watch.h"
+#include "runtime/check/solitude.h"
 #include "runtime/check/times.h"
 #include "runtime/core/native.h"
 
@@ -160,6 +161,8 @@ static hipError_t submit_operation(struct stream *stream, const struct command *
     struct operation *operation = operation_create(stream, command, clock_ahead_of(stream));
     operation->origin = origin;
     clock_add(&after, operation);
+    if (command->flags & COMMAND_BLOCKING)
+        solitude_await(&after);
     pthread_mutex_unlock(&order_lock);
     hipError_t result = run(stream, operation, command);
     pthread_mutex_lock(&order_lock);
@@ -223,12 +226,21 @@ static hipError_t learn(hipError_t result, struct clock *awaited, bool tells_pro
     return result;
 }
 
+static void announce_wait(const struct clock *awaited, enum wait_mode mode)
+{
+    if (mode == WAIT_BLOCK)
+        solitude_await(awaited);
+    else
+        solitude_poll();
+}
+
 static hipError_t device_wait(struct device *device)
 {
     host_watch_pause();
     struct clock awaited = {0};
     pthread_mutex_lock(&order_lock);
     clock_join(&awaited, &submitted[device->ordinal].all);
+    announce_wait(&awaited, WAIT_BLOCK);
     pthread_mutex_unlock(&order_lock);
     return learn(inner->device_wait(device), &awaited, true);
 }
@@ -240,6 +252,7 @@ static hipError_t wait_for_stream(struct stream *stream, enum wait_mode mode)
     pthread_mutex_lock(&order_lock);
     clock_join(&awaited,
                stream->is_null ? &submitted[stream->device->ordinal].blocking : clock_of(stream));
+    announce_wait(&awaited, mode);
     pthread_mutex_unlock(&order_lock);
     return learn(inner->stream_wait(stream, mode), &awaited, true);
 }
@@ -251,6 +264,7 @@ static hipError_t wait_for_event(struct event *event, enum wait_mode mode)
     struct clock awaited = {0};
     pthread_mutex_lock(&order_lock);
     clock_join(&awaited, clock_of(event));
+    announce_wait(&awaited, mode);
     pthread_mutex_unlock(&order_lock);
     return learn(inner->event_wait(event, mode), &awaited, mode == WAIT_BLOCK || event->handle);
 }

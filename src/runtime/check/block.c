@@ -53,9 +53,13 @@ static void enter_number(struct block *block, uint64_t number)
     view->stamped = false;
 }
 
-struct block *block_enter(struct operation *operation)
+/* `launch` and `table` are a kernel's. */
+static struct block *enter(struct operation *operation, const struct cpu_launch *launch,
+                           const struct check_table *table)
 {
     struct block *block = this_block ? this_block : (this_block = create_block());
+    block->launch = launch;
+    block->table = table;
     if (block->serial != operation->serial) {
         block->serial = operation->serial;
         block->operation = operation;
@@ -65,12 +69,12 @@ struct block *block_enter(struct operation *operation)
         memset((void *)block->cached, 0, sizeof block->cached);
         block->views[IN_GLOBAL] = (struct view){
             .horizon = operation->horizon_time << TIME_SHIFT,
+            .dead = operation->dead_time << TIME_SHIFT,
             .launch = operation->first_time << TIME_SHIFT,
             .launch_span = (operation->end_time - operation->first_time) << TIME_SHIFT,
         };
+        quiet_begin(block);
     }
-    block->launch = NULL;
-    block->table = NULL;
     block->shared.base = block->shared.end = 0;
     block->waves[0] = (struct wave){0};
     signals_forget_watches(block);
@@ -78,12 +82,15 @@ struct block *block_enter(struct operation *operation)
     return block;
 }
 
+struct block *block_enter(struct operation *operation)
+{
+    return enter(operation, NULL, NULL);
+}
+
 static void begin(const struct cpu_launch *launch, const struct check_table *table, char *shared)
 {
-    struct block *block = block_enter(launch->check);
+    struct block *block = enter(launch->check, launch, table);
     atomic_store_explicit(&block->operation->table, table, memory_order_relaxed);
-    block->launch = launch;
-    block->table = table;
     block->wave_shift = (unsigned)__builtin_ctz(table->wave_size);
     block->views[IN_SHARED].wave_mask = wave_mask_for(table->wave_size);
     block->views[IN_GLOBAL].wave_mask = wave_mask_for(table->lanes_part ? 1 : table->wave_size);
@@ -118,6 +125,7 @@ static void begin_block(void)
     block->signalled = block->barriers_disagree = false;
     block->barriers = block->agreeing_waves = 0;
     block->tails_seen = 0;
+    quiet_begin_block(block);
 
     struct view *view = &block->views[IN_SHARED];
     if (view->now > SHARED_TIME_RESTART) {
@@ -125,7 +133,7 @@ static void begin_block(void)
         view->now = 0;
     }
     view->now += TICK;
-    view->horizon = view->launch = view->barrier = view->block = view->now;
+    view->dead = view->horizon = view->launch = view->barrier = view->block = view->now;
     view->launch_span = view->block_span = SHARED_TIME_SPAN;
     if (block->shared.states)
         memset(block->shared.states, BYTE_UNWRITTEN, block->shared.end - block->shared.base);
@@ -136,6 +144,7 @@ const struct check_services check_services = {
     .begin_block = begin_block,
     .find = bounds_find,
     .dynamic_shared = bounds_of_dynamic_shared,
+    .quiet_roots = quiet_roots,
     .gang = {[CHECK_FIND] = serve_find,
              [CHECK_FAULT] = serve_fault,
              [CHECK_ACCESS] = serve_access,

@@ -63,6 +63,11 @@ struct block {
     uint64_t tails_seen;
     bool barriers_disagree;
 
+    /* quiet.c's. By root: the kernel's flag, and how much of a shared variable is written. */
+    uint8_t quiet[CHECK_MOST_ROOTS];
+    uint32_t sound_bytes[CHECK_MOST_ROOTS];
+    bool has_looked_at_shared, skips_global;
+
     struct pattern_use pattern_uses[1 << PATTERN_USE_BITS];
     struct object *cached[CACHED_OBJECTS];
     struct host_page {
@@ -91,6 +96,7 @@ struct run {
     uint32_t site;
     enum check_action action;
     const char *bytes; /* that a write stores, if they are known */
+    uint64_t gaps;     /* of aligned words, each a thread's: a bit for those that it leaves out */
 };
 enum { ONE_THREAD = 63 }; /* an element_shift */
 
@@ -112,7 +118,7 @@ static inline uint64_t hash_address(uint64_t address)
 
 static inline enum space space_of(const struct shadow *shadow)
 {
-    return shadow->locks ? IN_GLOBAL : IN_SHARED;
+    return shadow->is_shared ? IN_SHARED : IN_GLOBAL;
 }
 
 static inline struct wave *wave_of(struct block *block, uint32_t thread)
@@ -169,12 +175,31 @@ size_t transfer_check_run(struct block *block, struct run *run, bool reads);
 /* native.c: checks a library's call just before it runs. */
 void check_native(struct operation *operation);
 
+/* quiet.c */
+/* For the start of an operation on this thread. A kernel's launch and table are known. */
+void quiet_begin(struct block *block);
+void quiet_begin_block(struct block *block);
+/* Whether a read from shared memory at this site cannot race. */
+bool quiet_read_shared(struct block *block, const struct check_site *site, uint64_t address);
+/* Bytes from `address` on are about to count as unwritten again. */
+void quiet_spoil(struct block *block, const struct shadow *shadow, uint64_t address);
+const uint8_t *quiet_roots(void);
+
+/* Whether the block's accesses to this memory must be looked at for races. */
+static inline bool race_matters(const struct block *block, const struct shadow *shadow)
+{
+    return shadow->lines &&
+           (shadow->is_shared || !block->skips_global || shadow->latest_writer == block->serial);
+}
+
 /* race.c */
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run);
 /* That of a whole word which the run's first thread touches now. */
 uint64_t race_stamp(const struct view *view, const struct run *run);
-/* Whether one more plain read of this word changes nothing. The block has not signalled. */
-bool race_is_settled(const struct block *block, const struct shadow *shadow, uint64_t address);
+/* For lanes that each touch an aligned word of their own choice. `run` is lane 0's, but for its
+ * address. Returns those whose word's history is not plain, which are left to race_check. */
+uint64_t race_try_words(struct block *block, const struct shadow *shadow, const struct run *run,
+                        uint64_t mask, const uint64_t *addresses);
 
 /* race_lanes.c: looks for lanes of one store that undo each other's work. */
 GANG_SERVICE(race_check_lanes);

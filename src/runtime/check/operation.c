@@ -3,6 +3,7 @@
 #include "base/invariant.h"
 #include "runtime/check/block.h"
 #include "runtime/check/check.h"
+#include "runtime/check/solitude.h"
 #include "runtime/check/times.h"
 
 #include <string.h>
@@ -117,6 +118,8 @@ struct operation *operation_create(const struct stream *stream, const struct com
         times_allot(operation);
     const struct operation *first_unordered = operation_with_serial(operation->before.horizon);
     operation->horizon_time = (operation->blind ? operation : first_unordered)->first_time;
+    operation->dead_time = operations.items[gone]->first_time;
+    solitude_note(operation);
     return operation;
 }
 

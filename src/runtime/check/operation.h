@@ -46,7 +46,7 @@ struct operation {
     atomic_bool polls, polls_host, has_told_host;
     struct replaced_bytes replaced;
     /* Each block starts with 1 << tick_bits times, from first_time on, unless none were left. */
-    uint64_t first_time, end_time, horizon_time;
+    uint64_t first_time, end_time, horizon_time, dead_time;
     unsigned tick_bits;
     struct command command; /* without a kernel's arguments */
     struct origin origin;   /* of a copy, fill or native call */
@@ -54,6 +54,10 @@ struct operation {
     _Atomic(const struct check_table *) table;
     struct map releases; /* signals.c's */
     struct map lifted;   /* pattern.c's */
+    uint64_t submitted_ns;
+    /* quiet.c's, from when the operation starts. */
+    atomic_bool is_planned;
+    bool is_solitary, names_all_writes;
     atomic_bool done;
 };
 

@@ -11,10 +11,10 @@
 
 enum { STAMP_SHAPE = STAMP_KIND | STAMP_BYTES };
 
-/* Words `low` up to `high` of those that the cells point to. */
+/* Some of the words that the cells point to. */
 struct group {
     uint64_t *restrict write, *restrict first, *restrict second;
-    uint64_t low, high;
+    uint64_t words; /* a bit for each */
     uint64_t own;   /* the stamp of the run's first thread */
     uint64_t start; /* word 0's distance into the run */
     uint64_t shift; /* the run's element_shift */
@@ -25,7 +25,7 @@ enum outcome { SETTLED, FIRST_CHANGES = 1, SECOND_CHANGES = 2, DOUBTFUL = 4 };
 
 ALWAYS_INLINE bool is_inside(const struct group *group, uint64_t i)
 {
-    return i - group->low < group->high - group->low;
+    return group->words >> i & 1;
 }
 
 ALWAYS_INLINE uint64_t own_stamp(const struct group *group, uint64_t i)

@@ -53,9 +53,14 @@ GANG_SERVICE(race_check_lanes)
         uint64_t other = first_at_address(slots, lanes, lane);
         if (other == lane || !loses_a_store(about, lanes, lane, other))
             continue;
-        struct run run = {
-            lanes->addresses[lane], about->size, thread + (uint32_t)lane, ONE_THREAD, site,
-            about->action,          NULL};
+        struct run run = {lanes->addresses[lane],
+                          about->size,
+                          thread + (uint32_t)lane,
+                          ONE_THREAD,
+                          site,
+                          about->action,
+                          NULL,
+                          0};
         report_lanes(block, run, thread + (uint32_t)other);
         break;
     }

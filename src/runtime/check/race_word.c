@@ -258,8 +258,7 @@ static uint64_t note_agreement(struct block *block, const struct view *view,
     return (own & ~(uint64_t)STAMP_KIND) | KIND_SAME_WRITE << KIND_SHIFT;
 }
 
-/* `address` is that of the run's first byte in the word. */
-static void check_word(const struct scan *scan, uint64_t address, struct verdict *verdict)
+void race_judge_word(const struct scan *scan, uint64_t address, struct verdict *verdict)
 {
     struct block *block = scan->block;
     const struct shadow *shadow = scan->shadow;
@@ -267,7 +266,7 @@ static void check_word(const struct scan *scan, uint64_t address, struct verdict
     const struct view *view = &block->views[space];
     uint64_t own = own_stamp(scan, address);
     size_t word = (address - shadow->base) / WORD_BYTES;
-    ASSERT(space == IN_SHARED || shadow->locks[word / LOCKED_WORDS]);
+    ASSERT(space == IN_SHARED || shadow->lines[word / LINE_WORDS].lock);
 
     struct history history;
     for (int cell = 0; cell < CELLS; cell++) {
@@ -288,14 +287,6 @@ static void check_word(const struct scan *scan, uint64_t address, struct verdict
         }
     }
     remember(view, shadow, word, &history, own);
-}
-
-void race_judge_words(const struct scan *scan, uint64_t address, uint64_t end,
-                      struct verdict *out_verdict)
-{
-    *out_verdict = (struct verdict){0};
-    for (; address < end; address += WORD_BYTES - address % WORD_BYTES)
-        check_word(scan, address, out_verdict);
 }
 
 void race_report(struct block *block, enum space space, const struct verdict *verdict)

@@ -10,8 +10,6 @@ struct scan {
     const struct shadow *shadow;
     const struct run *run;
     uint64_t model; /* the stamp of a whole word, but for its thread */
-    /* Without it, an access of this launch that is not plainly ordered is concurrent. */
-    bool has_acquired;
 };
 
 /* The first race that a scan found in some words. */
@@ -21,10 +19,9 @@ struct verdict {
     uint64_t stamps[CELLS]; /* by cell: what `own` races with, or 0 */
 };
 
-/* Checks and stamps the run's bytes from `address` up to `end`. In global memory they lie under one
- * lock, which is held. */
-void race_judge_words(const struct scan *scan, uint64_t address, uint64_t end,
-                      struct verdict *out_verdict);
+/* Checks and stamps the run's bytes in one word, from `address` on, and notes a race unless
+ * `verdict` has one. The word is in its cells, and its line is taken. */
+void race_judge_word(const struct scan *scan, uint64_t address, struct verdict *verdict);
 
 /* There was a race. No lock is held. */
 void race_report(struct block *block, enum space space, const struct verdict *verdict);

@@ -8,9 +8,11 @@
 #include <stdint.h>
 
 enum {
-    WORD_BYTES = 4,
-    GROUP_WORDS = 16,  /* checked at once */
-    LOCKED_WORDS = 64, /* under one lock */
+    WORD_SHIFT = 2,
+    WORD_BYTES = 1 << WORD_SHIFT,
+    GROUP_WORDS = 16, /* whose cells are checked at once */
+    LINE_WORDS = 64,  /* under one lock */
+    LINE_ENTRIES = 6,
 };
 
 /* The accesses that are remembered for each word. */
@@ -24,13 +26,33 @@ enum byte_state {
     BYTE_WRITTEN = UINT8_MAX
 };
 
+/* The accesses to LINE_WORDS words. As long as few waves have touched them, each in a row, one
+ * entry stands for all the cells that an access would fill. A word that is `in_cells` is in no
+ * entry, and the cells of any other hold only dead stamps. Of the entries that have a word, at most
+ * one is a store, for WRITE_CELL, and at most one is not, for FIRST_CELL. */
+struct line {
+    uint64_t latest; /* no stamp here, or in the cells, has a later time */
+    uint64_t in_cells;
+    atomic_bool lock; /* in global memory */
+    uint8_t count;
+    uint8_t origins[LINE_ENTRIES]; /* the word whose thread each entry's stamp names */
+    uint64_t in_entries;
+    struct entry {
+        uint64_t words;
+        uint64_t stamp; /* with the run's element_shift in the place of the bytes */
+    } entries[LINE_ENTRIES];
+};
+
 /* What is remembered of the bytes from `base` up to `end`. */
 struct shadow {
     uint64_t base, end;
     uint8_t *states;        /* by byte; NULL if all count as written */
     uint32_t *taints;       /* of shared memory, by word: why a byte is BYTE_TAINTED */
-    uint64_t *cells[CELLS]; /* by word; NULL without CHECK_RACE */
-    atomic_bool *locks;     /* NULL in shared memory */
+    struct line *lines;     /* NULL without CHECK_RACE */
+    uint64_t *cells[CELLS]; /* by word; the same */
+    bool is_shared;
+    _Atomic uint64_t sound; /* so many of the first states are known to be BYTE_WRITTEN */
+    uint64_t latest_writer; /* the latest solitary kernel that may write here, by its serial */
     void *memory;
     size_t memory_size;
 };
@@ -39,6 +61,9 @@ static inline bool shadow_holds(const struct shadow *shadow, uint64_t address)
 {
     return address - shadow->base < shadow->end - shadow->base;
 }
+
+/* The number of bytes before the first that does not count as written. */
+size_t count_written(const uint8_t *states, size_t size);
 
 void shadow_create(struct shadow *shadow, size_t size, bool has_states, bool is_shared);
 /* The accesses that are remembered for the word of global memory that holds `address`; 0 for none.

@@ -101,7 +101,7 @@ void signals_pass_barrier(struct block *block)
     struct view *global = &block->views[IN_GLOBAL], *shared = &block->views[IN_SHARED];
     global->barrier = tick(block, IN_GLOBAL);
     global->epoch_span = global->barrier - global->block;
-    shared->horizon = tick(block, IN_SHARED);
+    shared->dead = shared->horizon = tick(block, IN_SHARED);
     if (!block->signalled)
         return;
     struct knowledge knowledge = {0};

@@ -77,6 +77,7 @@ enum space { IN_GLOBAL, IN_SHARED, SPACE_COUNT };
  * of its own on each thread. */
 struct view {
     uint64_t horizon;             /* all before it precedes the whole launch */
+    uint64_t dead;                /* all before it also precedes whatever else may yet run */
     uint64_t launch, launch_span; /* the times of this launch */
     uint64_t block, block_span;   /* and of this block's latest stretch */
     uint64_t epoch_span;          /* how much of that lies before the latest barrier */

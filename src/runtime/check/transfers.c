@@ -14,7 +14,7 @@ static const struct shadow *check_side(struct block *block, struct run *run)
     const struct shadow *shadow = run->size ? block_find_shadow(block, run->address) : NULL;
     if (shadow && run->size > shadow->end - run->address)
         run->size = shadow->end - run->address;
-    if (shadow && shadow->cells[0])
+    if (shadow && race_matters(block, shadow))
         race_check(block, shadow, run);
     return shadow;
 }
@@ -22,20 +22,6 @@ static const struct shadow *check_side(struct block *block, struct run *run)
 static uint8_t *states_at(const struct shadow *shadow, uint64_t address)
 {
     return shadow && shadow->states ? shadow->states + (address - shadow->base) : NULL;
-}
-
-/* The number of bytes before the first that does not count as written. */
-static size_t count_written(const uint8_t *states, size_t size)
-{
-    size_t count = 0;
-    for (uint64_t eight; size - count >= sizeof eight; count += sizeof eight) {
-        memcpy(&eight, states + count, sizeof eight);
-        if (eight != UINT64_MAX)
-            break;
-    }
-    while (count < size && states[count] == BYTE_WRITTEN)
-        count++;
-    return count;
 }
 
 /* How many of the run's bytes come before the first that nobody has written. */
@@ -83,6 +69,8 @@ static void check_copy(struct block *block, struct run to, uint64_t source)
         return;
     size_t copied = is_sound ? 0 : from.size < to.size ? from.size : to.size;
     if (copied)
+        quiet_spoil(block, shadow, to.address);
+    if (copied)
         copy_states(states, states_at(from_shadow, source), copied,
                     shadow->taints ? BYTE_UNWRITTEN
                                    : pattern_spoil(block, shadow, to.address, copied));
@@ -91,7 +79,7 @@ static void check_copy(struct block *block, struct run to, uint64_t source)
 
 static void check_fill(struct block *block, struct run whole, uint32_t pattern, uint32_t width)
 {
-    char bytes[LOCKED_WORDS * WORD_BYTES];
+    char bytes[LINE_WORDS * WORD_BYTES];
     for (size_t i = 0; i < sizeof bytes && i < whole.size; i++)
         bytes[i] = (char)(pattern >> 8 * (i % width));
     for (uint64_t done = 0; done < whole.size; done += sizeof bytes) {
@@ -105,7 +93,7 @@ static void check_fill(struct block *block, struct run whole, uint32_t pattern, 
 
 static struct run write_of(uint64_t address, uint64_t size, uint32_t thread, uint32_t site)
 {
-    return (struct run){address, size, thread, ONE_THREAD, site, ACTION_WRITE, NULL};
+    return (struct run){address, size, thread, ONE_THREAD, site, ACTION_WRITE, NULL, 0};
 }
 
 /* Whether a lane's copy is as large as that of lane `first`, and starts where `run` ends. */

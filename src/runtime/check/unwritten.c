@@ -32,6 +32,7 @@ static void write_taint(struct block *block, const struct shadow *shadow, const 
     }
     if (!shadow->states)
         return;
+    quiet_spoil(block, shadow, element->address);
     enum byte_state state = shadow->taints
                                 ? BYTE_TAINTED
                                 : pattern_spoil(block, shadow, element->address, element->size);

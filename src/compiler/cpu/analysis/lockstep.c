@@ -12,6 +12,7 @@
 #include "compiler/cpu/analysis/own_rows.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/kernel_args.h"
+#include "compiler/ir/pointer_origins.h"
 #include "compiler/ir/primitive.h"
 
 #include <llvm-c/Target.h>
@@ -35,7 +36,6 @@ struct survey {
     const struct plan *plan;
     ARRAY(struct object)
     objects;              /* the one with neither variable nor argument is of unknown origin */
-    struct map seen;      /* the pointers that the touch in hand has been followed through */
     struct map functions; /* that have been surveyed whole */
     bool writes_shared;
 };
@@ -82,37 +82,23 @@ static bool is_read_only(LLVMValueRef object)
 {
     if (LLVMIsAGlobalVariable(object))
         return LLVMIsGlobalConstant(object) || space_of(object) == SPACE_CONSTANT;
-    return space_of(object) == SPACE_CONSTANT || LLVMIsNull(object) || LLVMIsUndef(object);
-}
-
-static void follow(struct survey *survey, struct touch touch, LLVMValueRef pointer)
-{
-    LLVMValueRef root = base_object(pointer);
-    survey->writes_shared |= touch.writes && space_of(root) == SPACE_SHARED;
-    if (is_block_memory(root) || is_read_only(root) || map_get(&survey->seen, root))
-        return;
-    MAP_PUT(&survey->seen, root, root);
-    if (LLVMIsAPHINode(root) || LLVMIsASelectInst(root) || LLVMIsAFreezeInst(root)) {
-        for (unsigned i = LLVMIsASelectInst(root) ? 1 : 0; i < operand_count(root); i++)
-            follow(survey, touch, LLVMGetOperand(root, i));
-    } else if (LLVMIsAArgument(root) && !is_kernel(LLVMGetParamParent(root))) {
-        unsigned number = parameter_number(root);
-        FOR_USERS (call, LLVMGetParamParent(root))
-            if (number < operand_count(call) &&
-                is_pointer(LLVMTypeOf(LLVMGetOperand(call, number))))
-                follow(survey, touch, LLVMGetOperand(call, number));
-    } else if (LLVMIsAGlobalVariable(root)) {
-        add_touch(survey, touch, root, NO_ARGUMENT);
-    } else {
-        add_touch(survey, touch, NULL, place_in_arguments(survey, touch.analysis, root));
-    }
+    return space_of(object) == SPACE_CONSTANT;
 }
 
 static void follow_touch(struct survey *survey, struct touch touch, LLVMValueRef pointer)
 {
-    follow(survey, touch, pointer);
-    map_free(&survey->seen);
-    survey->seen = (struct map){0};
+    value_list origins = pointer_origins(pointer);
+    for (size_t i = 0; i < origins.count; i++) {
+        LLVMValueRef root = origins.items[i];
+        survey->writes_shared |= touch.writes && space_of(root) == SPACE_SHARED;
+        if (is_block_memory(root) || is_read_only(root))
+            continue;
+        if (LLVMIsAGlobalVariable(root))
+            add_touch(survey, touch, root, NO_ARGUMENT);
+        else
+            add_touch(survey, touch, NULL, place_in_arguments(survey, touch.analysis, root));
+    }
+    array_free(&origins);
 }
 
 static bool ends_printf(LLVMValueRef instruction)

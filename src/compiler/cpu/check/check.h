@@ -14,10 +14,11 @@ extern const struct pass check_instrumenting[];
 void name_functions(const struct unit *unit);
 void print_function_names(const struct unit *unit, FILE *out);
 
-/* The lowerings of its three primitives. */
+/* The lowerings of its primitives. */
 void widen_check_gang(struct widener *w, LLVMValueRef call);
 void widen_check_find(struct widener *w, LLVMValueRef call);
 void widen_check_dynamic(struct widener *w, LLVMValueRef call);
+void widen_check_quiet(struct widener *w, LLVMValueRef call);
 
 /* For the head of cpu_kernel.run, and of each block. */
 void build_check_begin(struct unit *unit, LLVMValueRef launch, LLVMValueRef shared);

@@ -10,6 +10,7 @@
 #include "compiler/ir/inspect.h"
 
 #define CHECK_SITES "rosehip_check_sites"
+#define CHECK_ROOTS "rosehip_check_roots"
 
 /* Of PRIMITIVE_CHECK_GANG. */
 enum { OPERAND_SERVICE, OPERAND_SITE, OPERAND_ADDRESS, OPERAND_VALUE, OPERAND_SIZE, OPERAND_TAINT };
@@ -22,6 +23,7 @@ struct checker {
     struct map site_indices, callers; /* by hash; a caller also by its debug location */
     struct map constants;             /* string or caller -> its global */
     struct map static_bounds;
+    struct map roots; /* load -> its place in the kernel's check_roots, if that is not 0 */
     bool frees, shuffles, counts_barriers;
 
     /* Of the function in hand. */
@@ -93,6 +95,13 @@ void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef p
 /* matrices.c: both build before a matrix product. */
 void check_whole_wave(struct checker *c, LLVMValueRef call);
 void taint_matrix(struct checker *c, LLVMValueRef call);
+
+/* roots.c */
+/* Surveys all functions before they are changed, and emits the table. */
+void find_roots(struct checker *c);
+uint32_t root_of(const struct checker *c, LLVMValueRef access);
+/* Makes `call`, which checks a read through that root, depend on the root's flag. */
+void guard_unless_quiet(struct checker *c, LLVMValueRef call, uint32_t root);
 
 /* order.c */
 void find_polls(struct checker *c);

@@ -68,15 +68,31 @@ static void put_bits(struct widener *w, LLVMValueRef field, const struct mask *m
     LLVMBuildStore(w->builder, mask_bits(w, mask), field);
 }
 
-/* Compares each lane's address with its neighbour's, which is cheapest in vectors. */
-static void put_runs(struct widener *w, LLVMValueRef address, LLVMValueRef size)
+/* Whether the active lanes' addresses lie as they would if each lane's followed its neighbour's. */
+static LLVMValueRef build_in_order(struct widener *w, LLVMValueRef mask, LLVMValueRef size)
 {
     LLVMBuilderRef builder = w->builder;
-    if (!address || is_scalar(w, address)) {
-        LLVMBuildStore(builder, const_int(w->unit, 64, 0), FIELD(w, follows));
-        LLVMBuildStore(builder, const_int(w->unit, 64, -1), FIELD(w, repeats));
-        return;
+    LLVMTypeRef wide = LLVMTypeOf(size);
+    LLVMValueRef lane = lowest_bit(w, mask);
+    LLVMValueRef start = LLVMBuildSub(
+        builder, read_lane(w, FIELD(w, addresses), wide, lane),
+        LLVMBuildMul(builder, LLVMBuildZExtOrBitCast(builder, lane, wide, ""), size, ""), "");
+    struct mask elsewhere = {0};
+    FOR_PARTS (p, w) {
+        LLVMValueRef lanes = LLVMBuildAdd(builder, const_lane_numbers(w, wide, 1),
+                                          splat(w, int_like(wide, p * w->plan->lanes)), "");
+        LLVMValueRef wanted = LLVMBuildAdd(builder, splat(w, start),
+                                           LLVMBuildMul(builder, lanes, splat(w, size), ""), "");
+        LLVMValueRef own = LLVMBuildFreeze(builder, take(w, ADDRESSES, wide, p), "");
+        elsewhere.part[p] = LLVMBuildICmp(builder, LLVMIntNE, own, wanted, "");
     }
+    return LLVMBuildIsNull(builder, LLVMBuildAnd(builder, mask_bits(w, &elsewhere), mask, ""), "");
+}
+
+/* Compares each lane's address with its neighbour's, which is cheapest in vectors. */
+static void put_neighbours(struct widener *w, LLVMValueRef size)
+{
+    LLVMBuilderRef builder = w->builder;
     int64_t previous_lanes[MAX_LANES];
     for (unsigned lane = 0; lane < w->plan->lanes; lane++)
         previous_lanes[lane] = w->plan->lanes + lane - 1;
@@ -93,6 +109,27 @@ static void put_runs(struct widener *w, LLVMValueRef address, LLVMValueRef size)
     }
     put_bits(w, FIELD(w, follows), &follows);
     put_bits(w, FIELD(w, repeats), &repeats);
+}
+
+static void put_known_runs(struct widener *w, bool follow)
+{
+    LLVMBuildStore(w->builder, const_int(w->unit, 64, follow ? -1 : 0), FIELD(w, follows));
+    LLVMBuildStore(w->builder, const_int(w->unit, 64, follow ? 0 : -1), FIELD(w, repeats));
+}
+
+static void put_runs(struct widener *w, LLVMValueRef address, LLVMValueRef mask, LLVMValueRef size)
+{
+    bool is_one_address = !address || is_scalar(w, address);
+    put_known_runs(w, !is_one_address);
+    if (is_one_address)
+        return;
+    LLVMBasicBlockRef compare = build_block(w->unit, "compare"),
+                      done = build_block(w->unit, "done");
+    LLVMBuildCondBr(w->builder, build_in_order(w, mask, size), done, compare);
+    LLVMPositionBuilderAtEnd(w->builder, compare);
+    put_neighbours(w, size);
+    LLVMBuildBr(w->builder, done);
+    LLVMPositionBuilderAtEnd(w->builder, done);
 }
 
 static void put_tainted(struct widener *w, LLVMValueRef taint)
@@ -131,7 +168,7 @@ static void build_relay_body(struct widener *w, const struct relay *relay, LLVMV
             put(w, array, vector, p);
     }
     if (relay->service == CHECK_ACCESS) {
-        put_runs(w, relay->operands[ADDRESSES], parameters[RELAY_SIZE]);
+        put_runs(w, relay->operands[ADDRESSES], parameters[RELAY_MASK], parameters[RELAY_SIZE]);
         put_tainted(w, relay->operands[TAINTS]);
     }
     if (relay->service >= CHECK_BARRIER)

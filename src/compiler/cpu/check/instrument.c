@@ -81,7 +81,9 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                               .adds = stored && adds_to_its_address(access),
                               .polls = polls_its_address(c, access),
                               .is_fenced = c->releases_to_device,
-                              .reaches_host = is_atomic_with_host(access)};
+                              .reaches_host = is_atomic_with_host(access),
+
+                              .root = root_of(c, access)};
     uint32_t index = site_add(c, access, site);
     if (wants(c, CHECK_RACE))
         build_release(c, access);
@@ -92,13 +94,14 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
     struct stretch stretch = stretch_begin(c, access);
     if (is_private)
         taint_private_access(c, access, pointer);
+    LLVMValueRef taint = NULL;
     if (tracked) {
         struct operands operands = {.address = pointer};
         if (site.has_value && wants(c, CHECK_RACE))
             operands.value = build_bits(c, stored, size);
         if (stored)
             operands.taint = taint_of(c, stored);
-        LLVMValueRef taint = build_service(c, CHECK_ACCESS, index, operands);
+        taint = build_service(c, CHECK_ACCESS, index, operands);
         if (LLVMIsALoadInst(access) && wants(c, CHECK_INIT) && size <= TAINT_MOST_BYTES)
             MAP_PUT(&c->taints, access, taint);
     }
@@ -108,6 +111,8 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                       (struct operands){.address = pointer});
     }
     stretch_end(c, stretch, access, allowed);
+    if (tracked && site.root)
+        guard_unless_quiet(c, taint, site.root);
 }
 
 /* memcpy, memmove or memset */
@@ -198,6 +203,7 @@ static void instrument(struct unit *unit)
 {
     struct checker c = {.unit = unit, .builder = unit->builder};
     survey(&c);
+    find_roots(&c);
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             instrument_function(&c, function);

@@ -55,6 +55,20 @@ void widen_check_dynamic(struct widener *w, LLVMValueRef call)
     set_items(w, call, &bounds);
 }
 
+void widen_check_quiet(struct widener *w, LLVMValueRef call)
+{
+    LLVMValueRef flags = call_pure(w, offsetof(struct check_services, quiet_roots), NONE);
+    set_items(w, call, &flags);
+}
+
+/* Nothing referred to it so far, which is why it was visible. */
+static LLVMValueRef adopt(const struct unit *unit, const char *name)
+{
+    LLVMValueRef table = LLVMGetNamedGlobal(unit->module, name);
+    LLVMSetLinkage(table, LLVMPrivateLinkage);
+    return table;
+}
+
 /* A struct check_table. */
 static LLVMValueRef build_table(struct unit *unit)
 {
@@ -62,6 +76,7 @@ static LLVMValueRef build_table(struct unit *unit)
     LLVMTypeRef word = int_type(unit, 32);
     LLVMTypeRef type =
         LLVMStructTypeInContext(unit->context, TYPES(pointer_type(unit), word, word), false);
+    const struct analysis *kernel = map_get(&plan->analyses, unit->kernel);
     value_list variables = {0};
     uint64_t static_size = plan->shared_bytes;
     bool has_dynamic = false;
@@ -81,15 +96,16 @@ static LLVMValueRef build_table(struct unit *unit)
     }
     LLVMValueRef fields[] = {
         constant_string(unit, name_of(unit->kernel)),
-        LLVMGetNamedGlobal(unit->module, CHECK_SITES),
+        adopt(unit, CHECK_SITES),
+        adopt(unit, CHECK_ROOTS),
         constant_global(unit, "check.shared",
                         LLVMConstArray2(type, variables.items, variables.count)),
         int_like(word, (int64_t)variables.count),
         int_like(word, (int64_t)static_size),
         int_like(word, has_dynamic),
         int_like(word, unit->wave_size),
-        int_like(word, plan->options->lanes_part)};
-    LLVMSetLinkage(fields[1], LLVMPrivateLinkage);
+        int_like(word, plan->options->lanes_part),
+        int_like(word, kernel->barriers_diverge)};
     array_free(&variables);
     return constant_global(
         unit, "check.table",

@@ -233,6 +233,7 @@ void widen_primitive(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_CHECK_GANG: widen_check_gang(w, call); break;
     case PRIMITIVE_CHECK_FIND: widen_check_find(w, call); break;
     case PRIMITIVE_CHECK_DYNAMIC: widen_check_dynamic(w, call); break;
+    case PRIMITIVE_CHECK_QUIET: widen_check_quiet(w, call); break;
     case PRIMITIVE_DEBUG_VARIABLE: debug_describe_variable(w, call); break;
     }
 }

@@ -1,0 +1,84 @@
+/* The race detector's rules for a line's entries. In global memory the line's lock is held. */
+#ifndef ROSEHIP_RUNTIME_CHECK_RACE_LINE_H
+#define ROSEHIP_RUNTIME_CHECK_RACE_LINE_H
+
+#include "runtime/check/shadow.h"
+#include "runtime/check/stamp.h"
+
+static inline int entry_cell(const struct line *line, unsigned i)
+{
+    return is_store(kind_of(line->entries[i].stamp)) ? WRITE_CELL : FIRST_CELL;
+}
+
+/* What a cell would hold for one of the entry's words. */
+static inline uint64_t entry_stamp(const struct line *line, unsigned i, uint64_t word)
+{
+    uint64_t stamp = line->entries[i].stamp;
+    uint64_t threads_before = (word - line->origins[i]) * WORD_BYTES >> (stamp & STAMP_BYTES);
+    return (stamp | STAMP_BYTES) + (threads_before << THREAD_SHIFT);
+}
+
+/* For an access that is made now. */
+ALWAYS_INLINE void line_open(struct line *line, const struct view *view)
+{
+    if (line->latest < view->dead) {
+        line->in_cells = line->in_entries = 0;
+        line->count = 0;
+    }
+    if (line->latest < view->now)
+        line->latest = view->now;
+}
+
+ALWAYS_INLINE void entry_drop_words(struct line *line, unsigned i, uint64_t words)
+{
+    line->entries[i].words &= ~words;
+    if (line->entries[i].words)
+        return;
+    line->count--;
+    line->entries[i] = line->entries[line->count];
+    line->origins[i] = line->origins[line->count];
+}
+
+/* Gives an entry to an access of words that are not in cells. `own` is the first word's stamp.
+ * Returns false if there is no room, or another entry is in the way. Either way, it drops those
+ * that the access supersedes. */
+ALWAYS_INLINE bool line_enter(struct line *line, const struct view *view, enum space space,
+                              uint64_t words, uint64_t own, unsigned element_shift)
+{
+    bool stores = is_store(kind_of(own));
+    for (unsigned i = line->in_entries & words ? line->count : 0; i-- > 0;) {
+        uint64_t stamp = line->entries[i].stamp;
+        if (!(line->entries[i].words & words))
+            continue;
+        if (!plainly_precedes(view, space, stamp, own))
+            return false;
+        if (!stores && is_store(kind_of(stamp)))
+            continue;
+        if (!stores && kind_of(stamp) != kind_of(own) && !is_expired(view, stamp))
+            return false;
+        entry_drop_words(line, i, words);
+    }
+    if (line->count == LINE_ENTRIES)
+        return false;
+    uint64_t shift = element_shift < STAMP_BYTES ? element_shift : STAMP_BYTES;
+    line->entries[line->count] = (struct entry){words, (own & ~(uint64_t)STAMP_BYTES) | shift};
+    line->origins[line->count++] = (uint8_t)__builtin_ctzll(words);
+    line->in_entries |= words;
+    return true;
+}
+
+/* Moves what the entries know of some words to their cells. `start` is the line's first word. */
+static inline void line_spill(struct line *line, const struct shadow *shadow, size_t start,
+                              uint64_t words)
+{
+    for (unsigned i = line->in_entries & words ? line->count : 0; i-- > 0;) {
+        uint64_t *cells = shadow->cells[entry_cell(line, i)] + start;
+        for (uint64_t left = line->entries[i].words & words; left; left &= left - 1)
+            cells[__builtin_ctzll(left)] = entry_stamp(line, i, (uint64_t)__builtin_ctzll(left));
+        entry_drop_words(line, i, words);
+    }
+    line->in_entries &= ~words;
+    line->in_cells |= words;
+}
+
+#endif
