@@ -215,7 +215,8 @@ static void remember(const struct view *view, const struct shadow *shadow, size_
             return;
         }
         enum dispensability found = dispensability(view, history, cell, own);
-        if (found > best) {
+        /* Of stores to other bytes, the older ones have been open to a race for longer. */
+        if (found > best || (found == best && found == OUTWEIGHED && stores)) {
             best = found;
             chosen = cell;
         }
