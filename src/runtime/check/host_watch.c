@@ -301,14 +301,17 @@ static void resume(void)
     if (!host_pages_exist())
         return;
     if (!(is_behind = host_is_behind())) {
-        self.has_sound_signals = false;
         host_pages_relax();
+        /* Until its next system call, which a loop of launches and waits never makes. */
+        note_watched(self.has_sound_signals);
         return;
     }
     pthread_once(&once, find_obstacle);
-    self.has_sound_signals = !obstacle && (self.has_sound_signals || look_over_signals());
-    if (!self.has_sound_signals || !start_dispatch())
+    self.has_sound_signals =
+        self.has_sound_signals || (!obstacle && look_over_signals() && start_dispatch());
+    if (!self.has_sound_signals)
         return;
+    fault_stand_first(SIGSEGV); /* another thread may have installed a handler */
     if (saved_traps < MOST_SAVED_TRAPS)
         saved_traps += TRAPS_PER_CALL;
     self.traps_left = saved_traps < MOST_TRAPS_AFTER_CALL ? saved_traps : MOST_TRAPS_AFTER_CALL;
