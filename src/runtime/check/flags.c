@@ -63,6 +63,8 @@ void flags_note_access(struct block *block, const struct shadow *shadow, const s
     bool is_on_host = object_is_on_host(object_of(shadow));
     if (site->polls && !operation->polls)
         operation->polls = true;
+    if (run->action == ACTION_READ)
+        block->plain_poll = run->address;
     if (!is_on_host)
         return;
     if (site->polls && !operation->polls_host)
@@ -112,23 +114,37 @@ static void hear(struct block *block, uint64_t stamp)
     block->heard_time = time_of(stamp);
 }
 
-void flags_acquire(struct block *block, uint64_t mask, const struct check_lanes *lanes)
+static void hear_writers(struct block *block, uint64_t address)
 {
     const struct view *view = &block->views[IN_GLOBAL];
-    block->unordered.span = 0; /* this block or another may have heard of more */
+    const struct shadow *shadow = block_find_shadow(block, address);
+    if (!shadow || space_of(shadow) == IN_SHARED)
+        return;
+    uint64_t stamps[CELLS];
+    shadow_stamps(shadow, address, stamps);
+    for (const uint64_t *stamp = stamps; stamp < stamps + CELLS; stamp++)
+        if (!is_expired(view, *stamp) && !is_of_launch(view, *stamp) && !is_read(kind_of(*stamp)) &&
+            time_of(*stamp) != block->heard_time)
+            hear(block, *stamp);
+}
+
+void flags_acquire(struct block *block, uint64_t mask, const struct check_lanes *lanes)
+{
     uint64_t latest = 0;
     FOR_LANES (lane, block->operation->polls ? mask : 0) {
-        uint64_t address = lanes->addresses[lane], stamps[CELLS];
-        const struct shadow *shadow = address != latest ? block_find_shadow(block, address) : NULL;
-        latest = address;
-        if (!shadow || space_of(shadow) == IN_SHARED)
-            continue;
-        shadow_stamps(shadow, address, stamps);
-        for (const uint64_t *stamp = stamps; stamp < stamps + CELLS; stamp++)
-            if (!is_expired(view, *stamp) && !is_of_launch(view, *stamp) &&
-                !is_read(kind_of(*stamp)) && time_of(*stamp) != block->heard_time)
-                hear(block, *stamp);
+        if (lanes->addresses[lane] != latest)
+            hear_writers(block, lanes->addresses[lane]);
+        latest = lanes->addresses[lane];
     }
+}
+
+void flags_catch_up(struct block *block)
+{
+    if (!block->operation->polls)
+        return;
+    if (block->plain_poll)
+        hear_writers(block, block->plain_poll);
+    block->unordered.span = 0; /* this block or another may have heard of more */
 }
 
 bool flags_is_poll(const struct operation *operation, uint64_t stamp)

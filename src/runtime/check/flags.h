@@ -13,13 +13,16 @@ void flags_note_access(struct block *block, const struct shadow *shadow, const s
 static inline void flags_check(struct block *block, const struct shadow *shadow,
                                const struct run *run)
 {
-    if (unlikely(run->action != ACTION_READ && run->action != ACTION_WRITE) &&
-        space_of(shadow) == IN_GLOBAL)
+    bool is_plain = run->action == ACTION_WRITE ||
+                    (run->action == ACTION_READ && !block->table->sites[run->site].polls);
+    if (unlikely(!is_plain) && space_of(shadow) == IN_GLOBAL)
         flags_note_access(block, shadow, run);
 }
 
 /* After a kernel's atomic read. */
 void flags_acquire(struct block *block, uint64_t mask, const struct check_lanes *lanes);
+/* Before a race is reported, whose other side a flag may yet turn out to have ordered. */
+void flags_catch_up(struct block *block);
 /* Before a copy, a fill or the write of a value. */
 void flags_note_transfer(struct block *block);
 

@@ -22,7 +22,7 @@ enum outlook { WILL_END, MAY_WAIT, WAITS, HAS_ENDED };
 
 /* Each is halved when it runs out, so a program that keeps its work waiting loses twice this. */
 static _Atomic uint64_t patience_ns[HAS_ENDED] = {
-    [WILL_END] = UINT64_C(20) * NS_PER_SECOND,
+    [WILL_END] = UINT64_C(10) * NS_PER_SECOND,
     [MAY_WAIT] = NS_PER_SECOND,
     [WAITS] = NS_PER_SECOND / 32,
 };

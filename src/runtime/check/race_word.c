@@ -292,6 +292,7 @@ void race_judge_word(const struct scan *scan, uint64_t address, struct verdict *
 
 void race_report(struct block *block, enum space space, const struct verdict *verdict)
 {
+    flags_catch_up(block);
     for (int cell = 0; cell < CELLS; cell++) {
         uint64_t stamp = verdict->stamps[cell];
         if (!stamp)

@@ -31,12 +31,12 @@ __global__ void raise(volatile int *flag)
 }
 
 // `set` comes after the data's copy, in its stream.
-template <polling HOW, class Set> static void hand_to_kernel(int *flag, Set set)
+template <class Kernel, class Set> static void hand_to_kernel(Kernel kernel, int *flag, Set set)
 {
     int *data = zeroed<int>(COUNT), *source = pinned<int>(COUNT);
     hipStream_t server = new_stream(), control = new_stream();
     source[0] = 1;
-    await_data<HOW><<<1, COUNT, 0, server>>>(flag, data);
+    kernel<<<1, COUNT, 0, server>>>(flag, data);
     OK(hipMemcpyAsync(data, source, COUNT * sizeof(int), hipMemcpyHostToDevice, control));
     set(flag, source, control);
     OK(hipDeviceSynchronize());
@@ -50,32 +50,82 @@ static void set_by_copy(int *flag, const int *one, hipStream_t stream)
 
 SCENARIO(copy_sets_flag, "nothing")
 {
-    hand_to_kernel<polling::by_volatile>(zeroed<int>(1), set_by_copy);
-    hand_to_kernel<polling::by_atomic_load>(zeroed<int>(1), set_by_copy);
-    hand_to_kernel<polling::by_exchange>(zeroed<int>(1), set_by_copy);
-    hand_to_kernel<polling::by_add>(zeroed<int>(1), set_by_copy);
+    hand_to_kernel(await_data<polling::by_volatile>, zeroed<int>(1), set_by_copy);
+    hand_to_kernel(await_data<polling::by_atomic_load>, zeroed<int>(1), set_by_copy);
+    hand_to_kernel(await_data<polling::by_exchange>, zeroed<int>(1), set_by_copy);
+    hand_to_kernel(await_data<polling::by_add>, zeroed<int>(1), set_by_copy);
 }
 
 SCENARIO(other_work_sets_flag, "nothing")
 {
-    hand_to_kernel<polling::by_volatile>(zeroed<int>(1), [](int *flag, int *, hipStream_t stream) {
-        OK(hipMemsetAsync(flag, 1, 1, stream));
-    });
-    hand_to_kernel<polling::by_volatile>(zeroed<int>(1), [](int *flag, int *, hipStream_t stream) {
-        OK(hipStreamWriteValue32(stream, flag, 1, 0));
-    });
-    hand_to_kernel<polling::by_volatile>(zeroed<int>(1), [](int *flag, int *, hipStream_t stream) {
-        raise<<<1, 1, 0, stream>>>(flag);
-    });
+    hand_to_kernel(
+        await_data<polling::by_volatile>, zeroed<int>(1),
+        [](int *flag, int *, hipStream_t stream) { OK(hipMemsetAsync(flag, 1, 1, stream)); });
+    hand_to_kernel(await_data<polling::by_volatile>, zeroed<int>(1),
+                   [](int *flag, int *, hipStream_t stream) {
+                       OK(hipStreamWriteValue32(stream, flag, 1, 0));
+                   });
+    hand_to_kernel(await_data<polling::by_volatile>, zeroed<int>(1),
+                   [](int *flag, int *, hipStream_t stream) { raise<<<1, 1, 0, stream>>>(flag); });
 }
 
 SCENARIO(host_sets_flag, "nothing")
 {
     for (int *flag : {pinned<int>(1), zeroed<int>(1)})
-        hand_to_kernel<polling::by_volatile>(flag, [](int *flag, int *, hipStream_t stream) {
-            OK(hipStreamSynchronize(stream));
-            __atomic_store_n(flag, 1, __ATOMIC_RELEASE);
-        });
+        hand_to_kernel(await_data<polling::by_volatile>, flag,
+                       [](int *flag, int *, hipStream_t stream) {
+                           OK(hipStreamSynchronize(stream));
+                           __atomic_store_n(flag, 1, __ATOMIC_RELEASE);
+                       });
+}
+
+__global__ void await_between_barriers(const int *flag)
+{
+    __shared__ int seen;
+    do {
+        __syncthreads();
+        if (threadIdx.x == 0)
+            seen = *flag;
+        __syncthreads();
+    } while (!seen);
+}
+
+SCENARIO(plain_load_waits_for_host, "nothing")
+{
+    int *flag = pinned<int>(1);
+    await_between_barriers<<<1, COUNT>>>(flag);
+    __atomic_store_n(flag, 1, __ATOMIC_RELEASE);
+}
+
+__global__ void await_through_shared(volatile int *flag, int *data)
+{
+    __shared__ int seen;
+    do {
+        __syncthreads();
+        if (threadIdx.x == 0)
+            seen = *flag;
+        __syncthreads();
+    } while (!seen);
+    data[threadIdx.x] += 1;
+}
+
+SCENARIO(one_thread_polls_for_its_block, "nothing")
+{
+    hand_to_kernel(await_through_shared, zeroed<int>(1), set_by_copy);
+}
+
+__global__ void clear(int *data, const int *size)
+{
+    for (int i = threadIdx.x; i < *size; i += blockDim.x) // bound_of_loop_is_changed
+        data[i] = 0;
+}
+
+SCENARIO(bound_of_loop_is_changed, "race")
+{
+    int *size = pinned<int>(1);
+    *size = COUNT;
+    clear<<<1, COUNT>>>(unwritten<int>(COUNT), size);
+    *size = 1;
 }
 
 SCENARIO(data_is_copied_after_the_flag, "race")

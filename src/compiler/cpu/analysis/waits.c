@@ -15,6 +15,7 @@ struct taint {
     const struct flow *flow;
     const struct node *header;
     bool plain_loads_poll;
+    LLVMValueRef suspect; /* a load that counts as a poll, or NULL */
     struct map values;
     bool memory, control;
 };
@@ -62,7 +63,7 @@ static bool is_invariant(const struct taint *taint, LLVMValueRef value, int dept
 
 static bool polls_in_loop(const struct taint *taint, LLVMValueRef instruction)
 {
-    if (is_poll(instruction))
+    if (is_poll(instruction) || instruction == taint->suspect)
         return true;
     if (!reads_global_memory(instruction))
         return false;
@@ -145,9 +146,10 @@ static bool spread_taint(struct taint *taint, const struct node *node)
     return changed;
 }
 
-static bool ends_on_poll(const struct flow *flow, const struct node *header, bool plain_loads_poll)
+static bool ends_on_poll(struct taint taint)
 {
-    struct taint taint = {.flow = flow, .header = header, .plain_loads_poll = plain_loads_poll};
+    const struct flow *flow = taint.flow;
+    const struct node *header = taint.header;
     for (bool changed = true; changed;) {
         changed = false;
         for (unsigned i = header->index; i < header->end; i++)
@@ -171,7 +173,7 @@ static bool ends_on_poll(const struct flow *flow, const struct node *header, boo
 
 bool loop_waits(const struct flow *flow, const struct node *header)
 {
-    return ends_on_poll(flow, header, false);
+    return ends_on_poll((struct taint){.flow = flow, .header = header});
 }
 
 static bool is_counter(const struct node *header, LLVMValueRef value)
@@ -183,11 +185,28 @@ static bool is_counter(const struct node *header, LLVMValueRef value)
             opcode_of(LLVMGetIncomingValue(value, 1)) == LLVMAdd);
 }
 
+static bool compares_counter(const struct node *header, LLVMValueRef instruction)
+{
+    return LLVMIsAICmpInst(instruction) && (is_counter(header, LLVMGetOperand(instruction, 0)) ||
+                                            is_counter(header, LLVMGetOperand(instruction, 1)));
+}
+
+bool loop_may_wait_on(const struct flow *flow, const struct node *header, LLVMValueRef load)
+{
+    const struct taint loop = {.flow = flow, .header = header, .suspect = load};
+    if (!reads_global_memory(load) || !is_invariant(&loop, address_of(load), 0))
+        return false;
+    for (unsigned i = header->index; i < header->end && !passes_caches(load); i++)
+        FOR_BLOCK (instruction, flow->nodes[i]->block)
+            if (compares_counter(header, instruction))
+                return false;
+    return (passes_caches(load) || !loop_waits(flow, header)) && ends_on_poll(loop);
+}
+
 static bool does_work(const struct taint *loop, LLVMValueRef instruction)
 {
     if (LLVMIsAICmpInst(instruction))
-        return is_counter(loop->header, LLVMGetOperand(instruction, 0)) ||
-               is_counter(loop->header, LLVMGetOperand(instruction, 1));
+        return compares_counter(loop->header, instruction);
     LLVMValueRef address = address_of(instruction);
     if (!address || is_block_memory(address))
         return calls_function(instruction) || LLVMIsAMemIntrinsic(instruction);
@@ -211,7 +230,8 @@ void plan_waits(const struct unit *unit)
         struct analysis *analysis = map_get(&plan->analyses, function);
         for (unsigned i = 0; analysis && i < analysis->flow.count; i++) {
             const struct node *node = analysis->flow.nodes[i];
-            if (!node_is_header(node) || !ends_on_poll(&analysis->flow, node, true))
+            if (!node_is_header(node) ||
+                !ends_on_poll((struct taint){&analysis->flow, node, .plain_loads_poll = true}))
                 continue;
             analysis->courses[i].waits =
                 loop_waits(&analysis->flow, node) ||

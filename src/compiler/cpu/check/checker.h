@@ -37,6 +37,7 @@ struct checker {
     struct map origins;      /* taint -> struct origin */
     struct map taint_arrays; /* alloca -> struct taint_array */
     struct map polls;        /* the loads that count as atomic, and the updates that wait */
+    struct map rereads;      /* the plain loads that may be waiting for the host */
     bool releases_to_device; /* somewhere in the function */
     LLVMValueRef barrier_count;
 };

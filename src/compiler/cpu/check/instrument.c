@@ -178,8 +178,8 @@ static void instrument_function(struct checker *c, LLVMValueRef function)
         taint_end(c, &instructions);
     guards_apply(c->unit, &c->guards, "checked");
     array_free(&instructions);
-    struct map *maps[] = {&c->guard_ends,   &c->provenances, &c->taints,     &c->origins,
-                          &c->taint_arrays, &c->polls,       &c->slot_taints};
+    struct map *maps[] = {&c->guard_ends,   &c->provenances, &c->taints, &c->origins,
+                          &c->taint_arrays, &c->rereads,     &c->polls,  &c->slot_taints};
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         map_free(maps[i]);
         *maps[i] = (struct map){0};

@@ -58,6 +58,8 @@ void find_polls(struct checker *c)
         FOR_BLOCK (instruction, node->block) {
             if (LLVMIsAAtomicCmpXchgInst(instruction))
                 mark_sources(c, &guesses, LLVMGetOperand(instruction, 1));
+            if (node->loop && loop_may_wait_on(&c->flow, node->loop, instruction))
+                MAP_PUT(&c->rereads, instruction, instruction);
             if (LLVMIsAFenceInst(instruction) || address_of(instruction))
                 c->releases_to_device |= releases(instruction) && !is_block_scoped(instruction);
         }
@@ -71,7 +73,8 @@ bool polls_its_address(const struct checker *c, LLVMValueRef access)
 {
     if (!LLVMIsALoadInst(access))
         return map_get(&c->polls, access);
-    return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
+    return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
+           map_get(&c->rereads, access);
 }
 
 bool is_atomic_with_host(LLVMValueRef access)
