@@ -156,6 +156,34 @@ SCENARIO(compare_and_swap_loop, "nothing")
     add_by_swapping<<<8, 64>>>(zeroed<int>(1));
 }
 
+// The guess is read field by field, or word by word through a local array.
+__global__ void add_pairs_by_swapping(float2 *total, int words)
+{
+    union pair {
+        float2 parts;
+        float words[2];
+        unsigned long long whole;
+    } guess, copy;
+    auto add_one = [total](pair seen) {
+        for (unsigned long long expected = ~seen.whole; seen.whole != expected;) {
+            expected = seen.whole;
+            const pair sum = {{seen.parts.x + 1, seen.parts.y + 1}};
+            seen.whole = atomicCAS(&reinterpret_cast<pair *>(total)->whole, expected, sum.whole);
+        }
+    };
+    guess.words[0] = total->x;
+    guess.words[1] = total->y;
+    add_one(guess);
+    for (int i = 0; i < words; i++)
+        copy.words[i] = reinterpret_cast<float *>(total)[i];
+    add_one(copy);
+}
+
+SCENARIO(guess_in_parts, "nothing")
+{
+    add_pairs_by_swapping<<<4, 128>>>(zeroed<float2>(1), 2);
+}
+
 __global__ void add_under_lock(int *locks, int *total, unsigned lock_count, int fence)
 {
     int *lock = &locks[blockIdx.x % lock_count];

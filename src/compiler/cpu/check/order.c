@@ -11,8 +11,18 @@
 
 struct search {
     struct map seen;
-    bool volatile_only; /* else any load, but only through phis and casts */
+    bool volatile_only; /* else any load, but only through copies of its bits */
 };
+
+/* A record or a union reaches a compare-and-swap as one integer, put together from its parts. */
+static bool only_moves_bits(LLVMValueRef value)
+{
+    LLVMOpcode opcode = opcode_of(value);
+    bool masks_or_shifts = opcode == LLVMAnd || opcode == LLVMShl || opcode == LLVMLShr;
+    return LLVMIsACastInst(value) || opcode == LLVMPHI || opcode == LLVMOr ||
+           opcode == LLVMInsertElement || opcode == LLVMExtractElement ||
+           (masks_or_shifts && LLVMIsConstant(LLVMGetOperand(value, 1)));
+}
 
 static void mark_sources(struct checker *c, struct search *search, LLVMValueRef value)
 {
@@ -27,7 +37,14 @@ static void mark_sources(struct checker *c, struct search *search, LLVMValueRef 
     if (LLVMIsALoadInst(value)) {
         if (!search->volatile_only || LLVMGetVolatile(value))
             MAP_PUT(&c->polls, value, value);
-    } else if (search->volatile_only || LLVMIsAPHINode(value) || LLVMIsACastInst(value)) {
+        LLVMValueRef object = base_object(address_of(value));
+        if (LLVMIsAAllocaInst(object))
+            mark_sources(c, search, object);
+    } else if (LLVMIsAAllocaInst(value)) {
+        FOR_INSTRUCTIONS (store, c->function)
+            if (LLVMIsAStoreInst(store) && base_object(address_of(store)) == value)
+                mark_sources(c, search, LLVMGetOperand(store, 0));
+    } else if (search->volatile_only || only_moves_bits(value)) {
         for (unsigned i = 0; i < operand_count(value); i++)
             mark_sources(c, search, LLVMGetOperand(value, i));
     }
