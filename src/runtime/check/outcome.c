@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"
+#include "runtime/check/host_watch.h"
 #include "runtime/check/launches.h"
 #include "runtime/check/objects.h"
 #include "runtime/check/operation.h"
@@ -57,6 +58,7 @@ static void await_operations(void)
 
 static void finish_checking(void)
 {
+    host_watch_pause(); /* it may hold a race back, in case the host was waiting for a flag */
     if (active_checks && runtime_start() == hipSuccess)
         await_operations();
     launches_report_unread();
