@@ -46,7 +46,7 @@ void add_guard(struct library *library, LLVMValueRef first, LLVMValueRef last,
                LLVMValueRef condition)
 {
     if (condition)
-        PUSH(&library->guards, (struct guard){first, last, condition});
+        PUSH(&library->guards, (struct guard){first, last, condition, false});
 }
 
 LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function, const LLVMValueRef *arguments)

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static void merge_result(struct unit *unit, LLVMValueRef value, LLVMBasicBlockRef head,
-                         LLVMBasicBlockRef tail)
+static void merge_result(struct unit *unit, LLVMValueRef value, LLVMValueRef otherwise,
+                         LLVMBasicBlockRef other, LLVMBasicBlockRef tail)
 {
     LLVMBasicBlockRef guarded = LLVMGetInstructionParent(value);
     LLVMValueRef phi = NULL;
@@ -17,8 +17,8 @@ static void merge_result(struct unit *unit, LLVMValueRef value, LLVMBasicBlockRe
     if (users.count) {
         LLVMPositionBuilderBeforeInstrAndDbgRecords(unit->builder, LLVMGetFirstInstruction(tail));
         phi = LLVMBuildPhi(unit->builder, LLVMTypeOf(value), "");
-        LLVMAddIncoming(phi, (LLVMValueRef[]){value, LLVMConstNull(LLVMTypeOf(value))},
-                        (LLVMBasicBlockRef[]){guarded, head}, 2);
+        LLVMAddIncoming(phi, (LLVMValueRef[]){value, otherwise ?: LLVMConstNull(LLVMTypeOf(value))},
+                        (LLVMBasicBlockRef[]){guarded, other}, 2);
     }
     for (size_t u = 0; u < users.count; u++)
         replace_operand(users.items[u], value, phi);
@@ -33,11 +33,20 @@ static void apply(struct unit *unit, const struct guard *guard, const char *name
     LLVMBasicBlockRef guarded = split_block_before(unit, LLVMGetNextInstruction(guard->last));
     LLVMSetValueName2(LLVMBasicBlockAsValue(guarded), name, strlen(name));
     LLVMBuildBr(unit->builder, tail);
+    LLVMBasicBlockRef other = head;
+    LLVMValueRef copy = NULL;
+    if (guard->repeats_last) {
+        other = LLVMInsertBasicBlockInContext(unit->context, guarded, "");
+        copy = LLVMInstructionClone(guard->last);
+        LLVMPositionBuilderAtEnd(unit->builder, other);
+        LLVMInsertIntoBuilder(unit->builder, copy);
+        LLVMBuildBr(unit->builder, tail);
+    }
     LLVMPositionBuilderAtEnd(unit->builder, head);
     LLVMSetCurrentDebugLocation2(unit->builder, head_line);
-    LLVMBuildCondBr(unit->builder, guard->condition, guarded, tail);
+    LLVMBuildCondBr(unit->builder, guard->condition, guarded, copy ? other : tail);
     FOR_BLOCK (instruction, guarded)
-        merge_result(unit, instruction, head, tail);
+        merge_result(unit, instruction, instruction == guard->last ? copy : NULL, other, tail);
 }
 
 void guards_apply(struct unit *unit, guard_list *guards, const char *name)

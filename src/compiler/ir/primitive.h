@@ -34,6 +34,7 @@ enum primitive_result {
     RESULT_NONE,
     RESULT_BLOCK,        /* all of a block */
     RESULT_WAVE,         /* all of a wave, which must agree on the source lane if it names one */
+    RESULT_GANG,         /* all that run together, and all of a block if they have one operand */
     RESULT_CLOCK,        /* those that really run at the same moment */
     RESULT_SOURCE,       /* those that name the same source lane */
     RESULT_OPERANDS,     /* those with the same operands */

@@ -36,6 +36,7 @@ static bool primitive_varies(const struct analysis *analysis, LLVMValueRef call)
     case RESULT_SOURCE: return varies(analysis, source_lane(call));
     case RESULT_OPERANDS: return any_operand_varies(analysis, call);
     case RESULT_CLOCK: /* NVIDIA lets the lanes drift apart */
+    case RESULT_GANG:
     case RESULT_THREAD_INDEX:
     case RESULT_LANE_NUMBER:
     case RESULT_LANE:

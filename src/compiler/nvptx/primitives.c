@@ -153,6 +153,7 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_PICK_BYTES:
     case PRIMITIVE_PACKED:
     case PRIMITIVE_CHECK_GANG:
+    case PRIMITIVE_CHECK_HOLDS:
     case PRIMITIVE_CHECK_FIND:
     case PRIMITIVE_CHECK_DYNAMIC:
     case PRIMITIVE_CHECK_QUIET:

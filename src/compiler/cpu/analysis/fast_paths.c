@@ -1,5 +1,6 @@
 #include "compiler/cpu/analysis/fast_paths.h"
 
+#include "abi/check_list.h"
 #include "compiler/cpu/analysis/indices.h"
 #include "compiler/cpu/analysis/linear.h"
 #include "compiler/cpu/analysis/steps.h"
@@ -341,7 +342,7 @@ void plan_fast_paths(const struct unit *unit)
 {
     const struct plan *plan = unit->plan;
     struct analysis *analysis = map_get(&plan->analyses, unit->kernel);
-    if (plan->options->checks || plan->options->debug)
+    if ((plan->options->checks & ~CHECK_MEMORY) || plan->options->debug)
         return;
     unsigned budget = MOST_COPIED;
     find_all_steps(analysis, analysis->flow.nodes[0]);

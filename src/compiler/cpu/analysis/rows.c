@@ -7,6 +7,7 @@
  * swap-axes makes rows of those. */
 #include "compiler/cpu/analysis/plan.h"
 
+#include "abi/check_list.h"
 #include "compiler/cpu/analysis/analysis.h"
 #include "compiler/cpu/analysis/axes.h"
 #include "compiler/cpu/analysis/deferral.h"
@@ -66,14 +67,14 @@ static struct survey survey_kernel(const struct plan *plan)
 /* What a kernel prints is easier to read block by block. */
 static bool blocks_may_interleave(const struct plan *plan, const struct survey *survey)
 {
-    return block_threads(plan->options) && !plan->options->checks && !plan->coroutines &&
+    return block_threads(plan->options) && !(plan->options->checks & ~CHECK_MEMORY) && !plan->coroutines &&
            !plan->may_poll && !plan->has_barriers && !plan->shared_bytes && !survey->has_services;
 }
 
 static bool may_regroup(const struct plan *plan, const struct survey *survey)
 {
     bool needs_waves = plan->needs_lockstep && block_threads(plan->options) > 1;
-    return !needs_waves && !plan->options->arguments_overlap && !survey->sums_floats &&
+    return !needs_waves && !plan->options->checks && !plan->options->arguments_overlap && !survey->sums_floats &&
            !plan->observes_wave && !callee_reads_index(plan->unit);
 }
 

@@ -440,6 +440,10 @@ static struct shape primitive_shape(const struct analysis *analysis, LLVMValueRe
     case RESULT_BLOCK: return (struct shape){.level = LEVEL_BLOCK};
     case RESULT_WAVE:
     case RESULT_CLOCK: return gang;
+    case RESULT_GANG:
+        return gang_call_shape(analysis, call).level == LEVEL_BLOCK
+                   ? (struct shape){.level = LEVEL_BLOCK}
+                   : gang;
     case RESULT_SOURCE: return is_uniform(shape_of(analysis, source_lane(call))) ? gang : varying;
     case RESULT_OPERANDS:
         return is_pure(call) ? plain_shape(analysis, call) : gang_call_shape(analysis, call);

@@ -68,6 +68,8 @@ static LLVMValueRef static_bounds(struct checker *c, LLVMValueRef root)
 
 static LLVMValueRef load_bound(struct checker *c, LLVMValueRef bounds, size_t field)
 {
+    if (LLVMIsAGlobalVariable(bounds))
+        return LLVMGetAggregateElement(LLVMGetInitializer(bounds), field / sizeof(uint64_t));
     LLVMValueRef address =
         build_byte_offset(c->unit, bounds, const_int(c->unit, 64, (int64_t)field));
     LLVMValueRef load = LLVMBuildLoad2(c->builder, int_type(c->unit, 64), address, "");
@@ -188,28 +190,69 @@ bool is_texel(LLVMValueRef pointer)
     return calls(base_object(pointer), "__rosehip_surface_address");
 }
 
+/* Goes back past the steps that keep the alignment. What is left is mostly the same in all lanes
+ * and in all rounds of a loop. */
+static LLVMValueRef deciding_alignment(const struct checker *c, LLVMValueRef pointer,
+                                       uint32_t align)
+{
+    while (
+        opcode_of(pointer) == LLVMAddrSpaceCast ||
+        (opcode_of(pointer) == LLVMGetElementPtr && offset_bits(c->unit->layout, pointer) % align == 0))
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
+/* The first offset at which `size` bytes no longer fit. */
+static LLVMValueRef build_limit(struct checker *c, LLVMValueRef bounds, LLVMValueRef size)
+{
+    LLVMValueRef end = load_bound(c, bounds, offsetof(struct check_bounds, size));
+    end = build_by(c->unit, end, LLVMAdd, 1);
+    int64_t known_end, known_size;
+    if (integer_constant(end, &known_end) && integer_constant(size, &known_size) &&
+        known_size >= 0 && known_size <= known_end)
+        return const_int(c->unit, 64, known_end - known_size);
+    return build_intrinsic(c->unit, "llvm.usub.sat", TYPES(LLVMTypeOf(end)), VALUES(end, size));
+}
+
+/* Whether it is true for the whole gang, so that no mask comes of it. If LLVM proves it, nothing is
+ * left of the test. */
+static LLVMValueRef build_holds(struct checker *c, LLVMValueRef condition)
+{
+    LLVMTypeRef type = LLVMTypeOf(condition);
+    LLVMValueRef holds =
+        build_call(c->unit, primitive_name(PRIMITIVE_CHECK_HOLDS), type, VALUES(condition));
+    mark_pure(callee_of(holds));
+    LLVMValueRef is_proved =
+        build_intrinsic(c->unit, "llvm.is.constant", TYPES(type), VALUES(condition));
+    return LLVMBuildSelect(c->builder, is_proved, condition, holds, "");
+}
+
 LLVMValueRef build_bounds_test(struct checker *c, LLVMValueRef access, uint32_t site,
-                               LLVMValueRef pointer, LLVMValueRef size)
+                               LLVMValueRef pointer, LLVMValueRef size, bool is_alone)
 {
     struct unit *unit = c->unit;
     LLVMBuilderRef builder = c->builder;
     if (is_texel(pointer))
-        return const_int(unit, 1, 1);
+        return NULL;
+    uint32_t align = c->sites.items[site].align;
     struct provenance from = provenance_of(c, pointer);
+    LLVMValueRef start = provenance_of(c, deciding_alignment(c, pointer, align)).offset;
     build_before(unit, access);
-    LLVMValueRef end = load_bound(c, from.bounds, offsetof(struct check_bounds, size));
-    end = build_intrinsic(unit, "llvm.usub.sat", TYPES(LLVMTypeOf(end)),
-                          VALUES(LLVMBuildAdd(builder, end, const_int(unit, 64, 1), ""), size));
-    LLVMValueRef sound = LLVMBuildICmp(builder, LLVMIntULT, from.offset, end, "");
-    LLVMValueRef address = LLVMBuildAdd(
-        builder, load_bound(c, from.bounds, offsetof(struct check_bounds, base)), from.offset, "");
-    LLVMValueRef low_bits =
-        LLVMBuildAnd(builder, address, const_int(unit, 64, c->sites.items[site].align - 1), "");
-    sound = LLVMBuildAnd(builder, sound, LLVMBuildIsNull(builder, low_bits, ""), "");
+    start = LLVMBuildAdd(builder, load_bound(c, from.bounds, offsetof(struct check_bounds, base)),
+                         start, "");
+    LLVMValueRef aligned = LLVMBuildIsNull(builder, build_by(unit, start, LLVMAnd, align - 1), "");
+    LLVMValueRef limit = LLVMBuildSelect(builder, aligned, build_limit(c, from.bounds, size),
+                                         const_int(unit, 64, 0), "");
+    LLVMValueRef sound = LLVMBuildICmp(builder, LLVMIntULT, from.offset, limit, "");
+    if (sound == const_int(unit, 1, 1))
+        return NULL;
+    sound = build_holds(c, sound);
     LLVMValueRef doubtful = LLVMBuildNot(builder, sound, "");
     LLVMValueRef verdict = build_service(
         c, CHECK_FAULT, site,
         (struct operands){.address = from.bounds, .value = from.offset, .size = size});
-    guard_add(c, verdict, verdict, doubtful);
-    return LLVMBuildOr(builder, sound, LLVMBuildIsNotNull(builder, verdict, ""), "");
+    LLVMValueRef excused = LLVMBuildIsNotNull(builder, verdict, "");
+    /* A copy of the access for sound gangs has no mask but their own. */
+    PUSH(&c->guards, (struct guard){verdict, is_alone ? access : verdict, doubtful, is_alone});
+    return is_alone ? excused : LLVMBuildOr(builder, sound, excused, "");
 }

@@ -16,6 +16,7 @@ void print_function_names(const struct unit *unit, FILE *out);
 
 /* The lowerings of its primitives. */
 void widen_check_gang(struct widener *w, LLVMValueRef call);
+void widen_check_holds(struct widener *w, LLVMValueRef call);
 void widen_check_find(struct widener *w, LLVMValueRef call);
 void widen_check_dynamic(struct widener *w, LLVMValueRef call);
 void widen_check_quiet(struct widener *w, LLVMValueRef call);

@@ -74,9 +74,10 @@ void guard_add(struct checker *c, LLVMValueRef first, LLVMValueRef last, LLVMVal
 /* bounds.c */
 /* Whether it points into a surface, whose bounds the device library has tested. */
 bool is_texel(LLVMValueRef pointer);
-/* Builds the test before `access`, and returns whether the access may go ahead. */
+/* Builds the test before `access`. Returns whether the access may go ahead, or NULL if it is sure
+ * to. With `is_alone`, nothing else may be built beside the access. */
 LLVMValueRef build_bounds_test(struct checker *c, LLVMValueRef access, uint32_t site,
-                               LLVMValueRef pointer, LLVMValueRef size);
+                               LLVMValueRef pointer, LLVMValueRef size, bool is_alone);
 /* Builds the distance in bytes from base_object(pointer). */
 LLVMValueRef build_offset_in_object(struct checker *c, LLVMValueRef pointer);
 

@@ -210,6 +210,8 @@ static LLVMValueRef relay_function(struct widener *w, const struct relay *relay,
         for (unsigned i = 0; i < count; i++)
             types[i] = LLVMTypeOf(arguments[i]);
         function = build_function(w->unit, text_string(&name), int_type(w->unit, 64), types, count);
+        if (relay->service == CHECK_FAULT || relay->service == CHECK_USE)
+            add_attribute(function, LLVMAttributeFunctionIndex, "cold", 0);
         LLVMValueRef parameters[RELAY_FIRST + ARRAY_COUNT];
         LLVMGetParams(function, parameters);
         struct widener inside = *w;

@@ -33,6 +33,8 @@ LLVMValueRef build_service(struct checker *c, enum check_service service, uint32
     add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "nomerge", 0);
     add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "convergent", 0);
     add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "willreturn", 0);
+    if (service == CHECK_FAULT)
+        add_attribute(call, LLVMAttributeFunctionIndex, "memory", INACCESSIBLE_MEMORY_ONLY);
     return call;
 }
 
@@ -54,5 +56,5 @@ void build_after(struct checker *c, LLVMValueRef value)
 void guard_add(struct checker *c, LLVMValueRef first, LLVMValueRef last, LLVMValueRef condition)
 {
     if (condition != const_int(c->unit, 1, 1))
-        PUSH(&c->guards, (struct guard){first, last, condition});
+        PUSH(&c->guards, (struct guard){first, last, condition, false});
 }

@@ -62,7 +62,7 @@ static void stretch_end(struct checker *c, struct stretch stretch, LLVMValueRef 
                         LLVMValueRef allowed)
 {
     LLVMValueRef last = LLVMGetPreviousInstruction(stretch.after);
-    if (!allowed || LLVMIsConstant(allowed))
+    if (!allowed)
         return;
     MAP_PUT(&c->guard_ends, access, last);
     guard_add(c, LLVMGetNextInstruction(stretch.before), last, allowed);
@@ -88,8 +88,9 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
     if (wants(c, CHECK_RACE))
         build_release(c, access);
     if (wants(c, CHECK_MEMORY))
-        allowed =
-            build_bounds_test(c, access, index, pointer, const_int(c->unit, 64, (int64_t)size));
+        allowed = build_bounds_test(c, access, index, pointer,
+                                    const_int(c->unit, 64, (int64_t)size),
+                                    !tracked && !map_get(&c->taint_arrays, base_object(pointer)));
 
     struct stretch stretch = stretch_begin(c, access);
     if (is_private)
@@ -129,10 +130,12 @@ static void instrument_transfer(struct checker *c, LLVMValueRef call)
     build_before(c->unit, call);
     LLVMValueRef size = LLVMBuildZExtOrBitCast(c->builder, LLVMGetOperand(call, 2), wide, "");
     if (wants(c, CHECK_MEMORY))
-        allowed = build_bounds_test(c, call, site, to, size);
-    if (allowed && copies)
-        allowed =
-            LLVMBuildAnd(c->builder, allowed, build_bounds_test(c, call, site + 1, from, size), "");
+        allowed = build_bounds_test(c, call, site, to, size, false);
+    if (wants(c, CHECK_MEMORY) && copies) {
+        LLVMValueRef readable = build_bounds_test(c, call, site + 1, from, size, false);
+        allowed = allowed && readable ? LLVMBuildAnd(c->builder, allowed, readable, "")
+                                      : allowed ?: readable;
+    }
 
     struct stretch stretch = stretch_begin(c, call);
     taint_private_access(c, call, to);

@@ -231,6 +231,7 @@ void widen_primitive(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_SANITIZER_TRAP: widen_trap(w, call); break;
 
     case PRIMITIVE_CHECK_GANG: widen_check_gang(w, call); break;
+    case PRIMITIVE_CHECK_HOLDS: widen_check_holds(w, call); break;
     case PRIMITIVE_CHECK_FIND: widen_check_find(w, call); break;
     case PRIMITIVE_CHECK_DYNAMIC: widen_check_dynamic(w, call); break;
     case PRIMITIVE_CHECK_QUIET: widen_check_quiet(w, call); break;
