@@ -17,6 +17,7 @@ enum check_action {
     ACTION_FENCED_WRITE, /* the runtime's name for a plain one that may be meant as a flag */
     ACTION_WRITE,
     ACTION_SHUFFLE,
+    ACTION_DECLARE, /* a local variable, which starts unwritten */
     ACTION_OTHER,
 };
 

@@ -47,7 +47,7 @@ enum primitive_result {
 enum primitive_taint {
     OPERANDS_CLEAN,    /* nothing */
     OPERANDS_COMPUTED, /* taints the whole result */
-    OPERANDS_TESTED,   /* reports it */
+    OPERANDS_VOTED,    /* taints its lane's bit of the result */
     OPERANDS_MOVED,    /* moves its taint to the lane that gets the value */
     OPERANDS_MATRICES, /* taints the sums that its row or column goes into */
 };

@@ -62,27 +62,31 @@ void describe_use(struct block *block, uint32_t thread, uint32_t site, uint32_t 
     const struct check_site *use = &block->table->sites[site];
     const struct check_site *source = &block->table->sites[source_index];
     bool shuffled = source->action == ACTION_SHUFFLE;
+    bool is_local = source->action == ACTION_DECLARE;
+    bool has_source = source_index && (!is_local || source->line);
     /* All uses of one bad value are one finding. */
     struct finding *finding =
         open_in_kernel(block, shuffled ? FINDING_INACTIVE_LANE : FINDING_UNINITIALIZED,
-                       source_index ? source->place : use->place, 0);
+                       has_source ? source->place : use->place, 0);
     if (!finding)
         return;
     struct side *side = add_site(finding, block->table, use);
-    side->is_incidental = source_index && source->place != use->place;
+    side->is_incidental = has_source && source->place != use->place;
     finding->thread = (int)thread;
     add_own_thread(&side->what, block, thread);
     text_add(&side->what, shuffled ? " uses a value from a lane that was not active"
                                    : " uses a value that was never written");
-    if (source->place != use->place)
-        text_printf(&add_site(finding, block->table, source)->what, "which was %s here",
-                    shuffled ? "shuffled" : "read");
+    if (has_source && source->place != use->place)
+        text_add(&add_site(finding, block->table, source)->what,
+                 is_local   ? "which is from the local variable declared here"
+                 : shuffled ? "which was shuffled here"
+                            : "which was read here");
     /* If the value has changed threads, it is enough to know the object. */
     const uint64_t *sources = block->taint_sources[source_index % KEPT_SOURCES];
     uint64_t address = 0;
     for (uint32_t i = 0; i < CHECK_MOST_LANES && !address; i++)
         address = sources[(thread + i) % CHECK_MOST_LANES];
-    if (!shuffled && source_index && address)
+    if (!shuffled && !is_local && source_index && address)
         add_address(finding, block, address);
     finding_publish(finding);
 }

@@ -126,7 +126,8 @@ static bool pays_for_copy(const struct analysis *analysis, const struct assumpti
         return true;
     if (assumption->kind == ASSUME_ONE_SIDE || !shape_of(analysis, index).offsets)
         return false;
-    if (assumption->kind == ASSUME_NO_WRAP) {
+    /* A bounds test is of the widened index, however sure that is to be in order. */
+    if (assumption->kind == ASSUME_NO_WRAP && !analysis->plan->options->checks) {
         bool is_signed = opcode_of(instruction) == LLVMSExt;
         if (widens_exactly(analysis, index, is_signed) ||
             (!is_signed && LLVMGetNNeg(instruction) && widens_exactly(analysis, index, true)))
@@ -346,7 +347,7 @@ void plan_fast_paths(const struct unit *unit)
         return;
     unsigned budget = MOST_COPIED;
     find_all_steps(analysis, analysis->flow.nodes[0]);
-    if (find_fast_paths(analysis, analysis->flow.nodes[0], true, &budget))
+    if (find_fast_paths(analysis, analysis->flow.nodes[0], true, &budget) || plan->options->checks)
         return;
     map_free(&analysis->steps);
     analysis->steps = (struct map){0};

@@ -73,10 +73,19 @@ static LLVMValueRef load_bound(struct checker *c, LLVMValueRef bounds, size_t fi
     LLVMValueRef address =
         build_byte_offset(c->unit, bounds, const_int(c->unit, 64, (int64_t)field));
     LLVMValueRef load = LLVMBuildLoad2(c->builder, int_type(c->unit, 64), address, "");
+    LLVMSetAlignment(load, 1); /* or LLVM could not move it */
     /* A kernel's own free empties the bounds. */
-    if (!c->frees || field != offsetof(struct check_bounds, size))
+    if (!options_of(c->unit)->frees || field != offsetof(struct check_bounds, size))
         mark_invariant(c->unit, load);
     return load;
+}
+
+void mark_lookup(LLVMValueRef function)
+{
+    mark_pure(function);
+    add_attribute(function, LLVMAttributeFunctionIndex, "speculatable", 0);
+    add_attribute(function, LLVMAttributeReturnIndex, "dereferenceable",
+                  sizeof(struct check_bounds));
 }
 
 static LLVMValueRef build_lookup(struct checker *c, enum primitive_id lookup,
@@ -84,11 +93,7 @@ static LLVMValueRef build_lookup(struct checker *c, enum primitive_id lookup,
 {
     LLVMValueRef call =
         build_call(c->unit, primitive_name(lookup), pointer_type(c->unit), arguments, count);
-    mark_pure(callee_of(call));
-    add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "speculatable", 0);
-    add_attribute(callee_of(call), LLVMAttributeReturnIndex, "dereferenceable",
-                  sizeof(struct check_bounds));
-    add_attribute(callee_of(call), LLVMAttributeReturnIndex, "align", sizeof(uint64_t));
+    mark_lookup(callee_of(call));
     return call;
 }
 
@@ -195,9 +200,9 @@ bool is_texel(LLVMValueRef pointer)
 static LLVMValueRef deciding_alignment(const struct checker *c, LLVMValueRef pointer,
                                        uint32_t align)
 {
-    while (
-        opcode_of(pointer) == LLVMAddrSpaceCast ||
-        (opcode_of(pointer) == LLVMGetElementPtr && offset_bits(c->unit->layout, pointer) % align == 0))
+    while (opcode_of(pointer) == LLVMAddrSpaceCast ||
+           (opcode_of(pointer) == LLVMGetElementPtr &&
+            offset_bits(c->unit->layout, pointer) % align == 0))
         pointer = LLVMGetOperand(pointer, 0);
     return pointer;
 }

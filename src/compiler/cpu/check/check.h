@@ -21,6 +21,10 @@ void widen_check_find(struct widener *w, LLVMValueRef call);
 void widen_check_dynamic(struct widener *w, LLVMValueRef call);
 void widen_check_quiet(struct widener *w, LLVMValueRef call);
 
+/* Whether it loads from bounds that one of those has found, and that cannot change while the kernel
+ * runs. */
+bool loads_check_constant(const struct widener *w, LLVMValueRef load);
+
 /* For the head of cpu_kernel.run, and of each block. */
 void build_check_begin(struct unit *unit, LLVMValueRef launch, LLVMValueRef shared);
 void build_check_begin_block(struct unit *unit, LLVMValueRef launch);

@@ -23,8 +23,9 @@ struct checker {
     struct map site_indices, callers; /* by hash; a caller also by its debug location */
     struct map constants;             /* string or caller -> its global */
     struct map static_bounds;
-    struct map roots; /* load -> its place in the kernel's check_roots, if that is not 0 */
-    bool frees, shuffles, counts_barriers;
+    struct map roots;       /* load -> its place in the kernel's check_roots, if that is not 0 */
+    struct map take_taints; /* the functions that do */
+    bool shuffles, counts_barriers;
 
     /* Of the function in hand. */
     LLVMValueRef function;
@@ -33,6 +34,9 @@ struct checker {
     struct map guard_ends;   /* access -> the last instruction of its guard */
     struct map provenances;  /* pointer -> struct provenance */
     struct map taints;       /* value -> its taint, if that may not be 0 */
+    struct map doubtful;     /* the instructions that may meet a taint */
+    struct map bit_taints;   /* integer -> struct bits */
+    struct map branches;     /* node -> struct branch */
     struct map slot_taints;  /* matrix product -> the taint of each of its sums */
     struct map origins;      /* taint -> struct origin */
     struct map taint_arrays; /* alloca -> struct taint_array */
@@ -72,6 +76,8 @@ void mark_pure(LLVMValueRef function);
 void guard_add(struct checker *c, LLVMValueRef first, LLVMValueRef last, LLVMValueRef condition);
 
 /* bounds.c */
+/* Promises that a function may be called anywhere, and gives bounds or something larger. */
+void mark_lookup(LLVMValueRef function);
 /* Whether it points into a surface, whose bounds the device library has tested. */
 bool is_texel(LLVMValueRef pointer);
 /* Builds the test before `access`. Returns whether the access may go ahead, or NULL if it is sure
@@ -83,14 +89,20 @@ LLVMValueRef build_offset_in_object(struct checker *c, LLVMValueRef pointer);
 
 /* taint.c */
 LLVMValueRef taint_of(const struct checker *c, LLVMValueRef value);
-
+/* Builds the taint that a store leaves in shared or global memory. */
+LLVMValueRef taint_stored(struct checker *c, LLVMValueRef store);
+/* Gives a load the taint that it has found there. */
+void taint_loaded(struct checker *c, LLVMValueRef load, LLVMValueRef taint);
+void taint_begin(struct checker *c, const value_list *instructions);
 /* Builds the taint of its result, unless shared or global memory gives that, and tests its uses. */
 void taint_instruction(struct checker *c, LLVMValueRef instruction);
 /* Fills in the phis of taints. */
 void taint_end(struct checker *c, const value_list *instructions);
 
+/* taint_calls.c: gives the functions their parameters for taints. */
+void taint_prepare_calls(struct checker *c);
+
 /* taint_arrays.c */
-void taint_begin(struct checker *c, const value_list *instructions);
 /* For a load, store, memset or memcpy of a local array; goes inside the access's guard. */
 void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef pointer);
 

@@ -2,6 +2,7 @@
 #include "compiler/cpu/check/check.h"
 
 #include "compiler/cpu/check/checker.h"
+#include "compiler/cpu/check/locals.h"
 #include "compiler/cpu/check/pins.h"
 #include "compiler/cpu/prepare/prepare.h"
 #include "compiler/front/front.h"
@@ -88,9 +89,9 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
     if (wants(c, CHECK_RACE))
         build_release(c, access);
     if (wants(c, CHECK_MEMORY))
-        allowed = build_bounds_test(c, access, index, pointer,
-                                    const_int(c->unit, 64, (int64_t)size),
-                                    !tracked && !map_get(&c->taint_arrays, base_object(pointer)));
+        allowed =
+            build_bounds_test(c, access, index, pointer, const_int(c->unit, 64, (int64_t)size),
+                              !tracked && !map_get(&c->taint_arrays, base_object(pointer)));
 
     struct stretch stretch = stretch_begin(c, access);
     if (is_private)
@@ -101,10 +102,10 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
         if (site.has_value && wants(c, CHECK_RACE))
             operands.value = build_bits(c, stored, size);
         if (stored)
-            operands.taint = taint_of(c, stored);
+            operands.taint = taint_stored(c, access);
         taint = build_service(c, CHECK_ACCESS, index, operands);
         if (LLVMIsALoadInst(access) && wants(c, CHECK_INIT) && size <= TAINT_MOST_BYTES)
-            MAP_PUT(&c->taints, access, taint);
+            taint_loaded(c, access, taint);
     }
     if (tracked && wants(c, CHECK_RACE) && site.action != ACTION_READ && LLVMGetFirstUse(access)) {
         LLVMPositionBuilderBefore(c->builder, stretch.after);
@@ -150,6 +151,13 @@ static void instrument_transfer(struct checker *c, LLVMValueRef call)
     stretch_end(c, stretch, call, allowed);
 }
 
+static void instrument_mark(struct checker *c, LLVMValueRef mark)
+{
+    build_before(c->unit, mark);
+    if (LLVMIsAMemIntrinsic(mark))
+        taint_private_access(c, mark, LLVMGetOperand(mark, 0));
+}
+
 static void instrument_function(struct checker *c, LLVMValueRef function)
 {
     c->function = function;
@@ -168,7 +176,9 @@ static void instrument_function(struct checker *c, LLVMValueRef function)
         LLVMValueRef instruction = instructions.items[i];
         if (follows_taints(c))
             taint_instruction(c, instruction);
-        if (address_of(instruction))
+        if (is_mark(instruction))
+            instrument_mark(c, instruction);
+        else if (address_of(instruction))
             instrument_access(c, instruction);
         else if (LLVMIsAMemIntrinsic(instruction))
             instrument_transfer(c, instruction);
@@ -181,8 +191,9 @@ static void instrument_function(struct checker *c, LLVMValueRef function)
         taint_end(c, &instructions);
     guards_apply(c->unit, &c->guards, "checked");
     array_free(&instructions);
-    struct map *maps[] = {&c->guard_ends,   &c->provenances, &c->taints, &c->origins,
-                          &c->taint_arrays, &c->rereads,     &c->polls,  &c->slot_taints};
+    struct map *maps[] = {&c->guard_ends,   &c->provenances, &c->taints,      &c->origins,
+                          &c->taint_arrays, &c->polls,       &c->slot_taints, &c->doubtful,
+                          &c->bit_taints,   &c->branches,    &c->rereads};
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         map_free(maps[i]);
         *maps[i] = (struct map){0};
@@ -191,10 +202,11 @@ static void instrument_function(struct checker *c, LLVMValueRef function)
 
 static void survey(struct checker *c)
 {
+    struct cpu_options *options = c->unit->options;
     c->counts_barriers = wants(c, CHECK_SYNC);
     FOR_FUNCTIONS (function, c->unit->module) {
         FOR_INSTRUCTIONS (instruction, function) {
-            c->frees |= calls(instruction, "__ockl_dm_dealloc");
+            options->frees |= calls(instruction, "__ockl_dm_dealloc");
             c->shuffles |= source_lane(instruction) != NULL;
             /* Only a recursive function keeps a barrier of its own. */
             c->counts_barriers &= !is_barrier(instruction) || function == c->unit->kernel;
@@ -207,16 +219,25 @@ static void instrument(struct unit *unit)
     struct checker c = {.unit = unit, .builder = unit->builder};
     survey(&c);
     find_roots(&c);
+    if (follows_taints(&c))
+        taint_prepare_calls(&c);
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             instrument_function(&c, function);
     sites_emit(&c);
 }
 
+static bool checks_init(const struct unit *unit)
+{
+    return options_of(unit)->checks & CHECK_INIT;
+}
+
 /* The inlining drops no load or store but those of promoted variables, even if it is of no use. */
 const struct pass check_instrumenting[] = {
+    {"mark-locals", .change = mark_locals, .wanted = checks_init},
     {"pin-arrays", .change = pin_arrays},
     {"promote-only", .llvm = "function(lower-expect,sroa)"},
+    {"remove-unused-marks", .change = remove_unused_marks, .wanted = checks_init},
     {"choose-inlining", .change = front_choose_inlining},
     {"shorten-chains", .change = front_shorten_chains},
     {"inline-only", .llvm = "always-inline,globaldce,function(sroa)"},
@@ -228,6 +249,8 @@ const struct pass check_instrumenting[] = {
          "function(sroa,lower-switch,unreachableblockelim,fix-irreducible,scalarizer<load-store>)"},
     {"unpin-arrays", .change = unpin_arrays},
     {"note-values", .change = note_values, .wanted = is_debugged},
+    {"remove-unused-marks", .change = remove_unused_marks, .wanted = checks_init},
     {"instrument", .change = instrument},
+    {"remove-marks", .change = remove_marks, .wanted = checks_init},
     END_OF_PASSES,
 };

@@ -5,6 +5,7 @@
 #include "compiler/cpu/check/services.h"
 #include "compiler/cpu/gang/environment.h"
 #include "compiler/cpu/gang/values.h"
+#include "compiler/ir/primitive.h"
 
 static LLVMValueRef load_pointer(struct unit *unit, LLVMValueRef object, size_t offset)
 {
@@ -28,13 +29,39 @@ LLVMValueRef service_at(struct widener *w, size_t offset)
     return function;
 }
 
-static LLVMValueRef call_pure(struct widener *w, size_t offset, LLVMValueRef *arguments,
-                              unsigned count)
+/* LLVM takes a call out of the loop over blocks only if its callee is known to be harmless. */
+static LLVMValueRef harmless_caller(struct widener *w, const char *name, unsigned count)
 {
-    LLVMValueRef call = build_indirect_call(w->unit, service_at(w, offset), pointer_type(w->unit),
-                                            arguments, count);
-    mark_pure(call);
-    return call;
+    struct unit *unit = w->unit;
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
+    if (function)
+        return function;
+    struct position position = current_position(w);
+    LLVMTypeRef pointer = pointer_type(unit), types[] = {pointer, int_type(unit, 64)};
+    function = build_function(unit, name, pointer, types, 1 + count);
+    mark_lookup(function);
+    add_attribute(function, LLVMAttributeFunctionIndex, "noinline", 0);
+    LLVMValueRef parameters[COUNT_OF(types)];
+    LLVMGetParams(function, parameters);
+    LLVMBuildRet(w->builder,
+                 build_indirect_call(unit, parameters[0], pointer, parameters + 1, count));
+    move_back(w, position);
+    return function;
+}
+
+/* `address` may be NULL. */
+static LLVMValueRef call_pure(struct widener *w, size_t offset, LLVMValueRef address)
+{
+    LLVMValueRef caller = harmless_caller(w, address ? "check.find" : "check.ask", address != NULL);
+    return build_call_to(w->unit, caller, (LLVMValueRef[]){service_at(w, offset), address},
+                         address ? 2 : 1);
+}
+
+bool loads_check_constant(const struct widener *w, LLVMValueRef load)
+{
+    LLVMValueRef object = base_object(address_of(load));
+    return calls_primitive(object, PRIMITIVE_CHECK_DYNAMIC) ||
+           (calls_primitive(object, PRIMITIVE_CHECK_FIND) && !w->plan->options->frees);
 }
 
 void widen_check_find(struct widener *w, LLVMValueRef call)
@@ -45,19 +72,19 @@ void widen_check_find(struct widener *w, LLVMValueRef call)
         return;
     }
     LLVMValueRef bounds =
-        call_pure(w, offsetof(struct check_services, find), VALUES(get_scalar(w, address, 0)));
+        call_pure(w, offsetof(struct check_services, find), get_scalar(w, address, 0));
     set_items(w, call, &bounds);
 }
 
 void widen_check_dynamic(struct widener *w, LLVMValueRef call)
 {
-    LLVMValueRef bounds = call_pure(w, offsetof(struct check_services, dynamic_shared), NONE);
+    LLVMValueRef bounds = call_pure(w, offsetof(struct check_services, dynamic_shared), NULL);
     set_items(w, call, &bounds);
 }
 
 void widen_check_quiet(struct widener *w, LLVMValueRef call)
 {
-    LLVMValueRef flags = call_pure(w, offsetof(struct check_services, quiet_roots), NONE);
+    LLVMValueRef flags = call_pure(w, offsetof(struct check_services, quiet_roots), NULL);
     set_items(w, call, &flags);
 }
 

@@ -1,14 +1,16 @@
 /* Follows values that came from unwritten memory or from an inactive lane, much as MemorySanitizer
  * does (Stepanov and Serebryany, CGO 2015) but by the byte. Moving bytes about keeps their taint,
- * and arithmetic spreads it over the result. A taint is reported when it decides a branch or an
- * address, reaches an atomic, a vote or printf, or, once computed with, leaves for global memory.
- * Where a rule would be uncertain the result is clean. */
-#include "compiler/cpu/check/checker.h"
+ * and arithmetic spreads it over the result. A taint is reported when it decides an address or a
+ * branch with effects, reaches an atomic or printf, or, once computed with, leaves for global
+ * memory. Where a rule would be uncertain the result is clean. */
+#include "compiler/cpu/check/taint.h"
 
 #include "base/text.h"
-#include "compiler/cpu/check/taint_words.h"
+#include "compiler/cpu/check/locals.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/primitive.h"
+
+#include <string.h>
 
 static LLVMValueRef word(const struct checker *c, int64_t value)
 {
@@ -40,7 +42,7 @@ static LLVMValueRef computed(struct checker *c, LLVMValueRef instruction, unsign
 {
     LLVMValueRef taint = word(c, 0);
     for (unsigned i = 0; i < count; i++)
-        taint = taint_mix(c, taint, operand_taint(c, instruction, i));
+        taint = taint_mix(c, taint, taint_when_used(c, LLVMGetOperand(instruction, i)));
     return taint;
 }
 
@@ -51,44 +53,15 @@ static LLVMValueRef computed_unless_decided(struct checker *c, LLVMValueRef inst
     LLVMValueRef taint = computed(c, instruction, 2);
     for (unsigned i = 0; i < 2 && !LLVMIsNull(taint) && is_integer(LLVMTypeOf(decisive)); i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
-        if ((LLVMIsAConstantInt(operand) && operand != decisive) ||
-            taint_implies(c, taint, operand_taint(c, instruction, i)))
+        LLVMValueRef own = taint_when_used(c, operand);
+        if ((LLVMIsAConstantInt(operand) && operand != decisive) || taint_implies(c, taint, own))
             continue;
         operand = LLVMBuildFreeze(c->builder, operand, "");
         LLVMValueRef decides = LLVMBuildICmp(c->builder, LLVMIntEQ, operand, decisive, "");
-        LLVMValueRef clean = LLVMBuildIsNull(c->builder, operand_taint(c, instruction, i), "");
+        LLVMValueRef clean = LLVMBuildIsNull(c->builder, own, "");
         taint = taint_unless(c, LLVMBuildAnd(c->builder, decides, clean, ""), taint);
     }
     return taint;
-}
-
-/* Setting a bit-field keeps the other bits of its byte, which then counts as written. */
-static LLVMValueRef masked(struct checker *c, LLVMValueRef instruction, uint64_t mask)
-{
-    bool sets_field = false;
-    FOR_USERS (user, instruction)
-        sets_field |= opcode_of(user) == LLVMOr;
-    uint32_t kept = 0;
-    for (unsigned byte = 0; byte < sizeof mask; byte++) {
-        uint8_t bits = (uint8_t)(mask >> 8 * byte);
-        kept |= (uint32_t)(sets_field ? bits == UINT8_MAX : bits != 0) << byte;
-    }
-    LLVMValueRef taint =
-        taint_move(c, operand_taint(c, instruction, 0), kept & bytes_of(c, instruction), 0);
-    return sets_field ? taint : taint_compute(c, taint);
-}
-
-static LLVMValueRef shifted(struct checker *c, LLVMValueRef instruction)
-{
-    int64_t bits;
-    if (!integer_constant(LLVMGetOperand(instruction, 1), &bits) || bits < 0 || bits > 127)
-        return computed(c, instruction, 2);
-    int bytes = (int)bits / 8;
-    bool left = opcode_of(instruction) == LLVMShl;
-    LLVMValueRef taint =
-        taint_move(c, operand_taint(c, instruction, 0),
-                   bytes_of(c, instruction) >> (left ? bytes : 0), left ? bytes : -bytes);
-    return bits % 8 ? taint_compute(c, taint) : taint;
 }
 
 /* Where the member that an extract or insert names lies in the whole; -1 if that is not known. */
@@ -115,6 +88,19 @@ static int64_t member_offset(const struct checker *c, LLVMValueRef instruction)
     return offset;
 }
 
+/* A struct may be too large for one taint, so this looks for where the member was put in. */
+static LLVMValueRef inserted_member(LLVMValueRef extract)
+{
+    unsigned count = LLVMGetNumIndices(extract);
+    for (LLVMValueRef whole = LLVMGetOperand(extract, 0); LLVMIsAInsertValueInst(whole);
+         whole = LLVMGetOperand(whole, 0)) {
+        unsigned shared = LLVMGetNumIndices(whole) < count ? LLVMGetNumIndices(whole) : count;
+        if (!memcmp(LLVMGetIndices(whole), LLVMGetIndices(extract), shared * sizeof(unsigned)))
+            return LLVMGetNumIndices(whole) == count ? LLVMGetOperand(whole, 1) : NULL;
+    }
+    return NULL;
+}
+
 static LLVMValueRef member_taint(struct checker *c, LLVMValueRef instruction, bool inserts)
 {
     int64_t offset = member_offset(c, instruction);
@@ -128,10 +114,9 @@ static LLVMValueRef member_taint(struct checker *c, LLVMValueRef instruction, bo
                          taint_move(c, operand_taint(c, instruction, 1), bytes, (int)offset));
 }
 
-/* Reports `value` if it is tainted; with `computed_only`, unless it is a mere copy. */
-static void taint_test(struct checker *c, LLVMValueRef user, LLVMValueRef value, bool computed_only)
+/* Reports the taint unless it is 0; with `computed_only`, unless it is that of a mere copy. */
+static void taint_test(struct checker *c, LLVMValueRef user, LLVMValueRef taint, bool computed_only)
 {
-    LLVMValueRef taint = taint_of(c, value);
     if (LLVMIsNull(taint))
         return;
     build_before(c->unit, user);
@@ -143,10 +128,31 @@ static void taint_test(struct checker *c, LLVMValueRef user, LLVMValueRef value,
     guard_add(c, call, call, bad);
 }
 
-static void test_operands(struct checker *c, LLVMValueRef instruction, bool computed_only)
+/* Those from `first_copied` on are only moved. */
+static void test_operands(struct checker *c, LLVMValueRef instruction, unsigned first_copied)
 {
     for (unsigned i = 0; i < operand_count(instruction); i++)
-        taint_test(c, instruction, LLVMGetOperand(instruction, i), computed_only);
+        taint_test(c, instruction, taint_when_used(c, LLVMGetOperand(instruction, i)),
+                   i >= first_copied);
+}
+
+/* As that of std::max(), which returns a reference. Loading from it is a part of the choice. */
+static bool is_chosen_address(const struct checker *c, LLVMValueRef pointer)
+{
+    while (opcode_of(pointer) == LLVMAddrSpaceCast ||
+           (opcode_of(pointer) == LLVMGetElementPtr && !gep_terms(c->unit->layout, pointer).count))
+        pointer = LLVMGetOperand(pointer, 0);
+    return LLVMIsASelectInst(pointer) ||
+           (LLVMIsAPHINode(pointer) &&
+            !node_is_header(flow_node(&c->flow, LLVMGetInstructionParent(pointer))));
+}
+
+static void test_branch(struct checker *c, LLVMValueRef branch)
+{
+    const struct node *node = flow_node(&c->flow, LLVMGetInstructionParent(branch));
+    LLVMValueRef taint = taint_of_condition(c, node);
+    if (!branch_join(c, node))
+        taint_test(c, branch, taint, false);
 }
 
 static LLVMValueRef shuffled(struct checker *c, LLVMValueRef call, LLVMValueRef byte_index,
@@ -167,10 +173,8 @@ static LLVMValueRef shuffled(struct checker *c, LLVMValueRef call, LLVMValueRef 
     active =
         LLVMBuildLShr(c->builder, active, LLVMBuildZExtOrBitCast(c->builder, lane, type, ""), "");
     uint32_t site = site_add(c, call, (struct check_site){.action = ACTION_SHUFFLE});
-    uint32_t inactive =
-        (site < TAINT_SITES ? site : 0) << TAINT_SITE_SHIFT | TAINT_COMPUTED | TAINT_BYTES;
     return LLVMBuildSelect(c->builder, LLVMBuildTrunc(c->builder, active, int_type(unit, 1), ""),
-                           taint, word(c, (int32_t)inactive), "");
+                           taint, taint_from(c, site, TAINT_COMPUTED | TAINT_BYTES), "");
 }
 
 /* Makes the same call again, with the taint in the place of the value. */
@@ -205,11 +209,18 @@ static LLVMValueRef primitive_taint(struct checker *c, LLVMValueRef call)
     switch (primitive->taint) {
     case OPERANDS_COMPUTED: return computed(c, call, operand_count(call));
     case OPERANDS_MOVED: return moved(c, call, primitive->source);
-    case OPERANDS_TESTED: test_operands(c, call, false); break;
+    case OPERANDS_VOTED: return taint_of_vote(c, call);
     case OPERANDS_MATRICES: taint_matrix(c, call); break;
     case OPERANDS_CLEAN: break;
     }
     return word(c, 0);
+}
+
+bool is_arithmetic(LLVMValueRef function)
+{
+    const char *name = name_of(function);
+    return string_after(name, "__ocml_") || string_after(name, "__devlib_") ||
+           (string_after(name, "llvm.") && has_attribute(function, "speculatable"));
 }
 
 static LLVMValueRef call_taint(struct checker *c, LLVMValueRef call)
@@ -220,20 +231,18 @@ static LLVMValueRef call_taint(struct checker *c, LLVMValueRef call)
     const char *name = callee ? name_of(callee) : "";
     if (string_after(name, "__ockl_printf") || string_after(name, "__ockl_dm_") ||
         string_after(name, "llvm.mem"))
-        test_operands(c, call, false);
-    else if (callee && !LLVMIsDeclaration(callee))
-        test_operands(c, call, true);
+        test_operands(c, call, operand_count(call));
+    else if (takes_taints(c, callee))
+        taint_arguments(c, call);
     else if (calls(call, "llvm.amdgcn.cvt.pk.u8.f32"))
         return computed(c, call, 2); /* the last operand is a word that is being filled */
-    else if (string_after(name, "__ocml_") || string_after(name, "__devlib_") ||
-             (string_after(name, "llvm.") && has_attribute(callee, "speculatable")))
+    else if (callee && is_arithmetic(callee))
         return computed(c, call, operand_count(call));
     return word(c, 0);
 }
 
 static LLVMValueRef result_taint(struct checker *c, LLVMValueRef instruction)
 {
-    int64_t mask;
     LLVMTypeRef type = LLVMTypeOf(instruction);
     switch (opcode_of(instruction)) {
     case LLVMAlloca:
@@ -243,12 +252,22 @@ static LLVMValueRef result_taint(struct checker *c, LLVMValueRef instruction)
     case LLVMPHI: return LLVMBuildPhi(c->builder, int_type(c->unit, 32), "");
     case LLVMCall: return call_taint(c, instruction);
     case LLVMLoad:
-    case LLVMStore: taint_test(c, instruction, address_of(instruction), false); return word(c, 0);
-    case LLVMRet: test_operands(c, instruction, true); return word(c, 0);
-    case LLVMBr:
-    case LLVMSwitch:
+        if (is_mark(instruction))
+            return taint_of_mark(c, instruction, bytes_of(c, instruction));
+        if (is_chosen_address(c, address_of(instruction)))
+            return computed(c, instruction, 1);
+        __attribute__((fallthrough));
+    case LLVMStore:
+        taint_test(c, instruction, taint_when_used(c, address_of(instruction)), false);
+        return word(c, 0);
+    case LLVMRet: taint_return(c, instruction); return word(c, 0);
+    case LLVMBr: test_branch(c, instruction); return word(c, 0);
+    /* An exchange may move a struct with padding. */
     case LLVMAtomicRMW:
-    case LLVMAtomicCmpXchg: test_operands(c, instruction, false); return word(c, 0);
+        test_operands(c, instruction,
+                      LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg ? 1 : 2);
+        return word(c, 0);
+    case LLVMAtomicCmpXchg: test_operands(c, instruction, 1); return word(c, 0);
     case LLVMBitCast:
     case LLVMFreeze:
     case LLVMPtrToInt:
@@ -259,20 +278,14 @@ static LLVMValueRef result_taint(struct checker *c, LLVMValueRef instruction)
         return taint_move(c, operand_taint(c, instruction, 0),
                           bytes_of(c, instruction) & bytes_of(c, LLVMGetOperand(instruction, 0)),
                           0);
-    case LLVMShl:
-    case LLVMLShr:
-    case LLVMAShr: return shifted(c, instruction);
     case LLVMAnd:
-        if (integer_constant(LLVMGetOperand(instruction, 1), &mask))
-            return masked(c, instruction, (uint64_t)mask);
-        return computed_unless_decided(c, instruction, LLVMConstNull(type));
     case LLVMMul: return computed_unless_decided(c, instruction, LLVMConstNull(type));
-    case LLVMOr:
-        if (type == int_type(c->unit, 1))
-            return computed_unless_decided(c, instruction, LLVMConstAllOnes(type));
-        return taint_overlay(c, operand_taint(c, instruction, 0), operand_taint(c, instruction, 1));
-    case LLVMExtractElement:
-    case LLVMExtractValue: return member_taint(c, instruction, false);
+    case LLVMOr: return computed_unless_decided(c, instruction, LLVMConstAllOnes(type));
+    case LLVMExtractValue:
+        if (inserted_member(instruction))
+            return taint_of(c, inserted_member(instruction));
+        return taint_of_result(c, instruction) ?: member_taint(c, instruction, false);
+    case LLVMExtractElement: return member_taint(c, instruction, false);
     case LLVMInsertElement:
     case LLVMInsertValue: return member_taint(c, instruction, true);
     case LLVMSelect: {
@@ -288,21 +301,85 @@ static LLVMValueRef result_taint(struct checker *c, LLVMValueRef instruction)
     }
 }
 
+LLVMValueRef taint_stored(struct checker *c, LLVMValueRef store)
+{
+    LLVMValueRef value = LLVMGetOperand(store, 0), used = taint_when_used(c, value);
+    /* Others read a flag's word with atomics, for which its padding must count as written. */
+    LLVMValueRef copied = LLVMIsAtomic(store) ? word(c, 0) : taint_of(c, value);
+    if (used == copied)
+        return used;
+    LLVMValueRef is_copy =
+        LLVMBuildIsNull(c->builder, build_by(c->unit, used, LLVMAnd, TAINT_COMPUTED), "");
+    return LLVMBuildSelect(c->builder, is_copy, copied, used, "");
+}
+
+static void doubt(struct checker *c, value_list *pending, LLVMValueRef value)
+{
+    if (map_get(&c->doubtful, value))
+        return;
+    MAP_PUT(&c->doubtful, value, value);
+    PUSH(pending, value);
+}
+
+static bool may_start_taint(const struct checker *c, LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction)) {
+        LLVMValueRef object = base_object(address_of(instruction));
+        return !LLVMIsAArgument(object) || space_of(object) != SPACE_CONSTANT;
+    }
+    return source_lane(instruction) || takes_taints(c, callee_of(instruction));
+}
+
+/* Most of a kernel's indices and loops can have no taint, and so get no code for one. */
+void taint_begin(struct checker *c, const value_list *instructions)
+{
+    taint_arrays_begin(c, instructions);
+    taint_parameters(c);
+    value_list pending = {0};
+    for (struct map_entry *parameter = NULL; (parameter = map_next(&c->taints, parameter));)
+        doubt(c, &pending, (LLVMValueRef)parameter->key);
+    for (size_t i = 0; i < instructions->count; i++)
+        if (may_start_taint(c, instructions->items[i]))
+            doubt(c, &pending, instructions->items[i]);
+    while (pending.count) {
+        LLVMValueRef value = pending.items[--pending.count];
+        FOR_USERS (user, value)
+            doubt(c, &pending, user);
+        if (!LLVMIsABranchInst(value))
+            continue;
+        const struct node *node = flow_node(&c->flow, LLVMGetInstructionParent(value));
+        const struct node *join = branch_join(c, node);
+        for (unsigned i = node->index + 1; join && i <= join->index; i++)
+            FOR_PHIS (phi, c->flow.nodes[i]->block)
+                doubt(c, &pending, phi);
+    }
+    array_free(&pending);
+}
+
 void taint_instruction(struct checker *c, LLVMValueRef instruction)
 {
+    /* One that has been moved up has had its turn. */
+    if (!map_remove(&c->doubtful, instruction))
+        return;
     build_before(c->unit, instruction);
-    LLVMValueRef taint = result_taint(c, instruction);
+    LLVMValueRef taint = taint_by_bits(c, instruction) ?: result_taint(c, instruction);
     if (!LLVMIsNull(taint))
         MAP_PUT(&c->taints, instruction, taint);
+}
+
+void taint_loaded(struct checker *c, LLVMValueRef load, LLVMValueRef taint)
+{
+    MAP_PUT(&c->taints, load, taint_larger(c, taint_of(c, load), taint));
 }
 
 void taint_end(struct checker *c, const value_list *instructions)
 {
     for (size_t p = 0; p < instructions->count; p++) {
         LLVMValueRef phi = LLVMIsAPHINode(instructions->items[p]);
-        for (unsigned i = 0; phi && i < LLVMCountIncoming(phi); i++) {
-            LLVMValueRef taint = taint_of(c, LLVMGetIncomingValue(phi, i));
+        for (unsigned i = 0; phi && map_get(&c->taints, phi) && i < LLVMCountIncoming(phi); i++) {
             LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+            LLVMValueRef choice = taint_of_exit(c, block);
+            LLVMValueRef taint = taint_larger(c, taint_of(c, LLVMGetIncomingValue(phi, i)), choice);
             LLVMAddIncoming(taint_of(c, phi), &taint, &block, 1);
         }
     }

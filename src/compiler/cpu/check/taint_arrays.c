@@ -1,30 +1,41 @@
 /* Keeps the taints of a local array in a second one beside it, which the runtime never sees. */
-#include "compiler/cpu/check/checker.h"
+#include "compiler/cpu/check/taint.h"
 
+#include "compiler/cpu/check/locals.h"
 #include "compiler/ir/build.h"
 
 #include <llvm-c/Target.h>
 
-/* One taint for each element. */
+enum { MOST_CELLS = 4096, TAINT_SIZE = sizeof(uint32_t) };
+/* A cell full of this byte stands for the declaration's taint, which no memset could write. */
+enum { AS_DECLARED = -1 };
+
+/* One taint for each *cell*, which is the most bytes that no access cuts in two. */
 struct taint_array {
     LLVMValueRef memory;
-    uint64_t element_size, count;
+    uint64_t cell_size, count;
+    LLVMValueRef mark;
+    bool is_read;
 };
 
-/* Whether all that is done with `pointer` is seen here, in elements of one size. */
-static bool find_element_size(const struct checker *c, LLVMValueRef pointer, uint64_t *size)
+/* Whether all that is done with `pointer` is seen here. */
+static bool survey_uses(const struct checker *c, LLVMValueRef pointer, struct taint_array *array)
 {
     FOR_USERS (user, pointer) {
         LLVMOpcode opcode = opcode_of(user);
         if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast) {
-            if (!find_element_size(c, user, size))
+            if (!survey_uses(c, user, array))
                 return false;
         } else if (opcode == LLVMLoad ||
                    (opcode == LLVMStore && LLVMGetOperand(user, 0) != pointer)) {
             uint64_t width = LLVMStoreSizeOfType(c->unit->layout, accessed_type(user));
-            if (*size && *size != width)
+            uint64_t cuts = width | LLVMGetAlignment(user) | array->cell_size;
+            if (width > TAINT_MOST_BYTES)
                 return false;
-            *size = width;
+            array->cell_size = cuts & -cuts;
+            array->is_read |= opcode == LLVMLoad;
+        } else if (is_mark(user)) {
+            array->mark = user;
         } else if (!calls(user, "llvm.lifetime") && !LLVMIsAMemIntrinsic(user)) {
             return false;
         }
@@ -32,32 +43,90 @@ static bool find_element_size(const struct checker *c, LLVMValueRef pointer, uin
     return true;
 }
 
-static void clear_array(struct checker *c, const struct taint_array *array)
+static LLVMValueRef size_of_cells(const struct checker *c, uint64_t count)
 {
-    LLVMBuildMemSet(c->builder, array->memory, const_int(c->unit, 8, 0),
-                    const_int(c->unit, 64, (int64_t)(array->count * sizeof(uint32_t))),
-                    sizeof(uint32_t));
+    return const_int(c->unit, 64, (int64_t)(count * TAINT_SIZE));
 }
 
-void taint_begin(struct checker *c, const value_list *instructions)
+static void fill_cells(struct checker *c, LLVMValueRef first, uint64_t count, int byte)
 {
-    enum { MOST_ELEMENTS = 1024 };
+    LLVMBuildMemSet(c->builder, first, const_int(c->unit, 8, byte), size_of_cells(c, count),
+                    TAINT_SIZE);
+}
+
+void taint_arrays_begin(struct checker *c, const value_list *instructions)
+{
     for (size_t i = 0; i < instructions->count; i++) {
         LLVMValueRef alloca = instructions->items[i];
-        uint64_t size = 0;
-        if (!LLVMIsAAllocaInst(alloca) || !find_element_size(c, alloca, &size) || !size ||
-            private_size(c->unit->layout, alloca) / size > MOST_ELEMENTS)
+        struct taint_array found = {.cell_size = TAINT_MOST_BYTES};
+        if (!LLVMIsAAllocaInst(alloca) || !survey_uses(c, alloca, &found) || !found.is_read)
+            continue;
+        found.count =
+            (private_size(c->unit->layout, alloca) + found.cell_size - 1) / found.cell_size;
+        if (!found.count || found.count > MOST_CELLS)
             continue;
         struct taint_array *array = ALLOCATE(struct taint_array, 1);
-        array->element_size = size;
-        array->count = private_size(c->unit->layout, alloca) / size;
+        *array = found;
         build_before(c->unit, alloca);
         array->memory =
             LLVMBuildAlloca(c->builder, LLVMArrayType2(int_type(c->unit, 32), array->count), "");
         build_after(c, alloca);
-        clear_array(c, array);
+        fill_cells(c, array->memory, array->count, 0);
         MAP_PUT(&c->taint_arrays, alloca, array);
     }
+}
+
+/* The first of `count`. Where nothing tests the program's index, it must not reach other taints. */
+static LLVMValueRef cell_at(struct checker *c, const struct taint_array *array,
+                            LLVMValueRef pointer, uint64_t count)
+{
+    struct unit *unit = c->unit;
+    LLVMValueRef index =
+        build_by(unit, build_offset_in_object(c, pointer), LLVMUDiv, (int64_t)array->cell_size);
+    if (!wants(c, CHECK_MEMORY))
+        index =
+            build_intrinsic(unit, "llvm.umin", TYPES(LLVMTypeOf(index)),
+                            VALUES(index, const_int(unit, 64, (int64_t)(array->count - count))));
+    return build_element(unit, array->memory, TAINT_SIZE, index);
+}
+
+/* How many whole cells a transfer covers at this operand; 0 if that is not known. */
+static uint64_t cells_covered(const struct taint_array *array, LLVMValueRef call, unsigned operand)
+{
+    int64_t size;
+    if (!array || !integer_constant(LLVMGetOperand(call, 2), &size) ||
+        ((uint64_t)size | operand_alignment(call, operand)) % array->cell_size)
+        return 0;
+    uint64_t count = (uint64_t)size / array->cell_size;
+    return count <= array->count ? count : 0;
+}
+
+static void transfer(struct checker *c, const struct taint_array *array, LLVMValueRef call)
+{
+    LLVMValueRef from = LLVMGetOperand(call, 1);
+    const struct taint_array *source = map_get(&c->taint_arrays, base_object(from));
+    uint64_t count = cells_covered(array, call, 0);
+    if (!count) {
+        fill_cells(c, array->memory, array->count, 0);
+        return;
+    }
+    LLVMValueRef first = cell_at(c, array, LLVMGetOperand(call, 0), count);
+    if (source && source != array && array->mark && cells_covered(source, call, 1) == count)
+        LLVMBuildMemCpy(c->builder, first, TAINT_SIZE, cell_at(c, source, from, count), TAINT_SIZE,
+                        size_of_cells(c, count));
+    else
+        fill_cells(c, first, count, is_mark(call) ? AS_DECLARED : 0);
+}
+
+static LLVMValueRef load_cell(struct checker *c, const struct taint_array *array, LLVMValueRef cell)
+{
+    LLVMValueRef taint = LLVMBuildLoad2(c->builder, int_type(c->unit, 32), cell, "");
+    if (!array->mark)
+        return taint;
+    LLVMValueRef is_fresh =
+        LLVMBuildICmp(c->builder, LLVMIntEQ, taint, const_int(c->unit, 32, AS_DECLARED), "");
+    return LLVMBuildSelect(c->builder, is_fresh,
+                           taint_of_mark(c, array->mark, (1U << array->cell_size) - 1), taint, "");
 }
 
 void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef pointer)
@@ -66,15 +135,33 @@ void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef p
     if (!array)
         return;
     if (LLVMIsAMemIntrinsic(access)) {
-        clear_array(c, array);
+        transfer(c, array, access);
         return;
     }
-    LLVMTypeRef type = int_type(c->unit, 32);
-    LLVMValueRef index = LLVMBuildUDiv(c->builder, build_offset_in_object(c, pointer),
-                                       const_int(c->unit, 64, (int64_t)array->element_size), "");
-    LLVMValueRef address = LLVMBuildGEP2(c->builder, type, array->memory, &index, 1, "");
-    if (LLVMIsAStoreInst(access))
-        LLVMBuildStore(c->builder, taint_of(c, LLVMGetOperand(access, 0)), address);
-    else
-        MAP_PUT(&c->taints, access, LLVMBuildLoad2(c->builder, type, address, ""));
+    bool stores = LLVMIsAStoreInst(access);
+    LLVMValueRef taint = const_int(c->unit, 32, 0);
+    if (stores) {
+        LLVMValueRef choice = taint_of_entry(c, LLVMGetInstructionParent(access));
+        build_before(c->unit, access);
+        taint = taint_larger(c, taint_of(c, LLVMGetOperand(access, 0)), choice);
+    }
+    uint64_t count = LLVMStoreSizeOfType(c->unit->layout, accessed_type(access)) / array->cell_size;
+    if (count > array->count)
+        return;
+    LLVMValueRef first = cell_at(c, array, pointer, count);
+    uint32_t bytes = (1U << array->cell_size) - 1;
+    for (uint64_t i = 0; i < count; i++) {
+        LLVMValueRef cell = build_byte_offset(c->unit, first, size_of_cells(c, i));
+        int shift = (int)(i * array->cell_size);
+        LLVMValueRef own = stores ? taint : load_cell(c, array, cell);
+        if (count > 1)
+            own = stores ? taint_move(c, own, bytes << shift, -shift)
+                         : taint_move(c, own, bytes, shift);
+        if (stores)
+            LLVMBuildStore(c->builder, own, cell);
+        else
+            taint = taint_overlay(c, taint, own);
+    }
+    if (!stores)
+        MAP_PUT(&c->taints, access, taint);
 }

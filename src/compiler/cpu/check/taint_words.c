@@ -54,6 +54,8 @@ static const struct sources *unite(const struct sources *a, const struct sources
 
 static LLVMValueRef record(struct checker *c, LLVMValueRef taint, struct origin origin)
 {
+    if (LLVMIsConstant(taint)) /* the same one may come from elsewhere */
+        return taint;
     struct origin *kept = ALLOCATE(struct origin, 1);
     *kept = origin;
     MAP_PUT(&c->origins, taint, kept);
@@ -64,12 +66,14 @@ static struct origin origin_of(struct checker *c, LLVMValueRef taint)
 {
     if (LLVMIsNull(taint))
         return (struct origin){taint, UNKNOWN_BYTES, &no_sources, &no_sources};
-    if (!map_get(&c->origins, taint)) {
-        struct sources *itself = ALLOCATE(struct sources, 1);
-        *itself = (struct sources){1, {taint}};
-        record(c, taint, (struct origin){taint, UNKNOWN_BYTES, itself, itself});
-    }
-    return *(const struct origin *)map_get(&c->origins, taint);
+    const struct origin *known = map_get(&c->origins, taint);
+    if (known)
+        return *known;
+    struct sources *itself = ALLOCATE(struct sources, 1);
+    *itself = (struct sources){1, {taint}};
+    struct origin origin = {taint, UNKNOWN_BYTES, itself, itself};
+    record(c, taint, origin);
+    return origin;
 }
 
 static bool implies(struct origin a, struct origin b)
@@ -191,4 +195,27 @@ LLVMValueRef taint_unless(struct checker *c, LLVMValueRef clean, LLVMValueRef ta
         return spread(c, narrowed(zero_where(c, clean, origin.root), origin), origin.bytes);
     taint = zero_where(c, clean, taint);
     return record(c, taint, narrowed(taint, origin));
+}
+
+LLVMValueRef taint_from(const struct checker *c, uint32_t site, uint32_t bits)
+{
+    return bits ? word(c, (site < TAINT_SITES ? site : 0) << TAINT_SITE_SHIFT | bits) : word(c, 0);
+}
+
+uint32_t taint_known_bytes(struct checker *c, LLVMValueRef taint)
+{
+    return origin_of(c, taint).bytes;
+}
+
+LLVMValueRef taint_with_bytes(struct checker *c, LLVMValueRef taint, LLVMValueRef bytes,
+                              LLVMValueRef clean)
+{
+    struct origin origin = origin_of(c, taint);
+    if (LLVMIsNull(taint) || LLVMIsNull(bytes))
+        return word(c, 0);
+    if (origin.bytes != UNKNOWN_BYTES && LLVMIsAConstantInt(bytes))
+        return spread(c, origin, (uint32_t)LLVMConstIntGetZExtValue(bytes));
+    taint = LLVMBuildAnd(c->builder, taint, word(c, ~TAINT_BYTES), "");
+    taint = zero_where(c, clean, LLVMBuildOr(c->builder, taint, bytes, ""));
+    return record(c, taint, narrowed(zero_where(c, clean, origin.root), origin));
 }

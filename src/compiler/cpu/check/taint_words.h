@@ -4,6 +4,14 @@
 
 #include "compiler/cpu/check/checker.h"
 
+/* The constant for what happened at a site. */
+LLVMValueRef taint_from(const struct checker *c, uint32_t site, uint32_t bits);
+/* If it is sure to be computed and to have the same bytes whenever it is not 0, those; else 0. */
+uint32_t taint_known_bytes(struct checker *c, LLVMValueRef taint);
+/* With other bytes. `clean` says that there are none, as it must if `taint` is 0 and they are not
+ * constant. */
+LLVMValueRef taint_with_bytes(struct checker *c, LLVMValueRef taint, LLVMValueRef bytes,
+                              LLVMValueRef clean);
 /* Whether `b` is sure not to be 0 whenever `a` is not. */
 bool taint_implies(struct checker *c, LLVMValueRef a, LLVMValueRef b);
 /* The one with the later site. */

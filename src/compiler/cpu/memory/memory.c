@@ -3,6 +3,7 @@
 #include "compiler/cpu/memory/memory.h"
 
 #include "base/invariant.h"
+#include "compiler/cpu/check/check.h"
 #include "compiler/cpu/gang/choice.h"
 #include "compiler/cpu/gang/explain.h"
 #include "compiler/cpu/gang/lanes.h"
@@ -59,6 +60,8 @@ LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LL
         value ? LLVMBuildStore(w->builder, value, pointer)
               : LLVMBuildLoad2(w->builder, target_type(w, LLVMTypeOf(instruction)), pointer, "");
     LLVMSetAlignment(access, 1);
+    if (!value && loads_check_constant(w, instruction))
+        mark_invariant(w->unit, access);
     if (is_signal(instruction)) {
         LLVMSetVolatile(access, true);
         LLVMSetOrdering(access, LLVMGetOrdering(instruction));

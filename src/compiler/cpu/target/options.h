@@ -18,6 +18,7 @@ struct cpu_options {
     unsigned checks;        /* of abi/check_list.h */
     unsigned forced;        /* a bit for each enum strategy */
     bool lanes_part;        /* the unchecked code trusts the lanes of a wave not to meet */
+    bool frees;             /* checked code calls free(), which changes the bounds of an object */
     bool breakpoints;       /* a debugger is attached, even if the code has no variables to show */
     bool debug;             /* for a debugger: slow, and with the source's variables in memory */
     bool may_be_quick;      /* if the kernel is large */
