@@ -37,10 +37,15 @@ run_all() {
     done < <(sed -n 's/^SCENARIO(\(.*\), "\(.*\)")$/\1 \2/p' "$1")
 }
 
-for source in "$HERE"/inputs/{barriers,flags,host,host_flags,host_races,memory,order,taints}.hip; do
+for source in "$HERE"/inputs/{barriers,flags,host,host_flags,memory,order,taints}.hip; do
     run_all "$source" -O2 --offload-arch=gfx1030
     run_all "$source" -O0 -g --offload-arch=gfx90a
 done
 run_all "$HERE"/inputs/matrices.hip -O2 --offload-arch=gfx942
 run_all "$HERE"/inputs/matrices.hip -O0 -g --offload-arch=gfx1201
+# The host's own accesses are trapped with protection keys.
+if grep -qw ospke /proc/cpuinfo; then
+    run_all "$HERE"/inputs/host_races.hip -O2 --offload-arch=gfx1030
+    run_all "$HERE"/inputs/host_races.hip -O0 -g --offload-arch=gfx90a
+fi
 exit $wrong

@@ -63,7 +63,7 @@ static struct block *enter(struct operation *operation, const struct cpu_launch 
     if (block->serial != operation->serial) {
         block->serial = operation->serial;
         block->operation = operation;
-        block->unordered.span = block->heard_time = block->plain_poll = 0;
+        block->unordered.span = block->heard_time = block->latest_poll = 0;
         for (size_t i = 0; i < CACHED_SITES; i++)
             block->site_shadows[i] = &block->shared;
         memset((void *)block->cached, 0, sizeof block->cached);

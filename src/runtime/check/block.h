@@ -56,7 +56,7 @@ struct block {
     uint32_t agreeing_waves; /* have stored what another did, since the latest barrier */
     bool signalled;          /* some wave has fenced or acquired */
     uint64_t heard_time;     /* flags.c's: of the latest flag that another operation wrote */
-    uint64_t plain_poll;     /* and the address of the latest poll that no acquire follows */
+    uint64_t latest_poll;    /* and the address of a poll, which no acquire may follow */
     struct map watched;      /* signals.c's */
 
     uint32_t barriers;

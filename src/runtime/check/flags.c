@@ -63,8 +63,8 @@ void flags_note_access(struct block *block, const struct shadow *shadow, const s
     bool is_on_host = object_is_on_host(object_of(shadow));
     if (site->polls && !operation->polls)
         operation->polls = true;
-    if (run->action == ACTION_READ)
-        block->plain_poll = run->address;
+    if (site->polls)
+        block->latest_poll = run->address;
     if (!is_on_host)
         return;
     if (site->polls && !operation->polls_host)
@@ -142,8 +142,8 @@ void flags_catch_up(struct block *block)
 {
     if (!block->operation->polls)
         return;
-    if (block->plain_poll)
-        hear_writers(block, block->plain_poll);
+    if (block->latest_poll)
+        hear_writers(block, block->latest_poll);
     block->unordered.span = 0; /* this block or another may have heard of more */
 }
 

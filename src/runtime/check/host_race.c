@@ -2,6 +2,7 @@
 
 #include "runtime/check/flags.h"
 #include "runtime/check/host_pages.h"
+#include "runtime/check/solitude.h"
 #include "runtime/cpu/lock.h"
 #include "runtime/cpu/scheduler.h"
 
@@ -43,6 +44,7 @@ static enum outlook survey(uint64_t end)
     enum outlook outlook = running_host_functions ? MAY_WAIT : WILL_END;
     bool has_ended = true;
     pthread_mutex_lock(&order_lock);
+    solitude_poll();
     for (uint64_t serial = operations_first_unfinished(); serial < next_serial; serial++) {
         const struct operation *operation = operation_with_serial(serial);
         if (operation->done)

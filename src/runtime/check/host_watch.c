@@ -355,18 +355,25 @@ static void enter_child(void)
     host_reports_drop_doubtful();
 }
 
-void host_watch_start(void)
-{
-    check_need(pthread_atfork(stop, NULL, enter_child) == 0 && atexit(stop_at_exit) == 0);
-}
-
 /* A thread that is older than a key has no right to it, and its system calls would fail. */
-__attribute__((constructor(101))) static void take_keys(void)
+static void take_keys(void)
 {
-    if (!*(getenv("ROSEHIP_CHECK") ?: "") || !traps_are_known())
+    if (!obstacle || !traps_are_known())
         return;
     if (!__libc_single_threaded)
-        obstacle = "the program had threads before it loaded Rosehip";
+        obstacle = "the program had threads before the checker was loaded";
     else if (host_pages_take_keys())
         obstacle = NULL;
+}
+
+__attribute__((constructor)) static void take_keys_early(void)
+{
+    if (*(getenv("ROSEHIP_CHECK") ?: ""))
+        take_keys();
+}
+
+void host_watch_start(void)
+{
+    take_keys();
+    check_need(pthread_atfork(stop, NULL, enter_child) == 0 && atexit(stop_at_exit) == 0);
 }

@@ -114,20 +114,6 @@ SCENARIO(one_thread_polls_for_its_block, "nothing")
     hand_to_kernel(await_through_shared, zeroed<int>(1), set_by_copy);
 }
 
-__global__ void clear(int *data, const int *size)
-{
-    for (int i = threadIdx.x; i < *size; i += blockDim.x) // bound_of_loop_is_changed
-        data[i] = 0;
-}
-
-SCENARIO(bound_of_loop_is_changed, "race")
-{
-    int *size = pinned<int>(1);
-    *size = COUNT;
-    clear<<<1, COUNT>>>(unwritten<int>(COUNT), size);
-    *size = 1;
-}
-
 SCENARIO(data_is_copied_after_the_flag, "race")
 {
     int *flag = zeroed<int>(1), *data = zeroed<int>(COUNT), *source = pinned<int>(COUNT);

@@ -110,6 +110,20 @@ SCENARIO(both_sides_add, "nothing")
     EXPECT(total == 2 * COUNT + 1);
 }
 
+__global__ void clear(int *data, const int *size)
+{
+    for (int i = threadIdx.x; i < *size; i += blockDim.x) // bound_of_loop_is_changed
+        data[i] = 0;
+}
+
+SCENARIO(bound_of_loop_is_changed, "race")
+{
+    int *size = pinned<int>(1);
+    *size = COUNT;
+    clear<<<1, COUNT>>>(unwritten<int>(COUNT), size);
+    *size = 1;
+}
+
 SCENARIO(source_of_copy_is_reused, "race")
 {
     int *source = pinned<int>(COUNT);
