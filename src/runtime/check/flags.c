@@ -1,5 +1,6 @@
 #include "runtime/check/flags.h"
 
+#include "runtime/check/host_race.h"
 #include "runtime/check/host_watch.h"
 #include "runtime/cpu/task.h"
 
@@ -92,8 +93,8 @@ void flags_note_transfer(struct block *block)
     const struct shadow *shadow = to ? block_find_shadow(block, (uintptr_t)to) : NULL;
     if (!shadow || !object_is_on_host(object_of(shadow)))
         return;
-    /* Only a host that is watched can be seen to poll. */
-    if (is_flag_transfer(operation) || !host_watch_works()) {
+    /* Only a host that is watched, and held until now, can be seen to poll. */
+    if (is_flag_transfer(operation) || !host_watch_works() || host_ran_out_of_patience(operation)) {
         tell_host(operation);
         return;
     }

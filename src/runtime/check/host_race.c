@@ -28,6 +28,14 @@ static _Atomic uint64_t patience_ns[HAS_ENDED] = {
     [WAITS] = NS_PER_SECOND / 32,
 };
 
+/* The operations below this serial have had their time. */
+static _Atomic uint64_t awaited_end;
+
+bool host_ran_out_of_patience(const struct operation *unfinished)
+{
+    return unfinished->serial < awaited_end;
+}
+
 static enum outlook outlook_of(const struct operation *operation)
 {
     const struct command *command = &operation->command;
@@ -60,7 +68,6 @@ static enum outlook survey(uint64_t end)
 void host_await_work(void)
 {
     enum { FIRST_NAP_NS = 10000, LONGEST_NAP_NS = 2000000 };
-    static _Atomic uint64_t awaited_end;
     uint64_t end = next_serial, start_ns = now_ns(), nap_ns = FIRST_NAP_NS;
     for (enum outlook outlook; awaited_end < end && (outlook = survey(end)) != HAS_ENDED;) {
         if (now_ns() - start_ns >= patience_ns[outlook]) {

@@ -30,6 +30,7 @@ bool host_is_behind(void);
 
 /* Lets that work finish, unless it seems to be waiting for the host. */
 void host_await_work(void);
+bool host_ran_out_of_patience(const struct operation *unfinished);
 
 /* Returns whether the access races. If so it fills in those that are given: what the other side
  * has replaced, if that is a small transfer that has finished; and the race, but for its origin. */
