@@ -2,6 +2,7 @@
 #include "scenario.h"
 
 #include <fcntl.h>
+#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -213,7 +214,8 @@ SCENARIO(other_bytes_of_the_page, "nothing")
     EXPECT(waitpid(child, &status, 0) == child && status == 0);
 
     start(values);
-    EXPECT(system("true") == 0);
+    char name[] = "true", *arguments[] = {name, nullptr};
+    EXPECT(posix_spawnp(&child, name, nullptr, nullptr, arguments, environ) == 0);
     pass_through_pipe(spare, input);
 }
 
