@@ -281,6 +281,15 @@ static bool look_over_signals(void)
     return true;
 }
 
+/* As ThreadSanitizer does, whose handlers make system calls with every signal blocked. */
+static bool is_sigaction_replaced(void)
+{
+    struct sigaction told, real; /* Linux's own is smaller, and starts with the handler too */
+    return sigaction(SIGSYS, NULL, &told) != 0 ||
+           syscall(SYS_rt_sigaction, SIGSYS, NULL, &real, NSIG / CHAR_BIT) != 0 ||
+           told.sa_handler != real.sa_handler;
+}
+
 static void find_obstacle(void)
 {
     if (!obstacle && process_is_traced())
@@ -288,7 +297,9 @@ static void find_obstacle(void)
     if (!obstacle) {
         fault_filter = on_signal;
         stand_before_own_signals();
-        if (!start_dispatch())
+        if (is_sigaction_replaced())
+            obstacle = "another tool handles the program's signals";
+        else if (!start_dispatch())
             obstacle = "this kernel lacks syscall user dispatch";
     }
     if (obstacle)
