@@ -55,17 +55,17 @@ bool let_lanes_meet(struct planting *p)
 
 /* ---- Locals that are never written ---- */
 
-/* One kind of use and no other, so that the report of one cannot stand in for another's. */
+/* One kind of use and no other, so that the report of one cannot stand in for another's. Each ends
+ * in a store, since a use that has no effect need not be reported. */
 static ref use(struct generator *g, ref value)
 {
+    ref own = element_at(g, add_array(g, OWNED, PER_BLOCK, U32), builtin(g, THREAD));
     switch (below(g, 3)) {
     case 0:
-        return NODE(g, IF, .kids = {with_constant(g, AND, value, 1), observe(g, threads_word(g))});
-    case 1: return observe(g, element_at(g, U32 / 2, with_constant(g, MODULO, value, 100)));
-    default: {
-        ref own = element_at(g, add_array(g, OWNED, PER_BLOCK, U32), builtin(g, THREAD));
-        return ASSIGNMENT(g, own, with_constant(g, ADD, value, 1));
-    }
+        return NODE(g, IF,
+                    .kids = {with_constant(g, AND, value, 1), ASSIGNMENT(g, own, threads_word(g))});
+    case 1: return ASSIGNMENT(g, own, element_at(g, U32 / 2, with_constant(g, MODULO, value, 100)));
+    default: return ASSIGNMENT(g, own, with_constant(g, ADD, value, 1));
     }
 }
 
