@@ -16,6 +16,7 @@ enum assumption_kind {
     ASSUME_CHOSEN,      /* select between the index and a scalar: it gives the index */
     ASSUME_UNIT_STRIDE, /* product in the address of a view: the stride is 1 */
     ASSUME_PREPARED,    /* the last shift of a prepared division: as for any division */
+    ASSUME_SOUND,       /* a bounds test of the checker's: it passes */
 };
 
 struct assumption {

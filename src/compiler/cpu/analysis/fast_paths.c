@@ -4,6 +4,7 @@
 #include "compiler/cpu/analysis/indices.h"
 #include "compiler/cpu/analysis/linear.h"
 #include "compiler/cpu/analysis/steps.h"
+#include "compiler/cpu/check/check.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/kernel_args.h"
 
@@ -20,7 +21,7 @@ struct draft {
     struct fast_path *path;
     const struct node *root;
     struct map ready; /* the subtree's instructions that can be computed at its start */
-    unsigned size;
+    unsigned size, bounds_tests;
     bool gains, compares;
 };
 
@@ -79,7 +80,10 @@ static bool is_always_readable(const struct analysis *analysis, LLVMValueRef loa
 static bool can_hoist(const struct draft *draft, LLVMValueRef instruction, bool is_first)
 {
     const struct analysis *analysis = &draft->path->analysis;
-    if (LLVMIsALoadInst(instruction)) {
+    if (finds_bounds(analysis->plan, instruction)) {
+        if (!is_uniform(shape_of(analysis->outer, instruction)))
+            return false;
+    } else if (LLVMIsALoadInst(instruction)) {
         if (observes_wave(instruction) || !is_uniform(shape_of(analysis->outer, instruction)) ||
             (!is_first && !is_always_readable(analysis, instruction)))
             return false;
@@ -181,6 +185,56 @@ static void try_prepared_division(struct draft *draft, LLVMValueRef shift)
     }
 }
 
+/* Whether it is a truth that only the checker's bounds tests use. */
+static bool is_part_of_bounds_test(LLVMValueRef instruction)
+{
+    FOR_USERS (user, instruction)
+        if (!calls_primitive(user, PRIMITIVE_CHECK_HOLDS) &&
+            (LLVMTypeOf(user) != LLVMTypeOf(instruction) || LLVMIsAPHINode(user) ||
+             !is_part_of_bounds_test(user)))
+            return false;
+    return LLVMGetFirstUse(instruction) && is_integer(LLVMTypeOf(instruction)) &&
+           LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) == 1;
+}
+
+/* Unlike what is ready, such a value may differ from lane to lane. */
+static bool can_compute_first(const struct draft *draft, LLVMValueRef value, int *budget)
+{
+    if (is_given(draft, value) || map_get(&draft->ready, value))
+        return true;
+    bool can = --*budget > 0 && is_pure(value) && !LLVMIsAAllocaInst(value) && !is_division(value);
+    for (unsigned i = 0; can && i < operand_count(value); i++)
+        can = can_compute_first(draft, LLVMGetOperand(value, i), budget);
+    return can;
+}
+
+static void compute_first(struct draft *draft, LLVMValueRef value)
+{
+    struct analysis *analysis = &draft->path->analysis;
+    hoist(draft, value);
+    if (is_given(draft, value) || map_get(&analysis->hoisted, value))
+        return;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        compute_first(draft, LLVMGetOperand(value, i));
+    *(struct shape *)map_get(&analysis->shapes, value) = infer_shape(analysis, value);
+    find_steps(analysis, value);
+    MAP_PUT(&analysis->hoisted, value, value);
+    PUSH(&draft->path->hoisted, value);
+}
+
+/* With all its tests made at the start, the fast path is the same code as without checks. */
+static void try_to_assume_sound(struct draft *draft, LLVMValueRef test)
+{
+    int budget = MOST_VISITED;
+    if (!can_compute_first(draft, LLVMGetOperand(test, 0), &budget))
+        return;
+    compute_first(draft, test);
+    struct assumption *kept = ALLOCATE(struct assumption, 1);
+    *kept = (struct assumption){.kind = ASSUME_SOUND, .instruction = test};
+    MAP_PUT(&draft->path->assumptions, test, kept);
+    draft->gains |= ++draft->bounds_tests > 1;
+}
+
 /* How float atomics are grouped follows the shapes of their addresses, and decides the rounding. */
 static bool bars_fast_path(LLVMValueRef instruction)
 {
@@ -199,12 +253,16 @@ static bool make_assumptions(struct draft *draft)
                 return false;
             if (!is_void(LLVMTypeOf(instruction)) && !is_given(draft, instruction)) {
                 MAP_PUT(&analysis->shapes, instruction, ALLOCATE(struct shape, 1));
-                if (can_hoist(draft, instruction, is_first))
+                if (calls_primitive(instruction, PRIMITIVE_CHECK_HOLDS))
+                    try_to_assume_sound(draft, instruction);
+                else if (can_hoist(draft, instruction, is_first) &&
+                         !is_part_of_bounds_test(instruction))
                     try_to_assume(draft, instruction);
                 else
                     try_prepared_division(draft, instruction);
             }
             is_first &= is_pure(instruction) || LLVMIsAPHINode(instruction) ||
+                        finds_bounds(analysis->plan, instruction) ||
                         (LLVMIsALoadInst(instruction) && !observes_wave(instruction));
         }
     }

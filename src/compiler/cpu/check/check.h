@@ -21,9 +21,11 @@ void widen_check_find(struct widener *w, LLVMValueRef call);
 void widen_check_dynamic(struct widener *w, LLVMValueRef call);
 void widen_check_quiet(struct widener *w, LLVMValueRef call);
 
-/* Whether it loads from bounds that one of those has found, and that cannot change while the kernel
- * runs. */
-bool loads_check_constant(const struct widener *w, LLVMValueRef load);
+/* Builds whether a scalar condition is true in all active lanes. */
+LLVMValueRef test_holds(struct widener *w, LLVMValueRef condition);
+
+/* Whether it looks bounds up, or reads bounds that cannot change. Either can be done anywhere. */
+bool finds_bounds(const struct plan *plan, LLVMValueRef instruction);
 
 /* For the head of cpu_kernel.run, and of each block. */
 void build_check_begin(struct unit *unit, LLVMValueRef launch, LLVMValueRef shared);

@@ -161,6 +161,9 @@ static void instrument_mark(struct checker *c, LLVMValueRef mark)
 static void instrument_function(struct checker *c, LLVMValueRef function)
 {
     c->function = function;
+    /* Three times LLVM's own. The tests make a loop look long, and most go if it is unrolled. */
+    if (options_of(c->unit)->checks == CHECK_MEMORY)
+        LLVMAddTargetDependentFunctionAttr(function, "amdgpu-unroll-threshold", "900");
     flow_build(&c->flow, function);
     value_list instructions = {0};
     for (unsigned i = 0; i < c->flow.count; i++)

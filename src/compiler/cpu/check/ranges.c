@@ -132,7 +132,7 @@ static struct quick_test test_quickly(struct widener *w, LLVMValueRef condition)
     return (struct quick_test){test.passes, w->mask.full};
 }
 
-static LLVMValueRef test_all(struct widener *w, LLVMValueRef condition)
+LLVMValueRef test_holds(struct widener *w, LLVMValueRef condition)
 {
     struct quick_test quick = test_quickly(w, condition);
     if (quick.passes && quick.is_exact)
@@ -153,6 +153,6 @@ static LLVMValueRef test_all(struct widener *w, LLVMValueRef condition)
 
 void widen_check_holds(struct widener *w, LLVMValueRef call)
 {
-    LLVMValueRef all = test_all(w, LLVMGetOperand(call, 0));
+    LLVMValueRef all = test_holds(w, LLVMGetOperand(call, 0));
     set_items(w, call, &all);
 }

@@ -30,62 +30,62 @@ LLVMValueRef service_at(struct widener *w, size_t offset)
 }
 
 /* LLVM takes a call out of the loop over blocks only if its callee is known to be harmless. */
-static LLVMValueRef harmless_caller(struct widener *w, const char *name, unsigned count)
+static LLVMValueRef harmless_caller(struct widener *w, const char *name, size_t offset)
 {
     struct unit *unit = w->unit;
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
     if (function)
         return function;
     struct position position = current_position(w);
-    LLVMTypeRef pointer = pointer_type(unit), types[] = {pointer, int_type(unit, 64)};
-    function = build_function(unit, name, pointer, types, 1 + count);
+    LLVMTypeRef pointer = pointer_type(unit);
+    function = build_function(unit, name, pointer, TYPES(pointer, int_type(unit, 64)));
     mark_lookup(function);
     add_attribute(function, LLVMAttributeFunctionIndex, "noinline", 0);
-    LLVMValueRef parameters[COUNT_OF(types)];
-    LLVMGetParams(function, parameters);
+    LLVMValueRef service =
+        load_pointer(unit, find_services(unit, LLVMGetParam(function, 0)), offset);
+    bool takes_address = offset == offsetof(struct check_services, find);
     LLVMBuildRet(w->builder,
-                 build_indirect_call(unit, parameters[0], pointer, parameters + 1, count));
+                 build_indirect_call(unit, service, pointer,
+                                     (LLVMValueRef[]){LLVMGetParam(function, 1)}, takes_address));
     move_back(w, position);
     return function;
 }
 
-/* `address` may be NULL. */
-static LLVMValueRef call_pure(struct widener *w, size_t offset, LLVMValueRef address)
+/* Widens the call of a primitive that gives the whole gang one pointer from the service. */
+static void call_pure(struct widener *w, LLVMValueRef call, const char *name, size_t offset)
 {
-    LLVMValueRef caller = harmless_caller(w, address ? "check.find" : "check.ask", address != NULL);
-    return build_call_to(w->unit, caller, (LLVMValueRef[]){service_at(w, offset), address},
-                         address ? 2 : 1);
+    LLVMValueRef caller = harmless_caller(w, name, offset);
+    LLVMValueRef address =
+        operand_count(call) ? get_scalar(w, LLVMGetOperand(call, 0), 0) : const_int(w->unit, 64, 0);
+    LLVMValueRef result =
+        build_call_to(w->unit, caller, VALUES(environment_load(w, ENV_LAUNCH), address));
+    set_items(w, call, &result);
 }
 
-bool loads_check_constant(const struct widener *w, LLVMValueRef load)
+bool finds_bounds(const struct plan *plan, LLVMValueRef instruction)
 {
-    LLVMValueRef object = base_object(address_of(load));
-    return calls_primitive(object, PRIMITIVE_CHECK_DYNAMIC) ||
-           (calls_primitive(object, PRIMITIVE_CHECK_FIND) && !w->plan->options->frees);
+    bool loads = LLVMIsALoadInst(instruction);
+    LLVMValueRef call = loads ? base_object(address_of(instruction)) : instruction;
+    return calls_primitive(call, PRIMITIVE_CHECK_DYNAMIC) ||
+           (calls_primitive(call, PRIMITIVE_CHECK_FIND) && !(loads && plan->options->frees));
 }
 
 void widen_check_find(struct widener *w, LLVMValueRef call)
 {
-    LLVMValueRef address = LLVMGetOperand(call, 0);
-    if (!is_uniform(shape(w, call))) {
+    if (is_uniform(shape(w, call)))
+        call_pure(w, call, "check.find", offsetof(struct check_services, find));
+    else
         find_for_gang(w, call);
-        return;
-    }
-    LLVMValueRef bounds =
-        call_pure(w, offsetof(struct check_services, find), get_scalar(w, address, 0));
-    set_items(w, call, &bounds);
 }
 
 void widen_check_dynamic(struct widener *w, LLVMValueRef call)
 {
-    LLVMValueRef bounds = call_pure(w, offsetof(struct check_services, dynamic_shared), NULL);
-    set_items(w, call, &bounds);
+    call_pure(w, call, "check.dynamic", offsetof(struct check_services, dynamic_shared));
 }
 
 void widen_check_quiet(struct widener *w, LLVMValueRef call)
 {
-    LLVMValueRef flags = call_pure(w, offsetof(struct check_services, quiet_roots), NULL);
-    set_items(w, call, &flags);
+    call_pure(w, call, "check.quiet", offsetof(struct check_services, quiet_roots));
 }
 
 /* Nothing referred to it so far, which is why it was visible. */

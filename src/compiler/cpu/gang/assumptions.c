@@ -1,6 +1,7 @@
 #include "compiler/cpu/gang/assumptions.h"
 
 #include "compiler/cpu/analysis/steps.h"
+#include "compiler/cpu/check/check.h"
 #include "compiler/cpu/gang/operation.h"
 #include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"
@@ -257,7 +258,8 @@ static LLVMValueRef first_result(struct test *test)
     case ASSUME_IN_RANGE: return limited_index(test);
     case ASSUME_UNIT_STRIDE: return strided_index(test);
     case ASSUME_PREPARED: return prepared_quotient(test);
-    case ASSUME_CHOSEN: break;
+    case ASSUME_CHOSEN:
+    case ASSUME_SOUND: break;
     }
     return chosen_index(test);
 }
@@ -265,6 +267,10 @@ static LLVMValueRef first_result(struct test *test)
 LLVMValueRef widen_assumed(struct widener *w, const struct assumption *assumption)
 {
     LLVMValueRef instruction = assumption->instruction, results[MAX_PARTS];
+    if (assumption->kind == ASSUME_SOUND) {
+        set_items(w, instruction, (LLVMValueRef[]){const_int(w->unit, 1, 1)});
+        return LLVMBuildFreeze(w->builder, test_holds(w, LLVMGetOperand(instruction, 0)), "");
+    }
     struct test test = {.w = w, .assumption = assumption, .holds = const_int(w->unit, 1, 1)};
     FOR_PARTS (p, w) {
         if (p && !assumption->by_part) {

@@ -60,7 +60,7 @@ LLVMValueRef build_scalar_access(struct widener *w, LLVMValueRef instruction, LL
         value ? LLVMBuildStore(w->builder, value, pointer)
               : LLVMBuildLoad2(w->builder, target_type(w, LLVMTypeOf(instruction)), pointer, "");
     LLVMSetAlignment(access, 1);
-    if (!value && loads_check_constant(w, instruction))
+    if (finds_bounds(w->plan, instruction))
         mark_invariant(w->unit, access);
     if (is_signal(instruction)) {
         LLVMSetVolatile(access, true);
