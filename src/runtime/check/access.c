@@ -45,6 +45,15 @@ static inline bool are_written(const struct shadow *shadow, uint64_t address, ui
            !shadow->states || all_written(shadow->states + offset, size);
 }
 
+static void mark_written(struct block *block, const struct shadow *shadow, const struct run *run)
+{
+    uint64_t offset = run->address - shadow->base;
+    memset(shadow->states + offset, BYTE_WRITTEN, run->size);
+    /* Shared memory starts afresh in each block, and is mostly filled in order. */
+    if (shadow->is_shared && offset <= shadow->sound)
+        atomic_store_explicit(&block->shared.sound, offset + run->size, memory_order_relaxed);
+}
+
 /* Whether the run must be looked at for races. */
 static inline bool may_race(struct block *block, const struct shadow *shadow, const struct run *run)
 {
@@ -68,17 +77,17 @@ static inline uint64_t check_states(struct block *block, const struct shadow *sh
         else if (run->action == ACTION_ATOMIC_WRITE) /* an exchange reads too */
             unwritten_prepare_read(block, shadow, run);
         if (run->action >= ACTION_ATOMIC_UPDATE)
-            memset(shadow->states + (run->address - shadow->base), BYTE_WRITTEN, run->size);
+            mark_written(block, shadow, run);
     }
     if (unlikely(lanes->tainted & run_lanes))
         follow_taints(block, shadow, run, first, lanes->tainted & run_lanes, lanes);
     return tainted;
 }
 
-/* Lanes that each touch one word, wherever that is. `run` is that of lane 0, but for its address
+/* Lanes whose elements lie apart. `run` is that of lane 0, but for its address
  * and bytes. Returns those that need more than a plain look. */
-static uint64_t check_scattered_words(struct block *block, struct run run, uint64_t mask,
-                                      const struct check_lanes *lanes)
+static uint64_t check_scattered(struct block *block, struct run run, uint64_t mask,
+                                const struct check_lanes *lanes)
 {
     const struct check_site *about = &block->table->sites[run.site];
     uint64_t left = 0;
@@ -86,20 +95,25 @@ static uint64_t check_scattered_words(struct block *block, struct run run, uint6
     const struct shadow *shadow = find_shadow(block, run.site, run.address);
     if (!shadow)
         return mask;
+    uint64_t sound = shadow->states ? shadow->sound : shadow->end - shadow->base;
+    uint64_t plain_end = sound & -run.size;
     FOR_LANES (lane, mask) {
-        uint64_t address = lanes->addresses[lane];
-        if (address % WORD_BYTES || address < shadow->base || address > shadow->end - WORD_BYTES ||
-            !are_written(shadow, address, WORD_BYTES))
+        uint64_t address = lanes->addresses[lane], offset = address - shadow->base;
+        bool is_plain = offset < plain_end ||
+                        (shadow_holds(shadow, address) && run.size <= shadow->end - address &&
+                         are_written(shadow, address, run.size));
+        if (!is_plain || (offset & (run.size - 1)))
             left |= lane_bit(lane);
     }
     if (left == mask || !may_race(block, shadow, &run))
         return left;
     run.bytes = about->has_value ? (const char *)lanes->values : NULL;
-    return left | race_try_words(block, shadow, &run, mask & ~left, lanes->addresses);
+    return left | race_try_lanes(block, shadow, &run, mask & ~left, lanes->addresses);
 }
 
-static uint64_t check_runs(uint32_t thread, uint32_t site, uint64_t mask, struct check_lanes *lanes,
-                           enum check_action action)
+static __attribute__((noinline)) uint64_t check_runs(uint32_t thread, uint32_t site, uint64_t mask,
+                                                     struct check_lanes *lanes,
+                                                     enum check_action action)
 {
     struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
@@ -119,10 +133,17 @@ static uint64_t check_runs(uint32_t thread, uint32_t site, uint64_t mask, struct
                       .site = site,
                       .action = action};
     uint64_t alone = left & ~continuing & ~(continuing >> 1) & ~lanes->tainted;
-    if (size == WORD_BYTES && alone) {
+    if (is_power && size <= sizeof *lanes->values && alone) {
         run.thread = thread;
-        left = (left & ~alone) | check_scattered_words(block, run, alone, lanes);
+        run.size = size;
+        left = (left & ~alone) | check_scattered(block, run, alone, lanes);
     }
+    const struct shadow *likeliest = block->site_shadows[site % CACHED_SITES];
+    uint64_t starts = left & ~continuing;
+    FOR_LANES (lane,
+               !reads && !likeliest->is_shared && likeliest->lines ? starts & (starts - 1) : 0)
+        if (shadow_holds(likeliest, lanes->addresses[lane]))
+            race_prefetch(likeliest, lanes->addresses[lane]);
     while (left) {
         uint64_t first = (uint64_t)__builtin_ctzll(left), address = lanes->addresses[first];
         uint64_t count = 1 + (uint64_t)__builtin_ctzll(~(continuing >> first >> 1));
@@ -169,27 +190,31 @@ static __attribute__((noinline)) GANG_SERVICE(check_signalling_write)
            check_runs(thread, site, mask & ~flags, lanes, ACTION_WRITE);
 }
 
-/* For words in lane order, some of whose lanes are idle. Returns false unless it has checked all.
+/* For words in lane order, though some lanes may be idle. Returns false unless it has checked all.
  */
-static bool check_words_with_gaps(uint32_t thread, uint32_t site, uint64_t mask,
-                                  const struct check_lanes *lanes)
+static bool check_row_of_words(struct block *block, uint32_t thread, uint32_t site, uint64_t mask,
+                               const struct check_lanes *lanes)
 {
-    struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
-    uint64_t first = (uint64_t)__builtin_ctzll(mask), span = UINT64_MAX >> __builtin_clzll(mask);
+    uint64_t first = (uint64_t)__builtin_ctzll(mask);
+    uint64_t last = CHECK_MOST_LANES - 1 - (uint64_t)__builtin_clzll(mask);
     struct run run = {.address = lanes->addresses[first],
-                      .size = (uint64_t)__builtin_popcountll(span >> first) * WORD_BYTES,
+                      .size = (last + 1 - first) * WORD_BYTES,
                       .thread = thread + (uint32_t)first,
                       .element_shift = WORD_SHIFT,
                       .site = site,
                       .action = about->action,
-                      .gaps = (span & ~mask) >> first};
-    if (about->has_value)
-        run.bytes = (const char *)lanes->values + first * WORD_BYTES;
+                      .bytes = about->has_value ? (const char *)lanes->values + first * WORD_BYTES
+                                                : NULL,
+                      .gaps = (~mask & (lane_bit(last) - 1)) >> first};
     const struct shadow *shadow = find_shadow(block, site, run.address);
-    if (!shadow || run.address % WORD_BYTES || run.size > shadow->end - run.address ||
-        !are_written(shadow, run.address, run.size))
+    if (!shadow || run.address % WORD_BYTES || run.size > shadow->end - run.address)
         return false;
+    if (!are_written(shadow, run.address, run.size)) {
+        if (run.gaps || !is_store(run.action))
+            return false;
+        mark_written(block, shadow, &run);
+    }
     if (may_race(block, shadow, &run))
         race_check(block, shadow, &run);
     return true;
@@ -207,21 +232,27 @@ static bool ascend(uint64_t mask, const struct check_lanes *lanes)
     return true;
 }
 
-GANG_SERVICE(serve_access)
+static __attribute__((noinline)) GANG_SERVICE(check_any_lanes)
 {
     const struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
-    bool in_order = lanes->follows == UINT64_MAX,
-         is_plain = !(lanes->tainted & mask) && !block->signalled;
-    if (in_order && is_plain && about->size == WORD_BYTES && !block->table->lanes_part &&
-        check_words_with_gaps(thread, site, mask, lanes))
-        return 0;
     if (about->has_value && is_store(about->action) && !ascend(mask, lanes) &&
         (active_checks & CHECK_RACE))
         race_check_lanes(thread, site, mask, lanes);
     if (unlikely(block->signalled) && !is_read(about->action))
         return check_signalling_write(thread, site, mask, lanes);
     return check_runs(thread, site, mask, lanes, about->action);
+}
+
+GANG_SERVICE(serve_access)
+{
+    struct block *block = this_block;
+    bool is_plain_row = lanes->follows == UINT64_MAX && !(lanes->tainted & mask) &&
+                        !block->signalled && !block->table->lanes_part;
+    if (is_plain_row && block->table->sites[site].size == WORD_BYTES &&
+        check_row_of_words(block, thread, site, mask, lanes))
+        return 0;
+    return check_any_lanes(thread, site, mask, lanes);
 }
 
 GANG_SERVICE(serve_part_of_wave)

@@ -127,6 +127,11 @@ static inline struct wave *wave_of(struct block *block, uint32_t thread)
     return &block->waves[thread >> block->wave_shift];
 }
 
+static inline bool has_acquired(struct block *block, uint32_t thread)
+{
+    return block->signalled && wave_of(block, thread)->knowledge.sequence;
+}
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument names a variable.
 #define FOR_LANES(lane, mask)                                                                      \
     for (uint64_t lane##_left = (mask), lane;                                                      \
@@ -195,11 +200,22 @@ static inline bool race_matters(const struct block *block, const struct shadow *
 
 /* race.c */
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run);
+/* Each lock waits for the stores before it, so the misses of a wave's lines would not overlap. */
+static inline void race_prefetch(const struct shadow *shadow, uint64_t address)
+{
+    const struct line *line = &shadow->lines[(address - shadow->base) / WORD_BYTES / LINE_WORDS];
+    __builtin_prefetch(line, 1);
+    __builtin_prefetch(&line->entries[LINE_ENTRIES - 1], 1);
+    __builtin_prefetch((void *)(uintptr_t)address, 1);
+}
 /* That of a whole word which the run's first thread touches now. */
 uint64_t race_stamp(const struct view *view, const struct run *run);
-/* For lanes that each touch an aligned word of their own choice. `run` is lane 0's, but for its
- * address. Returns those whose word's history is not plain, which are left to race_check. */
-uint64_t race_try_words(struct block *block, const struct shadow *shadow, const struct run *run,
+
+/* race_scatter.c */
+/* For lanes whose elements lie anywhere, but at a multiple of their size from the shadow's base.
+ * `run` is lane 0's, but for its address. Returns those whose history is not plain, which are left
+ * to race_check. */
+uint64_t race_try_lanes(struct block *block, const struct shadow *shadow, const struct run *run,
                         uint64_t mask, const uint64_t *addresses);
 
 /* race_lanes.c: looks for lanes of one store that undo each other's work. */

@@ -54,7 +54,6 @@ struct operation {
     _Atomic(const struct check_table *) table;
     struct map releases; /* signals.c's */
     struct map lifted;   /* pattern.c's */
-    uint64_t submitted_ns;
     /* quiet.c's, from when the operation starts. */
     atomic_bool is_planned;
     bool is_solitary, names_all_writes;

@@ -102,6 +102,7 @@ void quiet_begin_block(struct block *block)
         if (roots->items[i].kind == ROOT_SHARED)
             block->sound_bytes[i] = block->quiet[i] = 0;
     block->has_looked_at_shared = false;
+    atomic_store_explicit(&block->shared.sound, 0, memory_order_relaxed);
 }
 
 static struct check_variable shared_variable_at(const struct block *block, uint64_t offset)

@@ -5,8 +5,8 @@
  *
  * This file cuts a run into lines. race_line.h deals with a whole row of words as one, as long as
  * waves keep to their own. Else each word gets its cells: race_group.h deals with a group of those
- * at once if its history is plain, and race_word.c with anything else. These invariants hold, and a
- * debug build asserts the first five:
+ * at once if its history is plain, and race_word.c with anything else. race_scatter.c is a short
+ * cut for lanes that lie apart. These invariants hold, and a debug build asserts the first five:
  *
  * 1. Times nest. `now` lies in the block's stretch, the first of which lies in the launch's, and
  * epoch_span is no longer than block_span. A global stretch starts at a multiple of its length, a
@@ -37,22 +37,6 @@
 
 enum { GROUP_MASK = (1 << GROUP_WORDS) - 1 };
 
-/* The number of the lowest, which must exist. */
-ALWAYS_INLINE size_t lowest(uint64_t words)
-{
-    return (size_t)__builtin_ctzll(words);
-}
-
-ALWAYS_INLINE struct group cells_at(const struct shadow *shadow, size_t start, uint64_t words,
-                                    uint64_t own)
-{
-    return (struct group){.write = shadow->cells[WRITE_CELL] + start,
-                          .first = shadow->cells[FIRST_CELL] + start,
-                          .second = shadow->cells[SECOND_CELL] + start,
-                          .words = words,
-                          .own = own};
-}
-
 /* Those of a line's `words` that are in one group with the lowest. */
 ALWAYS_INLINE struct group next_group(const struct scan *scan, size_t line_start, uint64_t words)
 {
@@ -70,33 +54,7 @@ ALWAYS_INLINE uint64_t after_group(uint64_t words)
     return words & ~((uint64_t)GROUP_MASK << lowest(words) / GROUP_WORDS * GROUP_WORDS);
 }
 
-ALWAYS_INLINE bool needs_nothing(const struct block *block, enum space space, struct group group,
-                                 size_t count)
-{
-    const struct view *view = &block->views[space];
-    return !is_store(kind_of(group.own)) && !block->signalled &&
-           !is_expired(view, group.second[lowest(group.words)]) &&
-           is_settled(view, space, group, count);
-}
-
-/* Returns false, and changes nothing, if the words need a closer look. */
-ALWAYS_INLINE bool try_group(struct block *block, enum space space, struct group group,
-                             size_t count)
-{
-    const struct view *view = &block->views[space];
-    bool stores = is_store(kind_of(group.own));
-    if (is_expired(view, group.second[lowest(group.words)]) &&
-        claim_group(view, space, group, count, stores))
-        return true;
-    if (stores)
-        return store_group(view, space, group, count) != DOUBTFUL;
-    /* Until the wave has acquired, what is of this launch and not plainly ordered is concurrent. */
-    bool has_acquired =
-        block->signalled && wave_of(block, thread_of(group.own))->knowledge.sequence;
-    return share_group(view, space, group, count, has_acquired ? 0 : view->launch_span) != DOUBTFUL;
-}
-
-static __attribute__((noinline)) void wait_for_lock(atomic_bool *lock)
+void wait_for_lock(atomic_bool *lock)
 {
     enum { SPINS = 200 };
     do {
@@ -104,26 +62,6 @@ static __attribute__((noinline)) void wait_for_lock(atomic_bool *lock)
             if (spins > SPINS)
                 sched_yield();
     } while (atomic_exchange_explicit(lock, true, memory_order_acquire));
-}
-
-ALWAYS_INLINE void take_line(struct line *line, const struct view *view, enum space space)
-{
-    if (space == IN_GLOBAL && atomic_exchange_explicit(&line->lock, true, memory_order_acquire))
-        wait_for_lock(&line->lock);
-    line_open(line, view);
-}
-
-ALWAYS_INLINE void release_line(struct line *line, enum space space)
-{
-    ASSERT(space == IN_SHARED || line->lock);
-    if (space == IN_GLOBAL)
-        atomic_store_explicit(&line->lock, false, memory_order_release);
-}
-
-/* The next store here compares its value with memory, maybe before the kernel's own has landed. */
-ALWAYS_INLINE bool stores_early(enum space space, uint64_t kind, const char *bytes)
-{
-    return space == IN_GLOBAL && kind >= ACTION_FENCED_WRITE && bytes;
 }
 
 static void store_bytes(const struct run *run, uint64_t address, uint64_t size)
@@ -136,7 +74,8 @@ static void store_words(const struct run *run, uint64_t line_address, uint64_t w
     while (words) {
         uint64_t rest = words & (words + (words & -words));
         store_bytes(run, line_address + lowest(words) * WORD_BYTES,
-                    (uint64_t)__builtin_popcountll(words ^ rest) * WORD_BYTES);
+                    (LINE_WORDS - lowest(words) - (size_t)__builtin_clzll(words ^ rest)) *
+                        WORD_BYTES);
         words = rest;
     }
 }
@@ -145,10 +84,12 @@ static void store_words(const struct run *run, uint64_t line_address, uint64_t w
 ALWAYS_INLINE void check_cells(const struct scan *scan, enum space space, size_t start,
                                uint64_t words, struct verdict *verdict)
 {
+    const struct view *view = &scan->block->views[space];
+    bool acquired = has_acquired(scan->block, scan->run->thread);
     for (; words; words = after_group(words)) {
         struct group group = next_group(scan, start, words);
-        if (needs_nothing(scan->block, space, group, GROUP_WORDS) ||
-            try_group(scan->block, space, group, GROUP_WORDS))
+        if ((!scan->block->signalled && needs_nothing(view, space, group, GROUP_WORDS)) ||
+            try_group(view, space, group, GROUP_WORDS, acquired))
             continue;
         for (uint64_t left = words ^ after_group(words); left; left &= left - 1)
             race_judge_word(scan, scan->shadow->base + (start + lowest(left)) * WORD_BYTES,
@@ -169,40 +110,52 @@ FOR_EACH_VECTOR_WIDTH static void check_cells_of(const struct scan *scan, size_t
 FOR_EACH_VECTOR_WIDTH static bool are_all_settled(const struct scan *scan, size_t start,
                                                   uint64_t words)
 {
-    while (words &&
-           needs_nothing(scan->block, IN_GLOBAL, next_group(scan, start, words), GROUP_WORDS))
+    const struct view *view = &scan->block->views[IN_GLOBAL];
+    while (words && !scan->block->signalled &&
+           needs_nothing(view, IN_GLOBAL, next_group(scan, start, words), GROUP_WORDS))
         words = after_group(words);
     return !words;
+}
+
+/* For words of a line that has been taken, and can give them no entry. Releases it. */
+static __attribute__((noinline)) void finish_in_cells(const struct scan *scan, size_t start,
+                                                      uint64_t words)
+{
+    const struct shadow *shadow = scan->shadow;
+    enum space space = space_of(shadow);
+    struct line *line = &shadow->lines[start / LINE_WORDS];
+    struct verdict verdict = {0};
+    line_spill(line, shadow, start, words);
+    check_cells_of(scan, start, words, &verdict);
+    if (stores_early(space, scan->run->action, scan->run->bytes) && !verdict.own)
+        store_words(scan->run, shadow->base + start * WORD_BYTES, words);
+    release_line(line, space);
+    if (unlikely(verdict.own))
+        race_report(scan->block, space, &verdict);
 }
 
 /* `start` is the line's first word. */
 ALWAYS_INLINE void check_line(const struct scan *scan, enum space space, size_t start,
                               uint64_t words)
 {
-    const struct shadow *shadow = scan->shadow;
     const struct run *run = scan->run;
     const struct view *view = &scan->block->views[space];
-    struct line *line = &shadow->lines[start / LINE_WORDS];
+    struct line *line = &scan->shadow->lines[start / LINE_WORDS];
     if (space == IN_GLOBAL && !is_store(run->action) && !(words & ~line->in_cells) &&
         are_all_settled(scan, start, words))
         return;
-    uint64_t address = shadow->base + start * WORD_BYTES;
+    uint64_t address = scan->shadow->base + start * WORD_BYTES;
     uint64_t thread = run_thread_at(run, address + lowest(words) * WORD_BYTES);
-    struct verdict verdict;
-    verdict.own = 0;
     take_line(line, view, space);
     if (unlikely((line->in_cells & words) ||
                  !line_enter(line, view, space, words, scan->model | thread << THREAD_SHIFT,
                              run->element_shift))) {
-        line_spill(line, shadow, start, words);
-        verdict = (struct verdict){0};
-        check_cells_of(scan, start, words, &verdict);
+        finish_in_cells(scan, start, words);
+        return;
     }
-    if (stores_early(space, run->action, run->bytes) && !verdict.own)
+    if (stores_early(space, run->action, run->bytes))
         store_words(run, address, words);
     release_line(line, space);
-    if (unlikely(verdict.own))
-        race_report(scan->block, space, &verdict);
 }
 
 /* The whole words from `low` up to `high`. */
@@ -221,7 +174,8 @@ ALWAYS_INLINE void check_words(const struct scan *scan, enum space space, size_t
 }
 
 /* Bytes of one word. */
-static void check_part(const struct scan *scan, uint64_t address, uint64_t end)
+static __attribute__((noinline)) void check_part(const struct scan *scan, uint64_t address,
+                                                 uint64_t end)
 {
     const struct shadow *shadow = scan->shadow;
     enum space space = space_of(shadow);
@@ -236,46 +190,6 @@ static void check_part(const struct scan *scan, uint64_t address, uint64_t end)
     release_line(line, space);
     if (verdict.own)
         race_report(scan->block, space, &verdict);
-}
-
-ALWAYS_INLINE bool try_word(struct block *block, const struct shadow *shadow, enum space space,
-                            uint64_t address, uint64_t own, const char *bytes)
-{
-    size_t word = (address - shadow->base) / WORD_BYTES;
-    struct line *line = &shadow->lines[word / LINE_WORDS];
-    struct group group = cells_at(shadow, word, 1, own);
-    uint64_t bit = lane_bit(word % LINE_WORDS);
-    if ((line->in_cells & bit) && needs_nothing(block, space, group, 1))
-        return true;
-    take_line(line, &block->views[space], space);
-    bool is_plain = !((line->in_cells | line->in_entries) & bit);
-    if (is_plain)
-        *(is_store(kind_of(own)) ? group.write : group.first) = own;
-    line_spill(line, shadow, word - word % LINE_WORDS, bit);
-    is_plain = is_plain || try_group(block, space, group, 1);
-    if (is_plain && stores_early(space, kind_of(own), bytes))
-        memcpy((void *)(uintptr_t)address, bytes, WORD_BYTES);
-    release_line(line, space);
-    return is_plain;
-}
-
-ALWAYS_INLINE uint64_t try_words(struct block *block, const struct shadow *shadow, enum space space,
-                                 const struct run *run, uint64_t mask, const uint64_t *addresses)
-{
-    uint64_t first_own = race_stamp(&block->views[space], run), left = 0;
-    block->views[space].stamped = true;
-    FOR_LANES (lane, mask)
-        if (!try_word(block, shadow, space, addresses[lane], first_own + (lane << THREAD_SHIFT),
-                      run->bytes ? run->bytes + lane * WORD_BYTES : NULL))
-            left |= lane_bit(lane);
-    return left;
-}
-
-uint64_t race_try_words(struct block *block, const struct shadow *shadow, const struct run *run,
-                        uint64_t mask, const uint64_t *addresses)
-{
-    return shadow->is_shared ? try_words(block, shadow, IN_SHARED, run, mask, addresses)
-                             : try_words(block, shadow, IN_GLOBAL, run, mask, addresses);
 }
 
 static void verify_view(const struct view *view, enum space space)

@@ -11,6 +11,12 @@
 
 enum { STAMP_SHAPE = STAMP_KIND | STAMP_BYTES };
 
+/* The number of the lowest, which must exist. */
+ALWAYS_INLINE size_t lowest(uint64_t words)
+{
+    return (size_t)__builtin_ctzll(words);
+}
+
 /* Some of the words that the cells point to. */
 struct group {
     uint64_t *restrict write, *restrict first, *restrict second;
@@ -23,9 +29,21 @@ struct group {
 /* Bits, gathered over the words. */
 enum outcome { SETTLED, FIRST_CHANGES = 1, SECOND_CHANGES = 2, DOUBTFUL = 4 };
 
+ALWAYS_INLINE struct group cells_at(const struct shadow *shadow, size_t start, uint64_t words,
+                                    uint64_t own)
+{
+    return (struct group){.write = shadow->cells[WRITE_CELL] + start,
+                          .first = shadow->cells[FIRST_CELL] + start,
+                          .second = shadow->cells[SECOND_CELL] + start,
+                          .words = words,
+                          .own = own};
+}
+
 ALWAYS_INLINE bool is_inside(const struct group *group, uint64_t i)
 {
-    return group->words >> i & 1;
+    /* The compiler makes no vectors of a shift by `i`. */
+    static const uint64_t bits[GROUP_WORDS] = {0x1, 0x2, 0x4, 0x8, 0x10, 0x20, 0x40, 0x80};
+    return group->words & bits[i];
 }
 
 ALWAYS_INLINE uint64_t own_stamp(const struct group *group, uint64_t i)
@@ -122,6 +140,21 @@ ALWAYS_INLINE bool claim_group(const struct view *view, enum space space, struct
     return true;
 }
 
+/* Some bytes of one word, whose other bytes the wave has just touched in the same way. */
+ALWAYS_INLINE bool try_part(const struct view *view, enum space space, struct group word)
+{
+    bool stores = is_store(kind_of(word.own));
+    uint64_t *cell = stores ? word.write : word.first, other = stores ? *word.first : *word.write;
+    bool is_own = !((*cell ^ word.own) & (-TICK | view->wave_mask | STAMP_KIND));
+    /* A store over the same bytes gets a stamp of its own, which names its line. */
+    bool is_news = !stores || !(*cell & word.own & STAMP_BYTES);
+    if (!is_own || !is_news || !plainly_precedes(view, space, other, word.own) ||
+        !is_expired(view, *word.second))
+        return false;
+    *cell |= word.own & STAMP_BYTES;
+    return true;
+}
+
 /* Whether nobody has written since the horizon, and two readers are known already that lie as far
  * apart as any in this launch can. What many read soon gets there, and then needs no lock. */
 ALWAYS_INLINE bool is_settled(const struct view *view, enum space space, struct group group,
@@ -131,7 +164,8 @@ ALWAYS_INLINE bool is_settled(const struct view *view, enum space space, struct 
     for (uint64_t i = 0; i < count; i++) {
         uint64_t first = group.first[i], second = group.second[i];
         uint64_t earlier = first < second ? first : second, later = first < second ? second : first;
-        uint64_t doubts = ((first ^ group.own) | (second ^ group.own)) & STAMP_SHAPE;
+        uint64_t doubts =
+            ((first ^ group.own) | (second ^ group.own)) & (STAMP_KIND | (group.own & STAMP_BYTES));
         doubts = group.write[i] < view->horizon ? doubts : 1;
         doubts = earlier >= (space == IN_GLOBAL ? view->launch : view->horizon) ? doubts : 1;
         if (space == IN_GLOBAL) {
@@ -141,6 +175,27 @@ ALWAYS_INLINE bool is_settled(const struct view *view, enum space space, struct 
         unsettled |= is_inside(&group, i) ? doubts : 0;
     }
     return !unsettled;
+}
+
+ALWAYS_INLINE bool needs_nothing(const struct view *view, enum space space, struct group group,
+                                 uint64_t count)
+{
+    return !is_store(kind_of(group.own)) && !is_expired(view, group.second[lowest(group.words)]) &&
+           is_settled(view, space, group, count);
+}
+
+/* Returns false, and changes nothing, if the words need a closer look. Until a wave has acquired,
+ * what is of its launch and not plainly ordered is concurrent with it. */
+ALWAYS_INLINE bool try_group(const struct view *view, enum space space, struct group group,
+                             uint64_t count, bool has_acquired)
+{
+    bool stores = is_store(kind_of(group.own));
+    if (is_expired(view, group.second[lowest(group.words)]) &&
+        claim_group(view, space, group, count, stores))
+        return true;
+    if (stores)
+        return store_group(view, space, group, count) != DOUBTFUL;
+    return share_group(view, space, group, count, has_acquired ? 0 : view->launch_span) != DOUBTFUL;
 }
 
 #endif

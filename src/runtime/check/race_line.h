@@ -2,6 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CHECK_RACE_LINE_H
 #define ROSEHIP_RUNTIME_CHECK_RACE_LINE_H
 
+#include "base/invariant.h"
 #include "runtime/check/shadow.h"
 #include "runtime/check/stamp.h"
 
@@ -18,15 +19,33 @@ static inline uint64_t entry_stamp(const struct line *line, unsigned i, uint64_t
     return (stamp | STAMP_BYTES) + (threads_before << THREAD_SHIFT);
 }
 
+/* race.c */
+void wait_for_lock(atomic_bool *lock);
+
 /* For an access that is made now. */
-ALWAYS_INLINE void line_open(struct line *line, const struct view *view)
+ALWAYS_INLINE void take_line(struct line *line, const struct view *view, enum space space)
 {
+    if (space == IN_GLOBAL && atomic_exchange_explicit(&line->lock, true, memory_order_acquire))
+        wait_for_lock(&line->lock);
     if (line->latest < view->dead) {
         line->in_cells = line->in_entries = 0;
         line->count = 0;
     }
     if (line->latest < view->now)
         line->latest = view->now;
+}
+
+ALWAYS_INLINE void release_line(struct line *line, enum space space)
+{
+    ASSERT(space == IN_SHARED || line->lock);
+    if (space == IN_GLOBAL)
+        atomic_store_explicit(&line->lock, false, memory_order_release);
+}
+
+/* The next store here compares its value with memory, maybe before the kernel's own has landed. */
+ALWAYS_INLINE bool stores_early(enum space space, uint64_t kind, const char *bytes)
+{
+    return space == IN_GLOBAL && kind >= ACTION_FENCED_WRITE && bytes;
 }
 
 ALWAYS_INLINE void entry_drop_words(struct line *line, unsigned i, uint64_t words)

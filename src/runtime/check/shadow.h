@@ -10,8 +10,8 @@
 enum {
     WORD_SHIFT = 2,
     WORD_BYTES = 1 << WORD_SHIFT,
-    GROUP_WORDS = 16, /* whose cells are checked at once */
-    LINE_WORDS = 64,  /* under one lock */
+    GROUP_WORDS = 8, /* whose cells are checked at once */
+    LINE_WORDS = 64, /* under one lock */
     LINE_ENTRIES = 6,
 };
 

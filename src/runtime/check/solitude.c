@@ -5,7 +5,7 @@
 #include <time.h>
 
 enum {
-    HOLD_NS = 2000000, /* from the submission */
+    HOLD_NS = 2000000,
     /* After a hold in vain there are none for so long, which bounds what they cost. */
     PAUSE_NS = 16 * HOLD_NS,
 };
@@ -23,12 +23,11 @@ static bool is_submitter(void)
     return has_submitter && pthread_equal(submitter, pthread_self());
 }
 
-void solitude_note(struct operation *operation)
+void solitude_note(const struct operation *operation)
 {
     has_several_submitters |= has_submitter && !is_submitter();
     has_submitter = true;
     submitter = pthread_self();
-    operation->submitted_ns = now_ns();
     if (has_several_submitters || operation->blind ||
         operation->before.horizon < operation->serial) {
         latest_crowded = operation->serial;
@@ -52,14 +51,13 @@ void solitude_poll(void)
 
 bool solitude_decide(const struct operation *operation)
 {
-    uint64_t serial = operation->serial, end_ns = operation->submitted_ns + HOLD_NS;
+    uint64_t serial = operation->serial, end_ns = now_ns() + HOLD_NS;
     struct timespec end = {(time_t)(end_ns / NS_PER_SECOND), (long)(end_ns % NS_PER_SECOND)};
     while (serial > latest_crowded && serial >= awaited_end) {
-        uint64_t now = now_ns();
-        if (is_submitter() || serial < polled_end || now >= end_ns || now < pause_end_ns)
+        if (is_submitter() || serial < polled_end || now_ns() < pause_end_ns)
             return false;
         if (pthread_cond_clockwait(&changed, &order_lock, CLOCK_MONOTONIC, &end) != 0)
-            pause_end_ns = end_ns + PAUSE_NS;
+            pause_end_ns = now_ns() + PAUSE_NS;
     }
     return serial > latest_crowded;
 }

@@ -9,7 +9,7 @@
 #include "runtime/check/operation.h"
 
 /* The calling thread is submitting it. */
-void solitude_note(struct operation *operation);
+void solitude_note(const struct operation *operation);
 /* The calling thread will go no further until these are done. */
 void solitude_await(const struct clock *clock);
 /* The program has asked how far its work has come, so it is not about to wait. */

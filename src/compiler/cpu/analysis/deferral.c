@@ -139,7 +139,7 @@ static struct pending_table *table_for(struct plan *plan, LLVMValueRef atomic)
 void plan_deferral(const struct unit *unit)
 {
     struct plan *plan = unit->plan;
-    if (plan->coroutines || plan->options->checks || plan->options->debug)
+    if (plan->coroutines || plan->options->debug)
         return;
     const struct analysis *analysis = map_get(&plan->analyses, plan->unit->kernel);
     /* A search that reads its best result so far would only get slower with an old one. */

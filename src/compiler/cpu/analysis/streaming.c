@@ -3,6 +3,7 @@
  * places of each array at once, which keeps more of the CPU's prefetchers busy. */
 #include "compiler/cpu/analysis/plan.h"
 
+#include "abi/check_list.h"
 #include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
@@ -51,7 +52,10 @@ void plan_streaming(const struct unit *unit)
             streaming->thread_bytes += (uint64_t)stride;
         }
     }
-    streaming->bypass = !synchronized && streaming->thread_bytes && plan->target->drain_stores;
+    /* The race detector has just written the same bytes, and its locks wait for such stores. */
+    bool is_checked = plan->options->checks & CHECK_RACE;
+    streaming->bypass =
+        !synchronized && !is_checked && streaming->thread_bytes && plan->target->drain_stores;
     streaming->ways = 1;
     if (!synchronized && !walks_rows && arrays.count && block_is_one_row(plan->options) &&
         !runs_in_strips(plan->options))

@@ -9,6 +9,7 @@
 #include "compiler/cpu/gang/lanes.h"
 #include "compiler/cpu/gang/mask.h"
 #include "compiler/cpu/gang/values.h"
+#include "compiler/cpu/memory/address.h"
 
 /* The arrays of struct check_lanes, in the order of the primitive's operands. */
 enum { ADDRESSES, TAINTS = OPERAND_TAINT - OPERAND_ADDRESS, ARRAY_COUNT };
@@ -16,14 +17,18 @@ static const size_t array_offsets[] = {
     offsetof(struct check_lanes, addresses), offsetof(struct check_lanes, values),
     offsetof(struct check_lanes, sizes), offsetof(struct check_lanes, taints)};
 
-/* A relay takes a service's four arguments, the service, the size of an access, and then those
- * operands that are the same in all lanes. */
-enum { RELAY_THREAD, RELAY_SITE, RELAY_MASK, RELAY_LANES, RELAY_SERVICE, RELAY_SIZE, RELAY_FIRST };
+/* A relay takes a service's four arguments, the service, and then those operands that are the same
+ * in all lanes. */
+enum { RELAY_THREAD, RELAY_SITE, RELAY_MASK, RELAY_LANES, RELAY_SERVICE, RELAY_FIRST };
 
 struct relay {
     int64_t service;
     LLVMValueRef operands[ARRAY_COUNT]; /* of the scalar call; NULL if the service reads none */
     bool gives_vectors;                 /* it leaves each lane's result among the taints */
+    uint32_t size;                      /* of an access */
+    /* Each part's addresses follow each other, so the caller gives only the first, among the sizes.
+     */
+    bool has_rows;
 };
 
 static LLVMValueRef lanes_field(struct widener *w, size_t offset)
@@ -132,6 +137,34 @@ static void put_runs(struct widener *w, LLVMValueRef address, LLVMValueRef mask,
     LLVMPositionBuilderAtEnd(w->builder, done);
 }
 
+static LLVMValueRef row_start(struct widener *w, unsigned p)
+{
+    return lanes_field(w, offsetof(struct check_lanes, sizes) + p * sizeof(uint64_t));
+}
+
+/* The same for addresses that come in rows, which needs no vectors but to spell them out. */
+static void put_rows(struct widener *w, uint32_t size)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMTypeRef wide = int_type(w->unit, 64);
+    LLVMValueRef breaks = int_like(wide, 0), end = NULL;
+    FOR_PARTS (p, w) {
+        LLVMValueRef start = LLVMBuildLoad2(builder, wide, row_start(w, p), "");
+        put(w, ADDRESSES,
+            LLVMBuildAdd(builder, splat(w, start), const_lane_numbers(w, wide, size), ""), p);
+        if (end) {
+            LLVMValueRef jumps = LLVMBuildICmp(builder, LLVMIntNE, start, end, "");
+            jumps = LLVMBuildZExt(builder, jumps, wide, "");
+            breaks =
+                LLVMBuildOr(builder, breaks,
+                            build_by(w->unit, jumps, LLVMShl, (int64_t)p * w->plan->lanes), "");
+        }
+        end = build_by(w->unit, start, LLVMAdd, (int64_t)size * w->plan->lanes);
+    }
+    LLVMBuildStore(builder, LLVMBuildNot(builder, breaks, ""), FIELD(w, follows));
+    LLVMBuildStore(builder, int_like(wide, 0), FIELD(w, repeats));
+}
+
 static void put_tainted(struct widener *w, LLVMValueRef taint)
 {
     LLVMTypeRef word = int_type(w->unit, 32);
@@ -149,6 +182,14 @@ static void put_tainted(struct widener *w, LLVMValueRef taint)
 static void put_results(struct widener *w, LLVMValueRef bits, bool taints)
 {
     LLVMTypeRef word = int_type(w->unit, 32), words = vector_type(w, word);
+    LLVMBasicBlockRef none = build_block(w->unit, "none"), some = build_block(w->unit, "some");
+    LLVMBuildCondBr(w->builder, LLVMBuildIsNull(w->builder, bits, ""), none, some);
+    LLVMPositionBuilderAtEnd(w->builder, none);
+    FOR_PARTS (p, w)
+        put(w, TAINTS, int_like(words, 0), p);
+    LLVMBuildRet(w->builder, bits);
+
+    LLVMPositionBuilderAtEnd(w->builder, some);
     struct mask lanes = mask_from_bits(w, bits);
     FOR_PARTS (p, w) {
         LLVMValueRef value = taints ? take(w, TAINTS, word, p) : int_like(words, 1);
@@ -167,10 +208,13 @@ static void build_relay_body(struct widener *w, const struct relay *relay, LLVMV
         FOR_PARTS (p, w)
             put(w, array, vector, p);
     }
-    if (relay->service == CHECK_ACCESS) {
-        put_runs(w, relay->operands[ADDRESSES], parameters[RELAY_MASK], parameters[RELAY_SIZE]);
+    if (relay->has_rows)
+        put_rows(w, relay->size);
+    else if (relay->service == CHECK_ACCESS)
+        put_runs(w, relay->operands[ADDRESSES], parameters[RELAY_MASK],
+                 const_int(w->unit, 64, relay->size));
+    if (relay->service == CHECK_ACCESS)
         put_tainted(w, relay->operands[TAINTS]);
-    }
     if (relay->service >= CHECK_BARRIER)
         LLVMBuildStore(w->builder, const_int(w->unit, 64, is_scalar(w, relay->operands[TAINTS])),
                        FIELD(w, repeats));
@@ -187,7 +231,8 @@ static void build_relay_body(struct widener *w, const struct relay *relay, LLVMV
 static struct text relay_name(const struct widener *w, const struct relay *relay)
 {
     struct text name = {0};
-    text_printf(&name, "check.relay%d", (int)relay->service);
+    text_printf(&name, "check.relay%d.%u%s", (int)relay->service, relay->size,
+                relay->has_rows ? ".rows" : "");
     for (unsigned array = 0; array < ARRAY_COUNT; array++) {
         LLVMValueRef operand = relay->operands[array];
         if (is_scalar(w, operand))
@@ -223,19 +268,17 @@ static LLVMValueRef relay_function(struct widener *w, const struct relay *relay,
     return function;
 }
 
-static LLVMValueRef call_relay(struct widener *w, const struct relay *relay, LLVMValueRef site,
-                               uint32_t size)
+static LLVMValueRef call_relay(struct widener *w, const struct relay *relay, LLVMValueRef site)
 {
     size_t service =
         offsetof(struct check_services, gang) + (size_t)relay->service * sizeof(void *);
-    LLVMValueRef arguments[RELAY_FIRST + ARRAY_COUNT] = {
-        [RELAY_SITE] = site, [RELAY_SIZE] = const_int(w->unit, 64, size)};
+    LLVMValueRef arguments[RELAY_FIRST + ARRAY_COUNT] = {[RELAY_SITE] = site};
     unsigned count = RELAY_FIRST;
     for (unsigned array = 0; array < ARRAY_COUNT; array++) {
         LLVMValueRef operand = relay->operands[array];
         if (is_scalar(w, operand))
             arguments[count++] = get_scalar(w, operand, 0);
-        else if (operand)
+        else if (operand && !(array == ADDRESSES && relay->has_rows))
             FOR_PARTS (p, w)
                 put(w, array, get_vector(w, operand, p), p);
     }
@@ -258,7 +301,7 @@ static void take_results(struct widener *w, LLVMValueRef call, unsigned array)
 void find_for_gang(struct widener *w, LLVMValueRef call)
 {
     struct relay relay = {CHECK_FIND, .operands[ADDRESSES] = LLVMGetOperand(call, 0)};
-    call_relay(w, &relay, const_int(w->unit, 32, 0), 0);
+    call_relay(w, &relay, const_int(w->unit, 32, 0));
     take_results(w, call, ADDRESSES);
 }
 
@@ -281,6 +324,22 @@ static uint32_t size_at_site(const struct widener *w, int64_t site)
         LLVMGetAggregateElement(LLVMGetAggregateElement(sites, (unsigned)site), SIZE_FIELD));
 }
 
+/* Returns false, and stores nothing, unless the addresses are known to come in rows. */
+static bool give_rows(struct widener *w, LLVMValueRef pointer, uint32_t size)
+{
+    if (!pointer || is_scalar(w, pointer))
+        return false;
+    struct address address;
+    address_find(w, pointer, &address);
+    for (unsigned lane = 0; lane < w->plan->lanes; lane++)
+        if (!address.regular || address.place.offsets[lane] != (int64_t)lane * size)
+            return false;
+    FOR_PARTS (p, w)
+        LLVMBuildStore(w->builder, LLVMBuildFreeze(w->builder, address.place.base[p], ""),
+                       row_start(w, p));
+    return true;
+}
+
 void widen_check_gang(struct widener *w, LLVMValueRef call)
 {
     struct relay relay = {.gives_vectors = LLVMGetFirstUse(call) && !is_scalar(w, call)};
@@ -295,8 +354,11 @@ void widen_check_gang(struct widener *w, LLVMValueRef call)
     bool accesses = relay.service == CHECK_ACCESS;
     if (relay.service < CHECK_USE && LLVMIsNull(LLVMGetOperand(call, OPERAND_TAINT)))
         relay.operands[TAINTS] = NULL;
-    LLVMValueRef bits = call_relay(w, &relay, LLVMGetOperand(call, OPERAND_SITE),
-                                   accesses ? size_at_site(w, site) : 0);
+    if (accesses) {
+        relay.size = size_at_site(w, site);
+        relay.has_rows = give_rows(w, relay.operands[ADDRESSES], relay.size);
+    }
+    LLVMValueRef bits = call_relay(w, &relay, LLVMGetOperand(call, OPERAND_SITE));
     if (relay.gives_vectors)
         take_results(w, call, TAINTS);
     else if (LLVMGetFirstUse(call))

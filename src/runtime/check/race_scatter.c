@@ -1,0 +1,145 @@
+/* The race detector for lanes whose elements lie apart, where each word gets its cells at once. */
+#include "runtime/check/block.h"
+
+#include "runtime/check/race_group.h"
+#include "runtime/check/race_line.h"
+
+/* What the loop reads, where its stores cannot reach, so that it stays in registers. */
+struct scatter {
+    struct view view;
+    struct shadow shadow;
+    bool signalled, has_acquired;
+};
+
+/* The line is taken. Returns false, with no stamp made, if the word needs a closer look. */
+ALWAYS_INLINE bool try_word(const struct scatter *scatter, const struct shadow *shadow,
+                            enum space space, size_t word, struct group group)
+{
+    struct line *line = &scatter->shadow.lines[word / LINE_WORDS];
+    uint64_t bit = lane_bit(word % LINE_WORDS);
+    if (!((line->in_cells | line->in_entries) & bit)) {
+        line->in_cells |= bit;
+        *(is_store(kind_of(group.own)) ? group.write : group.first) = group.own;
+        return true;
+    }
+    if (line->in_entries & bit)
+        line_spill(line, shadow, word - word % LINE_WORDS, bit);
+    if ((group.own & STAMP_BYTES) != STAMP_BYTES)
+        return try_part(&scatter->view, space, group);
+    return try_group(&scatter->view, space, group, 1, scatter->has_acquired);
+}
+
+/* The lanes in an order that keeps those of one line together, if that is plain to see. */
+struct order {
+    unsigned count;
+    uint8_t lanes[CHECK_MOST_LANES + 1]; /* the last is only ever written */
+};
+
+/* A wave with several rows of its block may have neighbouring elements in each column. */
+static void choose_order(const struct block *block, uint64_t mask, const uint64_t *addresses,
+                         uint64_t size, struct order *order)
+{
+    uint64_t row = block->launch->block[0], first = lowest(mask);
+    bool by_columns = first + row < CHECK_MOST_LANES && (mask & lane_bit(first + row)) &&
+                      addresses[first + row] == addresses[first] + size;
+    uint64_t step = by_columns ? row : 1, end = CHECK_MOST_LANES - (uint64_t)__builtin_clzll(mask);
+    unsigned count = 0;
+    for (uint64_t column = first; column < first + step; column++) {
+        for (uint64_t lane = column; lane < end; lane += step) {
+            order->lanes[count] = (uint8_t)lane;
+            count += mask >> lane & 1;
+        }
+    }
+    order->count = count;
+}
+
+/* Each lock waits for the stores before it, so their misses would not overlap. */
+static void prefetch_stores(const struct shadow *shadow, const struct order *order,
+                            const uint64_t *addresses)
+{
+    enum { NEAR = GROUP_WORDS * WORD_BYTES };
+    uint64_t latest = 0;
+    for (unsigned i = 0; i < order->count; i++) {
+        uint64_t address = addresses[order->lanes[i]];
+        if (address - latest < NEAR)
+            continue;
+        size_t word = (address - shadow->base) / WORD_BYTES;
+        __builtin_prefetch(&shadow->lines[word / LINE_WORDS], 1);
+        __builtin_prefetch(&shadow->cells[WRITE_CELL][word], 1);
+        __builtin_prefetch((void *)(uintptr_t)address, 1);
+        latest = address;
+    }
+}
+
+/* The arguments from `space` on are constants wherever that pays. */
+ALWAYS_INLINE uint64_t try_lanes(struct block *block, const struct shadow *shadow,
+                                 const struct run *run, const struct order *order,
+                                 const uint64_t *addresses, enum space space, uint64_t size,
+                                 enum check_action action)
+{
+    const struct scatter scatter = {block->views[space],
+                                    {.base = shadow->base,
+                                     .lines = shadow->lines,
+                                     .cells = {shadow->cells[WRITE_CELL], shadow->cells[FIRST_CELL],
+                                               shadow->cells[SECOND_CELL]}},
+                                    block->signalled,
+                                    has_acquired(block, run->thread)};
+    uint64_t model =
+        race_stamp(&block->views[space], run) & ~(uint64_t)(STAMP_SHAPE | STAMP_PACKED);
+    uint64_t bytes = size < WORD_BYTES ? (1U << size) - 1 : STAMP_BYTES, left = 0;
+    const char *values = run->bytes;
+    struct line *taken = NULL;
+    for (unsigned i = 0, count = order->count; i < count; i++) {
+        uint64_t lane = order->lanes[i], address = addresses[lane];
+        uint64_t own = (model + (lane << THREAD_SHIFT)) | action << KIND_SHIFT |
+                       (size < WORD_BYTES ? bytes << address % WORD_BYTES : bytes);
+        size_t word = (address - scatter.shadow.base) / WORD_BYTES;
+        struct line *line = &scatter.shadow.lines[word / LINE_WORDS];
+        bool is_plain = true;
+        for (size_t half = 0; half * WORD_BYTES < size && is_plain; half++) {
+            struct group group = cells_at(&scatter.shadow, word + half, 1, own);
+            if (!is_store(action) && !scatter.signalled &&
+                (line->in_cells & lane_bit((word + half) % LINE_WORDS)) &&
+                needs_nothing(&scatter.view, space, group, 1))
+                continue;
+            if (line != taken && taken)
+                release_line(taken, space);
+            if (line != taken)
+                take_line(taken = line, &scatter.view, space);
+            is_plain = try_word(&scatter, shadow, space, word + half, group);
+        }
+        if (!is_plain)
+            left |= lane_bit(lane);
+        else if (stores_early(space, action, values))
+            memcpy((void *)(uintptr_t)address, values + lane * size, size);
+    }
+    if (taken)
+        release_line(taken, space);
+    return left;
+}
+
+ALWAYS_INLINE uint64_t try_in_space(struct block *block, const struct shadow *shadow,
+                                    const struct run *run, const struct order *order,
+                                    const uint64_t *addresses, enum space space)
+{
+    block->views[space].stamped = true;
+    if (run->size == WORD_BYTES && run->action == ACTION_WRITE)
+        return try_lanes(block, shadow, run, order, addresses, space, WORD_BYTES, ACTION_WRITE);
+    if (run->size == WORD_BYTES && run->action == ACTION_READ)
+        return try_lanes(block, shadow, run, order, addresses, space, WORD_BYTES, ACTION_READ);
+    if (run->size == WORD_BYTES)
+        return try_lanes(block, shadow, run, order, addresses, space, WORD_BYTES, run->action);
+    return try_lanes(block, shadow, run, order, addresses, space, run->size, run->action);
+}
+
+uint64_t race_try_lanes(struct block *block, const struct shadow *shadow, const struct run *run,
+                        uint64_t mask, const uint64_t *addresses)
+{
+    struct order order;
+    choose_order(block, mask, addresses, run->size, &order);
+    if (shadow->is_shared)
+        return try_in_space(block, shadow, run, &order, addresses, IN_SHARED);
+    if (is_store(run->action))
+        prefetch_stores(shadow, &order, addresses);
+    return try_in_space(block, shadow, run, &order, addresses, IN_GLOBAL);
+}
