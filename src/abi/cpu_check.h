@@ -40,6 +40,9 @@ struct check_site {
     const struct check_site *caller; /* where it was inlined, or NULL; in no table */
 };
 
+/* A report of a race can name only so many. */
+enum { CHECK_RACE_SITES = 1 << 14 };
+
 enum check_bounds_kind {
     BOUNDS_PRIVATE, /* `about` is a site: the declaration */
     BOUNDS_ARGUMENT,

@@ -13,8 +13,9 @@ struct block;
 struct object;
 struct operation;
 
-/* From this size on the pattern is a mapped file's, so that untouched pages cost nothing. */
-enum { PATTERN_MAPPED_SIZE = 16 << 20 };
+/* From this size on the pattern is a mapped file's, so that untouched pages cost nothing. The
+ * others then cost far more, since they cannot be huge pages. */
+enum { PATTERN_MAPPED_SIZE = 256 << 20 };
 
 /* Of one object. */
 struct pattern {

@@ -17,7 +17,7 @@ enum {
     STAMP_KIND = 7 << KIND_SHIFT,
     STAMP_PACKED = 1 << 7,
     SITE_SHIFT = 8,
-    STAMP_SITES = 1 << 14,
+    STAMP_SITES = CHECK_RACE_SITES,
     THREAD_SHIFT = 22,
     STAMP_THREADS = 1 << 10,
     TIME_SHIFT = 32,

@@ -110,7 +110,7 @@ SCENARIO(large_allocation_is_written_in_part, "uninitialized")
 // Large enough that the pool does not hold it back.
 static int *reused_block()
 {
-    constexpr size_t SIZE = 80 << 20;
+    constexpr size_t SIZE = 280 << 20;
     int *first, *second;
     OK(hipMallocAsync(&first, SIZE, nullptr));
     OK(hipMemsetAsync(first, 1, 1 << 20));

@@ -11,7 +11,7 @@
 
 /* A site's number must fit a taint and a stamp. Beyond this many, the copies of a line share one.
  */
-enum { SITES_WITH_STACKS = TAINT_SITES / 4 * 3 };
+enum { SITES_WITH_STACKS = CHECK_RACE_SITES / 4 * 3 };
 
 /* Of each function's debug information, which has no such name unless the program has -g. */
 static struct map symbols;
