@@ -16,7 +16,7 @@
 @table = addrspace(1) global [8 x i32] zeroinitializer
 @dynamic = external addrspace(3) global [0 x i32]
 
-; Fires: a load runs if it is inside and aligned or the runtime allows it, and else gives 0.
+; Fires: a load runs if all lanes are inside and aligned or the runtime allows it, and else gives 0.
 ; CHECK-LABEL: @looks_up(
 ; CHECK: [[ADDRESS:%.*]] = ptrtoint ptr %in to i64
 ; CHECK-NEXT: [[BOUNDS:%.*]] = call ptr @__rosehip_check.find(i64 [[ADDRESS]])
@@ -24,22 +24,24 @@
 ; CHECK: [[STEP:%.*]] = mul i64 %i, 4
 ; CHECK-NEXT: [[STEPS:%.*]] = add i64 [[STEP]], 0
 ; CHECK-NEXT: [[OFFSET:%.*]] = add i64 [[START]], [[STEPS]]
+; CHECK: [[LOW:%.*]] = and i64 {{.*}}, 3
+; CHECK-NEXT: [[ALIGNED:%.*]] = icmp eq i64 [[LOW]], 0
 ; CHECK: [[SIZE:%.*]] = load i64, {{.*}} !invariant.load
 ; CHECK-NEXT: [[PAST:%.*]] = add i64 [[SIZE]], 1
 ; CHECK-NEXT: [[END:%.*]] = call i64 @llvm.usub.sat.i64(i64 [[PAST]], i64 4)
-; CHECK-NEXT: [[INSIDE:%.*]] = icmp ult i64 [[OFFSET]], [[END]]
-; CHECK: [[LOW:%.*]] = and i64 {{.*}}, 3
-; CHECK-NEXT: [[ALIGNED:%.*]] = icmp eq i64 [[LOW]], 0
-; CHECK-NEXT: [[SOUND:%.*]] = and i1 [[INSIDE]], [[ALIGNED]]
-; CHECK-NEXT: [[DOUBTFUL:%.*]] = xor i1 [[SOUND]], true
-; CHECK-NEXT: br i1 [[DOUBTFUL]], label %[[ASK:.*]], label
-; CHECK: [[ASK]]:
+; CHECK-NEXT: [[LIMIT:%.*]] = select i1 [[ALIGNED]], i64 [[END]], i64 0
+; CHECK-NEXT: [[SOUND:%.*]] = icmp ult i64 [[OFFSET]], [[LIMIT]]
+; CHECK-NEXT: call i1 @__rosehip_check.holds(i1 [[SOUND]])
+; CHECK: br i1 {{.*}}, label %[[ASK:.*]], label %[[PLAIN:.*]]
+; CHECK: {{^}}[[PLAIN]]:
+; CHECK-NEXT: [[PLAIN_VALUE:%.*]] = load i32,
+; CHECK: {{^}}[[ASK]]:
 ; CHECK-NEXT: [[FAULT]] i32 {{[0-9]+}}, ptr [[BOUNDS]], i64 [[OFFSET]], i64 4,
-; CHECK: [[ALLOWED:%.*]] = or i1 [[SOUND]],
-; CHECK-NEXT: br i1 [[ALLOWED]], label %[[LOAD:.*]], label
+; CHECK: br i1 {{.*}}, label %[[LOAD:.*]], label
 ; CHECK: [[LOAD]]:
 ; CHECK-NEXT: [[VALUE:%.*]] = load i32,
-; CHECK: [[RESULT:%.*]] = phi i32 [ [[VALUE]], %[[LOAD]] ], [ 0,
+; CHECK: [[ASKED:%.*]] = phi i32 [ [[VALUE]], %[[LOAD]] ], [ 0,
+; CHECK: [[RESULT:%.*]] = phi i32 [ [[ASKED]], {{.*}} [ [[PLAIN_VALUE]], %[[PLAIN]] ]
 ; CHECK-NEXT: ret i32 [[RESULT]]
 define i32 @looks_up(ptr %in, i64 %i) {
   %element = getelementptr i32, ptr %in, i64 %i
@@ -47,13 +49,13 @@ define i32 @looks_up(ptr %in, i64 %i) {
   ret i32 %value
 }
 
-; Must not: an object that the compiler knows is not looked up, even through a cast.
+; Must not: an object that the compiler knows is not looked up, even through a cast. An access
+; at a constant place inside it gets no test.
 ; CHECK-LABEL: @knows_objects(
 ; CHECK-NOT: @__rosehip_check.find
 ; CHECK: [[FAULT]] i32 {{[0-9]+}}, ptr [[ARRAY]], i64 40, i64 4,
-; CHECK: [[FAULT]] i32 {{[0-9]+}}, ptr [[ARGUMENT]], i64 0, i64 8,
-; CHECK: [[FAULT]] i32 {{[0-9]+}}, ptr [[TILE]], i64 0, i64 2,
-; CHECK: [[FAULT]] i32 {{[0-9]+}}, ptr [[TABLE]], i64 0, i64 4,
+; CHECK-NOT: [[FAULT]]
+; CHECK: ret void
 define amdgpu_kernel void @knows_objects(ptr addrspace(4) byref([3 x i64]) %argument) {
   %array = alloca [10 x i32], addrspace(5)
   %flat = addrspacecast ptr addrspace(5) %array to ptr
@@ -127,7 +129,7 @@ define void @copies(i64 %length) {
 ; RUN:   | FileCheck %s --check-prefix=FREES
 ; FREES-LABEL: @frees(
 ; FREES: [[FIELD:%.*]] = getelementptr i8, ptr {{.*}}, i64 8
-; FREES-NEXT: load i64, ptr [[FIELD]], align 8{{$}}
+; FREES-NEXT: load i64, ptr [[FIELD]], align 1{{$}}
 define void @frees(ptr %memory) {
   call void @might_free(ptr %memory)
   store i32 1, ptr %memory

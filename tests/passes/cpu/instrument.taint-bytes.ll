@@ -1,7 +1,7 @@
-; How each operation moves the taint of a word's bytes. Every load is given the taint 0x2, of its
-; second byte alone, so that LLVM can work out the one that is stored. 0x1FFFF is "all, computed".
+; How each operation moves the taint of a word's bytes. Every load gives 0 with the taint 0x2, of
+; its second byte alone, so that LLVM can work out the one that is stored. 0x1FFFF is "all, computed".
 ; RUN: %kc cpu --cpu=generic-8 --check=2 --passes=instrument %s \
-; RUN:   | sed 's/call i32 @__rosehip_check.* ptr %in,.*/add i32 0, 2/' \
+; RUN:   | sed 's/call i32 @__rosehip_check.* ptr %in,.*/add i32 0, 2/; s/load i32, ptr %in.*/add i32 0, 0/' \
 ; RUN:   | opt -S -passes=instsimplify \
 ; RUN:   | FileCheck %s -DSTORED='ptr %out, i64 poison, i64 poison, i32'
 
@@ -263,3 +263,7 @@ define void @overwrites_it(ptr %in, ptr %out) {
 }
 
 declare float @__ocml_sin_f32(float)
+
+define amdgpu_kernel void @kernel() {
+  ret void
+}

@@ -16,7 +16,7 @@ define void @copies(ptr %in, ptr %out) {
   ret void
 }
 
-; Fires: a branch on a tainted value is reported, only by the lanes that have the taint.
+; Fires: a branch with effects on a tainted value is reported, only by the lanes that have the taint.
 ; CHECK-LABEL: @branches(
 ; CHECK-NEXT: [[TAINT:%.*]] = [[READ]]
 ; CHECK: [[BITS:%.*]] = and i32 [[TAINT]], -1
@@ -24,10 +24,13 @@ define void @copies(ptr %in, ptr %out) {
 ; CHECK-NEXT: br i1 [[BAD]], label %[[REPORT:.*]], label
 ; CHECK: [[REPORT]]:
 ; CHECK-NEXT: [[USE]] {{.*}}, i32 [[TAINT]])
-; CHECK: label %exit, label %exit
+; CHECK: label %store, label %exit
 define void @branches(ptr %in) {
   %flag = load i1, ptr %in
-  br i1 %flag, label %exit, label %exit
+  br i1 %flag, label %store, label %exit
+store:
+  store i1 false, ptr %in
+  br label %exit
 exit:
   ret void
 }
@@ -53,19 +56,37 @@ define void @uses(ptr %in) {
   ret void
 }
 
-; Fires: a taint cannot follow a call or a return, and is reported there if it was computed with.
-; CHECK-LABEL: @crosses_calls(
+; Must not: a taint is not reported at a call or a return, but goes along.
+; CHECK-LABEL: @calls(
 ; CHECK-NEXT: [[TAINT:%.*]] = [[READ]]
-; CHECK: and i32 [[TAINT]], 65536
-; CHECK: [[USE]]
-; CHECK: call void @copies(
-; CHECK: and i32 [[TAINT]], 65536
-; CHECK: [[USE]]
-; CHECK: ret ptr
-define ptr @crosses_calls(ptr %in) {
-  %pointer = load ptr, ptr %in
-  call void @copies(ptr %pointer, ptr %in)
-  ret ptr %pointer
+; CHECK: [[PAIR:%.*]] = call { i32, i32 } @hands_back(i32 %value, i32 [[TAINT]])
+; CHECK: [[BACK:%.*]] = extractvalue { i32, i32 } [[PAIR]], 1
+; CHECK: [[WRITE]] {{.*}}, i32 [[BACK]])
+define void @calls(ptr %in, ptr %out) {
+  %value = load i32, ptr %in
+  %result = call i32 @hands_back(i32 %value)
+  store i32 %result, ptr %out
+  ret void
+}
+
+define i32 @hands_back(i32 %value) {
+  ret i32 %value
+}
+
+; Must not: a branch that only chooses a value passes its taint on to that.
+; CHECK-LABEL: @chooses(
+; CHECK: [[CHOICE:%.*]] = phi i32 [ %{{[0-9]+}}, %other ], [ %{{[0-9]+}}, %entry ]
+; CHECK: [[WRITE]] {{.*}}, i32 [[CHOICE]])
+define void @chooses(ptr %in, ptr %out) {
+entry:
+  %flag = load i1, ptr %in
+  br i1 %flag, label %other, label %join
+other:
+  br label %join
+join:
+  %chosen = phi i32 [ 1, %other ], [ 2, %entry ]
+  store i32 %chosen, ptr %out
+  ret void
 }
 
 ; Fires: a phi has a phi of taints.
@@ -90,10 +111,10 @@ join:
 ; CHECK-NEXT: [[TAINTS:%.*]] = alloca [4 x i32]
 ; CHECK: call void @llvm.memset{{.*}} [[TAINTS]], i8 0, i64 16,
 ; CHECK: [[TAINT:%.*]] = [[READ]]
-; CHECK: [[SLOT:%.*]] = getelementptr i32, ptr addrspace(5) [[TAINTS]], i64 3
-; CHECK-NEXT: store i32 [[TAINT]], ptr addrspace(5) [[SLOT]]
-; CHECK: [[SLOT:%.*]] = getelementptr i32, ptr addrspace(5) [[TAINTS]], i64 0
-; CHECK-NEXT: [[KEPT:%.*]] = load i32, ptr addrspace(5) [[SLOT]]
+; CHECK: call i64 @llvm.umin.i64(i64 3, i64 3)
+; CHECK: store i32 [[TAINT]], ptr addrspace(5)
+; CHECK: call i64 @llvm.umin.i64(i64 0, i64 3)
+; CHECK: [[KEPT:%.*]] = load i32, ptr addrspace(5)
 ; CHECK: [[WRITE]] {{.*}}, i32 [[KEPT]])
 define void @keeps_in_array(ptr %in, ptr %out) {
   %array = alloca [4 x i16], addrspace(5)
@@ -130,11 +151,12 @@ define void @computes(ptr %in, ptr %out) {
   ret void
 }
 
-; Fires: a vote reports its operand, and its result is clean.
+; Fires: a vote's result has a tainted bit for each lane whose operand is tainted.
 ; CHECK-LABEL: @votes(
 ; CHECK-NEXT: [[TAINT:%.*]] = [[READ]]
-; CHECK: [[USE]] {{.*}}, i32 [[TAINT]])
-; CHECK: [[WRITE]] {{.*}}, i32 0)
+; CHECK: [[IS_TAINTED:%.*]] = icmp ne i32 [[TAINT]], 0
+; CHECK-NEXT: call i32 @llvm.amdgcn.ballot.i32(i1 [[IS_TAINTED]])
+; CHECK: [[WRITE]] {{.*}}, i32 %{{[0-9]+}})
 define void @votes(ptr %in, ptr %out) {
   %flag = load i1, ptr %in
   %mask = call i32 @llvm.amdgcn.ballot.i32(i1 %flag)
@@ -197,3 +219,7 @@ define void @pushes(ptr %in, ptr %out) {
 
 declare i64 @__ockl_printf_begin(i64)
 declare void @fill(ptr addrspace(5))
+
+define amdgpu_kernel void @kernel() {
+  ret void
+}

@@ -9,14 +9,14 @@
 
 enum { PAIR_VALUE, PAIR_TAINT };
 
-/* The widener refuses any other. */
+/* The widener refuses any other use. */
 static bool is_only_called(LLVMValueRef function)
 {
     LLVMTypeRef type = LLVMGlobalGetValueType(function);
     FOR_USERS (user, function)
         if (callee_of(user) != function || LLVMGetCalledFunctionType(user) != type)
             return false;
-    return !LLVMIsFunctionVarArg(type);
+    return LLVMGetFirstUse(function) && !LLVMIsFunctionVarArg(type);
 }
 
 static LLVMTypeRef type_with_taints(const struct unit *unit, LLVMTypeRef type)
