@@ -226,6 +226,27 @@ SCENARIO(unset_in_later_round, "uninitialized")
     sum_rounds<<<1, 64>>>(zeroed<int>(64), 2);
 }
 
+__global__ void gather_flags(int *out, int set)
+{
+    int flags[6]; // unset_along_pointer
+    for (int *flag = flags; flag < flags + set; flag++)
+        *flag = 1;
+    int all = 0;
+    for (const int flag : flags)
+        all |= flag;
+    *out = all;
+}
+
+SCENARIO(set_along_pointer, "nothing")
+{
+    gather_flags<<<1, 1>>>(zeroed<int>(1), 6);
+}
+
+SCENARIO(unset_along_pointer, "uninitialized")
+{
+    gather_flags<<<1, 1>>>(zeroed<int>(1), 5);
+}
+
 __global__ void publish_padded(unsigned long long *slots)
 {
     struct {

@@ -123,14 +123,6 @@ static LLVMValueRef add_terms(struct checker *c, LLVMValueRef offset, LLVMValueR
     return LLVMBuildAdd(c->builder, offset, sum, "");
 }
 
-LLVMValueRef build_offset_in_object(struct checker *c, LLVMValueRef pointer)
-{
-    if (pointer == base_object(pointer))
-        return const_int(c->unit, 64, 0);
-    LLVMValueRef offset = build_offset_in_object(c, LLVMGetOperand(pointer, 0));
-    return opcode_of(pointer) == LLVMGetElementPtr ? add_terms(c, offset, pointer) : offset;
-}
-
 static struct provenance provenance_of(struct checker *c, LLVMValueRef pointer);
 
 static void follow_phi(struct checker *c, LLVMValueRef phi, struct provenance *out)
@@ -188,6 +180,11 @@ static struct provenance provenance_of(struct checker *c, LLVMValueRef pointer)
     if (LLVMIsAPHINode(pointer))
         follow_phi(c, pointer, known);
     return *known;
+}
+
+LLVMValueRef offset_in_object(struct checker *c, LLVMValueRef pointer)
+{
+    return provenance_of(c, pointer).offset;
 }
 
 bool is_texel(LLVMValueRef pointer)

@@ -39,7 +39,7 @@ struct checker {
     struct map branches;     /* node -> struct branch */
     struct map slot_taints;  /* matrix product -> the taint of each of its sums */
     struct map origins;      /* taint -> struct origin */
-    struct map taint_arrays; /* alloca -> struct taint_array */
+    struct map taint_arrays; /* alloca, or choice within one -> struct taint_array */
     struct map polls;        /* the loads that count as atomic, and the updates that wait */
     struct map rereads;      /* the plain loads that may be waiting for the host */
     bool releases_to_device; /* somewhere in the function */
@@ -84,8 +84,8 @@ bool is_texel(LLVMValueRef pointer);
  * to. With `is_alone`, nothing else may be built beside the access. */
 LLVMValueRef build_bounds_test(struct checker *c, LLVMValueRef access, uint32_t site,
                                LLVMValueRef pointer, LLVMValueRef size, bool is_alone);
-/* Builds the distance in bytes from base_object(pointer). */
-LLVMValueRef build_offset_in_object(struct checker *c, LLVMValueRef pointer);
+/* The distance in bytes from the start of the object that it came from. Moves the builder. */
+LLVMValueRef offset_in_object(struct checker *c, LLVMValueRef pointer);
 
 /* taint.c */
 LLVMValueRef taint_of(const struct checker *c, LLVMValueRef value);

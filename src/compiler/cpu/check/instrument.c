@@ -74,7 +74,7 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
     LLVMValueRef pointer = address_of(access), allowed = NULL;
     LLVMValueRef stored = LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : NULL;
     uint64_t size = LLVMStoreSizeOfType(c->unit->layout, accessed_type(access));
-    bool tracked = is_tracked(c, pointer), is_private = LLVMIsAAllocaInst(base_object(pointer));
+    bool tracked = is_tracked(c, pointer);
     struct check_site site = {.action = action_of(c, access),
                               .size = (uint32_t)size,
                               .align = LLVMGetAlignment(access),
@@ -94,8 +94,7 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                               !tracked && !map_get(&c->taint_arrays, base_object(pointer)));
 
     struct stretch stretch = stretch_begin(c, access);
-    if (is_private)
-        taint_private_access(c, access, pointer);
+    taint_private_access(c, access, pointer);
     LLVMValueRef taint = NULL;
     if (tracked) {
         struct operands operands = {.address = pointer};

@@ -16,7 +16,30 @@ struct taint_array {
     uint64_t cell_size, count;
     LLVMValueRef mark;
     bool is_read;
+    value_list choices; /* the phis and selects of pointers into it */
 };
+
+static bool is_choice_of(const struct taint_array *array, LLVMValueRef pointer)
+{
+    for (size_t i = 0; i < array->choices.count; i++)
+        if (array->choices.items[i] == pointer)
+            return true;
+    return false;
+}
+
+/* Whether its choices are between places in it alone, as for a pointer that walks along it. */
+static bool chooses_within(const struct taint_array *array, LLVMValueRef alloca)
+{
+    for (size_t i = 0; i < array->choices.count; i++) {
+        LLVMValueRef choice = array->choices.items[i];
+        for (unsigned o = LLVMIsASelectInst(choice) ? 1 : 0; o < operand_count(choice); o++) {
+            LLVMValueRef object = base_object(LLVMGetOperand(choice, o));
+            if (object != alloca && !is_choice_of(array, object))
+                return false;
+        }
+    }
+    return true;
+}
 
 /* Whether all that is done with `pointer` is seen here. */
 static bool survey_uses(const struct checker *c, LLVMValueRef pointer, struct taint_array *array)
@@ -24,6 +47,12 @@ static bool survey_uses(const struct checker *c, LLVMValueRef pointer, struct ta
     FOR_USERS (user, pointer) {
         LLVMOpcode opcode = opcode_of(user);
         if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast) {
+            if (!survey_uses(c, user, array))
+                return false;
+        } else if (opcode == LLVMPHI || opcode == LLVMSelect) {
+            if (is_choice_of(array, user))
+                continue;
+            PUSH(&array->choices, user);
             if (!survey_uses(c, user, array))
                 return false;
         } else if (opcode == LLVMLoad ||
@@ -36,7 +65,8 @@ static bool survey_uses(const struct checker *c, LLVMValueRef pointer, struct ta
             array->is_read |= opcode == LLVMLoad;
         } else if (is_mark(user)) {
             array->mark = user;
-        } else if (!calls(user, "llvm.lifetime") && !LLVMIsAMemIntrinsic(user)) {
+        } else if (opcode != LLVMICmp && !calls(user, "llvm.lifetime") &&
+                   !LLVMIsAMemIntrinsic(user)) {
             return false;
         }
     }
@@ -59,7 +89,8 @@ void taint_arrays_begin(struct checker *c, const value_list *instructions)
     for (size_t i = 0; i < instructions->count; i++) {
         LLVMValueRef alloca = instructions->items[i];
         struct taint_array found = {.cell_size = TAINT_MOST_BYTES};
-        if (!LLVMIsAAllocaInst(alloca) || !survey_uses(c, alloca, &found) || !found.is_read)
+        if (!LLVMIsAAllocaInst(alloca) || !survey_uses(c, alloca, &found) || !found.is_read ||
+            !chooses_within(&found, alloca))
             continue;
         found.count =
             (private_size(c->unit->layout, alloca) + found.cell_size - 1) / found.cell_size;
@@ -73,16 +104,19 @@ void taint_arrays_begin(struct checker *c, const value_list *instructions)
         build_after(c, alloca);
         fill_cells(c, array->memory, array->count, 0);
         MAP_PUT(&c->taint_arrays, alloca, array);
+        for (size_t k = 0; k < array->choices.count; k++)
+            MAP_PUT(&c->taint_arrays, array->choices.items[k], array);
     }
 }
 
 /* The first of `count`. Where nothing tests the program's index, it must not reach other taints. */
-static LLVMValueRef cell_at(struct checker *c, const struct taint_array *array,
+static LLVMValueRef cell_at(struct checker *c, const struct taint_array *array, LLVMValueRef access,
                             LLVMValueRef pointer, uint64_t count)
 {
     struct unit *unit = c->unit;
-    LLVMValueRef index =
-        build_by(unit, build_offset_in_object(c, pointer), LLVMUDiv, (int64_t)array->cell_size);
+    LLVMValueRef offset = offset_in_object(c, pointer);
+    build_before(unit, access);
+    LLVMValueRef index = build_by(unit, offset, LLVMUDiv, (int64_t)array->cell_size);
     if (!wants(c, CHECK_MEMORY))
         index =
             build_intrinsic(unit, "llvm.umin", TYPES(LLVMTypeOf(index)),
@@ -110,10 +144,10 @@ static void transfer(struct checker *c, const struct taint_array *array, LLVMVal
         fill_cells(c, array->memory, array->count, 0);
         return;
     }
-    LLVMValueRef first = cell_at(c, array, LLVMGetOperand(call, 0), count);
+    LLVMValueRef first = cell_at(c, array, call, LLVMGetOperand(call, 0), count);
     if (source && source != array && array->mark && cells_covered(source, call, 1) == count)
-        LLVMBuildMemCpy(c->builder, first, TAINT_SIZE, cell_at(c, source, from, count), TAINT_SIZE,
-                        size_of_cells(c, count));
+        LLVMBuildMemCpy(c->builder, first, TAINT_SIZE, cell_at(c, source, call, from, count),
+                        TAINT_SIZE, size_of_cells(c, count));
     else
         fill_cells(c, first, count, is_mark(call) ? AS_DECLARED : 0);
 }
@@ -148,7 +182,7 @@ void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef p
     uint64_t count = LLVMStoreSizeOfType(c->unit->layout, accessed_type(access)) / array->cell_size;
     if (count > array->count)
         return;
-    LLVMValueRef first = cell_at(c, array, pointer, count);
+    LLVMValueRef first = cell_at(c, array, access, pointer, count);
     uint32_t bytes = (1U << array->cell_size) - 1;
     for (uint64_t i = 0; i < count; i++) {
         LLVMValueRef cell = build_byte_offset(c->unit, first, size_of_cells(c, i));
@@ -163,5 +197,5 @@ void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef p
             taint = taint_overlay(c, taint, own);
     }
     if (!stores)
-        MAP_PUT(&c->taints, access, taint);
+        taint_loaded(c, access, taint);
 }

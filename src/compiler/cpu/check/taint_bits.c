@@ -161,6 +161,16 @@ static LLVMValueRef undecided(struct checker *c, LLVMValueRef instruction, struc
     return LLVMBuildAnd(c->builder, bits.mask, open, "");
 }
 
+/* As `flags |= x` does in a loop, with no field cleared first. */
+static bool accumulates(LLVMValueRef instruction)
+{
+    LLVMValueRef earlier = LLVMGetOperand(instruction, 0);
+    FOR_USERS (user, instruction)
+        if (user == earlier)
+            return true;
+    return false;
+}
+
 static LLVMValueRef bitwise(struct checker *c, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = opcode_of(instruction);
@@ -180,7 +190,9 @@ static LLVMValueRef bitwise(struct checker *c, LLVMValueRef instruction)
     if (may_decide && !is_clean(a) && !is_clean(b))
         mask = either(c, mask, LLVMBuildAnd(c->builder, a.mask, b.mask, ""));
     /* Clearing a field and setting it only moves the rest. */
-    bool computes = opcode == LLVMXor || (opcode == LLVMAnd && !has_user(instruction, LLVMOr));
+    bool computes = opcode == LLVMAnd  ? !has_user(instruction, LLVMOr)
+                    : opcode == LLVMOr ? accumulates(instruction)
+                                       : true;
     return finish(c, instruction, (struct bits){a.source, mask, NULL}, computes);
 }
 

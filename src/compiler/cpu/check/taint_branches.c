@@ -29,7 +29,8 @@ static bool only_computes(const struct checker *c, LLVMValueRef instruction)
 {
     LLVMValueRef callee = callee_of(instruction);
     if (LLVMIsAStoreInst(instruction))
-        return map_get(&c->taint_arrays, base_object(address_of(instruction)));
+        return LLVMIsAAllocaInst(base_object(address_of(instruction))) ||
+               map_get(&c->taint_arrays, base_object(address_of(instruction)));
     if (LLVMIsATerminatorInst(instruction))
         return LLVMIsABranchInst(instruction);
     return is_pure(instruction) || LLVMIsAPHINode(instruction) || is_mark(instruction) ||
