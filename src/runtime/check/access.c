@@ -45,6 +45,13 @@ static inline bool are_written(const struct shadow *shadow, uint64_t address, ui
            !shadow->states || all_written(shadow->states + offset, size);
 }
 
+static inline bool is_inside_and_written(const struct shadow *shadow, uint64_t address,
+                                         uint64_t size)
+{
+    return shadow_holds(shadow, address) && size <= shadow->end - address &&
+           are_written(shadow, address, size);
+}
+
 static void mark_written(struct block *block, const struct shadow *shadow, const struct run *run)
 {
     uint64_t offset = run->address - shadow->base;
@@ -84,31 +91,88 @@ static inline uint64_t check_states(struct block *block, const struct shadow *sh
     return tainted;
 }
 
-/* Lanes whose elements lie apart. `run` is that of lane 0, but for its address
- * and bytes. Returns those that need more than a plain look. */
-static uint64_t check_scattered(struct block *block, struct run run, uint64_t mask,
+/* Whether each lane's address is above that of the one before. */
+static bool ascend(uint64_t mask, const struct check_lanes *lanes)
+{
+    uint64_t previous = 0, continuing = lanes->follows & mask & mask << 1;
+    FOR_LANES (lane, mask & ~continuing) {
+        if (lanes->addresses[lane] <= previous)
+            return false;
+        previous = lanes->addresses[lane + (uint64_t)__builtin_ctzll(~(continuing >> lane >> 1))];
+    }
+    return true;
+}
+
+/* Lanes whose elements lie apart, and which of them a plain look will do for. */
+struct scattered {
+    const struct shadow *shadow;
+    uint64_t lanes;
+    struct lane_order order;
+    bool ascends; /* in that order */
+};
+
+/* A wave with several rows of its block may have neighbouring elements in each column. */
+static uint64_t lanes_between_neighbours(const struct block *block, uint64_t mask, uint64_t size,
+                                         const uint64_t *addresses)
+{
+    uint64_t row = block->launch->block[0], first = (uint64_t)__builtin_ctzll(mask);
+    bool by_columns = first + row < CHECK_MOST_LANES && (mask & lane_bit(first + row)) &&
+                      addresses[first + row] == addresses[first] + size;
+    return by_columns ? row : 1;
+}
+
+/* Takes the lanes of `mask` that are aligned and written, and in the first one's object. */
+static void find_scattered(struct block *block, uint32_t site, uint64_t mask,
+                           const uint64_t *addresses, struct scattered *out)
+{
+    uint64_t first = (uint64_t)__builtin_ctzll(mask), size = block->table->sites[site].size;
+    const struct shadow *shadow = out->shadow = find_shadow(block, site, addresses[first]);
+    if (!shadow)
+        return;
+    uint64_t base = shadow->base, end = CHECK_MOST_LANES - (uint64_t)__builtin_clzll(mask);
+    uint64_t sound = (shadow->states ? shadow->sound : shadow->end - base) & -size;
+    uint64_t step = lanes_between_neighbours(block, mask, size, addresses), previous = 0;
+    unsigned count = 0;
+    bool ascends = true;
+    for (uint64_t column = first; column < first + step; column++) {
+        for (uint64_t lane = column; lane < end; lane += step) {
+            uint64_t address = addresses[lane], offset = address - base;
+            if (!(mask & lane_bit(lane)))
+                continue;
+            if (unlikely((offset & (size - 1)) ||
+                         (offset >= sound && !is_inside_and_written(shadow, address, size)))) {
+                mask &= ~lane_bit(lane);
+                continue;
+            }
+            out->order.lanes[count++] = (uint8_t)lane;
+            ascends &= previous < address;
+            previous = address;
+        }
+    }
+    out->lanes = mask;
+    out->order.count = count;
+    out->ascends = ascends;
+}
+
+/* `run` is lane 0's, but for its address. Returns the lanes that need a closer look. */
+static uint64_t check_scattered(struct block *block, struct run *run,
+                                const struct scattered *scattered, const struct check_lanes *lanes)
+{
+    run->address = lanes->addresses[scattered->order.lanes[0]];
+    run->bytes = block->table->sites[run->site].has_value ? (const char *)lanes->values : NULL;
+    if (!may_race(block, scattered->shadow, run))
+        return 0;
+    return race_try_lanes(block, scattered->shadow, run, &scattered->order, lanes->addresses);
+}
+
+/* `starts` are the first lanes of a store's runs. */
+static void prefetch_later_runs(const struct block *block, uint32_t site, uint64_t starts,
                                 const struct check_lanes *lanes)
 {
-    const struct check_site *about = &block->table->sites[run.site];
-    uint64_t left = 0;
-    run.address = lanes->addresses[__builtin_ctzll(mask)];
-    const struct shadow *shadow = find_shadow(block, run.site, run.address);
-    if (!shadow)
-        return mask;
-    uint64_t sound = shadow->states ? shadow->sound : shadow->end - shadow->base;
-    uint64_t plain_end = sound & -run.size;
-    FOR_LANES (lane, mask) {
-        uint64_t address = lanes->addresses[lane], offset = address - shadow->base;
-        bool is_plain = offset < plain_end ||
-                        (shadow_holds(shadow, address) && run.size <= shadow->end - address &&
-                         are_written(shadow, address, run.size));
-        if (!is_plain || (offset & (run.size - 1)))
-            left |= lane_bit(lane);
-    }
-    if (left == mask || !may_race(block, shadow, &run))
-        return left;
-    run.bytes = about->has_value ? (const char *)lanes->values : NULL;
-    return left | race_try_lanes(block, shadow, &run, mask & ~left, lanes->addresses);
+    const struct shadow *likeliest = block->site_shadows[site % CACHED_SITES];
+    FOR_LANES (lane, !likeliest->is_shared && likeliest->lines ? starts & (starts - 1) : 0)
+        if (shadow_holds(likeliest, lanes->addresses[lane]))
+            race_prefetch(likeliest, lanes->addresses[lane]);
 }
 
 static __attribute__((noinline)) uint64_t check_runs(uint32_t thread, uint32_t site, uint64_t mask,
@@ -133,17 +197,21 @@ static __attribute__((noinline)) uint64_t check_runs(uint32_t thread, uint32_t s
                       .site = site,
                       .action = action};
     uint64_t alone = left & ~continuing & ~(continuing >> 1) & ~lanes->tainted;
-    if (is_power && size <= sizeof *lanes->values && alone) {
+    struct scattered scattered;
+    scattered.lanes = 0;
+    if (is_power && size <= sizeof *lanes->values && alone)
+        find_scattered(block, site, alone, lanes->addresses, &scattered);
+    bool may_clash = is_store(action) && about->has_value && (active_checks & CHECK_RACE) && mask;
+    if (may_clash && !(scattered.lanes == mask ? scattered.ascends : ascend(mask, lanes)))
+        race_check_lanes(thread, site, mask, lanes);
+    if (scattered.lanes) {
         run.thread = thread;
         run.size = size;
-        left = (left & ~alone) | check_scattered(block, run, alone, lanes);
+        left = (left & ~scattered.lanes) | check_scattered(block, &run, &scattered, lanes);
+        run.size = 0;
     }
-    const struct shadow *likeliest = block->site_shadows[site % CACHED_SITES];
-    uint64_t starts = left & ~continuing;
-    FOR_LANES (lane,
-               !reads && !likeliest->is_shared && likeliest->lines ? starts & (starts - 1) : 0)
-        if (shadow_holds(likeliest, lanes->addresses[lane]))
-            race_prefetch(likeliest, lanes->addresses[lane]);
+    if (!reads)
+        prefetch_later_runs(block, site, left & ~continuing, lanes);
     while (left) {
         uint64_t first = (uint64_t)__builtin_ctzll(left), address = lanes->addresses[first];
         uint64_t count = 1 + (uint64_t)__builtin_ctzll(~(continuing >> first >> 1));
@@ -220,39 +288,18 @@ static bool check_row_of_words(struct block *block, uint32_t thread, uint32_t si
     return true;
 }
 
-/* Whether each lane's address is above that of the one before. */
-static bool ascend(uint64_t mask, const struct check_lanes *lanes)
-{
-    uint64_t previous = 0, continuing = lanes->follows & mask & mask << 1;
-    FOR_LANES (lane, mask & ~continuing) {
-        if (lanes->addresses[lane] <= previous)
-            return false;
-        previous = lanes->addresses[lane + (uint64_t)__builtin_ctzll(~(continuing >> lane >> 1))];
-    }
-    return true;
-}
-
-static __attribute__((noinline)) GANG_SERVICE(check_any_lanes)
-{
-    const struct block *block = this_block;
-    const struct check_site *about = &block->table->sites[site];
-    if (about->has_value && is_store(about->action) && !ascend(mask, lanes) &&
-        (active_checks & CHECK_RACE))
-        race_check_lanes(thread, site, mask, lanes);
-    if (unlikely(block->signalled) && !is_read(about->action))
-        return check_signalling_write(thread, site, mask, lanes);
-    return check_runs(thread, site, mask, lanes, about->action);
-}
-
 GANG_SERVICE(serve_access)
 {
     struct block *block = this_block;
+    const struct check_site *about = &block->table->sites[site];
     bool is_plain_row = lanes->follows == UINT64_MAX && !(lanes->tainted & mask) &&
                         !block->signalled && !block->table->lanes_part;
-    if (is_plain_row && block->table->sites[site].size == WORD_BYTES &&
+    if (is_plain_row && about->size == WORD_BYTES &&
         check_row_of_words(block, thread, site, mask, lanes))
         return 0;
-    return check_any_lanes(thread, site, mask, lanes);
+    if (unlikely(block->signalled) && !is_read(about->action))
+        return check_signalling_write(thread, site, mask, lanes);
+    return check_runs(thread, site, mask, lanes, about->action);
 }
 
 GANG_SERVICE(serve_part_of_wave)

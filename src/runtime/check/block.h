@@ -212,11 +212,16 @@ static inline void race_prefetch(const struct shadow *shadow, uint64_t address)
 uint64_t race_stamp(const struct view *view, const struct run *run);
 
 /* race_scatter.c */
+/* Lanes, in an order that keeps those of one line together if that is plain to see. */
+struct lane_order {
+    unsigned count;
+    uint8_t lanes[CHECK_MOST_LANES];
+};
 /* For lanes whose elements lie anywhere, but at a multiple of their size from the shadow's base.
  * `run` is lane 0's, but for its address. Returns those whose history is not plain, which are left
  * to race_check. */
 uint64_t race_try_lanes(struct block *block, const struct shadow *shadow, const struct run *run,
-                        uint64_t mask, const uint64_t *addresses);
+                        const struct lane_order *order, const uint64_t *addresses);
 
 /* race_lanes.c: looks for lanes of one store that undo each other's work. */
 GANG_SERVICE(race_check_lanes);

@@ -29,32 +29,8 @@ ALWAYS_INLINE bool try_word(const struct scatter *scatter, const struct shadow *
     return try_group(&scatter->view, space, group, 1, scatter->has_acquired);
 }
 
-/* The lanes in an order that keeps those of one line together, if that is plain to see. */
-struct order {
-    unsigned count;
-    uint8_t lanes[CHECK_MOST_LANES + 1]; /* the last is only ever written */
-};
-
-/* A wave with several rows of its block may have neighbouring elements in each column. */
-static void choose_order(const struct block *block, uint64_t mask, const uint64_t *addresses,
-                         uint64_t size, struct order *order)
-{
-    uint64_t row = block->launch->block[0], first = lowest(mask);
-    bool by_columns = first + row < CHECK_MOST_LANES && (mask & lane_bit(first + row)) &&
-                      addresses[first + row] == addresses[first] + size;
-    uint64_t step = by_columns ? row : 1, end = CHECK_MOST_LANES - (uint64_t)__builtin_clzll(mask);
-    unsigned count = 0;
-    for (uint64_t column = first; column < first + step; column++) {
-        for (uint64_t lane = column; lane < end; lane += step) {
-            order->lanes[count] = (uint8_t)lane;
-            count += mask >> lane & 1;
-        }
-    }
-    order->count = count;
-}
-
 /* Each lock waits for the stores before it, so their misses would not overlap. */
-static void prefetch_stores(const struct shadow *shadow, const struct order *order,
+static void prefetch_stores(const struct shadow *shadow, const struct lane_order *order,
                             const uint64_t *addresses)
 {
     enum { NEAR = GROUP_WORDS * WORD_BYTES };
@@ -73,7 +49,7 @@ static void prefetch_stores(const struct shadow *shadow, const struct order *ord
 
 /* The arguments from `space` on are constants wherever that pays. */
 ALWAYS_INLINE uint64_t try_lanes(struct block *block, const struct shadow *shadow,
-                                 const struct run *run, const struct order *order,
+                                 const struct run *run, const struct lane_order *order,
                                  const uint64_t *addresses, enum space space, uint64_t size,
                                  enum check_action action)
 {
@@ -119,7 +95,7 @@ ALWAYS_INLINE uint64_t try_lanes(struct block *block, const struct shadow *shado
 }
 
 ALWAYS_INLINE uint64_t try_in_space(struct block *block, const struct shadow *shadow,
-                                    const struct run *run, const struct order *order,
+                                    const struct run *run, const struct lane_order *order,
                                     const uint64_t *addresses, enum space space)
 {
     block->views[space].stamped = true;
@@ -133,13 +109,11 @@ ALWAYS_INLINE uint64_t try_in_space(struct block *block, const struct shadow *sh
 }
 
 uint64_t race_try_lanes(struct block *block, const struct shadow *shadow, const struct run *run,
-                        uint64_t mask, const uint64_t *addresses)
+                        const struct lane_order *order, const uint64_t *addresses)
 {
-    struct order order;
-    choose_order(block, mask, addresses, run->size, &order);
     if (shadow->is_shared)
-        return try_in_space(block, shadow, run, &order, addresses, IN_SHARED);
+        return try_in_space(block, shadow, run, order, addresses, IN_SHARED);
     if (is_store(run->action))
-        prefetch_stores(shadow, &order, addresses);
-    return try_in_space(block, shadow, run, &order, addresses, IN_GLOBAL);
+        prefetch_stores(shadow, order, addresses);
+    return try_in_space(block, shadow, run, order, addresses, IN_GLOBAL);
 }
