@@ -62,8 +62,9 @@ struct plan {
     bool coroutines; /* each wave is one; otherwise the code loops over the gangs */
 
     /* rows.c */
-    unsigned wanted_strip;  /* the threads of one, if the kernel is to be cut into strips */
-    unsigned wanted_axis;   /* the one that is to change places with x, or 0 */
+    unsigned wanted_strip; /* the threads of one, if the kernel is to be cut into strips */
+    unsigned block_axis;   /* along which blocks follow each other, though their threads stay put */
+    unsigned wanted_axis;  /* the one that is to change places with x, or 0 */
     unsigned gangs_in_turn; /* that a block runs before its neighbour has a turn; 0 for all */
 
     /* records.c, streaming.c, deferral.c */

@@ -127,6 +127,8 @@ void print_rows(const struct unit *unit, FILE *out)
     const struct plan *plan = unit->plan;
     if (plan->wanted_strip)
         fprintf(out, "order: strips of %u threads\n", plan->wanted_strip);
+    else if (plan->block_axis)
+        fprintf(out, "order: blocks along %c\n", "xyz"[plan->block_axis]);
     else if (plan->wanted_axis)
         fprintf(out, "order: along %c\n", "xyz"[plan->wanted_axis]);
     else if (plan->gangs_in_turn)

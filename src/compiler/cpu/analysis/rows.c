@@ -65,17 +65,23 @@ static struct survey survey_kernel(const struct plan *plan)
 }
 
 /* What a kernel prints is easier to read block by block. */
+static bool blocks_have_no_order(const struct plan *plan, const struct survey *survey)
+{
+    return block_threads(plan->options) && !plan->coroutines && !plan->may_poll &&
+           !survey->has_services;
+}
+
 static bool blocks_may_interleave(const struct plan *plan, const struct survey *survey)
 {
-    return block_threads(plan->options) && !(plan->options->checks & ~CHECK_MEMORY) && !plan->coroutines &&
-           !plan->may_poll && !plan->has_barriers && !plan->shared_bytes && !survey->has_services;
+    return blocks_have_no_order(plan, survey) && !(plan->options->checks & ~CHECK_MEMORY) &&
+           !plan->has_barriers && !plan->shared_bytes;
 }
 
 static bool may_regroup(const struct plan *plan, const struct survey *survey)
 {
     bool needs_waves = plan->needs_lockstep && block_threads(plan->options) > 1;
-    return !needs_waves && !plan->options->checks && !plan->options->arguments_overlap && !survey->sums_floats &&
-           !plan->observes_wave && !callee_reads_index(plan->unit);
+    return !needs_waves && !plan->options->checks && !plan->options->arguments_overlap &&
+           !survey->sums_floats && !plan->observes_wave && !callee_reads_index(plan->unit);
 }
 
 /* In a strip, blockIdx.x differs from lane to lane. Shapes follow that through sums if the block's
@@ -121,7 +127,10 @@ void plan_rows(const struct unit *unit)
     struct plan *plan = unit->plan;
     const struct cpu_options *options = plan->options;
     const struct survey survey = survey_kernel(plan);
-    if (runs_in_strips(options) || !blocks_may_interleave(plan, &survey))
+    /* Checked threads keep their waves, but their blocks can still follow the memory. */
+    if (options->checks && blocks_have_no_order(plan, &survey))
+        plan->block_axis = best_lane_axis(plan);
+    if (plan->block_axis || runs_in_strips(options) || !blocks_may_interleave(plan, &survey))
         return;
     if (!options->lane_axis && may_regroup(plan, &survey))
         plan->wanted_axis = choose_axis(plan);

@@ -72,10 +72,16 @@ static inline bool is_regrouped(const struct cpu_options *options)
     return runs_in_strips(options) || options->lane_axis;
 }
 
+/* What `axis` is called once x and `other` have changed places. */
+static inline unsigned axis_after_swap(unsigned axis, unsigned other)
+{
+    return axis == other ? 0 : axis == 0 ? other : axis;
+}
+
 /* The launch's name for an axis of the code, or the other way round. */
 static inline unsigned swapped_axis(const struct cpu_options *options, unsigned axis)
 {
-    return axis == options->lane_axis ? 0 : axis == 0 ? options->lane_axis : axis;
+    return axis_after_swap(axis, options->lane_axis);
 }
 
 /* The lanes of each vector. Rows of 8 are better as whole narrow vectors than mixed in wide ones.

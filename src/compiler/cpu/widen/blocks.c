@@ -93,7 +93,10 @@ static void run_block_by_block(const struct runner *runner, const struct row *ro
     struct counted_loop blocks = build_loop(unit, const_int(unit, 32, 0));
     LLVMValueRef x = LLVMBuildAdd(
         builder, row->start, interleave_blocks(runner->plan, builder, blocks.index, length), "");
-    run_block(runner, (LLVMValueRef[]){x, row->y, row->z});
+    LLVMValueRef block[] = {x, row->y, row->z};
+    block[0] = block[runner->plan->block_axis];
+    block[runner->plan->block_axis] = x;
+    run_block(runner, block);
     build_loop_end(unit, blocks, length);
 }
 
@@ -167,6 +170,7 @@ static void run_strips(const struct runner *runner, const struct row *row)
 /* As an i64. With swapped axes the blocks are numbered in another order, but still once each. */
 static LLVMValueRef grid_size(const struct runner *runner, unsigned axis)
 {
+    axis = axis_after_swap(axis, runner->plan->block_axis);
     LLVMValueRef size = launch_word(runner, offsetof(struct cpu_launch, grid),
                                     swapped_axis(runner->plan->options, axis));
     return LLVMBuildZExt(runner->unit->builder, size, int_type(runner->unit, 64), "");
