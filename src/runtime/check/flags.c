@@ -57,6 +57,17 @@ static void tell_host(struct operation *operation)
     operation->has_told_host = true;
 }
 
+/* An atomic store with no fence shows only that the kernel has had its turn. */
+static void tell_host_of_start(struct operation *operation)
+{
+    if (operation->has_shown_start)
+        return;
+    pthread_mutex_lock(&order_lock);
+    clock_join(&host_clock, &operation->before);
+    pthread_mutex_unlock(&order_lock);
+    operation->has_shown_start = true;
+}
+
 void flags_note_access(struct block *block, const struct shadow *shadow, const struct run *run)
 {
     struct operation *operation = block->operation;
@@ -70,7 +81,10 @@ void flags_note_access(struct block *block, const struct shadow *shadow, const s
         return;
     if (site->polls && !operation->polls_host)
         operation->polls_host = true;
-    if (is_flag_write(run->action, site))
+    bool is_fenced = site->is_fenced || wave_of(block, run->thread)->has_fenced;
+    if (run->action == ACTION_ATOMIC_WRITE && !is_fenced)
+        tell_host_of_start(operation);
+    else if (is_flag_write(run->action, site))
         tell_host(operation);
 }
 

@@ -43,7 +43,7 @@ struct operation {
     /* flags.c's: what its polls have shown to precede the rest of it; whether it has polled, and
      * memory of the host's at that; whether the host could have seen a flag of its. */
     struct clock heard;
-    atomic_bool polls, polls_host, has_told_host;
+    atomic_bool polls, polls_host, has_told_host, has_shown_start;
     struct replaced_bytes replaced;
     /* Each block starts with 1 << tick_bits times, from first_time on, unless none were left. */
     uint64_t first_time, end_time, horizon_time, dead_time;

@@ -101,6 +101,38 @@ __global__ void add_with_host()
     atomicAdd_system(&total, 1);
 }
 
+// With no fence, the exchange is a flag for the work before this kernel, and for no more.
+__global__ void exchange_and_store(int *words)
+{
+    words[1] = 7; // flag_lacks_its_fence
+    atomicExch(&words[0], 1);
+}
+
+static int await_exchange(int *words, const int *earlier_result)
+{
+    exchange_and_store<<<1, 1>>>(words);
+    while (!__atomic_load_n(&words[0], __ATOMIC_ACQUIRE))
+        continue;
+    return *earlier_result; // flag_lacks_its_fence
+}
+
+SCENARIO(flag_shows_earlier_work, "nothing")
+{
+    int *words;
+    OK(hipMallocManaged(&words, 3 * sizeof(int)));
+    words[0] = 0;
+    OK(hipMemsetAsync(&words[2], 0, sizeof(int)));
+    puts(await_exchange(words, &words[2]) == 0 ? "" : "failed: wrong value");
+}
+
+SCENARIO(flag_lacks_its_fence, "race")
+{
+    int *words;
+    OK(hipMallocManaged(&words, 2 * sizeof(int)));
+    words[0] = 0;
+    printf("%d\n", await_exchange(words, &words[1]));
+}
+
 SCENARIO(both_sides_add, "nothing")
 {
     add_with_host<<<1, COUNT>>>();
