@@ -2,7 +2,7 @@
 
 import statistics
 
-from . import build, peers
+from . import build, peers, programs
 from .comparison import Ratio, compare
 from .contest import Entrant, Row, Timing, contest
 from .report import Section, has_cpu_flag
@@ -10,7 +10,7 @@ from .settings import CORES, Settings
 
 LAUNCH_COSTS = ("launch", "roundtrip")
 OPENCL_PEERS = ["PoCL", "Intel"]
-CHECKER_TURNS = 1  # a checked run takes up to half a second
+CHECKER_TURNS = 3
 
 
 def rosehip(**settings: str) -> Entrant:
@@ -76,6 +76,7 @@ def on_more_cores(settings: Settings) -> Section:
 def under_checker(settings: Settings) -> Section:
     entrants = {"unchecked": rosehip(), "memory": rosehip(CHECK="memory"), "all": rosehip(CHECK="all")}
     rows = run(settings, entrants, CHECKER_TURNS, without=LAUNCH_COSTS)
+    rows |= programs.atomics_by_entrant(settings, entrants)
     ratios = [Ratio(f"`{checks}`", [checks], "unchecked", more_is_better=False)
               for checks in ("memory", "all")]
     unchecked = timings(rows, "unchecked")

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from .contest import Entrant, Row, Timing
 from .report import Section, table
 from .settings import BENCH, CLANG, HARNESS, HIPCC, PREFIX, Settings
 
@@ -40,8 +41,9 @@ class Timer:
         self.folder = Path(tempfile.mkdtemp(dir=settings.scratch))
         self.quick = settings.quick
 
-    def run(self, *command: str | Path, cache: str | None = None) -> str:
-        environment = os.environ | ({"ROSEHIP_CACHE_DIR": cache} if cache else {})
+    def run(self, *command: str | Path, cache: str | None = None,
+            variables: dict[str, str] | None = None) -> str:
+        environment = os.environ | ({"ROSEHIP_CACHE_DIR": cache} if cache else {}) | (variables or {})
         return subprocess.run(command, cwd=self.folder, env=environment, check=True,
                               stdout=subprocess.PIPE, encoding="utf-8").stdout
 
@@ -58,10 +60,26 @@ class Timer:
         return 1e3 * statistics.median(times)
 
 
-def calls(settings: Settings, name: str) -> Section:
+def build_calls(settings: Settings, name: str) -> Timer:
     timer = Timer(settings)
     timer.run(HIPCC, f"-I{HARNESS}", BENCH / f"calls/{name}.hip", "-o", name)
-    return Section([timer.run(f"./{name}").strip()])
+    return timer
+
+
+def calls(settings: Settings, name: str) -> Section:
+    return Section([build_calls(settings, name).run(f"./{name}").strip()])
+
+
+def atomics_by_entrant(settings: Settings, entrants: dict[str, Entrant]) -> dict[str, Row]:
+    """The times of calls/atomics.hip, as rows of a comparison."""
+    timer = build_calls(settings, "atomics")
+    rows: dict[str, Row] = {}
+    for name, entrant in entrants.items():
+        printed = timer.run("./atomics", variables=entrant.environment)
+        for what, addresses, nanoseconds in re.findall(r"^\| (.+) \| (\d+) \| ([\d.]+) \|", printed, re.MULTILINE):
+            title = f"`atomicAdd` of {what}: {int(addresses):,} in all"
+            rows.setdefault(title, {})[name] = Timing(float(nanoseconds), "ns", 0.0, 0)
+    return rows
 
 
 def libraries(settings: Settings) -> Section:
