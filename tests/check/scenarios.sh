@@ -37,7 +37,7 @@ run_all() {
     done < <(sed -n 's/^SCENARIO(\(.*\), "\(.*\)")$/\1 \2/p' "$1")
 }
 
-for source in "$HERE"/inputs/{barriers,flags,host,host_flags,memory,order,taints}.hip; do
+for source in "$HERE"/inputs/{barriers,flags,host,host_flags,memory,order,reads,taints}.hip; do
     run_all "$source" -O2 --offload-arch=gfx1030
     run_all "$source" -O0 -g --offload-arch=gfx90a
 done
