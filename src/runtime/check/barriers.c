@@ -48,7 +48,8 @@ GANG_SERVICE(serve_barrier)
     *passage_of(block, thread, number) = (struct passage){site, thread + lowest, number};
     FOR_LANES (lane, lanes_to_compare(mask, lanes))
         if (lanes->taints[lane] != number && !block->barriers_disagree)
-            disagree(block, thread, (struct passage){site, thread + (uint32_t)lane, lanes->taints[lane]});
+            disagree(block, thread,
+                     (struct passage){site, thread + (uint32_t)lane, lanes->taints[lane]});
     return 0;
 }
 

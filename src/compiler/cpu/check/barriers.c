@@ -4,8 +4,8 @@
  * went around an earlier one. If it comes to none again it may simply have returned, unless it
  * joins the others in a *tail*: the last barrier, or work that follows it.
  *
- * The chip counts the waves that have come to any barrier. So it is no fault for whole waves to wait
- * on different lines, or to run a barrier apart, as long as their counts agree in the end. */
+ * The chip counts the waves that have come to any barrier. So it is no fault for whole waves to
+ * wait on different lines, or to run a barrier apart, as long as their counts agree in the end. */
 #include "compiler/cpu/check/checker.h"
 
 #include "compiler/cpu/analysis/analysis.h"
