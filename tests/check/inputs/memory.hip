@@ -35,6 +35,25 @@ SCENARIO(biased_pointer, "nothing")
     store_at<<<1, 64>>>(zeroed<int>(64) - 1, 1);
 }
 
+// Its loop has a fast path, which tests all lanes and both loads at once.
+__global__ void sum_columns(int *out, const int *in, int width, int rows)
+{
+    int sum = 0;
+    for (int row = 0; row < rows; row++)
+        sum += in[row * width + int(threadIdx.x)] * in[row]; // last_lane_of_last_round
+    out[threadIdx.x] = sum;
+}
+
+SCENARIO(all_rounds_fit, "nothing")
+{
+    sum_columns<<<1, 64>>>(zeroed<int>(64), zeroed<int>(320), 64, 5);
+}
+
+SCENARIO(last_lane_of_last_round, "out-of-bounds")
+{
+    sum_columns<<<1, 64>>>(zeroed<int>(64), zeroed<int>(319), 64, 5);
+}
+
 struct shifted_view {
     int *cells;
     long first;
