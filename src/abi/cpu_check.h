@@ -29,7 +29,7 @@ struct check_site {
     uint32_t action;
     uint32_t size, align;  /* of an access; the size is 0 for memcpy and memset */
     uint32_t has_value;    /* a write whose bytes the runtime is shown */
-    uint32_t adds;         /* one that stores a sum with what it has read there */
+    uint32_t adds;         /* a store or an atomic that leaves a sum with what it read there */
     uint32_t polls;        /* a volatile or atomic load, or any access that steers a waiting loop */
     uint32_t is_fenced;    /* its function has a fence or a release that reaches beyond the block */
     uint32_t reaches_host; /* an atomic of the system's scope */

@@ -102,6 +102,23 @@ static bool was_seen(const struct block *block, uint64_t stamp, uint64_t own, ui
             signals_has_watched(block, thread_of(own), address - address % size));
 }
 
+/* Whether `stamp` is a read that went before the flag in `write`, as in `*turn = *turn + 1`. */
+static bool led_to_flag(const struct view *view, uint64_t stamp, uint64_t write)
+{
+    return kind_of(stamp) == ACTION_READ && !((stamp ^ write) & (-TICK | view->wave_mask));
+}
+
+/* Whether a plain store may undo an atomic that counts, and is not just there to poll a flag. */
+static bool undoes_count(const struct block *block, const struct view *view, uint64_t store,
+                         uint64_t atomic)
+{
+    if (kind_of(store) != ACTION_FENCED_WRITE || !is_atomic(kind_of(atomic)) ||
+        !is_of_launch(view, atomic))
+        return false;
+    const struct check_site *site = &block->table->sites[site_of(atomic)];
+    return site->adds && !site->polls;
+}
+
 /* Whether two accesses that are not ordered make a race. */
 static bool conflicts(const struct block *block, enum space space, const struct history *history,
                       int cell, uint64_t own)
@@ -115,7 +132,8 @@ static bool conflicts(const struct block *block, enum space space, const struct 
     if (earlier_kind == KIND_SAME_WRITE && is_read(own_kind))
         return own_kind == ACTION_READ && is_of_block(view, earlier) &&
                !(block->agreeing_waves & wave_bit(block, own));
-    if (!may_signal(earlier_kind) || !may_signal(own_kind))
+    if (!may_signal(earlier_kind) || !may_signal(own_kind) ||
+        undoes_count(block, view, earlier, own) || undoes_count(block, view, own, earlier))
         return true;
     if (!is_store(earlier_kind) || !is_store(own_kind) || is_polled(view, history))
         return false;
@@ -270,11 +288,14 @@ void race_judge_word(const struct scan *scan, uint64_t address, struct verdict *
     ASSERT(space == IN_SHARED || shadow->lines[word / LINE_WORDS].lock);
 
     struct history history;
+    uint64_t write = shadow->cells[WRITE_CELL][word];
+    bool saw_write = was_seen(block, write, own, address);
     for (int cell = 0; cell < CELLS; cell++) {
         history.stamps[cell] = shadow->cells[cell][word];
         ASSERT(is_possible(view, cell, history.stamps[cell]));
         history.ordered[cell] = precedes(block, space, history.stamps[cell], own) ||
-                                was_seen(block, history.stamps[cell], own, address);
+                                was_seen(block, history.stamps[cell], own, address) ||
+                                (saw_write && led_to_flag(view, history.stamps[cell], write));
     }
     if (is_store(scan->run->action) && repeats_store(view, &history, own, address, scan->run)) {
         own = note_agreement(block, view, &history, own);

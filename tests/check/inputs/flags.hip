@@ -1,17 +1,17 @@
 // Tickets, locks and flags as frameworks write them, lanes that meet at one address, and long runs.
 #include "scenario.h"
 
-enum class Ticket { compared, through_shared, ignored };
+enum class Ticket { compared, through_shared, after_fence, ignored };
 
 template <Ticket How> __global__ void reset_tickets(unsigned long long *tickets)
 {
     __shared__ unsigned long long drawn;
     bool is_last = blockIdx.x == gridDim.x - 1;
     if (threadIdx.x == 0) {
-        if (How == Ticket::through_shared)
+        if (How == Ticket::after_fence)
             __threadfence();
         const unsigned long long ticket = atomicAdd(tickets, 1ULL); // reset_without_ticket
-        drawn = ticket;
+        drawn = How == Ticket::after_fence ? ticket % gridDim.x : ticket;
         if (How == Ticket::compared)
             drawn = ticket + 1 == gridDim.x ? gridDim.x - 1 : 0;
     }
@@ -27,11 +27,39 @@ SCENARIO(reset_by_last_block, "nothing")
     auto *tickets = zeroed<unsigned long long>(1);
     reset_tickets<Ticket::compared><<<40, 128>>>(tickets);
     reset_tickets<Ticket::through_shared><<<40, 128>>>(tickets);
+    reset_tickets<Ticket::after_fence><<<40, 128>>>(tickets);
 }
 
 SCENARIO(reset_without_ticket, "race")
 {
     reset_tickets<Ticket::ignored><<<40, 128>>>(zeroed<unsigned long long>(1));
+}
+
+__global__ void reset_by_ticket(unsigned *tickets, unsigned chosen)
+{
+    __threadfence();
+    if (atomicAdd(tickets, 1) == chosen) // reset_too_early
+        *tickets = 1000;                 // reset_too_early
+}
+
+SCENARIO(reset_too_early, "race")
+{
+    reset_by_ticket<<<20, 1>>>(zeroed<unsigned>(1), 0);
+}
+
+__global__ void serve_in_turn(unsigned *drawn, unsigned *turn, unsigned *total)
+{
+    const unsigned own = atomicAdd(drawn, 1);
+    while (*static_cast<volatile unsigned *>(turn) != own)
+        continue;
+    *total += own;
+    __threadfence();
+    *turn += 1;
+}
+
+SCENARIO(turn_is_passed_on, "nothing")
+{
+    serve_in_turn<<<50, 1>>>(zeroed<unsigned>(1), zeroed<unsigned>(1), zeroed<unsigned>(1));
 }
 
 // Each lane has a lock of its own. The stores between the fence and the release do not hide it.
@@ -90,7 +118,7 @@ SCENARIO(stores_after_fences, "race")
 template <class T> __global__ void count_in_bins(T *bins, unsigned count, T step)
 {
     const unsigned bin = threadIdx.x * 7 % count;
-    bins[bin] = bins[bin] + step; // lanes_count lanes_count_bytes lanes_count_in_one
+    bins[bin] = step + bins[bin] + step; // lanes_count lanes_count_bytes lanes_count_in_one
 }
 
 SCENARIO(lanes_count, "race")

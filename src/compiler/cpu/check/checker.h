@@ -125,8 +125,8 @@ bool polls_its_address(const struct checker *c, LLVMValueRef access);
 bool is_atomic_with_host(LLVMValueRef access);
 /* Whether an atomic read is there to learn what others have done, and not just to draw a number. */
 bool watches_its_address(LLVMValueRef access);
-/* Whether a store is that of `*p += x`, however it is spelt. */
-bool adds_to_its_address(LLVMValueRef store);
+/* Whether an access is the store of `*p += x`, however that is spelt, or such an atomic. */
+bool adds_to_its_address(LLVMValueRef access);
 /* Before a fence, or an atomic instruction that releases. */
 void build_release(struct checker *c, LLVMValueRef instruction);
 

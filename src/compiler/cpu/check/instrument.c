@@ -79,7 +79,7 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                               .size = (uint32_t)size,
                               .align = LLVMGetAlignment(access),
                               .has_value = stored && fits_lane(LLVMTypeOf(stored), size),
-                              .adds = stored && adds_to_its_address(access),
+                              .adds = adds_to_its_address(access),
                               .polls = polls_its_address(c, access),
                               .is_fenced = c->releases_to_device,
                               .reaches_host = is_atomic_with_host(access),

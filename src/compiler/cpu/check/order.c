@@ -105,28 +105,41 @@ bool is_atomic_with_host(LLVMValueRef access)
 }
 
 /* How far the two searches below follow a value. */
-enum { MOST_STEPS = 6 };
+enum { MOST_STEPS = 8 };
 
-static bool is_compared_for_equality(LLVMValueRef value, unsigned steps)
+static bool is_equality(LLVMValueRef comparison)
+{
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    return predicate == LLVMIntEQ || predicate == LLVMIntNE;
+}
+
+/* One thread often draws for its block, and leaves the number in a shared variable. */
+static bool is_compared(LLVMValueRef value, bool only_for_equality, unsigned steps)
 {
     FOR_USERS (user, value) {
         LLVMOpcode opcode = opcode_of(user);
-        if (opcode == LLVMICmp &&
-            (LLVMGetICmpPredicate(user) == LLVMIntEQ || LLVMGetICmpPredicate(user) == LLVMIntNE))
+        if (opcode == LLVMICmp && (!only_for_equality || is_equality(user)))
             return true;
-        bool passes_on =
-            LLVMIsACastInst(user) || opcode == LLVMPHI || opcode == LLVMAdd || opcode == LLVMSub;
-        if (passes_on && steps && is_compared_for_equality(user, steps - 1))
+        LLVMValueRef next = NULL;
+        if (opcode == LLVMStore && LLVMGetOperand(user, 0) == value &&
+            space_of(base_object(address_of(user))) == SPACE_SHARED)
+            next = base_object(address_of(user));
+        else if (LLVMIsACastInst(user) || opcode == LLVMAddrSpaceCast || opcode == LLVMPHI ||
+                 opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMGetElementPtr ||
+                 (opcode == LLVMLoad && space_of(base_object(value)) == SPACE_SHARED))
+            next = user;
+        if (next && steps && is_compared(next, only_for_equality, steps - 1))
             return true;
     }
     return false;
 }
 
+/* In shared memory, a comparison of size mostly guards the end of a list that all append to. */
 bool watches_its_address(LLVMValueRef access)
 {
     return !LLVMIsAAtomicRMWInst(access) ||
            LLVMGetAtomicRMWBinOp(access) == LLVMAtomicRMWBinOpXchg ||
-           is_compared_for_equality(access, MOST_STEPS);
+           is_compared(access, is_block_memory(base_object(address_of(access))), MOST_STEPS);
 }
 
 /* Nothing has merged common expressions yet. */
@@ -150,18 +163,34 @@ static LLVMValueRef before_casts(LLVMValueRef value)
     return value;
 }
 
-bool adds_to_its_address(LLVMValueRef store)
+static bool has_term_from(LLVMValueRef sum, LLVMValueRef address, unsigned steps)
 {
-    LLVMValueRef sum = before_casts(LLVMGetOperand(store, 0));
+    sum = before_casts(sum);
     LLVMOpcode opcode = opcode_of(sum);
-    bool is_sum = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMFAdd ||
-                  opcode == LLVMFSub || calls(sum, "llvm.fmuladd") || calls(sum, "llvm.fma");
-    for (unsigned i = 0; is_sum && i < operand_count(sum); i++) {
-        LLVMValueRef load = LLVMIsALoadInst(before_casts(LLVMGetOperand(sum, i)));
-        if (load && is_spelt_alike(address_of(load), address_of(store), 2 * MOST_STEPS))
+    bool fuses = calls(sum, "llvm.fmuladd") || calls(sum, "llvm.fma");
+    if (!steps || !(fuses || opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMFAdd ||
+                    opcode == LLVMFSub))
+        return false;
+    unsigned end = opcode == LLVMSub || opcode == LLVMFSub ? 1 : operand_count(sum);
+    for (unsigned i = fuses ? end - 1 : 0; i < end; i++) {
+        LLVMValueRef term = before_casts(LLVMGetOperand(sum, i));
+        if (LLVMIsALoadInst(term) ? is_spelt_alike(address_of(term), address, 2 * MOST_STEPS)
+                                  : has_term_from(term, address, steps - 1))
             return true;
     }
     return false;
+}
+
+bool adds_to_its_address(LLVMValueRef access)
+{
+    if (LLVMIsAStoreInst(access))
+        return has_term_from(LLVMGetOperand(access, 0), address_of(access), MOST_STEPS / 2);
+    if (!LLVMIsAAtomicRMWInst(access) || LLVMIsNull(LLVMGetOperand(access, 1)))
+        return false;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access);
+    return operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub ||
+           operation == LLVMAtomicRMWBinOpFAdd || operation == LLVMAtomicRMWBinOpUIncWrap ||
+           operation == LLVMAtomicRMWBinOpUDecWrap;
 }
 
 void build_release(struct checker *c, LLVMValueRef instruction)
