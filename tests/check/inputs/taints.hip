@@ -247,6 +247,24 @@ SCENARIO(unset_along_pointer, "uninitialized")
     gather_flags<<<1, 1>>>(zeroed<int>(1), 5);
 }
 
+__global__ void set_either(int *out, bool sets_local)
+{
+    int pair[2]; // other_side_is_set
+    int *target = sets_local ? &pair[threadIdx.x] : &out[1];
+    *target = 3;
+    *out = pair[0] + 1;
+}
+
+SCENARIO(local_side_is_set, "nothing")
+{
+    set_either<<<1, 1>>>(zeroed<int>(2), true);
+}
+
+SCENARIO(other_side_is_set, "uninitialized")
+{
+    set_either<<<1, 1>>>(zeroed<int>(2), false);
+}
+
 __global__ void publish_padded(unsigned long long *slots)
 {
     struct {

@@ -20,6 +20,8 @@
 ; COUNTS-NEXT: [[BARRIER]] {{.*}}, i32 [[PASSED]])
 ; COUNTS-NEXT: [[MORE:%.*]] = add i32 [[PASSED]], 1
 ; COUNTS-NEXT: store i32 [[MORE]], ptr addrspace(5) [[COUNTER]]
+; The last barrier is a tail too.
+; COUNTS: [[TAIL]]
 
 ; Must not: the race check needs no count, and hears nothing of the barrier's own fences.
 ; RACE: [[BARRIER]] {{.*}}, i32 -1)
@@ -33,10 +35,11 @@ define amdgpu_kernel void @counts() {
   ret void
 }
 
-; Fires: the first write that others can see after the last barrier is a tail, and no other is.
+; Fires: the first write that others can see after the last barrier is a tail, and no other write is.
 ; TAILS: [[BARRIER]]
 ; TAILS: store i32 1, ptr %out
 ; TAILS: [[BARRIER]]
+; TAILS: [[TAIL]]
 ; TAILS: store i32 2, ptr addrspace(5) %local
 ; TAILS-NEXT: [[PASSED:%.*]] = load i32, ptr addrspace(5) %barriers
 ; TAILS-NEXT: [[TAIL]] {{.*}}, i32 [[PASSED]])

@@ -4,16 +4,21 @@
 ; RUN:       -DCHECKER='call i32 @__rosehip_check.gang' \
 ; RUN:       -D#ACCESS=2 -D#ACQUIRE=3 -D#COPY=4 -D#FILL=5 -D#FENCE=7
 
-; The sites in the order of their first use: action, size, alignment and whether a value is shown.
-; CHECK: @rosehip_check_sites = {{.*}} i32 7, i32 0, i32 0, i32 0 },
-; CHECK-SAME: i32 0, i32 4, i32 4, i32 0 },
-; CHECK-SAME: i32 5, i32 4, i32 4, i32 1 },
-; CHECK-SAME: i32 5, i32 16, i32 16, i32 0 },
-; CHECK-SAME: i32 4, i32 4, i32 4, i32 1 },
-; CHECK-SAME: i32 1, i32 4, i32 4, i32 0 },
-; CHECK-SAME: i32 3, i32 4, i32 4, i32 1 },
-; CHECK-SAME: i32 2, i32 4, i32 4, i32 0 },
-; CHECK-SAME: i32 3, i32 4, i32 4, i32 0 },
+; The sites in the order of their first use: action, size, alignment, whether a value is shown, and
+; whether it adds.
+; CHECK: @rosehip_check_sites = {{.*}} i32 9, i32 0, i32 0, i32 0, i32 0,
+; CHECK-SAME: i32 0, i32 4, i32 4, i32 0, i32 0,
+; CHECK-SAME: i32 6, i32 4, i32 4, i32 1, i32 0,
+; CHECK-SAME: i32 6, i32 16, i32 16, i32 0, i32 0,
+; CHECK-SAME: i32 4, i32 4, i32 4, i32 1, i32 0,
+; CHECK-SAME: i32 1, i32 4, i32 4, i32 0, i32 0,
+; CHECK-SAME: i32 3, i32 4, i32 4, i32 1, i32 0,
+; CHECK-SAME: i32 2, i32 4, i32 4, i32 0, i32 1,
+; CHECK-SAME: i32 3, i32 4, i32 4, i32 0, i32 0,
+; CHECK-SAME: i32 1, i32 4, i32 4, i32 0, i32 0,
+; CHECK-SAME: i32 0, i32 4, i32 4, i32 0, i32 0,
+; CHECK-SAME: i32 1, i32 4, i32 4, i32 0, i32 0,
+; CHECK-SAME: i32 2, i32 4, i32 4, i32 0, i32 0,
 
 ; Fires: the runtime hears of each access first, and sees what is stored if that fits a lane.
 ; CHECK-LABEL: @plain(
@@ -34,11 +39,11 @@ define void @plain(ptr %p) {
   ret void
 }
 
-; Fires: an atomic read whose value is used acquires, and a releasing write has its fence first.
+; Fires: an atomic read whose value is used acquires and watches, and a releasing write has its fence first.
 ; CHECK-LABEL: @passes_on(
-; CHECK-NEXT: [[CHECKER]].i64(i32 [[#ACCESS]], i32 [[#ATOMIC_READ:]], ptr %flag,
+; CHECK-NEXT: [[CHECKER]].i64(i32 [[#ACCESS]], i32 5, ptr %flag,
 ; CHECK-NEXT: load atomic
-; CHECK-NEXT: [[CHECKER]].i64(i32 [[#ACQUIRE]], i32 [[#ATOMIC_READ]], ptr %flag,
+; CHECK-NEXT: [[CHECKER]].i64(i32 [[#ACQUIRE]], i32 1, ptr %flag,
 ; CHECK-NEXT: [[CHECKER]].i64(i32 [[#FENCE]], i32 1,
 ; CHECK-NEXT: [[CHECKER]].i32(i32 [[#ACCESS]], i32 6, ptr %flag,
 ; CHECK-NEXT: store atomic
@@ -76,7 +81,7 @@ define void @fences() {
 
 ; Fires: a volatile read that steers a waiting loop is meant as atomic.
 ; CHECK-LABEL: @polls(
-; CHECK: [[CHECKER]].i64(i32 [[#ACCESS]], i32 [[#ATOMIC_READ]], ptr %flag,
+; CHECK: [[CHECKER]].i64(i32 [[#ACCESS]], i32 9, ptr %flag,
 ; CHECK: [[CHECKER]].i64(i32 [[#ACQUIRE]],
 ; CHECK: [[CHECKER]].i64(i32 [[#ACCESS]], i32 [[#READ]], ptr %wanted,
 define void @polls(ptr %flag, ptr %wanted) {
@@ -92,7 +97,7 @@ exit:
 
 ; Must not: a volatile read that steers no loop can race like any other.
 ; CHECK-LABEL: @peeks(
-; CHECK-NEXT: [[CHECKER]].i64(i32 [[#ACCESS]], i32 [[#READ]], ptr %flag,
+; CHECK-NEXT: [[CHECKER]].i64(i32 [[#ACCESS]], i32 10, ptr %flag,
 define void @peeks(ptr %flag) {
   %seen = load volatile i32, ptr %flag
   %set = icmp ne i32 %seen, 0
@@ -103,10 +108,10 @@ exit:
 
 ; Fires: the first guess of a compare-and-swap is meant as atomic, but not the new value.
 ; CHECK-LABEL: @guesses(
-; CHECK-NEXT: [[CHECKER]].i64(i32 [[#ACCESS]], i32 [[#ATOMIC_READ]], ptr %p,
+; CHECK-NEXT: [[CHECKER]].i64(i32 [[#ACCESS]], i32 11, ptr %p,
 ; CHECK: [[CHECKER]].i64(i32 [[#ACQUIRE]],
 ; CHECK: [[CHECKER]].i64(i32 [[#ACCESS]], i32 [[#READ]], ptr %source,
-; CHECK: [[CHECKER]].i64(i32 [[#ACCESS]], i32 [[#UPDATE]], ptr %p,
+; CHECK: [[CHECKER]].i64(i32 [[#ACCESS]], i32 12, ptr %p,
 define void @guesses(ptr %p, ptr %source) {
   %guess = load float, ptr %p
   %bits = bitcast float %guess to i32

@@ -302,10 +302,11 @@ loop:
   br label %loop
 }
 
-; Must not: the checker must see each access when it is made.
+; Fires: the checker hears of the access through a call of its own.
 ; OPTIONS: --check=1
 ; CHECK-LABEL: kernel checked:
-; CHECK-NEXT: tables: 0
+; CHECK-NEXT: table 0: %add
+; CHECK-NEXT: tables: 1
 define amdgpu_kernel void @checked(ptr addrspace(1) %sum) {
   %add = atomicrmw add ptr addrspace(1) %sum, i32 1 syncscope("agent") monotonic
   ret void

@@ -4,7 +4,6 @@
 #include "compiler/cpu/analysis/indices.h"
 #include "compiler/cpu/analysis/linear.h"
 #include "compiler/cpu/analysis/steps.h"
-#include "compiler/cpu/check/check.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/kernel_args.h"
 
@@ -24,6 +23,14 @@ struct draft {
     unsigned size, bounds_tests;
     bool gains, compares;
 };
+
+bool finds_bounds(const struct plan *plan, LLVMValueRef instruction)
+{
+    bool loads = LLVMIsALoadInst(instruction);
+    LLVMValueRef call = loads ? base_object(address_of(instruction)) : instruction;
+    return calls_primitive(call, PRIMITIVE_CHECK_DYNAMIC) ||
+           (calls_primitive(call, PRIMITIVE_CHECK_FIND) && !(loads && plan->options->frees));
+}
 
 bool is_hoisted(const struct analysis *analysis, LLVMValueRef instruction)
 {

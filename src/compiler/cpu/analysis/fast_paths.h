@@ -31,4 +31,8 @@ const struct analysis **likely_analyses(const struct analysis *analysis);
 /* Whether a fast path around it has computed it already. */
 bool is_hoisted(const struct analysis *analysis, LLVMValueRef instruction);
 
+/* Whether it looks the checker's bounds up, or reads bounds that cannot change. Either can be done
+ * anywhere. */
+bool finds_bounds(const struct plan *plan, LLVMValueRef instruction);
+
 #endif

@@ -21,12 +21,6 @@ void widen_check_find(struct widener *w, LLVMValueRef call);
 void widen_check_dynamic(struct widener *w, LLVMValueRef call);
 void widen_check_quiet(struct widener *w, LLVMValueRef call);
 
-/* Builds whether a scalar condition is true in all active lanes. */
-LLVMValueRef test_holds(struct widener *w, LLVMValueRef condition);
-
-/* Whether it looks bounds up, or reads bounds that cannot change. Either can be done anywhere. */
-bool finds_bounds(const struct plan *plan, LLVMValueRef instruction);
-
 /* For the head of cpu_kernel.run, and of each block. */
 void build_check_begin(struct unit *unit, LLVMValueRef launch, LLVMValueRef shared);
 void build_check_begin_block(struct unit *unit, LLVMValueRef launch);

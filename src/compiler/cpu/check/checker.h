@@ -15,8 +15,9 @@
 /* Of PRIMITIVE_CHECK_GANG. */
 enum { OPERAND_SERVICE, OPERAND_SITE, OPERAND_ADDRESS, OPERAND_VALUE, OPERAND_SIZE, OPERAND_TAINT };
 
-struct checker {
+struct taint_array;
 
+struct checker {
     struct unit *unit;
     LLVMBuilderRef builder;
     ARRAY(struct check_site) sites;
@@ -40,6 +41,7 @@ struct checker {
     struct map slot_taints;  /* matrix product -> the taint of each of its sums */
     struct map origins;      /* taint -> struct origin */
     struct map taint_arrays; /* alloca, or choice within one -> struct taint_array */
+    ARRAY(const struct taint_array *) mixed_arrays; /* that share a pointer with something else */
     struct map polls;        /* the loads that count as atomic, and the updates that wait */
     struct map rereads;      /* the plain loads that may be waiting for the host */
     bool releases_to_device; /* somewhere in the function */

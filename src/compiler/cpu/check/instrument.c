@@ -83,7 +83,6 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                               .polls = polls_its_address(c, access),
                               .is_fenced = c->releases_to_device,
                               .reaches_host = is_atomic_with_host(access),
-
                               .root = root_of(c, access)};
     uint32_t index = site_add(c, access, site);
     if (wants(c, CHECK_RACE))
@@ -193,6 +192,7 @@ static void instrument_function(struct checker *c, LLVMValueRef function)
         taint_end(c, &instructions);
     guards_apply(c->unit, &c->guards, "checked");
     array_free(&instructions);
+    c->mixed_arrays.count = 0;
     struct map *maps[] = {&c->guard_ends,   &c->provenances, &c->taints,      &c->origins,
                           &c->taint_arrays, &c->polls,       &c->slot_taints, &c->doubtful,
                           &c->bit_taints,   &c->branches,    &c->rereads};

@@ -4,6 +4,7 @@
 #include "compiler/cpu/check/checker.h"
 #include "compiler/cpu/check/services.h"
 #include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/gang/ranges.h"
 #include "compiler/cpu/gang/values.h"
 #include "compiler/ir/primitive.h"
 
@@ -62,12 +63,10 @@ static void call_pure(struct widener *w, LLVMValueRef call, const char *name, si
     set_items(w, call, &result);
 }
 
-bool finds_bounds(const struct plan *plan, LLVMValueRef instruction)
+void widen_check_holds(struct widener *w, LLVMValueRef call)
 {
-    bool loads = LLVMIsALoadInst(instruction);
-    LLVMValueRef call = loads ? base_object(address_of(instruction)) : instruction;
-    return calls_primitive(call, PRIMITIVE_CHECK_DYNAMIC) ||
-           (calls_primitive(call, PRIMITIVE_CHECK_FIND) && !(loads && plan->options->frees));
+    LLVMValueRef all = test_holds(w, LLVMGetOperand(call, 0));
+    set_items(w, call, &all);
 }
 
 void widen_check_find(struct widener *w, LLVMValueRef call)

@@ -12,7 +12,7 @@ enum { AS_DECLARED = -1 };
 
 /* One taint for each *cell*, which is the most bytes that no access cuts in two. */
 struct taint_array {
-    LLVMValueRef memory;
+    LLVMValueRef alloca, memory; /* the second has a spare cell at its end */
     uint64_t cell_size, count;
     LLVMValueRef mark;
     bool is_read;
@@ -28,13 +28,13 @@ static bool is_choice_of(const struct taint_array *array, LLVMValueRef pointer)
 }
 
 /* Whether its choices are between places in it alone, as for a pointer that walks along it. */
-static bool chooses_within(const struct taint_array *array, LLVMValueRef alloca)
+static bool chooses_within(const struct taint_array *array)
 {
     for (size_t i = 0; i < array->choices.count; i++) {
         LLVMValueRef choice = array->choices.items[i];
         for (unsigned o = LLVMIsASelectInst(choice) ? 1 : 0; o < operand_count(choice); o++) {
             LLVMValueRef object = base_object(LLVMGetOperand(choice, o));
-            if (object != alloca && !is_choice_of(array, object))
+            if (object != array->alloca && !is_choice_of(array, object))
                 return false;
         }
     }
@@ -88,9 +88,8 @@ void taint_arrays_begin(struct checker *c, const value_list *instructions)
 {
     for (size_t i = 0; i < instructions->count; i++) {
         LLVMValueRef alloca = instructions->items[i];
-        struct taint_array found = {.cell_size = TAINT_MOST_BYTES};
-        if (!LLVMIsAAllocaInst(alloca) || !survey_uses(c, alloca, &found) || !found.is_read ||
-            !chooses_within(&found, alloca))
+        struct taint_array found = {.alloca = alloca, .cell_size = TAINT_MOST_BYTES};
+        if (!LLVMIsAAllocaInst(alloca) || !survey_uses(c, alloca, &found) || !found.is_read)
             continue;
         found.count =
             (private_size(c->unit->layout, alloca) + found.cell_size - 1) / found.cell_size;
@@ -99,13 +98,16 @@ void taint_arrays_begin(struct checker *c, const value_list *instructions)
         struct taint_array *array = ALLOCATE(struct taint_array, 1);
         *array = found;
         build_before(c->unit, alloca);
-        array->memory =
-            LLVMBuildAlloca(c->builder, LLVMArrayType2(int_type(c->unit, 32), array->count), "");
+        array->memory = LLVMBuildAlloca(
+            c->builder, LLVMArrayType2(int_type(c->unit, 32), array->count + 1), "");
         build_after(c, alloca);
         fill_cells(c, array->memory, array->count, 0);
         MAP_PUT(&c->taint_arrays, alloca, array);
-        for (size_t k = 0; k < array->choices.count; k++)
+        bool is_alone = chooses_within(array);
+        for (size_t k = 0; is_alone && k < array->choices.count; k++)
             MAP_PUT(&c->taint_arrays, array->choices.items[k], array);
+        if (!is_alone)
+            PUSH(&c->mixed_arrays, array);
     }
 }
 
@@ -163,8 +165,37 @@ static LLVMValueRef load_cell(struct checker *c, const struct taint_array *array
                            taint_of_mark(c, array->mark, (1U << array->cell_size) - 1), taint, "");
 }
 
+/* For a write through a pointer that may be to this array or to something else. What it reaches
+ * here counts as written. */
+static void write_perhaps(struct checker *c, const struct taint_array *array, LLVMValueRef access,
+                          LLVMValueRef pointer)
+{
+    struct unit *unit = c->unit;
+    build_before(unit, access);
+    if (!LLVMIsAStoreInst(access)) {
+        fill_cells(c, array->memory, array->count, 0);
+        return;
+    }
+    LLVMTypeRef wide = int_type(unit, 64);
+    LLVMValueRef offset =
+        LLVMBuildSub(c->builder, LLVMBuildPtrToInt(c->builder, build_flat(c, pointer), wide, ""),
+                     LLVMBuildPtrToInt(c->builder, build_flat(c, array->alloca), wide, ""), "");
+    uint64_t size = LLVMStoreSizeOfType(unit->layout, accessed_type(access));
+    for (uint64_t done = 0; done < size; done += array->cell_size) {
+        LLVMValueRef index = build_by(unit, build_by(unit, offset, LLVMAdd, (int64_t)done),
+                                      LLVMUDiv, (int64_t)array->cell_size);
+        index = build_intrinsic(unit, "llvm.umin", TYPES(wide),
+                                VALUES(index, const_int(unit, 64, (int64_t)array->count)));
+        LLVMBuildStore(c->builder, const_int(unit, 32, 0),
+                       build_element(unit, array->memory, TAINT_SIZE, index));
+    }
+}
+
 void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef pointer)
 {
+    for (size_t i = 0; i < c->mixed_arrays.count && !LLVMIsALoadInst(access); i++)
+        if (is_choice_of(c->mixed_arrays.items[i], base_object(pointer)))
+            write_perhaps(c, c->mixed_arrays.items[i], access, pointer);
     const struct taint_array *array = map_get(&c->taint_arrays, base_object(pointer));
     if (!array)
         return;

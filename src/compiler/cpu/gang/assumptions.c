@@ -1,7 +1,7 @@
 #include "compiler/cpu/gang/assumptions.h"
 
 #include "compiler/cpu/analysis/steps.h"
-#include "compiler/cpu/check/check.h"
+#include "compiler/cpu/gang/ranges.h"
 #include "compiler/cpu/gang/operation.h"
 #include "compiler/cpu/gang/values.h"
 #include "compiler/ir/inspect.h"

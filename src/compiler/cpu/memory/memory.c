@@ -3,7 +3,7 @@
 #include "compiler/cpu/memory/memory.h"
 
 #include "base/invariant.h"
-#include "compiler/cpu/check/check.h"
+#include "compiler/cpu/analysis/fast_paths.h"
 #include "compiler/cpu/gang/choice.h"
 #include "compiler/cpu/gang/explain.h"
 #include "compiler/cpu/gang/lanes.h"

@@ -1,6 +1,4 @@
-/* Widens the question whether a bounds test holds for the whole gang. Where the lanes' offsets lie
- * at known distances, one comparison of scalars answers for all of them. */
-#include "compiler/cpu/check/check.h"
+#include "compiler/cpu/gang/ranges.h"
 
 #include "compiler/cpu/analysis/steps.h"
 #include "compiler/cpu/gang/choice.h"
@@ -149,10 +147,4 @@ LLVMValueRef test_holds(struct widener *w, LLVMValueRef condition)
     LLVMValueRef active = holds_in_active_lanes(w, vectors);
     choice_end(w, &sure, &all, &active, 1);
     return all;
-}
-
-void widen_check_holds(struct widener *w, LLVMValueRef call)
-{
-    LLVMValueRef all = test_holds(w, LLVMGetOperand(call, 0));
-    set_items(w, call, &all);
 }
