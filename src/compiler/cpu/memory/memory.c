@@ -3,7 +3,9 @@
 #include "compiler/cpu/memory/memory.h"
 
 #include "base/invariant.h"
+#include "abi/check_list.h"
 #include "compiler/cpu/analysis/fast_paths.h"
+#include "compiler/ir/primitive.h"
 #include "compiler/cpu/gang/choice.h"
 #include "compiler/cpu/gang/explain.h"
 #include "compiler/cpu/gang/lanes.h"
@@ -104,6 +106,21 @@ static bool is_in_order(const struct access *access, const struct address *addre
     return in_order;
 }
 
+/* Whether it is the copy of an access that runs when the checker has excused a failed bounds test.
+ */
+static bool is_excused(const struct widener *w, LLVMValueRef access)
+{
+    if (w->plan->options->checks != CHECK_MEMORY)
+        return false;
+    const struct node *node = flow_node(&w->analysis->flow, LLVMGetInstructionParent(access));
+    if (node->predecessors.count != 1)
+        return false;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->predecessors.items[0]->block);
+    LLVMValueRef test =
+        LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+    return test && calls_primitive(LLVMGetOperand(test, 0), PRIMITIVE_CHECK_GANG);
+}
+
 static void access_vectors(const struct access *access)
 {
     struct widener *w = access->w;
@@ -113,7 +130,9 @@ static void access_vectors(const struct access *access)
     unsigned loads = access->stores ? 0 : access->record->count;
     const char *slow = access->stores ? "scatter" : "gather";
     struct place guess = {0};
-    if (w->plan->options->lean && !is_in_order(access, &address)) {
+    if (is_excused(w, access->instruction) && !is_in_order(access, &address)) {
+        access_scattered(access, &address, true, results);
+    } else if (w->plan->options->lean && !is_in_order(access, &address)) {
         access_scattered(access, &address, access->size < (int64_t)sizeof(int32_t), results);
     } else if (load_through_windows(access, &address, results)) {
         /* A few plain loads, and nothing to explain. */
