@@ -125,7 +125,8 @@ static bool conflicts(const struct host_access *access, const struct operation *
         return access->kind.writes || !is_read(kind_of(stamp));
     const struct check_table *table = other->table;
     bool may_be_flag = kind_of(stamp) == ACTION_ATOMIC_WRITE;
-    return !may_be_flag && !access->kind.is_atomic_update && !table->sites[site_of(stamp)].reaches_host &&
+    return !may_be_flag && !access->kind.is_atomic_update &&
+           !table->sites[site_of(stamp)].reaches_host &&
            (access->kind.writes || !is_read(kind_of(stamp)));
 }
 

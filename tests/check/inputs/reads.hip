@@ -66,7 +66,8 @@ __device__ int table[COUNT];
 
 enum class Route { pointer_in_memory, integer, variable };
 
-template <Route How> __global__ void write_indirectly(const int *in, int *const *targets, size_t bits)
+template <Route How>
+__global__ void write_indirectly(const int *in, int *const *targets, size_t bits)
 {
     const unsigned i = blockIdx.x * THREADS + threadIdx.x;
     int *out = How == Route::variable  ? table
@@ -166,8 +167,8 @@ template <class T> static void run_columns(unsigned pitch)
     const dim3 grid(3, 5), block(8, 16);
     T *out = zeroed<T>(24 * 80);
     fill_columns<<<grid, block>>>(out, pitch);
-    for (unsigned i = 0; pitch == 80 && i < 24 * 80; i += 79)
-        if (fetch(out + i) != T(i / 80 + 1))
+    for (size_t row = 0; pitch == 80 && row < 24; row++)
+        if (fetch(out + row * pitch + 79 - 3 * row) != T(row + 1))
             puts("failed: wrong element");
 }
 
