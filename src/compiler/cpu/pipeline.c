@@ -128,16 +128,14 @@ static void refuse_unsupported(struct unit *unit)
     builtins_refuse(unit, target_provides);
 }
 
-static bool checks_races(const struct unit *unit)
+/* Plans a copy of the kernel without checks, to learn what that code trusts and how it rounds. */
+static void foresee(const struct unit *unit)
 {
-    return options_of(unit)->checks & CHECK_RACE;
-}
-
-/* Plans a copy of the kernel without checks, so that the checker knows what that code trusts. */
-static void foresee_regions(const struct unit *unit)
-{
-    struct cpu_options *options = unit->options, unchecked = *options;
+    struct cpu_options *options = unit->options;
+    options->fusions = ALLOCATE(struct map, 1);
+    struct cpu_options unchecked = *options;
     unchecked.checks = 0;
+    unchecked.debug = false;
     unchecked.debug = false;
     struct plan plan = {0};
     struct unit copy = *unit;
@@ -146,10 +144,10 @@ static void foresee_regions(const struct unit *unit)
     copy.options = &unchecked;
     copy.plan = &plan;
     const struct pass *rest = cpu_passes;
-    while (rest->analyse != foresee_regions)
+    while (rest->analyse != foresee)
         rest++;
     run_passes(&copy, rest, "plan-regions");
-    options->lanes_part = plan.trusts_lanes;
+    options->lanes_part = plan.trusts_lanes && (options->checks & CHECK_RACE);
     LLVMDisposeModule(copy.module);
 }
 
@@ -205,8 +203,7 @@ const struct pass cpu_passes[] = {
     /* One kernel, as the chip would run it, with what the checker or a debugger needs. */
     {"lower-function-pointers", .change = front_lower_function_pointers},
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
-    {"foresee-regions", .analyse = foresee_regions, .wanted = checks_races,
-     .print = print_foresight},
+    {"foresee", .analyse = foresee, .wanted = is_checked, .print = print_foresight},
     {"define-arithmetic", .change = front_define_arithmetic},
     {"flush-estimates", .change = front_flush_estimates},
     {"translate-accesses", .change = builtins_translate_accesses, .wanted = is_checked},

@@ -5,6 +5,7 @@
  * computed NaN stay open, as in IEEE 754. */
 #include "compiler/cpu/prepare/prepare.h"
 
+#include "compiler/cpu/prepare/fusions.h"
 #include "compiler/cpu/target/options.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
@@ -32,12 +33,41 @@ static LLVMValueRef build_fused(struct unit *unit, LLVMValueRef a, LLVMValueRef 
     return build_intrinsic(unit, "llvm.fma", TYPES(LLVMTypeOf(a)), VALUES(a, b, c));
 }
 
-/* A product that is needed elsewhere, or was moved out of a loop, is cheaper left as it is. */
-static bool serves_only(LLVMValueRef value, LLVMOpcode opcode, LLVMValueRef sum)
+/* One side of a sum. */
+struct term {
+    LLVMValueRef whole;
+    LLVMValueRef product; /* the same, or what it negates; NULL unless it is one that may fuse */
+};
+
+static struct term term_of(LLVMValueRef sum, unsigned side)
 {
-    return LLVMIsAInstruction(value) && opcode_of(value) == opcode &&
-           !LLVMGetNextUse(LLVMGetFirstUse(value)) &&
-           LLVMGetInstructionParent(value) == LLVMGetInstructionParent(sum);
+    LLVMValueRef whole = LLVMGetOperand(sum, side);
+    LLVMValueRef product = opcode_of(whole) == LLVMFNeg ? LLVMGetOperand(whole, 0) : whole;
+    bool may_fuse = LLVMIsAInstruction(product) && opcode_of(product) == LLVMFMul &&
+                    has_flag(product, LLVMFastMathAllowContract);
+    return (struct term){whole, may_fuse ? product : NULL};
+}
+
+/* A product that is needed elsewhere, or was moved out of a loop, is cheaper left as it is. In
+ * checked code, the tests have split the blocks. */
+static bool serves_only(const struct unit *unit, LLVMValueRef value, LLVMValueRef sum)
+{
+    return !LLVMGetNextUse(LLVMGetFirstUse(value)) &&
+           (options_of(unit)->checks ||
+            LLVMGetInstructionParent(value) == LLVMGetInstructionParent(sum));
+}
+
+static bool wants_fusing(const struct unit *unit, LLVMValueRef sum, struct term term)
+{
+    const struct cpu_options *options = options_of(unit);
+    if (!term.product)
+        return false;
+    enum fusion unchecked = options->checks && options->fusions
+                                ? fusion_recall(options->fusions, sum, term.product)
+                                : FUSION_UNKNOWN;
+    if (unchecked != FUSION_UNKNOWN)
+        return unchecked == FUSION_MADE;
+    return serves_only(unit, term.whole, sum) && serves_only(unit, term.product, sum);
 }
 
 static LLVMValueRef negate_if(struct unit *unit, bool negates, LLVMValueRef value)
@@ -45,14 +75,16 @@ static LLVMValueRef negate_if(struct unit *unit, bool negates, LLVMValueRef valu
     return negates ? LLVMBuildFNeg(unit->builder, value, "") : value;
 }
 
-/* Returns whether the sum's operand `side` was a product, and has been fused with it. */
-static bool fuse_side(struct unit *unit, LLVMValueRef sum, unsigned side)
+static void erase_if_unused(LLVMValueRef instruction)
 {
-    LLVMValueRef term = LLVMGetOperand(sum, side);
-    bool is_negated = serves_only(term, LLVMFNeg, sum);
-    LLVMValueRef product = is_negated ? LLVMGetOperand(term, 0) : term;
-    if (!serves_only(product, LLVMFMul, sum) || !has_flag(product, LLVMFastMathAllowContract))
-        return false;
+    if (!LLVMGetFirstUse(instruction))
+        LLVMInstructionEraseFromParent(instruction);
+}
+
+static void fuse_side(struct unit *unit, LLVMValueRef sum, unsigned side, struct term term)
+{
+    LLVMValueRef product = term.product;
+    bool is_negated = term.whole != product;
     bool subtracts = opcode_of(sum) == LLVMFSub;
     /* The second factor is the likelier to be a constant. */
     LLVMValueRef factor =
@@ -60,16 +92,23 @@ static bool fuse_side(struct unit *unit, LLVMValueRef sum, unsigned side)
     LLVMValueRef addend = negate_if(unit, subtracts && side == 0, LLVMGetOperand(sum, 1 - side));
     replace_instruction(sum, build_fused(unit, LLVMGetOperand(product, 0), factor, addend));
     if (is_negated)
-        LLVMInstructionEraseFromParent(term);
-    LLVMInstructionEraseFromParent(product);
-    return true;
+        erase_if_unused(term.whole);
+    erase_if_unused(product);
 }
 
 static void settle_sum(struct unit *unit, LLVMValueRef sum)
 {
-    if (target_fuses(unit, sum) && has_flag(sum, LLVMFastMathAllowContract) &&
-        !fuse_side(unit, sum, 0))
-        fuse_side(unit, sum, 1);
+    const struct cpu_options *options = options_of(unit);
+    if (!target_fuses(unit, sum) || !has_flag(sum, LLVMFastMathAllowContract))
+        return;
+    const struct term terms[] = {term_of(sum, 0), term_of(sum, 1)};
+    unsigned chosen = 0;
+    while (chosen < COUNT_OF(terms) && !wants_fusing(unit, sum, terms[chosen]))
+        chosen++;
+    for (unsigned side = 0; side < COUNT_OF(terms) && options->fusions && !options->checks; side++)
+        fusion_note(options->fusions, sum, terms[side].product, side == chosen);
+    if (chosen < COUNT_OF(terms))
+        fuse_side(unit, sum, chosen, terms[chosen]);
 }
 
 /* Halves always fuse here, as on the chip: late/halves.c sees to that. */
@@ -214,6 +253,8 @@ static void remove_flags(struct unit *unit, LLVMValueRef instruction)
 void settle_floats(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module) {
+        if (options_of(unit)->checks)
+            fusions_expose_products(unit, function);
         FOR_INSTRUCTIONS (instruction, function)
             if (LLVMCanValueUseFastMathFlags(instruction))
                 settle(unit, instruction);

@@ -1,4 +1,4 @@
-/* What code is asked for. Only foresee-regions, guess-block, find-variables, cut-into-strips,
+/* What code is asked for. Only foresee, guess-block, find-variables, cut-into-strips,
  * swap-axes, choose-lean and choose-tier settle anything later. */
 #ifndef ROSEHIP_COMPILER_CPU_TARGET_OPTIONS_H
 #define ROSEHIP_COMPILER_CPU_TARGET_OPTIONS_H
@@ -18,6 +18,7 @@ struct cpu_options {
     unsigned checks;        /* of abi/check_list.h */
     unsigned forced;        /* a bit for each enum strategy */
     bool lanes_part;        /* the unchecked code trusts the lanes of a wave not to meet */
+    struct map *fusions;    /* where that code fuses, if this is checked: see prepare/fusions.h */
     bool frees;             /* checked code calls free(), which changes the bounds of an object */
     bool breakpoints;       /* a debugger is attached, even if the code has no variables to show */
     bool debug;             /* for a debugger: slow, and with the source's variables in memory */
