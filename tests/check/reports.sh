@@ -131,7 +131,7 @@ lane print this->factor + 1
 up
 lane print step + offset + sizeof(Scale)
 END
-holds $'lane 4 of 32, active; mask 0xfffffff0\nthreadIdx = (100, 0, 0)'
+holds $'lane 4 of 32, active; mask 0xffffffff\nthreadIdx = (100, 0, 0)'
 holds $'i = 100\nstep = 27\noffset = 1\ncalls = 1\nfactor = 4321'
 holds ' = 8643'
 holds ' = 4322'

@@ -236,7 +236,7 @@ static __attribute__((noinline)) uint64_t check_runs(uint32_t thread, uint32_t s
         FOR_LANES (lane, repeats) {
             uint64_t *sources = block->taint_sources[site % KEPT_SOURCES];
             lanes->taints[lane] = lanes->taints[lane - 1];
-            sources[(thread + lane) % CHECK_MOST_LANES] = lanes->addresses[lane];
+            sources[thread + lane] = lanes->addresses[lane];
             tainted |= tainted << 1 & lane_bit(lane);
         }
     }

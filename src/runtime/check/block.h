@@ -82,8 +82,8 @@ struct block {
     } unordered; /* the latest that was found not to precede this one */
     struct check_bounds all_shared, dynamic_shared, arguments, grid_state;
     struct check_bounds stacks[CPU_MAX_WAVES + 1];
-    /* By site and lane: the latest address that was read unwritten. */
-    uint64_t taint_sources[KEPT_SOURCES][CHECK_MOST_LANES];
+    /* By site and thread: the latest address that was read unwritten. */
+    uint64_t taint_sources[KEPT_SOURCES][STAMP_THREADS];
 };
 
 extern FAST_THREAD_LOCAL struct block *this_block;

@@ -84,8 +84,8 @@ void describe_use(struct block *block, uint32_t thread, uint32_t site, uint32_t 
     /* If the value has changed threads, it is enough to know the object. */
     const uint64_t *sources = block->taint_sources[source_index % KEPT_SOURCES];
     uint64_t address = 0;
-    for (uint32_t i = 0; i < CHECK_MOST_LANES && !address; i++)
-        address = sources[(thread + i) % CHECK_MOST_LANES];
+    for (uint32_t i = 0; i < STAMP_THREADS && !address; i++)
+        address = sources[(thread + i) % STAMP_THREADS];
     if (!shuffled && !is_local && source_index && address)
         add_address(finding, block, address);
     finding_publish(finding);

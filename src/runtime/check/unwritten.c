@@ -17,7 +17,7 @@ static uint32_t read_taint(struct block *block, const struct shadow *shadow,
     }
     if (!bytes || earlier)
         return earlier | bytes;
-    block->taint_sources[site % KEPT_SOURCES][element->thread % CHECK_MOST_LANES] = address;
+    block->taint_sources[site % KEPT_SOURCES][element->thread] = address;
     return (site < TAINT_SITES ? site : 0) << TAINT_SITE_SHIFT | bytes;
 }
 

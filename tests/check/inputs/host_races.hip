@@ -113,7 +113,7 @@ static int await_exchange(int *words, const int *earlier_result)
     exchange_and_store<<<1, 1>>>(words);
     while (!__atomic_load_n(&words[0], __ATOMIC_ACQUIRE))
         continue;
-    return *earlier_result; // flag_lacks_its_fence
+    return *earlier_result;
 }
 
 SCENARIO(flag_shows_earlier_work, "nothing")

@@ -108,7 +108,7 @@ join:
 
 ; Fires: a local array has an array of taints, which starts clean.
 ; CHECK-LABEL: @keeps_in_array(
-; CHECK-NEXT: [[TAINTS:%.*]] = alloca [4 x i32]
+; CHECK-NEXT: [[TAINTS:%.*]] = alloca [5 x i32]
 ; CHECK: call void @llvm.memset{{.*}} [[TAINTS]], i8 0, i64 16,
 ; CHECK: [[TAINT:%.*]] = [[READ]]
 ; CHECK: call i64 @llvm.umin.i64(i64 3, i64 3)
