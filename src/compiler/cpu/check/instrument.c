@@ -87,10 +87,12 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
     uint32_t index = site_add(c, access, site);
     if (wants(c, CHECK_RACE))
         build_release(c, access);
+    /* A second copy of an atomic would keep the first from being deferred. */
+    bool is_alone =
+        !tracked && !map_get(&c->taint_arrays, base_object(pointer)) && !LLVMIsAtomic(access);
     if (wants(c, CHECK_MEMORY))
-        allowed =
-            build_bounds_test(c, access, index, pointer, const_int(c->unit, 64, (int64_t)size),
-                              !tracked && !map_get(&c->taint_arrays, base_object(pointer)));
+        allowed = build_bounds_test(c, access, index, pointer,
+                                    const_int(c->unit, 64, (int64_t)size), is_alone);
 
     struct stretch stretch = stretch_begin(c, access);
     taint_private_access(c, access, pointer);
