@@ -36,6 +36,7 @@ static const int own_signals[] = {SIGSEGV, SIGTRAP, SIGSYS};
 
 static const char *_Atomic obstacle = "this CPU or kernel has no protection keys";
 static atomic_int saved_traps = MOST_SAVED_TRAPS;
+static atomic_bool have_traps_run_out;
 static atomic_bool is_behind;   /* host_is_behind, as last seen */
 static atomic_int unborn_count; /* threads that will start with a SIGTRAP */
 
@@ -155,6 +156,7 @@ static bool on_step(void *context, bool watched)
     if (self.traps_left > 0)
         return watched;
     host_reports_drop_doubtful();
+    have_traps_run_out = true;
     return false;
 }
 
@@ -339,6 +341,15 @@ static void stop(void)
     note_watched(false);
 }
 
+/* Not from the handler, which may have interrupted the holder of the heap's lock. */
+static void say_if_traps_ran_out(void)
+{
+    static atomic_bool has_said;
+    if (have_traps_run_out && !atomic_exchange(&has_said, true))
+        report("note: some of the host's accesses were not checked for races: it made too many "
+               "to pages that unfinished work uses");
+}
+
 void host_watch_pause(void)
 {
     if (!(active_checks & CHECK_RACE) || scheduler_owns_thread() || this_thread.at_return)
@@ -346,6 +357,7 @@ void host_watch_pause(void)
     self.has_sound_signals &= is_watched();
     stop();
     host_reports_flush();
+    say_if_traps_ran_out();
     this_thread.at_return = resume;
 }
 
