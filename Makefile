@@ -30,9 +30,10 @@ $(BASE): $(call objects,src/base)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
+# The list of headers names its object through OBJ, since BUILD may be spelt in more than one way.
 $(OBJ)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(PART_CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(ALL_CFLAGS) $(PART_CFLAGS) -MMD -MP -MT '$$(OBJ)/$*.o' -c $< -o $@
 
 clean:
 	rm -rf $(BUILD)
