@@ -1,10 +1,10 @@
 /* Linked into every program of `make coverage`, with the linker's --wrap for each function here. A
  * process writes its counts at exit, so these save them before it ends in another way. */
+#include <stdlib.h>
 
 void __gcov_dump(void);
 
 _Noreturn void __real_abort(void);
-_Noreturn void __real__exit(int status);
 int __real_raise(int signal);
 int __real_execvp(const char *file, char *const argv[]);
 
@@ -17,7 +17,8 @@ _Noreturn void __wrap_abort(void)
 _Noreturn void __wrap__exit(int status)
 {
     __gcov_dump();
-    __real__exit(status);
+    /* librosehip defines _exit with no version, so a reference to it would be wrapped in turn. */
+    _Exit(status);
 }
 
 int __wrap_raise(int signal)
