@@ -9,8 +9,8 @@
  * cut for lanes that lie apart. These invariants hold, and a debug build asserts the first five:
  *
  * 1. Times nest. `now` lies in the block's stretch, the first of which lies in the launch's, and
- * epoch_span is no longer than block_span. A global stretch starts at a multiple of its length, a
- * power of two, so the high bits of a stamp name its block.
+ *    epoch_span is no longer than block_span. A global stretch starts at a multiple of its length,
+ *    a power of two, so the high bits of a stamp name its block.
  * 2. The horizon is above 0, so an empty cell has expired. In global memory it is no later than
  *    the launch's start. In shared memory, where each barrier moves it, it is no later than
  *    `now`.
