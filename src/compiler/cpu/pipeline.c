@@ -136,7 +136,6 @@ static void foresee(const struct unit *unit)
     struct cpu_options unchecked = *options;
     unchecked.checks = 0;
     unchecked.debug = false;
-    unchecked.debug = false;
     struct plan plan = {0};
     struct unit copy = *unit;
     copy.module = LLVMCloneModule(unit->module);

@@ -1,9 +1,8 @@
 /* Whether the threads of a block agree about its barriers: see compiler/cpu/check/barriers.c. */
 #include "runtime/check/block.h"
 
+#include "base/invariant.h"
 #include "runtime/check/describe.h"
-
-#include <assert.h>
 
 #define NOT_COUNTED UINT32_MAX
 
@@ -18,7 +17,7 @@ static struct passage *passage_of(struct block *block, uint32_t thread, uint32_t
 static void disagree(struct block *block, uint32_t ahead, struct passage strayed)
 {
     uint32_t passed = wave_of(block, ahead)->barriers;
-    assert(strayed.count < passed);
+    REQUIRE(strayed.count < passed);
     uint32_t oldest = passed > KEPT_BARRIERS ? passed - KEPT_BARRIERS : 0;
     uint32_t missed = strayed.count > oldest ? strayed.count : oldest;
     while (missed > oldest && passage_of(block, ahead, missed - 1)->site !=

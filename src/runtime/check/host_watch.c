@@ -106,6 +106,11 @@ static void step(void *context)
     trap_set_stepping(context, true);
 }
 
+static void allow_traps(void)
+{
+    self.traps_left = saved_traps < MOST_TRAPS_AFTER_CALL ? saved_traps : MOST_TRAPS_AFTER_CALL;
+}
+
 static void spend_traps(int count)
 {
     self.traps_left -= count;
@@ -113,7 +118,7 @@ static void spend_traps(int count)
 }
 
 /* A thread that walks through memory clears twice as many pages each time. */
-static bool clear_pages(void)
+static void clear_pages(void)
 {
     uint64_t page = heap_page_size(), start = self.access.address / page * page;
     size_t most = start == self.cleared_end ? 2 * (size_t)self.cleared_pages : 1;
@@ -124,7 +129,6 @@ static bool clear_pages(void)
         self.cleared_end = start + count * page;
     }
     spend_traps((int)count / PAGES_PER_TRAP);
-    return count;
 }
 
 /* The stack may be a small one of the program's, so the report is left to on_step. */
@@ -146,7 +150,7 @@ static bool on_access(const siginfo_t *info, void *context)
     return true;
 }
 
-static bool on_step(void *context, bool watched)
+static bool on_step(void *context)
 {
     self.steps = false;
     trap_set_stepping(context, false);
@@ -154,7 +158,7 @@ static bool on_step(void *context, bool watched)
         host_reports_after_step(&self.access, trap_instruction(context));
     self.has_raced = false;
     if (self.traps_left > 0)
-        return watched;
+        return true;
     host_reports_drop_doubtful();
     have_traps_run_out = true;
     return false;
@@ -164,7 +168,7 @@ static bool on_birth(void *context)
 {
     unborn_count--;
     trap_set_stepping(context, false);
-    self.traps_left = saved_traps < MOST_TRAPS_AFTER_CALL ? saved_traps : MOST_TRAPS_AFTER_CALL;
+    allow_traps();
     return start_dispatch();
 }
 
@@ -241,7 +245,7 @@ static bool handle(int signal, const siginfo_t *info, void *context, bool *watch
     else if (signal == SIGSYS && info->si_code == CALL_WAS_DISPATCHED && self.dispatches)
         *watched = on_call(info, context);
     else if (has_stepped && self.steps)
-        *watched = on_step(context, true);
+        *watched = on_step(context);
     else if (has_stepped && unborn_count > 0)
         *watched = on_birth(context);
     else
@@ -327,7 +331,7 @@ static void resume(void)
     fault_stand_first(SIGSEGV); /* another thread may have installed a handler */
     if (saved_traps < MOST_SAVED_TRAPS)
         saved_traps += TRAPS_PER_CALL;
-    self.traps_left = saved_traps < MOST_TRAPS_AFTER_CALL ? saved_traps : MOST_TRAPS_AFTER_CALL;
+    allow_traps();
     host_pages_guard();
     note_watched(true);
     set_rights(NULL, true);

@@ -70,8 +70,7 @@ void finding_print(const struct finding *finding)
     struct text message = {0};
     text_printf(&message, "%s%s%s %s%s%s", colours.kind, finding_rules[finding->kind].name,
                 colours.end, colours.title, text_string(&finding->title), colours.end);
-    FOR_SIDES(side, finding)
-    {
+    FOR_SIDES (side, finding) {
         text_printf(&message, "\n  %s", text_string(&side->what));
         add_stack(&message, &side->frames, folder, &colours);
     }

@@ -53,14 +53,12 @@ GANG_SERVICE(race_check_lanes)
         uint64_t other = first_at_address(slots, lanes, lane);
         if (other == lane || !loses_a_store(about, lanes, lane, other))
             continue;
-        struct run run = {lanes->addresses[lane],
-                          about->size,
-                          thread + (uint32_t)lane,
-                          ONE_THREAD,
-                          site,
-                          about->action,
-                          NULL,
-                          0};
+        struct run run = {.address = lanes->addresses[lane],
+                          .size = about->size,
+                          .thread = thread + (uint32_t)lane,
+                          .element_shift = ONE_THREAD,
+                          .site = site,
+                          .action = about->action};
         report_lanes(block, run, thread + (uint32_t)other);
         break;
     }

@@ -74,8 +74,7 @@ static void add_locations(struct text *out, const struct side *first, const stru
 static void add_stacks(struct text *out, const struct finding *finding)
 {
     const char *separator = "";
-    FOR_SIDES(side, finding)
-    {
+    FOR_SIDES (side, finding) {
         if (!side->frames.count)
             continue;
         text_printf(out, "%s{", separator);
@@ -97,8 +96,8 @@ static void add_result(struct text *out, const struct finding *finding)
     const struct side *end = finding->sides + finding->side_count, *related = finding->sides;
     struct text message = {0};
     text_printf(&message, "%s %s", finding_rules[finding->kind].name, text_string(&finding->title));
-    FOR_SIDES(side, finding)
-    text_printf(&message, "\n%s", text_string(&side->what));
+    FOR_SIDES (side, finding)
+        text_printf(&message, "\n%s", text_string(&side->what));
     while (related < end && !has_line(related++))
         continue;
     text_printf(out, "\"ruleId\": \"%s\", \"level\": \"error\", \"occurrenceCount\": %llu, ",

@@ -112,9 +112,9 @@ static size_t find_own_stacks(const struct finding *finding, const frame_list *o
     static const frame_list empty;
     size_t count = 0;
     out[0] = &empty;
-    FOR_SIDES(side, finding)
-    if (!side->is_incidental && side->frames.count)
-        out[count++] = &side->frames;
+    FOR_SIDES (side, finding)
+        if (!side->is_incidental && side->frames.count)
+            out[count++] = &side->frames;
     return count ?: 1;
 }
 
@@ -164,11 +164,11 @@ static bool matches_pattern(const char *pattern, const struct finding *finding)
     if (!strcmp(pattern, "*") ||
         (finding->kind == FINDING_UNCHECKED && matches_text(pattern, finding->subject)))
         return true;
-    FOR_SIDES(side, finding)
-    for (size_t i = 0; i < side->frames.count; i++)
-        if (matches_function(pattern, &side->frames.items[i]) ||
-            matches_file(pattern, &side->frames.items[i]))
-            return true;
+    FOR_SIDES (side, finding)
+        for (size_t i = 0; i < side->frames.count; i++)
+            if (matches_function(pattern, &side->frames.items[i]) ||
+                matches_file(pattern, &side->frames.items[i]))
+                return true;
     return false;
 }
 

@@ -68,12 +68,12 @@ static void check_copy(struct block *block, struct run to, uint64_t source)
     if (!states)
         return;
     size_t copied = is_sound ? 0 : from.size < to.size ? from.size : to.size;
-    if (copied)
+    if (copied) {
         quiet_spoil(block, shadow, to.address);
-    if (copied)
         copy_states(states, states_at(from_shadow, source), copied,
                     shadow->taints ? BYTE_UNWRITTEN
                                    : pattern_spoil(block, shadow, to.address, copied));
+    }
     memset(states + copied, BYTE_WRITTEN, to.size - copied);
 }
 
