@@ -4,13 +4,38 @@
 
 #ifdef BACKEND_CUDA
 #include <cuda_runtime.h>
+#define hipDeviceSynchronize cudaDeviceSynchronize
+#define hipGetLastError cudaGetLastError
 #define hipMalloc cudaMalloc
 #define hipMemcpy cudaMemcpy
-#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
 #define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
-#define hipGetLastError cudaGetLastError
-#define hipDeviceSynchronize cudaDeviceSynchronize
+#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
+#define hipMemcpyToSymbol cudaMemcpyToSymbol
 #define __shfl_down(value, delta) __shfl_down_sync(0xffffffff, value, delta)
+
+#define hipGraph_t cudaGraph_t
+#define hipGraphExec_t cudaGraphExec_t
+#define hipGraphInstantiateWithFlags cudaGraphInstantiateWithFlags
+#define hipGraphLaunch cudaGraphLaunch
+#define hipStream_t cudaStream_t
+#define hipStreamBeginCapture cudaStreamBeginCapture
+#define hipStreamCaptureModeGlobal cudaStreamCaptureModeGlobal
+#define hipStreamCreate cudaStreamCreate
+#define hipStreamEndCapture cudaStreamEndCapture
+
+#define hipArray_t cudaArray_t
+#define hipAddressModeClamp cudaAddressModeClamp
+#define hipChannelFormatDesc cudaChannelFormatDesc
+#define hipCreateChannelDesc cudaCreateChannelDesc
+#define hipCreateTextureObject cudaCreateTextureObject
+#define hipFilterModeLinear cudaFilterModeLinear
+#define hipMallocArray cudaMallocArray
+#define hipMemcpy2DToArray cudaMemcpy2DToArray
+#define hipReadModeElementType cudaReadModeElementType
+#define hipResourceDesc cudaResourceDesc
+#define hipResourceTypeArray cudaResourceTypeArray
+#define hipTextureDesc cudaTextureDesc
+#define hipTextureObject_t cudaTextureObject_t
 #else
 #include <hip/hip_runtime.h>
 #endif

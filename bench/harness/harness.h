@@ -1,5 +1,6 @@
 // Runs one of workloads/ in the same way on every implementation. Its host.cpp includes this file
 // and defines workload(), which makes arrays, measures a kernel and verifies the outputs.
+// Those of gpu-workloads/ are built only as HIP and CUDA, so they may call the runtime themselves.
 //
 //   PROGRAM [--gpu] [--turns=N]
 //

@@ -1,5 +1,6 @@
 """Runs the programs of one workload in turns, so that all meet the same state of the machine."""
 
+import itertools
 import os
 import re
 import signal
@@ -71,30 +72,36 @@ class Contestant:
         return "CRASH" if self.process.returncode < 0 else "FAIL"
 
 
-def take_turns(contestants: list[Contestant], turns: int) -> None:
+def take_turns(rows: list[list[Contestant]], turns: int) -> None:
     """The first launch and each timed turn run alone. Setting up and verifying overlap."""
-    for contestant in contestants:
+    everyone = [contestant for row in rows for contestant in row]
+    for contestant in everyone:
         contestant.wait()
-    for contestant in contestants * (1 + turns):
+    for row in rows:
+        for contestant in row * (1 + turns):
+            contestant.send(signal.SIGCONT)
+            contestant.wait()
+    for contestant in everyone:
         contestant.send(signal.SIGCONT)
-        contestant.wait()
-    for contestant in contestants:
-        contestant.send(signal.SIGCONT)
-    for contestant in contestants:
+    for contestant in everyone:
         contestant.wait()
 
 
-def contest(programs: Path, entrants: dict[str, Entrant], turns: int, *arguments: str) -> Row:
-    print(f"{programs.name}: {', '.join(entrants)}", file=sys.stderr)
-    contestants: dict[str, Contestant] = {}
+def contest(workloads: list[Path], entrants: dict[str, Entrant], turns: int,
+            *arguments: str) -> dict[str, Row]:
+    """Each workload is a folder of programs. All of them are in memory at once."""
+    rows: dict[str, dict[str, Contestant]] = {programs.name: {} for programs in workloads}
+    print(f"{', '.join(rows)}: {', '.join(entrants)}", file=sys.stderr)
     try:
-        for name, entrant in entrants.items():
+        for programs, (name, entrant) in itertools.product(workloads, entrants.items()):
             program = programs / entrant.backend
             if program.exists():
                 command: list[str | Path] = [program, f"--turns={turns}", *arguments]
-                contestants[name] = Contestant(command, entrant.environment)
-        take_turns(list(contestants.values()), turns)
+                rows[programs.name][name] = Contestant(command, entrant.environment)
+        take_turns([list(row.values()) for row in rows.values()], turns)
     finally:
-        for contestant in contestants.values():
-            contestant.send(signal.SIGKILL)
-    return {name: contestants[name].result() if name in contestants else "NOBUILD" for name in entrants}
+        for row in rows.values():
+            for contestant in row.values():
+                contestant.send(signal.SIGKILL)
+    return {workload: {name: row[name].result() if name in row else "NOBUILD" for name in entrants}
+            for workload, row in rows.items()}

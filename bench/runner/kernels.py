@@ -25,7 +25,10 @@ def run(settings: Settings, entrants: dict[str, Entrant], turns: int,
     folder = settings.scratch / "workloads"
     build.build({entrant.backend: recipes[entrant.backend] for entrant in entrants.values()},
                 workloads, folder)
-    return {workload.name: contest(folder / workload.name, entrants, turns) for workload in workloads}
+    rows: dict[str, Row] = {}
+    for workload in workloads:
+        rows |= contest([folder / workload.name], entrants, turns)
+    return rows
 
 
 def timings(rows: dict[str, Row], entrant: str) -> dict[str, Timing]:

@@ -34,12 +34,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def select(folder: Path, only: str | None) -> list[Path]:
-    """The workloads in a folder, or those of them that `only` names."""
-    found = {path.name: path for path in sorted(folder.resolve().glob("*"))}
+def select(folders: list[Path], only: str | None) -> list[Path]:
+    """The workloads in some folders, or those of them that `only` names."""
+    found = {path.name: path for folder in folders for path in sorted(folder.resolve().glob("*"))}
     wanted = only.split(",") if only else list(found)
     if not wanted or not set(wanted) <= set(found):
-        sys.exit(f"no such workload; {folder} has: {' '.join(found) or 'none'}")
+        sys.exit(f"no such workload in {' or '.join(map(str, folders))}; found: {' '.join(found) or 'none'}")
     return [path for name, path in found.items() if name in wanted]
 
 

@@ -18,6 +18,9 @@ says '^\| scan \(ms\) \| n/a \| n/a( \| [0-9.]+){2} \| n/a \| [0-9.]+ \|' \
     "$bench/run" --quick --peers openmp --only scan kernels cores checker
 echo "$said" >> quick.md
 
+# Those for a GPU alone give right results on the CPU too, at their small sizes.
+says '^\| constants ' "$bench/run" --quick --peers '' --workloads "$bench/gpu-workloads" kernels
+
 # plant NAME SED_SCRIPT: a copy of scan, with that change to its kernel
 plant() {
     mkdir -p planted
