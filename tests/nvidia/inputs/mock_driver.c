@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef MOCK_SILENT /* as part of the simulator, where stdout is the program's */
+#define printf(...) ((void)snprintf(NULL, 0, __VA_ARGS__))
+#endif
+
 enum { PITCH = 256, REGISTER_OPTION_COUNT = 3, MOST_FUNCTIONS = 64, MOST_THREADS = 1024 };
 enum { INVALID_PTX = 218, NOT_SUPPORTED = 801 };
 
