@@ -24,7 +24,11 @@ theirs=$(layouts cuda.h 'sizeof(CUDA_MEMCPY3D), offsetof(CUDA_MEMCPY3D, srcMemor
     sizeof(CUmemAllocationProp), offsetof(CUmemAllocationProp, location.id),
     sizeof(CUmemAccessDesc), offsetof(CUmemAccessDesc, flags), sizeof(CUipcMemHandle),
     sizeof(CUstreamBatchMemOpParams), offsetof(CUstreamBatchMemOpParams, waitValue.value),
-    offsetof(CUstreamBatchMemOpParams, waitValue.flags)')
+    offsetof(CUstreamBatchMemOpParams, waitValue.flags), sizeof(CUDA_MEMSET_NODE_PARAMS),
+    offsetof(CUDA_MEMSET_NODE_PARAMS, elementSize), sizeof(CUDA_KERNEL_NODE_PARAMS_v2),
+    offsetof(CUDA_KERNEL_NODE_PARAMS_v2, sharedMemBytes), offsetof(CUDA_KERNEL_NODE_PARAMS_v2, kernelParams),
+    sizeof(CUDA_BATCH_MEM_OP_NODE_PARAMS), offsetof(CUDA_BATCH_MEM_OP_NODE_PARAMS, paramArray),
+    sizeof(CUkernelNodeAttrValue)')
 ours=$(layouts runtime/nvidia/driver.h 'sizeof(struct driver_copy),
     offsetof(struct driver_copy, from.memory_type), offsetof(struct driver_copy, from.address),
     offsetof(struct driver_copy, to.pitch), offsetof(struct driver_copy, to.rows),
@@ -32,5 +36,9 @@ ours=$(layouts runtime/nvidia/driver.h 'sizeof(struct driver_copy),
     offsetof(struct driver_physical, device), sizeof(struct driver_access),
     offsetof(struct driver_access, flags), sizeof(struct driver_export),
     sizeof(struct driver_value_step), offsetof(struct driver_value_step, value),
-    offsetof(struct driver_value_step, flags)')
+    offsetof(struct driver_value_step, flags), sizeof(struct driver_fill),
+    offsetof(struct driver_fill, element_size), sizeof(struct driver_launch),
+    offsetof(struct driver_launch, shared), offsetof(struct driver_launch, parameters),
+    sizeof(struct driver_value_batch), offsetof(struct driver_value_batch, steps),
+    sizeof(union driver_attribute)')
 [[ $ours == "$theirs" ]] || { echo "our layouts are $ours, and NVIDIA's $theirs"; exit 1; }

@@ -29,6 +29,22 @@ struct driver_copy {
     size_t width, height, depth;
 };
 
+/* CUDA_MEMSET_NODE_PARAMS */
+struct driver_fill {
+    void *to;
+    size_t pitch;
+    unsigned pattern, element_size;
+    size_t count, rows;
+};
+
+/* CUDA_KERNEL_NODE_PARAMS_v2 */
+struct driver_launch {
+    void *function;
+    unsigned grid[3], block[3], shared;
+    void **parameters;
+    void *reserved[3];
+};
+
 /* CUmemAllocationProp */
 struct driver_physical {
     unsigned type, handle_types, location_type;
@@ -51,6 +67,20 @@ struct driver_value_step {
     uint64_t value;
     unsigned flags;
     void *reserved[2];
+};
+
+/* CUDA_BATCH_MEM_OP_NODE_PARAMS */
+struct driver_value_batch {
+    void *context;
+    unsigned count;
+    struct driver_value_step *steps;
+    unsigned flags;
+};
+
+/* CUkernelNodeAttrValue */
+union driver_attribute {
+    int number;
+    uint64_t all[8];
 };
 
 /* CUipcMemHandle */

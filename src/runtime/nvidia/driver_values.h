@@ -106,6 +106,9 @@
     X(CU_STREAM_WAIT_VALUE_NOR, 3, )                                                               \
     X(CU_STREAM_MEM_OP_WAIT_VALUE_32, 1, )                                                         \
     X(CU_STREAM_MEM_OP_WRITE_VALUE_32, 2, )                                                        \
+    X(CU_STREAM_MEM_OP_WAIT_VALUE_64, 4, )                                                         \
+    X(CU_STREAM_MEM_OP_WRITE_VALUE_64, 5, )                                                        \
+    X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2, )                                                        \
     X(CU_MEMORYTYPE_UNIFIED, 4, )                                                                  \
     X(CU_MEMHOSTALLOC_PORTABLE, 1, )                                                               \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2, )                                                              \

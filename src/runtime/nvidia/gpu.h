@@ -96,13 +96,8 @@ hipError_t code_set_carveout(struct function *function);
 hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t dynamic_shared,
                           int *out_blocks);
 
-/* launch.c, transfer.c and host_functions.c. The context is current, and `stream` is the
- * driver's. */
+/* host_functions.c. The context is current, and `stream` is the driver's. */
 
-hipError_t launch_kernel(const struct command *command, void *stream);
-hipError_t submit_copy(const struct copy_command *copy, void *stream);
-hipError_t submit_fill(const struct fill_command *fill, void *stream);
-hipError_t submit_value(struct gpu *gpu, const struct command *command, void *stream);
 /* `queue` is a number above 0 that no other stream has had. Calls for one must not overlap. */
 hipError_t submit_host_function(struct device *device, uint64_t queue, void *stream,
                                 struct host_command command);

@@ -1,6 +1,6 @@
-/* Launches a kernel command. */
+/* The one place where a kernel command becomes the driver's launches, for streams and graphs. */
 #include "abi/primitives.h"
-#include "runtime/nvidia/gpu.h"
+#include "runtime/nvidia/operation.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ static const uint32_t grid_limits[3] = {INT32_MAX, UINT16_MAX, UINT16_MAX};
 
 struct subgrid {
     const struct kernel_command *kernel;
-    void *stream;
+    const struct sink *sink;
     void **parameters;
     bool cooperative;
     struct nvidia_launch launch;
@@ -28,6 +28,17 @@ static hipError_t refuse_shared(const struct function *function, uint32_t excess
     return hipErrorLaunchOutOfResources;
 }
 
+static hipError_t put_cooperatively(struct subgrid *subgrid, const struct driver_launch *launch)
+{
+    const struct kernel_command *kernel = subgrid->kernel;
+    struct device_grid alone = {.grid_count = 1,
+                                .threads_in_all = block_count(kernel) * block_size_of(kernel)};
+    struct cooperative_launch cooperative = {
+        *launch, kernel->grid_start ? kernel->grid_start : &alone, &subgrid->launch.grid_state};
+    return subgrid->sink->take(subgrid->sink, (struct operation){OPERATION_COOPERATIVE_LAUNCH,
+                                                                 .cooperative = &cooperative});
+}
+
 static hipError_t launch_subgrid(struct subgrid *subgrid)
 {
     const uint32_t *grid = subgrid->grid, *block = subgrid->block;
@@ -39,11 +50,15 @@ static hipError_t launch_subgrid(struct subgrid *subgrid)
     unsigned shared = (unsigned)entry_dynamic_shared(entry, subgrid->kernel->dynamic_shared);
     if (unlikely(shared > entry->shared_room))
         return refuse_shared(subgrid->kernel->function, shared - entry->shared_room);
+    struct driver_launch launch = {.function = entry->function,
+                                   .grid = {grid[0], grid[1], grid[2]},
+                                   .block = {block[0], block[1], block[2]},
+                                   .shared = shared,
+                                   .parameters = subgrid->parameters};
     if (unlikely(subgrid->cooperative))
-        return DRIVER(cuLaunchCooperativeKernel, entry->function, grid[0], grid[1], grid[2],
-                      block[0], block[1], block[2], shared, subgrid->stream, subgrid->parameters);
-    return DRIVER(cuLaunchKernel, entry->function, grid[0], grid[1], grid[2], block[0], block[1],
-                  block[2], shared, subgrid->stream, subgrid->parameters, NULL);
+        return put_cooperatively(subgrid, &launch);
+    return subgrid->sink->take(subgrid->sink,
+                               (struct operation){OPERATION_LAUNCH, .launch = &launch});
 }
 
 /* Cuts the first `axes` axes of the grid wherever the driver's limit or a partial block demands. */
@@ -64,30 +79,7 @@ static hipError_t launch_subgrids(struct subgrid *subgrid, int axes)
     return hipSuccess;
 }
 
-static hipError_t launch_cooperatively(struct subgrid *subgrid)
-{
-    const struct kernel_command *kernel = subgrid->kernel;
-    struct device_grid start = {.grid_count = 1, .threads_in_all = 1};
-    for (int axis = 0; axis < 3; axis++)
-        start.threads_in_all *= (uint64_t)kernel->grid[axis] * kernel->block[axis];
-    if (kernel->grid_start)
-        start = *kernel->grid_start;
-    void **state = &subgrid->launch.grid_state;
-    struct device *device = kernel->function->module->device;
-    bool has_pools = gpu_of(device)->has_pools;
-    TRY(has_pools ? DRIVER(cuMemAllocAsync, state, sizeof start, subgrid->stream)
-                  : DRIVER(cuMemAlloc, state, sizeof start));
-    hipError_t result = DRIVER(cuMemcpyAsync, *state, &start, sizeof start, subgrid->stream);
-    if (result == hipSuccess)
-        result = launch_subgrids(subgrid, 3);
-    if (has_pools)
-        driver.cuMemFreeAsync(*state, subgrid->stream);
-    else
-        gpu_dispose_later(device, driver.cuMemFree, *state);
-    return result;
-}
-
-hipError_t launch_kernel(const struct command *command, void *stream)
+hipError_t put_kernel(const struct sink *sink, const struct command *command)
 {
     const struct kernel_command *kernel = &command->kernel;
     const struct bundle_kernel *layout = kernel->function->kernel;
@@ -97,7 +89,7 @@ hipError_t launch_kernel(const struct command *command, void *stream)
 
     void *parameters[layout->arg_count + 1];
     struct subgrid subgrid = {
-        kernel, stream, parameters, command->flags & COMMAND_COOPERATIVE,
+        kernel, sink, parameters, command->flags & COMMAND_COOPERATIVE,
         .launch = {.data = module->data, .dynamic_shared = kernel->dynamic_shared}};
     memcpy(subgrid.launch.grid, kernel->grid, sizeof kernel->grid);
     for (int axis = 0; axis < 3; axis++)
@@ -106,6 +98,5 @@ hipError_t launch_kernel(const struct command *command, void *stream)
     for (uint32_t i = 0; i < layout->arg_count; i++)
         parameters[i] = (char *)kernel->args + layout->args[i].offset;
     parameters[layout->arg_count] = &subgrid.launch;
-    return unlikely(subgrid.cooperative) ? launch_cooperatively(&subgrid)
-                                         : launch_subgrids(&subgrid, 3);
+    return launch_subgrids(&subgrid, 3);
 }

@@ -1,5 +1,5 @@
 /* Streams. HIP's null stream is the driver's legacy one, which has the same rules. */
-#include "runtime/nvidia/gpu.h"
+#include "runtime/nvidia/operation.h"
 
 #include <stdlib.h>
 
@@ -78,7 +78,8 @@ static hipError_t launch_aside(struct stream *stream, const struct command *comm
             TRY(create_stream(stream, CU_STREAM_NON_BLOCKING, &queue->sides[i]));
     void *side = queue->sides[queue->run_length++ % SIDE_STREAMS];
     TRY(DRIVER(cuStreamWaitEvent, side, queue->run_start, 0));
-    TRY(launch_kernel(command, side));
+    struct sink sink = sink_of_stream(stream->device, side);
+    TRY(put_kernel(&sink, command));
     TRY(record(&queue->kernel_end, side));
     return DRIVER(cuStreamWaitEvent, queue->handle, queue->kernel_end, 0);
 }
@@ -104,19 +105,12 @@ static hipError_t add_host_function(const struct stream *stream, struct host_com
 static hipError_t enqueue(const struct stream *stream, const struct command *command)
 {
     void *handle = gpu_queue_handle(stream);
-    switch (command->kind) {
-    case COMMAND_KERNEL: return launch_kernel(command, handle);
-    case COMMAND_COPY: return submit_copy(&command->copy, handle);
-    case COMMAND_FILL: return submit_fill(&command->fill, handle);
-    case COMMAND_NATIVE:
+    if (command->kind == COMMAND_NATIVE)
         return command->native.call.routine->enqueue(command->native.call.arguments, handle);
-    case COMMAND_HOST: return add_host_function(stream, command->host);
-    case COMMAND_EVENT_RECORD: return DRIVER(cuEventRecord, command->event->native, handle);
-    case COMMAND_EVENT_WAIT: return DRIVER(cuStreamWaitEvent, handle, command->event->native, 0);
-    case COMMAND_WAIT_VALUE:
-    case COMMAND_WRITE_VALUE: return submit_value(gpu_of(stream->device), command, handle);
-    }
-    return hipErrorNotSupported;
+    if (command->kind == COMMAND_HOST)
+        return add_host_function(stream, command->host);
+    struct sink sink = sink_of_stream(stream->device, handle);
+    return put_command(&sink, command);
 }
 
 hipError_t gpu_queue_submit(struct stream *stream, const struct command *command)

@@ -1,6 +1,8 @@
 /* Copies, fills and the commands on single values. Under unified addressing the driver itself
  * knows where each pointer leads, and it stages a pageable source before it returns. */
-#include "runtime/nvidia/gpu.h"
+#include "runtime/nvidia/operation.h"
+
+#include <limits.h>
 
 /* The most that the driver takes from one row to the next. */
 #define MAX_PITCH ((size_t)INT32_MAX)
@@ -24,59 +26,68 @@ static struct copy_side row_of(struct copy_side side, size_t slice, size_t row)
     return side;
 }
 
-static hipError_t copy_slice(const struct copy_command *copy, size_t slice, void *stream)
+static hipError_t put_box(const struct sink *sink, struct driver_copy box)
 {
-    if (copy->height > 1 && copy->to.pitch <= MAX_PITCH && copy->from.pitch <= MAX_PITCH) {
-        struct driver_copy rows = {side_of(row_of(copy->from, slice, 0), copy->height),
-                                   side_of(row_of(copy->to, slice, 0), copy->height), copy->width,
-                                   copy->height, 1};
-        return DRIVER(cuMemcpy3DAsync, &rows, stream);
-    }
+    return sink->take(sink, (struct operation){OPERATION_COPY, .copy = &box});
+}
+
+hipError_t put_bytes(const struct sink *sink, void *to, const void *from, size_t size)
+{
+    return put_box(sink,
+                   (struct driver_copy){side_of((struct copy_side){.address = (void *)from}, 0),
+                                        side_of((struct copy_side){.address = to}, 0), size, 1, 1});
+}
+
+static hipError_t copy_slice(const struct sink *sink, const struct copy_command *copy, size_t slice)
+{
+    if (copy->height > 1 && copy->to.pitch <= MAX_PITCH && copy->from.pitch <= MAX_PITCH)
+        return put_box(sink,
+                       (struct driver_copy){side_of(row_of(copy->from, slice, 0), copy->height),
+                                            side_of(row_of(copy->to, slice, 0), copy->height),
+                                            copy->width, copy->height, 1});
     for (size_t row = 0; row < copy->height; row++)
-        TRY(DRIVER(cuMemcpyAsync, row_of(copy->to, slice, row).address,
-                   row_of(copy->from, slice, row).address, copy->width, stream));
+        TRY(put_bytes(sink, row_of(copy->to, slice, row).address,
+                      row_of(copy->from, slice, row).address, copy->width));
     return hipSuccess;
 }
 
-hipError_t submit_copy(const struct copy_command *copy, void *stream)
+hipError_t put_copy(const struct sink *sink, const struct copy_command *copy)
 {
     struct copy_side to = copy->to, from = copy->from;
     if (copy->depth > 1 && to.pitch - 1 < MAX_PITCH && from.pitch - 1 < MAX_PITCH &&
-        has_whole_rows(to, copy->height) && has_whole_rows(from, copy->height)) {
-        struct driver_copy box = {side_of(from, from.slice_pitch / from.pitch),
-                                  side_of(to, to.slice_pitch / to.pitch), copy->width, copy->height,
-                                  copy->depth};
-        return DRIVER(cuMemcpy3DAsync, &box, stream);
-    }
+        has_whole_rows(to, copy->height) && has_whole_rows(from, copy->height))
+        return put_box(sink, (struct driver_copy){side_of(from, from.slice_pitch / from.pitch),
+                                                  side_of(to, to.slice_pitch / to.pitch),
+                                                  copy->width, copy->height, copy->depth});
     for (size_t slice = 0; slice < copy->depth; slice++)
-        TRY(copy_slice(copy, slice, stream));
+        TRY(copy_slice(sink, copy, slice));
     return hipSuccess;
 }
 
-static hipError_t fill_rows(const struct fill_command *fill, void *to, size_t rows, void *stream)
+static hipError_t fill_rows(const struct sink *sink, const struct fill_command *fill, void *to,
+                            size_t rows)
 {
-    size_t count = fill->width / fill->element_size, pitch = fill->to.pitch;
-    uint32_t pattern = fill->pattern;
-    if (rows == 1 || pitch == fill->width) {
-        switch (fill->element_size) {
-        case 1: return DRIVER(cuMemsetD8Async, to, (uint8_t)pattern, count * rows, stream);
-        case 2: return DRIVER(cuMemsetD16Async, to, (uint16_t)pattern, count * rows, stream);
-        default: return DRIVER(cuMemsetD32Async, to, pattern, count * rows, stream);
-        }
+    uint32_t used_bits = UINT32_MAX >> CHAR_BIT * (sizeof fill->pattern - fill->element_size);
+    struct driver_fill area = {to,
+                               fill->to.pitch,
+                               fill->pattern & used_bits,
+                               fill->element_size,
+                               fill->width / fill->element_size,
+                               rows};
+    if (rows == 1 || area.pitch == fill->width) {
+        area.count *= rows;
+        area.rows = 1;
+        area.pitch = 0;
     }
-    switch (fill->element_size) {
-    case 1: return DRIVER(cuMemsetD2D8Async, to, pitch, (uint8_t)pattern, count, rows, stream);
-    case 2: return DRIVER(cuMemsetD2D16Async, to, pitch, (uint16_t)pattern, count, rows, stream);
-    default: return DRIVER(cuMemsetD2D32Async, to, pitch, pattern, count, rows, stream);
-    }
+    return sink->take(sink, (struct operation){OPERATION_FILL, .fill = &area});
 }
 
-hipError_t submit_fill(const struct fill_command *fill, void *stream)
+hipError_t put_fill(const struct sink *sink, const struct fill_command *fill)
 {
     if (fill->to.slice_pitch == fill->to.pitch * fill->height)
-        return fill_rows(fill, fill->to.address, fill->height * fill->depth, stream);
+        return fill_rows(sink, fill, fill->to.address, fill->height * fill->depth);
     for (size_t slice = 0; slice < fill->depth; slice++)
-        TRY(fill_rows(fill, row_of(fill->to, slice, 0).address, fill->height, stream));
+        TRY(fill_rows(sink, fill, row_of(fill->to, slice, 0).address, fill->height));
     return hipSuccess;
 }
 
@@ -101,8 +112,9 @@ static const char masked_wait_ptx[] =
     "}\n";
 
 /* The module stays loaded, once for each thread that raced to be first. */
-static hipError_t wait_in_kernel(struct gpu *gpu, struct value_command wait, void *stream)
+static hipError_t wait_in_kernel(const struct sink *sink, struct value_command wait)
 {
+    struct gpu *gpu = gpu_of(sink->device);
     if (!gpu->masked_wait) {
         void *module, *kernel;
         TRY(DRIVER(cuModuleLoadDataEx, &module, masked_wait_ptx, 0, NULL, NULL));
@@ -111,12 +123,21 @@ static hipError_t wait_in_kernel(struct gpu *gpu, struct value_command wait, voi
     }
     uint32_t exact = wait.condition == hipStreamWaitValueEq;
     void *parameters[] = {(void *)&wait.address, &wait.value, &wait.mask, &wait.size, &exact};
-    return DRIVER(cuLaunchKernel, gpu->masked_wait, 1, 1, 1, 1, 1, 1, 0, stream, parameters, NULL);
+    struct driver_launch launch = {
+        gpu->masked_wait, {1, 1, 1}, {1, 1, 1}, .parameters = parameters};
+    return sink->take(sink, (struct operation){OPERATION_LAUNCH, .launch = &launch});
+}
+
+static hipError_t put_step(const struct sink *sink, unsigned operation, struct value_command value,
+                           unsigned test)
+{
+    struct driver_value_step step = {operation, value.address, value.value, .flags = test};
+    return sink->take(sink, (struct operation){OPERATION_VALUE, .value = &step});
 }
 
 /* The driver's waits have no mask, but for the bitwise ones it can be folded into the value. Its
  * "at least" is signed and cyclic where HIP's is unsigned, and so is of no use. */
-static hipError_t submit_wait(struct gpu *gpu, struct value_command wait, void *stream)
+hipError_t put_wait(const struct sink *sink, struct value_command wait)
 {
     bool wide = wait.size == sizeof(uint64_t);
     uint64_t all = wide ? UINT64_MAX : UINT32_MAX;
@@ -132,18 +153,15 @@ static hipError_t submit_wait(struct gpu *gpu, struct value_command wait, void *
         test = CU_STREAM_WAIT_VALUE_AND; /* that bit is set, or a higher one */
         wait.value = -wait.value & wait.mask;
     } else if (at_least || (wait.mask & all) != all) {
-        return wait_in_kernel(gpu, wait, stream);
+        return wait_in_kernel(sink, wait);
     }
-    return wide ? DRIVER(cuStreamWaitValue64, stream, wait.address, wait.value, test)
-                : DRIVER(cuStreamWaitValue32, stream, wait.address, (uint32_t)wait.value, test);
+    return put_step(sink, wide ? CU_STREAM_MEM_OP_WAIT_VALUE_64 : CU_STREAM_MEM_OP_WAIT_VALUE_32,
+                    wait, test);
 }
 
-hipError_t submit_value(struct gpu *gpu, const struct command *command, void *stream)
+hipError_t put_write(const struct sink *sink, struct value_command write)
 {
-    const struct value_command *value = &command->value;
-    if (command->kind == COMMAND_WAIT_VALUE)
-        return submit_wait(gpu, *value, stream);
-    return value->size == sizeof(uint64_t)
-               ? DRIVER(cuStreamWriteValue64, stream, value->address, value->value, 0)
-               : DRIVER(cuStreamWriteValue32, stream, value->address, (uint32_t)value->value, 0);
+    bool wide = write.size == sizeof(uint64_t);
+    return put_step(sink, wide ? CU_STREAM_MEM_OP_WRITE_VALUE_64 : CU_STREAM_MEM_OP_WRITE_VALUE_32,
+                    write, 0);
 }
