@@ -21,7 +21,11 @@ static inline void nvidia_make_entry_name(char *name)
     }
 }
 
-/* A kernel whose lanes work together has a second entry, for blocks that end in part of a warp. */
+/* A wave64 kernel that could tell a wave from two warps has this after its name. Each of its
+ * threads runs a pair of lanes, and its blocks have one dimension: a warp for each wave. */
+#define NVIDIA_PAIRED_SUFFIX "$paired"
+
+/* A kernel whose lanes work together has a second entry, for blocks that end in part of a wave. */
 #define NVIDIA_RAGGED_SUFFIX "$ragged"
 
 /* PTX that may write to the mailbox holds this comment. */
@@ -41,10 +45,18 @@ enum {
     NVIDIA_SHARED_PADDING = 1024,
 };
 
-/* A warp is a wave, so code for any other size is refused: when packed, compiled or loaded. */
-static inline int nvidia_runs_wave_size(unsigned wave_size)
+/* The threads that a paired entry takes for a block of `size`. */
+static inline uint32_t nvidia_paired_threads(uint32_t size)
 {
-    return wave_size == NVIDIA_WARP_SIZE;
+    return (size + 2 * NVIDIA_WARP_SIZE - 1) / (2 * NVIDIA_WARP_SIZE) * NVIDIA_WARP_SIZE;
+}
+
+/* A thread's number in its block, times this and less NVIDIA_STEP_BITS bits, is that number divided
+ * by `threads`. Neither passes 1,024, so the quotient is exact and the product fits. */
+enum { NVIDIA_STEP_BITS = 20 };
+static inline uint32_t nvidia_per_step(uint32_t threads)
+{
+    return ((UINT32_C(1) << NVIDIA_STEP_BITS) + threads - 1) / threads;
 }
 
 enum nvidia_letter_kind {
@@ -86,6 +98,8 @@ struct nvidia_launch {
     uint32_t first_block[3], grid[3];
     uint32_t dynamic_shared; /* bytes, as the program asked */
     uint32_t grid_threads[3], multiprocessors;
+    /* For a paired entry: the block, and nvidia_per_step of a row's threads and of a plane's. */
+    uint32_t block[3], per_step[2];
 };
 
 #endif

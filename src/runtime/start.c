@@ -41,9 +41,8 @@ static const struct arch *choose_arch(bool *out_is_named)
 }
 
 /* The driver is loaded only if the program could run on it. */
-static hipError_t try_nvidia(const struct arch *arch, int *out_device_count, struct text *reason)
+static hipError_t try_nvidia(int *out_device_count, struct text *reason)
 {
-    TRY(nvidia_admit(arch, reason));
     if (active_checks) {
         text_add(reason, "ROSEHIP_CHECK is set, and the checker runs only on the CPU");
         return hipErrorNotSupported;
@@ -51,10 +50,9 @@ static hipError_t try_nvidia(const struct arch *arch, int *out_device_count, str
     return nvidia_backend.start(out_device_count, reason);
 }
 
-static hipError_t start_any_backend(const struct arch *arch, int *out_device_count,
-                                    struct text *reason)
+static hipError_t start_any_backend(int *out_device_count, struct text *reason)
 {
-    if (try_nvidia(arch, out_device_count, reason) == hipSuccess) {
+    if (try_nvidia(out_device_count, reason) == hipSuccess) {
         backend = &nvidia_backend;
         text_printf(&choice, "%s, because the driver shows a usable GPU", backend->name);
         return hipSuccess;
@@ -64,14 +62,14 @@ static hipError_t start_any_backend(const struct arch *arch, int *out_device_cou
     return cpu_backend.start(out_device_count, reason);
 }
 
-static hipError_t start_given_backend(const struct backend *given, const struct arch *arch,
-                                      int *out_device_count, struct text *reason)
+static hipError_t start_given_backend(const struct backend *given, int *out_device_count,
+                                      struct text *reason)
 {
     backend = given;
     text_printf(&choice, "%s, because ROSEHIP_DEVICE is %s", given->name, given->name);
     if (given == &cpu_backend)
         return cpu_backend.start(out_device_count, reason);
-    hipError_t result = try_nvidia(arch, out_device_count, reason);
+    hipError_t result = try_nvidia(out_device_count, reason);
     if (result != hipSuccess)
         report("ROSEHIP_DEVICE is nvidia, but %s", text_string(reason));
     if (active_checks)
@@ -96,7 +94,7 @@ static hipError_t read_device_setting(const struct backend **out_given)
     return hipSuccess;
 }
 
-static hipError_t start_backend(const struct arch *arch, int *out_device_count)
+static hipError_t start_backend(int *out_device_count)
 {
     const struct backend *given;
     TRY(read_device_setting(&given));
@@ -107,8 +105,8 @@ static hipError_t start_backend(const struct arch *arch, int *out_device_count)
         return configured;
     }
     struct text reason = {0};
-    hipError_t result = given ? start_given_backend(given, arch, out_device_count, &reason)
-                              : start_any_backend(arch, out_device_count, &reason);
+    hipError_t result = given ? start_given_backend(given, out_device_count, &reason)
+                              : start_any_backend(out_device_count, &reason);
     text_free(&reason);
     return result;
 }
@@ -122,7 +120,7 @@ static hipError_t start_parts(void)
     if (!arch)
         return hipErrorNoDevice;
     int count;
-    TRY(start_backend(arch, &count));
+    TRY(start_backend(&count));
     if (active_checks) {
         backend = check_wrap_backend(backend);
         cpu_checker = check_cpu_parts();

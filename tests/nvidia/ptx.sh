@@ -73,6 +73,5 @@ grep -q 'alloca\.u' memory.ptx || fail 'an array of run-time size is not on the 
 compile builtins "$SOURCE_ROOT/tests/devlib/builtins.hip"
 
 refuses "unknown NVIDIA arch 'sm_35'" "$HIPCC" --genco --offload-arch=sm_35 "$HERE/inputs/shapes.hip"
-refuses 'sm_90 cannot run wave64' "$HIPCC" --genco --offload-arch={gfx90a,sm_90} "$HERE/inputs/shapes.hip"
 refuses 'cannot read missing.bc' env ROSEHIP_LIBDEVICE=missing.bc "$HIPCC" --genco --offload-arch=sm_90 \
     "$HERE/inputs/shapes.hip"

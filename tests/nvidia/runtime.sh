@@ -28,7 +28,6 @@ unusable hipErrorInsufficientDriver 'libcuda.*does not start' MOCK_INIT=803
 unusable hipErrorNoDevice 'libcuda.*does not start' MOCK_INIT=100
 unusable hipErrorNoDevice 'libcuda.*shows no GPU' MOCK_COUNT=0
 unusable hipErrorNoDevice 'shows no GPU of sm_70' MOCK_CHIP=61
-unusable hipErrorNoBinaryForGpu 'gfx90a is a wave64 chip' ROSEHIP_ARCH=gfx90a
 refuses 'must be auto, cpu or nvidia' env ROSEHIP_DEVICE=amd "$HIP_PATH/bin/rosehip" info
 says 'cpu, because ROSEHIP_CHECK' env ROSEHIP_CHECK=all "$HIP_PATH/bin/rosehip" info
 prints '42 hipSuccess' env ROSEHIP_DEVICE=cpu ./client

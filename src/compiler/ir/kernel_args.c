@@ -2,7 +2,9 @@
 
 #include "compiler/ir/inspect.h"
 
+#include <inttypes.h>
 #include <llvm-c/Target.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,14 +42,22 @@ unsigned kernel_arg_layout(LLVMModuleRef module, LLVMValueRef kernel, struct bun
     return end;
 }
 
+static const char bound_key[] = "amdgpu-flat-work-group-size"; /* "least,most" */
+
 uint32_t kernel_launch_bound(LLVMValueRef kernel)
 {
-    static const char key[] = "amdgpu-flat-work-group-size"; /* "least,most" */
-    LLVMAttributeRef attribute =
-        LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, key, sizeof key - 1);
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex,
+                                                               bound_key, sizeof bound_key - 1);
     unsigned length;
     const char *comma =
         attribute ? strchr(LLVMGetStringAttributeValue(attribute, &length), ',') : NULL;
     unsigned long bound = comma ? strtoul(comma + 1, NULL, 10) : 0;
     return bound && bound < DEFAULT_MAX_THREADS ? (uint32_t)bound : DEFAULT_MAX_THREADS;
+}
+
+void set_kernel_launch_bound(LLVMValueRef kernel, uint32_t bound)
+{
+    char range[sizeof "1,4294967295"];
+    snprintf(range, sizeof range, "1,%" PRIu32, bound);
+    LLVMAddTargetDependentFunctionAttr(kernel, bound_key, range);
 }

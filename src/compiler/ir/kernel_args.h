@@ -21,5 +21,6 @@ enum { DEFAULT_MAX_THREADS = 1024 };
 
 /* The most threads that a block of the kernel may have. */
 uint32_t kernel_launch_bound(LLVMValueRef kernel);
+void set_kernel_launch_bound(LLVMValueRef kernel, uint32_t bound);
 
 #endif

@@ -52,14 +52,19 @@ static bool call_varies(const struct analysis *analysis, LLVMValueRef call)
     return !is_pure(call) || any_operand_varies(analysis, call);
 }
 
+static bool reads_constant(LLVMValueRef access)
+{
+    return space_of(address_of(access)) == SPACE_CONSTANT ||
+           LLVMGetMetadata(access, metadata_kind(access, "invariant.load"));
+}
+
 /* Lanes that NVIDIA has let drift apart may load different values from one address. */
 static bool instruction_varies(const struct analysis *analysis, LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction))
         return call_varies(analysis, instruction);
-    LLVMValueRef address = address_of(instruction);
     return LLVMIsAAllocaInst(instruction) || LLVMIsAVAArgInst(instruction) ||
-           (address && space_of(address) != SPACE_CONSTANT) ||
+           (address_of(instruction) && !reads_constant(instruction)) ||
            any_operand_varies(analysis, instruction);
 }
 
@@ -82,8 +87,27 @@ static void remove_target(node_list *targets, const struct node *node)
             array_swap_remove(targets, i);
 }
 
-/* Adds the targets of the edges that leave the subtree to `exits`. Returns whether the lanes that
- * enter the subtree all take the same one of those edges at the same time. */
+static bool only_returns(const struct node *node)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(node->block);
+    while (calls(first, "llvm.lifetime.end"))
+        first = LLVMGetNextInstruction(first);
+    if (LLVMIsABranchInst(first) && node->successors.count == 1 && !node_is_header(node))
+        return only_returns(node->successors.items[0]);
+    return LLVMIsAReturnInst(first) != NULL;
+}
+
+static bool all_return(const node_list *targets)
+{
+    for (size_t i = 0; i < targets->count; i++)
+        if (targets->items[i] && !only_returns(targets->items[i]))
+            return false;
+    return true;
+}
+
+/* Adds the targets of the edges that leave the subtree to `exits`, with NULL for a return. Returns
+ * whether the lanes that enter the subtree all take the same one of those edges at the same time.
+ */
 static bool walk(struct analysis *analysis, const struct node *node, bool meeting, node_list *exits)
 {
     mark_block(analysis, node, meeting && !node_is_header(node));
@@ -95,11 +119,14 @@ static bool walk(struct analysis *analysis, const struct node *node, bool meetin
     node_list targets = {0};
     for (size_t i = 0; i < node->successors.count; i++)
         PUSH(&targets, node->successors.items[i]);
+    if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(node->block)))
+        PUSH(&targets, NULL);
     for (unsigned i = node->index + 1; i < node->end; i = analysis->flow->nodes[i]->end) {
         const struct node *child = analysis->flow->nodes[i];
         remove_target(&targets, child);
         bool arrives = together || !targets.count;
         analysis->nodes[i].arrives = arrives;
+        analysis->nodes[i].others_return = all_return(&targets);
         together = walk(analysis, child, !together, &targets) && arrives;
     }
     analysis->nodes[node->index].leaves = together;
@@ -110,7 +137,8 @@ static bool walk(struct analysis *analysis, const struct node *node, bool meetin
     return together;
 }
 
-struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function)
+struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function,
+                                 struct map *out_varying)
 {
     struct analysis analysis = {.flow = flow, .nodes = ALLOCATE(struct agreement, flow->count)};
     for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p))
@@ -122,6 +150,9 @@ struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function)
         walk(&analysis, flow->nodes[0], false, &none);
     } while (analysis.changed);
     array_free(&none);
-    map_free(&analysis.varying);
+    if (out_varying)
+        *out_varying = analysis.varying;
+    else
+        map_free(&analysis.varying);
     return analysis.nodes;
 }

@@ -156,7 +156,7 @@ static void rejoin_lanes(struct unit *unit, LLVMValueRef function)
 {
     struct flow flow;
     build_plain_flow(unit, function, &flow);
-    struct agreement *agreement = find_agreement(&flow, function);
+    struct agreement *agreement = find_agreement(&flow, function, NULL);
     value_list objects = find_objects_loaded_and_stored(function);
     bool *telling = ALLOCATE(bool, flow.count);
     for (size_t i = 0; i < objects.count; i++)

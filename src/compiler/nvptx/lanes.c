@@ -7,9 +7,26 @@
 
 /* (lanes, source, value): AMD's ds_bpermute, until nvptx_choose_shuffles replaces it. */
 #define PERMUTE "rosehip.permute"
+/* (source, lower, upper): the same for a paired wave. */
+#define PAIRED_PERMUTE "rosehip.paired_permute"
 #define VOTE "llvm.nvvm.vote.ballot.sync"
 
 enum { LAST_LANE = NVIDIA_WARP_SIZE - 1, MAX_DEPTH = 24 };
+
+LLVMValueRef all_lanes(const struct unit *unit)
+{
+    return const_int(unit, 32, -1);
+}
+
+LLVMValueRef build_warp_call(struct unit *unit, const char *name, LLVMTypeRef result,
+                             LLVMValueRef *arguments, unsigned count)
+{
+    LLVMValueRef call = build_call(unit, name, result, arguments, count);
+    add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "convergent", 0);
+    add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "willreturn", 0);
+    add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "memory", INACCESSIBLE_MEMORY_ONLY);
+    return call;
+}
 
 LLVMValueRef build_vote(struct unit *unit, LLVMValueRef lanes, LLVMValueRef condition)
 {
@@ -65,12 +82,8 @@ static LLVMValueRef build_permute(struct unit *unit, const char *name, LLVMValue
     LLVMValueRef lane =
         LLVMBuildLShr(unit->builder, LLVMGetOperand(call, 0), const_int(unit, 32, 2), "");
     lane = LLVMBuildAnd(unit->builder, lane, const_int(unit, 32, LAST_LANE), "");
-    LLVMValueRef moved =
-        build_call(unit, name, LLVMTypeOf(call), VALUES(lanes, lane, LLVMGetOperand(call, 1)));
-    add_attribute(callee_of(moved), LLVMAttributeFunctionIndex, "convergent", 0);
-    add_attribute(callee_of(moved), LLVMAttributeFunctionIndex, "willreturn", 0);
-    add_attribute(callee_of(moved), LLVMAttributeFunctionIndex, "memory", INACCESSIBLE_MEMORY_ONLY);
-    return moved;
+    return build_warp_call(unit, name, LLVMTypeOf(call),
+                           VALUES(lanes, lane, LLVMGetOperand(call, 1)));
 }
 
 LLVMValueRef build_pull(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes)
@@ -81,6 +94,12 @@ LLVMValueRef build_pull(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes
 LLVMValueRef build_push(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes)
 {
     return build_permute(unit, "__nvptx_send", call, lanes);
+}
+
+LLVMValueRef build_paired_pull(struct unit *unit, LLVMValueRef source, LLVMValueRef lower,
+                               LLVMValueRef upper)
+{
+    return build_warp_call(unit, PAIRED_PERMUTE, LLVMTypeOf(lower), VALUES(source, lower, upper));
 }
 
 /* Every shuffle of HIP, DPP too, arrives as arithmetic on the lane number. Working that out for all
@@ -156,25 +175,38 @@ static int source_of(enum mode mode, int selector, int width, int lane)
     }
 }
 
-static bool matches(LLVMValueRef sources, enum mode mode, int selector, int width)
+/* The lane that each thread reads. Returns false if that is not known. */
+static bool find_sources(struct unit *unit, LLVMValueRef source, int *out_sources)
 {
-    for (int lane = 0; lane < NVIDIA_WARP_SIZE; lane++) {
+    struct map known = {0};
+    LLVMValueRef sources = evaluate(unit, &known, source, 0);
+    map_free(&known);
+    for (int lane = 0; sources && lane < NVIDIA_WARP_SIZE; lane++) {
         LLVMValueRef element = LLVMGetAggregateElement(sources, (unsigned)lane);
-        int64_t source;
-        if (!element || !integer_constant(element, &source) ||
-            source != source_of(mode, selector, width, lane))
+        int64_t number;
+        if (!element || !integer_constant(element, &number))
             return false;
+        out_sources[lane] = (int)number;
     }
+    return sources != NULL;
+}
+
+static bool matches(const int *sources, enum mode mode, int selector, int width)
+{
+    for (int lane = 0; lane < NVIDIA_WARP_SIZE; lane++)
+        if (sources[lane] != source_of(mode, selector, width, lane))
+            return false;
     return true;
 }
 
 static LLVMValueRef build_best_shuffle(struct unit *unit, LLVMValueRef lanes, LLVMValueRef source,
                                        LLVMValueRef value)
 {
-    struct map known = {0};
-    LLVMValueRef sources = evaluate(unit, &known, source, 0);
-    map_free(&known);
-    for (int width = NVIDIA_WARP_SIZE; sources && width > 1; width /= 2)
+    int sources[NVIDIA_WARP_SIZE];
+    bool is_known = find_sources(unit, source, sources);
+    if (LLVMIsAConstant(value) || (is_known && matches(sources, MODE_DOWN, 0, NVIDIA_WARP_SIZE)))
+        return value;
+    for (int width = NVIDIA_WARP_SIZE; is_known && width > 1; width /= 2)
         for (enum mode mode = 0; mode < MODE_COUNT; mode++)
             for (int selector = 0; selector < NVIDIA_WARP_SIZE; selector++)
                 if (matches(sources, mode, selector, width))
@@ -183,22 +215,72 @@ static LLVMValueRef build_best_shuffle(struct unit *unit, LLVMValueRef lanes, LL
     return build_shuffle(unit, MODE_INDEX, lanes, value, source, NVIDIA_WARP_SIZE);
 }
 
+static LLVMValueRef build_has_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef lane)
+{
+    return LLVMBuildTrunc(unit->builder, LLVMBuildLShr(unit->builder, lanes, lane, ""),
+                          int_type(unit, 1), "");
+}
+
+static LLVMValueRef choose_shuffle(struct unit *unit, LLVMValueRef call)
+{
+    LLVMValueRef lanes = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1);
+    LLVMValueRef moved = build_best_shuffle(unit, lanes, source, LLVMGetOperand(call, 2));
+    if (lanes == all_lanes(unit))
+        return moved;
+    /* An inactive lane reads as 0 on AMD, and as anything on NVIDIA. */
+    return LLVMBuildSelect(unit->builder, build_has_lane(unit, lanes, source), moved,
+                           const_int(unit, 32, 0), "");
+}
+
+/* Returns what each thread should offer, or NULL if one may be asked for both its words. */
+static LLVMValueRef build_offer(struct unit *unit, LLVMValueRef source, LLVMValueRef lower,
+                                LLVMValueRef upper)
+{
+    int sources[NVIDIA_WARP_SIZE];
+    uint32_t asked[2] = {0}; /* for the lower word, and for the upper */
+    if (lower == upper)
+        return lower;
+    if (!find_sources(unit, source, sources))
+        return NULL;
+    for (int lane = 0; lane < NVIDIA_WARP_SIZE; lane++)
+        asked[sources[lane] > LAST_LANE] |= UINT32_C(1) << (sources[lane] & LAST_LANE);
+    if (asked[0] & asked[1])
+        return NULL;
+    if (!asked[0] || !asked[1])
+        return asked[0] ? lower : upper;
+    LLVMValueRef is_asked =
+        build_has_lane(unit, const_int(unit, 32, asked[1]), build_register(unit, "laneid"));
+    return LLVMBuildSelect(unit->builder, is_asked, upper, lower, "");
+}
+
+static LLVMValueRef choose_paired_shuffle(struct unit *unit, LLVMValueRef call)
+{
+    LLVMValueRef source = LLVMGetOperand(call, 0);
+    LLVMValueRef lower = LLVMGetOperand(call, 1), upper = LLVMGetOperand(call, 2);
+    LLVMValueRef thread = build_by(unit, source, LLVMAnd, LAST_LANE);
+    LLVMValueRef offer = build_offer(unit, source, lower, upper);
+    if (offer)
+        return build_best_shuffle(unit, all_lanes(unit), thread, offer);
+    lower = build_best_shuffle(unit, all_lanes(unit), thread, lower);
+    upper = build_best_shuffle(unit, all_lanes(unit), thread, upper);
+    LLVMValueRef is_upper =
+        LLVMBuildICmp(unit->builder, LLVMIntUGT, source, const_int(unit, 32, LAST_LANE), "");
+    return LLVMBuildSelect(unit->builder, is_upper, upper, lower, "");
+}
+
+static void replace_calls(struct unit *unit, const char *name,
+                          LLVMValueRef (*choose)(struct unit *, LLVMValueRef call))
+{
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
+    for (LLVMUseRef use; function && (use = LLVMGetFirstUse(function));) {
+        LLVMValueRef call = LLVMGetUser(use);
+        build_before(unit, call);
+        replace_instruction(call, choose(unit, call));
+    }
+}
+
 void nvptx_choose_shuffles(struct unit *unit)
 {
-    LLVMValueRef permute = LLVMGetNamedFunction(unit->module, PERMUTE);
-    for (LLVMUseRef use; permute && (use = LLVMGetFirstUse(permute));) {
-        LLVMValueRef call = LLVMGetUser(use), lanes = LLVMGetOperand(call, 0);
-        LLVMValueRef source = LLVMGetOperand(call, 1), moved = LLVMGetOperand(call, 2);
-        build_before(unit, call);
-        if (!LLVMIsAConstantInt(moved))
-            moved = build_best_shuffle(unit, lanes, source, moved);
-        /* An inactive lane reads as 0 on AMD, and as anything on NVIDIA. */
-        if (lanes != const_int(unit, 32, -1)) {
-            LLVMValueRef active =
-                LLVMBuildTrunc(unit->builder, LLVMBuildLShr(unit->builder, lanes, source, ""),
-                               int_type(unit, 1), "");
-            moved = LLVMBuildSelect(unit->builder, active, moved, const_int(unit, 32, 0), "");
-        }
-        replace_instruction(call, moved);
-    }
+    replace_calls(unit, PERMUTE, choose_shuffle);
+    replace_calls(unit, PAIRED_PERMUTE, choose_paired_shuffle);
 }

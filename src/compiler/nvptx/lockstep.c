@@ -39,18 +39,6 @@ struct lockstep {
     bool may_retire;      /* lanes may end before the others */
 };
 
-/* Lanes may use such an access or fence to pass values to each other. */
-static bool orders_lanes(LLVMValueRef instruction)
-{
-    LLVMValueRef address = address_of(instruction);
-    if (address)
-        return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
-               observes_wave(instruction) && !LLVMIsAAllocaInst(base_object(address));
-    if (is_volatile_transfer(instruction))
-        return true;
-    return LLVMIsAFenceInst(instruction) && observes_wave(instruction);
-}
-
 static bool needs_warp(const struct needy *needy, LLVMValueRef instruction)
 {
     return is_barrier(instruction) || calls_primitive(instruction, PRIMITIVE_READ_LANE) ||
@@ -319,26 +307,6 @@ static void escort(struct lockstep *pass, const struct node *node, LLVMValueRef 
     }
 }
 
-static bool only_returns(const struct node *node)
-{
-    LLVMValueRef first = LLVMGetFirstInstruction(node->block);
-    while (calls(first, "llvm.lifetime.end"))
-        first = LLVMGetNextInstruction(first);
-    if (LLVMIsABranchInst(first) && node->successors.count == 1 && !node_is_header(node))
-        return only_returns(node->successors.items[0]);
-    return LLVMIsAReturnInst(first) != NULL;
-}
-
-/* NVIDIA's barrier does not wait for a thread that has ended. */
-static bool others_retire(const struct lockstep *pass, const struct node *node,
-                          const edge_list *edges)
-{
-    for (size_t i = 0; i < edges->count; i++)
-        if (edges->items[i].target != node && !only_returns(edges->items[i].target))
-            return false;
-    return pass->may_retire;
-}
-
 /* `edges` are those that the lanes of `lanes` may be on. Afterwards none of them enters the
  * subtree, and those that leave it have been added. */
 static void visit(struct lockstep *pass, const struct node *node, LLVMValueRef lanes,
@@ -346,8 +314,9 @@ static void visit(struct lockstep *pass, const struct node *node, LLVMValueRef l
 {
     struct agreement agreement = pass->agreement[node->index];
     bool arrives = agreement.arrives && !escorting;
-    bool intact = (arrives || (!escorting && others_retire(pass, node, edges))) &&
-                  (!node_is_header(node) || agreement.leaves);
+    /* NVIDIA's barrier does not wait for a thread that has ended. */
+    bool others_retire = agreement.others_return && pass->may_retire && !escorting;
+    bool intact = (arrives || others_retire) && (!node_is_header(node) || agreement.leaves);
     if (!pass->needs[node->index]) {
         drop_edges(edges, node);
         add_exits(pass, node, edges);
@@ -445,7 +414,7 @@ static void keep_lockstep(struct unit *unit, LLVMValueRef function, const struct
         lanes = admit_escorts(unit, function);
     isolate_warp_operations(&pass, function);
     build_plain_flow(unit, function, &pass.flow);
-    pass.agreement = find_agreement(&pass.flow, function);
+    pass.agreement = find_agreement(&pass.flow, function, NULL);
     agree_on_sources(&pass);
     summarize(&pass);
     /* With every value in memory, edges can be moved freely. This adds no block. */
@@ -464,10 +433,7 @@ void nvptx_keep_lockstep(struct unit *unit)
         FOR_INSTRUCTIONS (instruction, function) {
             if (needs_warp(&needy, instruction))
                 add_with_callers(&needy.warp, function);
-            /* NVIDIA's barrier orders the block's memory itself. */
-            if (LLVMIsAFenceInst(instruction) && !observes_wave(instruction))
-                LLVMInstructionEraseFromParent(instruction);
-            else if (needs_lanes(&needy, instruction))
+            if (needs_lanes(&needy, instruction))
                 add_with_callers(&needy.lanes, function);
         }
     }

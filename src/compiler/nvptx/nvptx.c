@@ -83,6 +83,16 @@ static void refuse_unsupported(struct unit *unit)
     builtins_refuse(unit, nvptx_provides);
 }
 
+static bool warp_is_wave(const struct unit *unit)
+{
+    return unit->wave_size == NVIDIA_WARP_SIZE;
+}
+
+static bool wave_is_wider(const struct unit *unit)
+{
+    return !warp_is_wave(unit);
+}
+
 static const struct pass passes[] = {
     {"lower-function-pointers", .change = front_lower_function_pointers},
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
@@ -97,13 +107,18 @@ static const struct pass passes[] = {
     {"expand-matrices", .change = front_expand_matrices},
     {"strip-debug-info", .change = front_strip_debug_info},
 
-    {"rejoin-lanes", .change = nvptx_rejoin_lanes},
+    {"drop-barrier-fences", .change = nvptx_drop_barrier_fences},
+    {"rejoin-lanes", .change = nvptx_rejoin_lanes, .wanted = warp_is_wave},
+    {"separate-meetings", .change = nvptx_separate_meetings, .wanted = wave_is_wider},
     {"add-hidden-parameters", .change = nvptx_add_hidden_parameters},
-    {"keep-lockstep", .change = nvptx_keep_lockstep, .needs = "add-hidden-parameters"},
+    {"keep-lockstep", .change = nvptx_keep_lockstep, .wanted = warp_is_wave,
+     .needs = "add-hidden-parameters"},
 
     {"inline-shared-users", .may_change = nvptx_inline_shared_users,
      .llvm = "always-inline,globaldce"},
     {"place-variables", .change = nvptx_place_variables, .llvm = "function(adce),globaldce",
+     .needs = "add-hidden-parameters"},
+    {"pair-lanes", .change = nvptx_pair_lanes, .llvm = "globaldce", .wanted = wave_is_wider,
      .needs = "add-hidden-parameters"},
     {"add-entries", .change = nvptx_add_entries, .needs = "place-variables"},
     {"adopt-target", .change = nvptx_adopt_target},
@@ -131,8 +146,6 @@ static void start(struct unit *unit, const char *arch, const char *kernel)
     unit->kernel_name = kernel;
     unit->plan = ALLOCATE(struct nvptx_plan, 1);
     nvptx_plan(unit)->machine = create_machine(find_chip(arch));
-    if (!nvidia_runs_wave_size(unit->wave_size))
-        fail_at(NULL, "wave64 code cannot run on an NVIDIA GPU: build it for a wave32 chip");
 }
 
 const char *nvptx_compile(struct unit *unit, const char *arch, const char *kernel)

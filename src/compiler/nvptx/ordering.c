@@ -9,6 +9,25 @@
 
 #include <string.h>
 
+bool orders_lanes(LLVMValueRef instruction)
+{
+    LLVMValueRef address = address_of(instruction);
+    if (address)
+        return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+               observes_wave(instruction) && !LLVMIsAAllocaInst(base_object(address));
+    if (is_volatile_transfer(instruction))
+        return true;
+    return LLVMIsAFenceInst(instruction) && observes_wave(instruction);
+}
+
+void nvptx_drop_barrier_fences(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (LLVMIsAFenceInst(instruction) && !observes_wave(instruction))
+                LLVMInstructionEraseFromParent(instruction);
+}
+
 static unsigned scope_id(const struct unit *unit, const char *name)
 {
     return LLVMGetSyncScopeID(unit->context, name, strlen(name));

@@ -27,6 +27,15 @@ void nvptx_add_hidden_parameters(struct unit *unit);
 /* Adds a wave barrier to the joins at which plain loads and stores could tell lanes apart. */
 void nvptx_rejoin_lanes(struct unit *unit);
 
+/* Wave64: adds a wave barrier between accesses that could tell the halves of a wave apart. */
+void nvptx_separate_meetings(struct unit *unit);
+
+/* NVIDIA's barrier orders the block's memory itself. */
+void nvptx_drop_barrier_fences(struct unit *unit);
+
+/* Wave64: has each thread run two lanes, in the kernels that could tell a wave from two warps. */
+void nvptx_pair_lanes(struct unit *unit);
+
 /* Makes each wave operation name the lanes that an AMD chip would have active there. */
 void nvptx_keep_lockstep(struct unit *unit);
 
@@ -69,6 +78,7 @@ void nvptx_finish_ordering(struct unit *unit);
 
 /* What the passes share. */
 
+enum { HIDDEN_PARAMETERS = 2 };
 LLVMValueRef launch_parameter(LLVMValueRef function);
 LLVMValueRef lanes_parameter(LLVMValueRef function);
 /* Fails if the one kernel that was asked for cannot run. From a whole module, drops such kernels
@@ -77,6 +87,8 @@ void refuse_kernels(struct unit *unit, bool (*can_run)(const struct unit *, LLVM
                     const char *reason);
 /* Adds `function` and all that lead to it. */
 void add_with_callers(struct map *functions, LLVMValueRef function);
+/* The number of this thread in the driver's block, counted along x first. */
+LLVMValueRef build_thread_rank(struct unit *unit);
 /* The lanes of this thread's warp that the block has threads for. */
 LLVMValueRef build_present_lanes(struct unit *unit);
 /* Reads the field at `offset` of the struct nvidia_launch of the function being built. */
@@ -84,6 +96,13 @@ LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef ty
 /* Reads a 32-bit special register, such as "tid.x". */
 LLVMValueRef build_register(struct unit *unit, const char *name);
 
+/* Whether lanes may use this access or fence to pass values to each other. */
+bool orders_lanes(LLVMValueRef instruction);
+
+LLVMValueRef all_lanes(const struct unit *unit);
+/* Calls a function that the lanes of a warp run together, and that touches no memory. */
+LLVMValueRef build_warp_call(struct unit *unit, const char *name, LLVMTypeRef result,
+                             LLVMValueRef *arguments, unsigned count);
 /* The lanes of `lanes` in which `condition` holds. All of `lanes` must take part. */
 LLVMValueRef build_vote(struct unit *unit, LLVMValueRef lanes, LLVMValueRef condition);
 bool is_vote(LLVMValueRef instruction);
@@ -95,6 +114,9 @@ LLVMValueRef build_read_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef
 /* The results of PRIMITIVE_PULL and PRIMITIVE_PUSH. */
 LLVMValueRef build_pull(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);
 LLVMValueRef build_push(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);
+/* The word that lane `source` of a wave64 holds, where each thread of the whole warp holds two. */
+LLVMValueRef build_paired_pull(struct unit *unit, LLVMValueRef source, LLVMValueRef lower,
+                               LLVMValueRef upper);
 
 /* Replaces a call of a primitive. One of EFFECT_LANES needs the `lanes` that are active there. */
 void lower_primitive(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);
@@ -133,11 +155,14 @@ void build_plain_flow(struct unit *unit, LLVMValueRef function, struct flow *flo
 struct agreement {
     bool arrives; /* they all come here, or none does */
     bool leaves;  /* of a header: all that enter its loop leave by the same edge at the same time */
+    bool others_return;   /* those that do not come here have nothing left to do but return */
     bool follows_parting; /* they may have parted on the way here */
     bool source_varies;   /* it starts with a readlane, for which they may name different lanes */
 };
 
-/* Indexed as the nodes. The flow is from build_plain_flow. */
-struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function);
+/* Indexed as the nodes. The flow is from build_plain_flow. Unless it is NULL, `out_varying` gets
+ * the values in which active lanes may differ, and the branches on those. */
+struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function,
+                                 struct map *out_varying);
 
 #endif

@@ -37,6 +37,25 @@ static LLVMValueRef block_index(struct unit *unit, LLVMValueRef call)
     return LLVMBuildNUWAdd(unit->builder, axis_register(unit, call, "ctaid"), first, "");
 }
 
+LLVMValueRef build_thread_rank(struct unit *unit)
+{
+    static const char *const registers[][2] = {{"ntid.y", "tid.y"}, {"ntid.x", "tid.x"}};
+    LLVMValueRef rank = build_register(unit, "tid.z");
+    for (size_t i = 0; i < COUNT_OF(registers); i++) {
+        rank = LLVMBuildMul(unit->builder, rank, build_register(unit, registers[i][0]), "");
+        rank = LLVMBuildAdd(unit->builder, rank, build_register(unit, registers[i][1]), "");
+    }
+    return rank;
+}
+
+/* A wave64 kernel that is not paired has two warps to a wave. */
+static LLVMValueRef lane_number(struct unit *unit)
+{
+    if (unit->wave_size == NVIDIA_WARP_SIZE)
+        return build_register(unit, "laneid");
+    return build_by(unit, build_thread_rank(unit), LLVMAnd, unit->wave_size - 1);
+}
+
 static LLVMValueRef ballot(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes)
 {
     LLVMValueRef bits = build_vote(unit, lanes, LLVMGetOperand(call, 0));
@@ -115,8 +134,8 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
         return build_launch_field(unit, offsetof(struct nvidia_launch, grid_state), type);
     case PRIMITIVE_DYNAMIC_SHARED_SIZE:
         return build_launch_field(unit, offsetof(struct nvidia_launch, dynamic_shared), type);
-    case PRIMITIVE_WAVE_SIZE: return int_like(type, NVIDIA_WARP_SIZE);
-    case PRIMITIVE_LANE_NUMBER: return build_register(unit, "laneid");
+    case PRIMITIVE_WAVE_SIZE: return int_like(type, unit->wave_size);
+    case PRIMITIVE_LANE_NUMBER: return lane_number(unit);
 
     case PRIMITIVE_BALLOT: return ballot(unit, call, lanes);
     case PRIMITIVE_READ_FIRST_LANE:

@@ -15,11 +15,11 @@
 /* What is left of a kernel beside its entries. No kernel can have this name. */
 #define BODY "kernel.body"
 
-enum { HIDDEN_COUNT = 2, MOST_PARAMETER_BYTES = 32764 };
+enum { MOST_PARAMETER_BYTES = 32764 };
 
 LLVMValueRef launch_parameter(LLVMValueRef function)
 {
-    return LLVMGetParam(function, LLVMCountParams(function) - HIDDEN_COUNT);
+    return LLVMGetParam(function, LLVMCountParams(function) - HIDDEN_PARAMETERS);
 }
 
 LLVMValueRef lanes_parameter(LLVMValueRef function)
@@ -75,7 +75,7 @@ static LLVMValueRef extend(struct unit *unit, LLVMValueRef old)
     if (LLVMIsFunctionVarArg(type))
         fail_at(NULL, "the variadic function '%s' is not supported on NVIDIA", name_of(old));
     unsigned count = LLVMCountParams(old);
-    LLVMTypeRef types[count + HIDDEN_COUNT];
+    LLVMTypeRef types[count + HIDDEN_PARAMETERS];
     LLVMGetParamTypes(type, types);
     for (unsigned i = 0; i < count; i++)
         if (is_kernel(old) && types[i] == LLVMPointerTypeInContext(unit->context, SPACE_CONSTANT))
@@ -84,7 +84,8 @@ static LLVMValueRef extend(struct unit *unit, LLVMValueRef old)
     types[count + 1] = int_type(unit, 32);
 
     LLVMValueRef function = move_to_type(
-        unit, old, LLVMFunctionType(LLVMGetReturnType(type), types, count + HIDDEN_COUNT, false));
+        unit, old,
+        LLVMFunctionType(LLVMGetReturnType(type), types, count + HIDDEN_PARAMETERS, false));
     remove_attribute(function, "memory");
     if (is_kernel(old))
         describe_kernel_parameters(unit, function, old);
@@ -100,7 +101,7 @@ static LLVMValueRef extend(struct unit *unit, LLVMValueRef old)
 static void redirect_calls(struct unit *unit, LLVMValueRef old, LLVMValueRef function)
 {
     unsigned count = LLVMCountParams(old);
-    LLVMValueRef arguments[count + HIDDEN_COUNT];
+    LLVMValueRef arguments[count + HIDDEN_PARAMETERS];
     for (LLVMUseRef use; (use = LLVMGetFirstUse(old));) {
         LLVMValueRef call = LLVMGetUser(use);
         if (callee_of(call) != old || LLVMGetNumArgOperands(call) != count)
@@ -110,7 +111,8 @@ static void redirect_calls(struct unit *unit, LLVMValueRef old, LLVMValueRef fun
         arguments[count] = launch_parameter(function_of(call));
         arguments[count + 1] = const_int(unit, 32, 0);
         build_before(unit, call);
-        replace_instruction(call, build_call_to(unit, function, arguments, count + HIDDEN_COUNT));
+        replace_instruction(call,
+                            build_call_to(unit, function, arguments, count + HIDDEN_PARAMETERS));
     }
     LLVMDeleteFunction(old);
 }
@@ -173,26 +175,20 @@ static void remove_parameter_attribute(LLVMValueRef function, unsigned index, co
 LLVMValueRef build_present_lanes(struct unit *unit)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef thread = const_int(unit, 32, 0), size = const_int(unit, 32, 1);
-    static const char *const registers[][2] = {
-        {"tid.z", "ntid.z"}, {"tid.y", "ntid.y"}, {"tid.x", "ntid.x"}};
-    for (size_t i = 0; i < COUNT_OF(registers); i++) {
-        LLVMValueRef extent = build_register(unit, registers[i][1]);
-        thread = LLVMBuildAdd(builder, LLVMBuildMul(builder, thread, extent, ""),
-                              build_register(unit, registers[i][0]), "");
-        size = LLVMBuildMul(builder, size, extent, "");
-    }
-    LLVMValueRef end = LLVMBuildAnd(builder, thread, const_int(unit, 32, -NVIDIA_WARP_SIZE), "");
+    LLVMValueRef size = build_register(unit, "ntid.x");
+    size = LLVMBuildMul(builder, size, build_register(unit, "ntid.y"), "");
+    size = LLVMBuildMul(builder, size, build_register(unit, "ntid.z"), "");
+    LLVMValueRef end = build_by(unit, build_thread_rank(unit), LLVMAnd, -NVIDIA_WARP_SIZE);
     end = LLVMBuildAdd(builder, end, const_int(unit, 32, NVIDIA_WARP_SIZE), "");
     LLVMValueRef missing =
         build_intrinsic(unit, "llvm.usub.sat", TYPES(int_type(unit, 32)), VALUES(end, size));
-    return LLVMBuildLShr(builder, const_int(unit, 32, -1), missing, "");
+    return LLVMBuildLShr(builder, all_lanes(unit), missing, "");
 }
 
 static void add_entry(struct unit *unit, LLVMValueRef kernel, const char *name, bool ragged)
 {
-    unsigned count = LLVMCountParams(kernel) - HIDDEN_COUNT;
-    LLVMTypeRef types[count + HIDDEN_COUNT];
+    unsigned count = LLVMCountParams(kernel) - HIDDEN_PARAMETERS;
+    LLVMTypeRef types[count + HIDDEN_PARAMETERS];
     LLVMGetParamTypes(LLVMGlobalGetValueType(kernel), types);
     char *entry_name = string_format("%s%s", name, ragged ? NVIDIA_RAGGED_SUFFIX : "");
     require_memory(entry_name != NULL);
@@ -221,10 +217,10 @@ static void add_entry(struct unit *unit, LLVMValueRef kernel, const char *name, 
         free(text);
     }
 
-    LLVMValueRef arguments[count + HIDDEN_COUNT];
+    LLVMValueRef arguments[count + HIDDEN_PARAMETERS];
     LLVMGetParams(entry, arguments);
-    arguments[count + 1] = ragged ? build_present_lanes(unit) : const_int(unit, 32, -1);
-    build_call_to(unit, kernel, arguments, count + HIDDEN_COUNT);
+    arguments[count + 1] = ragged ? build_present_lanes(unit) : all_lanes(unit);
+    build_call_to(unit, kernel, arguments, count + HIDDEN_PARAMETERS);
     LLVMBuildRetVoid(unit->builder);
 }
 

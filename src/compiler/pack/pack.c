@@ -1,6 +1,5 @@
 #include "compiler/pack/pack.h"
 
-#include "abi/nvidia_kernel.h"
 #include "base/arch.h"
 #include "base/bundle_format.h"
 #include "base/file.h"
@@ -49,11 +48,8 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
     return image;
 }
 
-/* Wave64 code has no way to run on NVIDIA, so only the other images get PTX. */
-static bool add_ptx(struct bundle_image *image, const char *const *archs, size_t count)
+static void add_ptx(struct bundle_image *image, const char *const *archs, size_t count)
 {
-    if (!nvidia_runs_wave_size(image->wave_size))
-        return false;
     struct bundle_ptx *ptx = ALLOCATE(struct bundle_ptx, count);
     image->ptx = ptx;
     for (; image->kernel_count && image->ptx_count < count; image->ptx_count++) {
@@ -62,7 +58,6 @@ static bool add_ptx(struct bundle_image *image, const char *const *archs, size_t
         unit_load_bytes(&unit, image->bitcode, image->bitcode_size);
         ptx[image->ptx_count] = (struct bundle_ptx){arch, nvptx_compile(&unit, arch, NULL)};
     }
-    return true;
 }
 
 static void write_bundle(const struct bundle *bundle, const char *path)
@@ -103,12 +98,8 @@ int pack_command(int argc, char **argv)
     }
     if (!output || !images.count)
         fail_at(NULL, "pack needs -o and --arch");
-    bool has_ptx = false;
     for (size_t i = 0; ptx_archs.count && i < images.count; i++)
-        has_ptx |= add_ptx(&images.items[i], ptx_archs.items, ptx_archs.count);
-    if (ptx_archs.count && !has_ptx)
-        fail_at(NULL, "%s cannot run wave64 code: add a wave32 arch, such as " ARCH_DEFAULT,
-                ptx_archs.items[0]);
+        add_ptx(&images.items[i], ptx_archs.items, ptx_archs.count);
     write_bundle(&(struct bundle){images.items, (uint32_t)images.count, 0}, output);
     array_free(&images);
     array_free(&ptx_archs);

@@ -71,17 +71,46 @@ uint32_t __amdgcn_udot4(uint32_t a, uint32_t b, uint32_t start, bool clamp)
     return clamp ? __builtin_elementwise_add_sat(sum, start) : sum;
 }
 
-/* AMD's ds_permute: each lane gets the value of the highest lane that sends to it, or 0. */
-uint32_t __nvptx_send(uint32_t lanes, uint32_t target, uint32_t value)
+enum { WARP_SIZE = 32, LAST_LANE = WARP_SIZE - 1 };
+
+/* Those of `lanes` whose target is this thread. */
+static uint32_t find_senders(uint32_t lanes, uint32_t target)
 {
     uint32_t self = (uint32_t)__nvvm_read_ptx_sreg_laneid(), senders = lanes;
-    for (uint32_t bit = 1; bit < 32; bit *= 2) {
+    for (uint32_t bit = 1; bit < WARP_SIZE; bit *= 2) {
         uint32_t with_bit = __nvvm_vote_ballot_sync(lanes, target & bit);
         senders &= self & bit ? with_bit : ~with_bit;
     }
-    int source = senders ? 31 - __builtin_clz(senders) : (int)self;
-    uint32_t moved = (uint32_t)__nvvm_shfl_sync_idx_i32(lanes, (int)value, source, 31);
+    return senders;
+}
+
+static uint32_t receive(uint32_t lanes, uint32_t senders, uint32_t value)
+{
+    int source = senders ? LAST_LANE - __builtin_clz(senders) : __nvvm_read_ptx_sreg_laneid();
+    uint32_t moved = (uint32_t)__nvvm_shfl_sync_idx_i32(lanes, (int)value, source, LAST_LANE);
     return senders ? moved : 0;
+}
+
+/* AMD's ds_permute: each lane gets the value of the highest lane that sends to it, or 0. */
+uint32_t __nvptx_send(uint32_t lanes, uint32_t target, uint32_t value)
+{
+    return receive(lanes, find_senders(lanes, target), value);
+}
+
+static uint32_t find_senders_to_half(uint32_t half, uint32_t target)
+{
+    return find_senders(UINT32_MAX, target) &
+           __nvvm_vote_ballot_sync(UINT32_MAX, target / WARP_SIZE == half);
+}
+
+/* The same for one half of a paired wave. An inactive lane's target lies beyond the wave. */
+uint32_t __nvptx_send_paired(uint32_t half, uint32_t lower_target, uint32_t lower_value,
+                             uint32_t upper_target, uint32_t upper_value)
+{
+    uint32_t upper_senders = find_senders_to_half(half, upper_target);
+    uint32_t upper = receive(UINT32_MAX, upper_senders, upper_value);
+    uint32_t lower = receive(UINT32_MAX, find_senders_to_half(half, lower_target), lower_value);
+    return upper_senders ? upper : lower;
 }
 
 /* atomicAdd for a value so small that the instruction's flushing of denormals would show. */

@@ -7,14 +7,6 @@
 
 static struct gpu gpus[MAX_DEVICES];
 
-hipError_t nvidia_admit(const struct arch *arch, struct text *reason)
-{
-    if (nvidia_runs_wave_size(arch->wave_size))
-        return hipSuccess;
-    text_printf(reason, "%s is a wave64 chip, and an NVIDIA GPU runs only wave32 code", arch->name);
-    return hipErrorNoBinaryForGpu;
-}
-
 static hipError_t read_chip(struct gpu *gpu, int ordinal)
 {
     int major, minor;

@@ -1,6 +1,5 @@
 /* From a module's image to functions that the driver can launch. */
 #include "base/cache.h"
-#include "base/invariant.h"
 #include "base/libdevice.h"
 #include "runtime/nvidia/gpu.h"
 
@@ -28,7 +27,7 @@ struct program {
 
 /* The `native` of a function. */
 struct kernel_code {
-    struct entry entries[TIER_COUNT][2]; /* for whole warps, and for a ragged block */
+    struct entry entries[TIER_COUNT][2]; /* for whole waves, and for a ragged block */
     struct program alone;                /* used if PTX for the whole module does not serve */
     bool has_carveout;                   /* the program has set one */
 };
@@ -44,7 +43,6 @@ struct module_code {
 hipError_t code_open(struct module *module)
 {
     const struct bundle_image *image = module->image;
-    ASSERT(nvidia_runs_wave_size(image->wave_size) || !image->kernel_count);
     struct module_code *code =
         calloc(1, sizeof *code + image->kernel_count * sizeof *code->kernels);
     if (!code)
@@ -152,34 +150,49 @@ static hipError_t load_program(struct device *device, struct program *program, s
     return driver_error(result);
 }
 
-static hipError_t get_function(void *module, const char *kernel, bool ragged, void **out_function)
+/* The entry of a kernel that suits a launch. */
+struct found {
+    void *function;
+    char *name;
+    bool is_paired;
+};
+
+static hipError_t try_entry(void *module, const char *kernel, bool paired, bool ragged,
+                            struct found *found)
 {
-    char *name = string_format("%s%s", kernel, ragged ? NVIDIA_RAGGED_SUFFIX : "");
-    if (!name)
+    free(found->name);
+    found->name = string_format("%s%s%s", kernel, paired ? NVIDIA_PAIRED_SUFFIX : "",
+                                ragged ? NVIDIA_RAGGED_SUFFIX : "");
+    if (!found->name)
         return hipErrorOutOfMemory;
-    nvidia_make_entry_name(name);
-    hipError_t result = DRIVER(cuModuleGetFunction, out_function, module, name);
-    free(name);
-    return ragged && result == hipErrorNotFound ? get_function(module, kernel, false, out_function)
-                                                : result;
+    nvidia_make_entry_name(found->name);
+    found->is_paired = paired;
+    return DRIVER(cuModuleGetFunction, &found->function, module, found->name);
 }
 
-/* Both entries of a kernel lay out their shared memory alike. */
-static bool read_shared_mark(const char *ptx, const char *kernel, struct entry *entry)
+/* The caller frees the name, whatever the result. */
+static hipError_t seek_entry(const struct function *function, void *module, bool ragged,
+                             struct found *found)
+{
+    const char *kernel = function->kernel->name;
+    bool paired = function->module->image->wave_size > NVIDIA_WARP_SIZE;
+    hipError_t result = try_entry(module, kernel, paired, ragged, found);
+    if (result == hipErrorNotFound && (paired || ragged))
+        result = try_entry(module, kernel, false, false, found);
+    return result;
+}
+
+static bool read_shared_mark(const char *ptx, const char *name, struct entry *entry)
 {
     static const char keyword[] = ".entry ";
-    const char *mark = strstr(ptx, NVIDIA_SHARED_MARK);
-    char *name = mark ? strdup(kernel) : NULL;
-    if (!name)
+    if (!strstr(ptx, NVIDIA_SHARED_MARK))
         return false;
-    nvidia_make_entry_name(name);
     const char *start = ptx, *rest = NULL;
     while (!(rest && *rest == '(') && (start = strstr(start, keyword))) {
         start += strlen(keyword);
         rest = string_after(start, name);
     }
-    free(name);
-    mark = start ? strstr(start, NVIDIA_SHARED_MARK) : NULL;
+    const char *mark = start ? strstr(start, NVIDIA_SHARED_MARK) : NULL;
     if (!mark || memmem(start, (size_t)(mark - start), keyword, strlen(keyword)))
         return false;
     char *end;
@@ -189,15 +202,15 @@ static bool read_shared_mark(const char *ptx, const char *kernel, struct entry *
 }
 
 /* `declared` is the size of the shared variables that the driver knows of. */
-static void find_shared_layout(const struct function *function, const char *ptx, uint32_t declared,
-                               struct entry *entry)
+static void find_shared_layout(const struct function *function, const char *ptx, const char *name,
+                               uint32_t declared, struct entry *entry)
 {
     uint32_t variables = function->kernel->static_shared;
     uint32_t room = (uint32_t)gpu_of(function->module->device)->shared_limit - declared;
     entry->shared_room = room;
     entry->shared_step = 1;
-    if (read_shared_mark(ptx, function->kernel->name, entry) ||
-        variables <= NVIDIA_STATIC_SHARED_LIMIT || variables <= declared)
+    if (read_shared_mark(ptx, name, entry) || variables <= NVIDIA_STATIC_SHARED_LIMIT ||
+        variables <= declared)
         return;
     uint32_t padded = variables - declared + NVIDIA_SHARED_PADDING;
     entry->shared_after = padded < room ? padded : room;
@@ -209,26 +222,37 @@ static hipError_t apply_carveout(const struct function *function, void *loaded)
                   function->preferred_carveout);
 }
 
-static hipError_t publish(struct function *function, const struct program *program, size_t tier,
-                          bool ragged)
+static hipError_t fill_entry(struct function *function, const struct program *program,
+                             const struct found *found, struct entry *entry)
 {
-    struct kernel_code *code = function->native;
-    struct entry *entry = &code->entries[tier][ragged];
-    void *loaded;
+    const struct kernel_code *code = function->native;
+    void *loaded = found->function;
     int threads, shared;
-    if (entry->function)
-        return hipSuccess;
-    TRY(get_function(program->modules[tier], function->kernel->name, ragged, &loaded));
     TRY(DRIVER(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, loaded));
     TRY(DRIVER(cuFuncGetAttribute, &shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, loaded));
     TRY(DRIVER(cuFuncSetAttribute, loaded, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                gpu_of(function->module->device)->shared_limit - shared));
     if (code->has_carveout)
         TRY(apply_carveout(function, loaded));
-    find_shared_layout(function, program->ptx, (uint32_t)shared, entry);
+    find_shared_layout(function, program->ptx, found->name, (uint32_t)shared, entry);
+    entry->is_paired = found->is_paired;
     entry->max_threads = (uint32_t)threads;
     entry->function = loaded;
     return hipSuccess;
+}
+
+static hipError_t publish(struct function *function, const struct program *program, size_t tier,
+                          bool ragged)
+{
+    struct entry *entry = &((struct kernel_code *)function->native)->entries[tier][ragged];
+    struct found found = {0};
+    if (entry->function)
+        return hipSuccess;
+    hipError_t result = seek_entry(function, program->modules[tier], ragged, &found);
+    if (result == hipSuccess)
+        result = fill_entry(function, program, &found, entry);
+    free(found.name);
+    return result;
 }
 
 /* Says nothing: a kernel that the whole module does not serve is compiled alone. */
@@ -305,13 +329,13 @@ static hipError_t find_entry(struct function *function, size_t tier, bool ragged
 
 hipError_t code_find(struct function *function, uint32_t block_size, const struct entry **out_entry)
 {
-    bool ragged = block_size % NVIDIA_WARP_SIZE != 0;
+    bool ragged = (block_size & (function->module->image->wave_size - 1)) != 0;
     TRY(find_entry(function, 0, ragged, out_entry));
-    if (likely(block_size <= (*out_entry)->max_threads) ||
-        block_size > function->kernel->max_threads)
+    uint32_t threads = entry_threads(*out_entry, block_size);
+    if (likely(threads <= (*out_entry)->max_threads) || block_size > function->kernel->max_threads)
         return hipSuccess;
     size_t tier = 1;
-    while (tier + 1 < TIER_COUNT && block_size > tiers[tier].threads)
+    while (tier + 1 < TIER_COUNT && threads > tiers[tier].threads)
         tier++;
     return find_entry(function, tier, ragged, out_entry);
 }
@@ -355,7 +379,7 @@ hipError_t code_describe(struct function *function, hipFuncAttributes *attribute
     const struct entry *entry;
     int local;
     TRY(gpu_enter(function->module->device));
-    TRY(code_find(function, NVIDIA_WARP_SIZE, &entry));
+    TRY(code_find(function, function->module->image->wave_size, &entry));
     TRY(DRIVER(cuFuncGetAttribute, &local, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, entry->function));
     attributes->localSizeBytes = (size_t)local;
     return DRIVER(cuFuncGetAttribute, &attributes->numRegs, CU_FUNC_ATTRIBUTE_NUM_REGS,
@@ -384,6 +408,10 @@ hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t
     const struct entry *entry;
     TRY(gpu_enter(function->module->device));
     TRY(code_find(function, block_size, &entry));
-    return DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, out_blocks, entry->function,
-                  (int)block_size, entry_dynamic_shared(entry, dynamic_shared));
+    TRY(DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, out_blocks, entry->function,
+               (int)entry_threads(entry, block_size), entry_dynamic_shared(entry, dynamic_shared)));
+    /* Twice as many paired lanes fit, but programs count on the device's limit. */
+    int most = function->module->device->properties.maxThreadsPerMultiProcessor / (int)block_size;
+    *out_blocks = *out_blocks < most ? *out_blocks : most;
+    return hipSuccess;
 }

@@ -72,10 +72,17 @@ hipError_t mailbox_drain(struct mailbox *mailbox, hipError_t result);
 /* A kernel, as the driver has compiled it. */
 struct entry {
     _Atomic(void *) function; /* set last */
+    bool is_paired;           /* see NVIDIA_PAIRED_SUFFIX */
     uint32_t max_threads;
     uint32_t shared_room; /* the most dynamic shared memory that the GPU can give it */
     uint32_t shared_after, shared_step; /* the numbers of NVIDIA_SHARED_MARK */
 };
+
+/* The threads that the driver must start for a block of `block_size`. */
+static inline uint32_t entry_threads(const struct entry *entry, uint32_t block_size)
+{
+    return entry->is_paired ? nvidia_paired_threads(block_size) : block_size;
+}
 
 /* The dynamic shared memory that the driver must give, for the program to have `asked` bytes. */
 static inline size_t entry_dynamic_shared(const struct entry *entry, size_t asked)

@@ -39,6 +39,16 @@ static hipError_t put_cooperatively(struct subgrid *subgrid, const struct driver
                                                                  .cooperative = &cooperative});
 }
 
+/* The driver gets a warp for each wave, and the kernel works out the block's real shape. */
+static void pair_block(uint32_t *block, struct nvidia_launch *launch)
+{
+    memcpy(launch->block, block, sizeof launch->block);
+    launch->per_step[0] = nvidia_per_step(block[0]);
+    launch->per_step[1] = nvidia_per_step(block[0] * block[1]);
+    block[0] = nvidia_paired_threads(block[0] * block[1] * block[2]);
+    block[1] = block[2] = 1;
+}
+
 static hipError_t launch_subgrid(struct subgrid *subgrid)
 {
     const uint32_t *grid = subgrid->grid, *block = subgrid->block;
@@ -55,6 +65,8 @@ static hipError_t launch_subgrid(struct subgrid *subgrid)
                                    .block = {block[0], block[1], block[2]},
                                    .shared = shared,
                                    .parameters = subgrid->parameters};
+    if (entry->is_paired)
+        pair_block(launch.block, &subgrid->launch);
     if (unlikely(subgrid->cooperative))
         return put_cooperatively(subgrid, &launch);
     return subgrid->sink->take(subgrid->sink,
