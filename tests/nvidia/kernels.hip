@@ -288,7 +288,8 @@ int main()
     test_every_block_size_launches();
     test_tall_grid();
     test_partial_block();
-    test_any_order();
+    if (!on_simulator())
+        test_any_order();
     test_cooperative_launch();
     test_constants();
     test_much_printing();

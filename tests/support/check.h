@@ -65,6 +65,12 @@ static inline int on_nvidia(void)
     return device && strcmp(device, "nvidia") == 0;
 }
 
+/* Whether that GPU is tests/nvidia/simulate's, which runs each command to its end at once. */
+static inline int on_simulator(void)
+{
+    return getenv("SIMULATOR_SEED") != NULL;
+}
+
 #define CHECK(...) check_that(!!(__VA_ARGS__), __FILE__, __LINE__, "false: %s", #__VA_ARGS__)
 /* CHECK_MSG(condition, format, ...) */
 #define CHECK_MSG(condition, ...) check_that(!!(condition), __FILE__, __LINE__, __VA_ARGS__)
