@@ -5,6 +5,7 @@
 #include <time.h>
 
 enum { MOST_LOCAL_BYTES = 512 << 10, STACK_ALIGNMENT = 8, NANOSECONDS = 1000000000 };
+enum { ENDLESS = INT32_MAX }; /* a distance */
 
 enum { LANE = 12 }; /* four triples come first */
 static const char *const special_names[] = {
@@ -199,6 +200,38 @@ static void sleep_briefly(struct thread *thread, const struct instruction *in)
 {
     (void)in;
     thread->warp->polls += MOST_POLLS;
+}
+
+static uint32_t nearest_successor(const struct instruction *code, const struct instruction *in)
+{
+    void (*execute)(struct thread *, const struct instruction *) = in->opcode->execute;
+    bool ends = execute == leave || execute == end_thread;
+    bool jumps = execute == branch || execute == branch_by_index;
+    bool goes_on = in->guard.reg != REGISTER_ZERO || !(ends || jumps || execute == trap);
+    uint32_t nearest = ends ? 0 : goes_on ? in[1].distance : ENDLESS;
+    const struct instruction *list =
+        execute == branch_by_index ? &code[in->operands[1].offset] : in;
+    for (size_t i = 0; jumps && i < list->operand_count; i++)
+        if (nearest > code[list->operands[i].offset].distance)
+            nearest = code[list->operands[i].offset].distance;
+    return nearest;
+}
+
+void measure_distances(struct function *function)
+{
+    struct instruction *code = function->code.items;
+    for (size_t i = 0; i < function->code.count; i++)
+        code[i].distance = ENDLESS;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = function->code.count; i--;) {
+            uint32_t distance = nearest_successor(code, &code[i]) + 1;
+            if (distance < code[i].distance) {
+                code[i].distance = distance;
+                changed = true;
+            }
+        }
+    }
 }
 
 const struct opcode control_opcodes[] = {

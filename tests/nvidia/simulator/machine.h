@@ -53,7 +53,7 @@ struct thread {
 /* Each live lane is in one of the other three masks. */
 struct warp {
     uint32_t live, ready, meeting, at_barrier;
-    uint32_t polls; /* accesses of the running lanes that may be part of a wait */
+    uint32_t polls; /* recent accesses that may be part of a wait */
     struct block *block;
     struct thread threads[WARP_SIZE];
 };
@@ -109,6 +109,9 @@ int run_launch(struct launch *launch);
 _Noreturn void fault(const struct thread *thread, int result, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void fill_with_garbage(struct launch *launch, void *memory, size_t size);
+
+/* stretch.c. The warp has a ready lane. */
+void run_stretch(struct launch *launch, struct warp *warp);
 
 /* control.c */
 void start_thread(struct thread *thread);

@@ -315,6 +315,7 @@ static void parse_body(struct parser *p)
             reject(p, "the function that ends here has an unknown name", jump->label);
         p->function->code.items[jump->instruction].operands[jump->operand] = label->operand;
     }
+    measure_distances(p->function);
 }
 
 static void forget_symbols(struct parser *p)

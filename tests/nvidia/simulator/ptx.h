@@ -81,7 +81,8 @@ struct instruction {
     uint16_t operand_count, first_count; /* how many of them the first operand as written has */
     struct type types[MOST_TYPES];
     uint8_t space, flags;
-    int rounding; /* for fesetround */
+    int rounding;      /* for fesetround */
+    uint32_t distance; /* the fewest instructions from here to the function's end */
     unsigned line;
     const char *text; /* in the module's source */
 };
@@ -131,8 +132,9 @@ bool decode_opcode(struct instruction *in, const char *word, size_t length);
 bool decode_type(struct type *type, const char *word, size_t length);
 bool decode_space(enum space *space, const char *word, size_t length);
 
-/* control.c. Returns -1 for an unknown name. */
-int find_special_register(const char *word, size_t length);
+/* control.c */
+int find_special_register(const char *word, size_t length); /* or -1 */
+void measure_distances(struct function *function);
 
 static inline bool spells(const char *word, size_t length, const char *name)
 {

@@ -113,7 +113,8 @@ static uint64_t convert_one(const struct instruction *in, uint64_t source)
         value = nearbyint(value);
     if (in->types[0].kind < KIND_FLOAT)
         return to_integer(in, value);
-    if (isnan(value) && in->types[0].bits == 32 && in->types[1].bits == 64 && !(in->flags & SATURATES))
+    if (isnan(value) && in->types[0].bits == 32 && in->types[1].bits == 64 &&
+        !(in->flags & SATURATES))
         return (union real){.f32 = (float)value}.bits; /* this one keeps its payload */
     if (in->flags & SATURATES || in->types[0].bits == 32)
         return finish(in, value);

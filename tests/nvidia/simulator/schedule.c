@@ -1,6 +1,5 @@
-/* Runs a launch. Again and again it picks a warp and one of its lanes at random, and runs that lane
- * for a random stretch, along with the lanes that are at the same instruction. Lanes that part at a
- * branch go on apart until they wait for each other, or happen to meet between stretches. */
+/* Runs a launch: starts its blocks in order, a few at a time, and gives their warps turns at
+ * random. */
 #include "machine.h"
 #include "random.h"
 
@@ -8,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { GARBAGE_BYTES = 1 << 14, SHORT_STRETCH = 32, LONG_STRETCH = 1 << 14, MOST_SHOWN = 40 };
+enum { GARBAGE_BYTES = 1 << 14, MOST_SHOWN = 40 };
 
 struct scheduler {
     struct launch *launch;
@@ -19,13 +18,11 @@ struct scheduler {
 };
 
 static uint64_t seed, garbage[2 * GARBAGE_BYTES / sizeof(uint64_t)];
-static bool lanes_run_alone;
 
-__attribute__((constructor)) static void read_settings(void)
+__attribute__((constructor)) static void read_seed(void)
 {
-    const char *number = getenv("SIMULATOR_SEED"), *alone = getenv("SIMULATOR_ALONE");
+    const char *number = getenv("SIMULATOR_SEED");
     uint64_t state = seed = number ? strtoull(number, NULL, 0) : 0;
-    lanes_run_alone = alone && !strcmp(alone, "1");
     for (size_t i = 0; i < COUNT_OF(garbage); i++)
         garbage[i] = random_next(&state);
 }
@@ -114,74 +111,6 @@ static void start_block(struct scheduler *s, struct block *block)
         warp->block = block;
         warp->ready = warp->live |= 1U << thread->lane;
         start_thread(thread);
-    }
-}
-
-static void compute(struct thread *thread, const struct instruction *in)
-{
-    const struct operand *sources = in->operands + in->first_count;
-    uint64_t a = value_of(thread, sources[0]), b = value_of(thread, sources[1]);
-    uint64_t c = value_of(thread, sources[2]), d = value_of(thread, sources[3]);
-    uint64_t result = in->opcode->compute(in, a, b, c, d);
-    if (in->types[0].is_pair) {
-        unsigned bits = in->types[0].bits;
-        uint64_t high = in->opcode->compute(in, a >> bits, b >> bits, c >> bits, d >> bits);
-        if (in->first_count > 1)
-            set(thread, 1, high);
-        result = high << bits | low_bits(result, bits);
-    }
-    set(thread, 0, result);
-}
-
-static void step(struct warp *warp, uint32_t lanes, const struct instruction *in)
-{
-    const struct opcode *opcode = in->opcode;
-    if (in->rounding != FE_TONEAREST)
-        fesetround(in->rounding);
-    FOR_LANES (lane, lanes) {
-        struct thread *thread = &warp->threads[lane];
-        thread->next = in + 1;
-        if (!(value_of(thread, in->guard) & 1))
-            continue;
-        if (opcode->compute)
-            compute(thread, in);
-        else if (opcode->execute)
-            opcode->execute(thread, in);
-        else
-            arrive(thread);
-    }
-    if (in->rounding != FE_TONEAREST)
-        fesetround(FE_TONEAREST);
-}
-
-/* Those of `lanes` that are where `leader` is. */
-static uint32_t companions(const struct warp *warp, uint32_t lanes, const struct thread *leader)
-{
-    uint32_t found = 0;
-    FOR_LANES (lane, lanes)
-        found |= (uint32_t)(warp->threads[lane].next == leader->next) << lane;
-    return found;
-}
-
-/* Most stretches end only where the lanes wait, which gives them the greatest lead. */
-static void run_stretch(struct launch *launch, struct warp *warp)
-{
-    uint32_t lanes = warp->ready;
-    for (uint64_t skipped = random_below(&launch->random, __builtin_popcount(lanes)); skipped--;)
-        lanes &= lanes - 1;
-    const struct thread *leader = &warp->threads[__builtin_ctz(lanes)];
-    uint32_t self = 1U << leader->lane;
-    uint64_t left = random_below(&launch->random, 4)
-                        ? LONG_STRETCH
-                        : 1 + random_below(&launch->random, SHORT_STRETCH);
-    lanes = lanes_run_alone ? self : companions(warp, warp->ready, leader);
-    for (warp->polls = 0; left-- && warp->ready & self && warp->polls < MOST_POLLS;) {
-        const struct instruction *in = leader->next;
-        step(warp, lanes, in);
-        if (in->opcode->meet && !lanes_run_alone)
-            lanes = warp->ready;
-        if (!in->opcode->compute)
-            lanes = companions(warp, lanes & warp->ready, leader);
     }
 }
 
