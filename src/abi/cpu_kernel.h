@@ -10,12 +10,13 @@
 #ifndef ROSEHIP_ABI_CPU_KERNEL_H
 #define ROSEHIP_ABI_CPU_KERNEL_H
 
+#include "abi/apart.h"
+
 #include <stdint.h>
 
 #define CPU_KERNEL_ABI 1
 #define CPU_KERNEL_SYMBOL "rosehip_kernel" /* a struct cpu_kernel */
 #define CPU_BLOCK_OVERLAP "+overlap"
-#define CPU_MAX_APART 32
 #define CPU_MAX_WAVES 128 /* the most that run_waves is asked for */
 
 /* Read-only while the kernel runs. */
@@ -63,12 +64,6 @@ enum {
     CPU_KERNEL_MAY_POLL = 4, /* may loop until the host writes: never run it in the launch call */
 };
 
-/* A pointer among the arguments. */
-struct cpu_pointer {
-    uint32_t offset;
-    uint32_t written; /* 1 if the kernel may write through it */
-};
-
 struct cpu_kernel {
     /* Runs the share of the grid that has the numbers first .. first + count - 1, in an order of
      * its own choosing. Those are blocks, x fastest, unless the kernel cannot tell. The caller has
@@ -82,10 +77,9 @@ struct cpu_kernel {
     /* A grid with fewer threads than `least_width` along `lane_axis` leaves lanes idle, which
      * CPU_BLOCK_OVERLAP's code does not. */
     uint32_t least_width, lane_axis;
-    /* The code runs a wave's lanes one after another, and so is right only if none of these points
-     * to a device variable, and a written one shares its memory with no other. */
+    /* The code runs a wave's lanes one after another, and so is right only if these are apart. */
     uint32_t apart_count;
-    struct cpu_pointer apart[];
+    struct apart_pointer apart[];
 };
 
 #endif

@@ -1,6 +1,6 @@
 /* The contract between the NVIDIA back end of the runtime and the PTX that rosehip-kc makes.
  *
- *   rosehip-kc nvptx --arch=sm_90 [--kernel=NAME] -o FILE [BITCODE]
+ *   rosehip-kc nvptx --arch=sm_90 [--kernel=NAME] [--overlap] -o FILE [BITCODE]
  *
  * reads the bitcode (standard input by default), writes PTX for one kernel or for all, and then
  * prints "ok". Bundles store such PTX, so the layouts here may only grow at the end. */
@@ -35,6 +35,13 @@ static inline void nvidia_make_entry_name(char *name)
  * dynamic shared memory, and then holds this comment with two numbers: how many bytes it needs
  * there, and to what multiple it first rounds the dynamic size up. */
 #define NVIDIA_SHARED_MARK "// rosehip: shared"
+
+/* A wave64 entry that needs its arguments apart holds this comment, with the two numbers of each
+ * struct apart_pointer. Where they are not, the launch takes PTX that was made with the option, and
+ * that a bundle holds under the chip's name and the suffix. */
+#define NVIDIA_APART_MARK "// rosehip: apart"
+#define NVIDIA_OVERLAP_OPTION "--overlap"
+#define NVIDIA_OVERLAP_SUFFIX "+overlap"
 
 enum {
     NVIDIA_WARP_SIZE = 32,

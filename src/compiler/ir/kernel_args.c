@@ -42,6 +42,34 @@ unsigned kernel_arg_layout(LLVMModuleRef module, LLVMValueRef kernel, struct bun
     return end;
 }
 
+int64_t kernel_arg_place(const struct unit *unit, LLVMValueRef kernel,
+                         const struct bundle_arg *arguments, LLVMValueRef pointer)
+{
+    while (LLVMIsAIntToPtrInst(pointer) || LLVMIsAPtrToIntInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    if (type_bits(unit, LLVMTypeOf(pointer)) != 8 * sizeof(void *))
+        return NO_ARGUMENT;
+    bool is_member = LLVMIsALoadInst(pointer) != NULL;
+    LLVMValueRef place = is_member ? address_of(pointer) : pointer;
+    int64_t offset = 0;
+    for (; place != base_object(place); place = LLVMGetOperand(place, 0)) {
+        if (opcode_of(place) != LLVMGetElementPtr)
+            continue;
+        struct gep gep = gep_terms(unit->layout, place);
+        if (gep.count)
+            return NO_ARGUMENT;
+        offset += gep.constant;
+    }
+    if (!LLVMIsAArgument(place) || LLVMGetParamParent(place) != kernel)
+        return NO_ARGUMENT;
+    unsigned number = parameter_number(place);
+    bool is_by_value = kernel_arg_byref_type(kernel, number) != NULL;
+    if (is_member != is_by_value || offset < 0 ||
+        (uint64_t)offset + sizeof(void *) > arguments[number].size)
+        return NO_ARGUMENT;
+    return arguments[number].offset + offset;
+}
+
 static const char bound_key[] = "amdgpu-flat-work-group-size"; /* "least,most" */
 
 uint32_t kernel_launch_bound(LLVMValueRef kernel)

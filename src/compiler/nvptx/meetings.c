@@ -2,15 +2,22 @@
  * through plain memory. A warp does that by itself, but the halves of a wave64 do not. So an access
  * gets a wave barrier if it may meet an earlier one of another lane, with no barrier between: if
  * both reach one object, one of them writes, and their addresses do not show that each lane keeps
- * to itself. Different arguments count as different objects. */
+ * to itself.
+ *
+ * Different arguments count as different objects, unless the plan says that they overlap, and the
+ * runtime tests that at each launch. A pointer of any other origin may reach any object. */
 #include "compiler/nvptx/passes.h"
 
+#include "abi/apart.h"
+#include "base/text.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/kernel_args.h"
 #include "compiler/ir/pointer_origins.h"
 #include "compiler/nvptx/address_forms.h"
 
+#include <inttypes.h>
 #include <llvm-c/Target.h>
 
 enum kind { KIND_READ, KIND_WRITE, KIND_ATOMIC, KIND_COUNT };
@@ -30,11 +37,12 @@ struct span {
     LLVMBasicBlockRef block;  /* if all are in one */
 };
 
-enum { ANY_OBJECT = 0 };
-
+/* One with neither a variable nor an argument is any object of its space. */
 struct object {
-    uint64_t name;  /* a fingerprint, or ANY_OBJECT */
-    unsigned space; /* shared, global or, if either, flat */
+    LLVMValueRef variable;
+    int64_t argument; /* where its pointer lies among the arguments' bytes, or NO_ARGUMENT */
+    unsigned space;   /* shared, global or, if either, flat */
+    bool is_written;
 };
 
 /* An instruction may have several. One that only waits has none, and no object. */
@@ -49,14 +57,19 @@ struct open_spans {
     struct span of[KIND_COUNT];
 };
 
-/* The functions that do so to memory which lanes share, and their callers. */
+/* Functions, with their callers. Only memory that lanes share counts. */
 struct users {
     struct map reading, writing;
+    struct map cooperating; /* these ask for the state of a cooperative launch */
 };
 
 struct finder {
     struct unit *unit;
     const struct users *users;
+    LLVMValueRef function;
+    struct bundle_arg *arguments; /* their layout, in a kernel */
+    bool arguments_overlap;
+    LLVMValueRef dynamic_shared; /* stands for all extern shared arrays */
     struct flow flow;
     struct address_reader reader;
     unsigned axes;                /* of the thread indices that the function reads */
@@ -80,32 +93,39 @@ static bool is_unshared(LLVMValueRef origin)
 
 static struct object object_of(struct finder *finder, LLVMValueRef origin)
 {
-    enum { DYNAMIC_SHARED = 2 }; /* fingerprints of single values are odd */
-    struct object object = {ANY_OBJECT, space_of(origin)};
-    LLVMValueRef source = LLVMIsAIntToPtrInst(origin) ? LLVMGetOperand(origin, 0) : origin;
-    if (LLVMIsAGlobalVariable(origin) && LLVMIsDeclaration(origin) && object.space == SPACE_SHARED)
-        return (struct object){DYNAMIC_SHARED, SPACE_SHARED};
-    if (LLVMIsALoadInst(source) && space_of(address_of(source)) == SPACE_CONSTANT &&
-        function_of(source) == LLVMGetBasicBlockParent(finder->flow.nodes[0]->block)) {
-        struct address_form member = read_address(&finder->reader, address_of(source));
-        return member.by_lane
-                   ? object
-                   : (struct object){member.common + (uint64_t)member.constant, SPACE_GLOBAL};
+    struct object object = {.argument = NO_ARGUMENT, .space = space_of(origin)};
+    if (LLVMIsAGlobalVariable(origin)) {
+        bool is_dynamic = object.space == SPACE_SHARED && LLVMIsDeclaration(origin);
+        if (is_dynamic && !finder->dynamic_shared)
+            finder->dynamic_shared = origin;
+        object.variable = is_dynamic ? finder->dynamic_shared : origin;
+    } else if (is_kernel(finder->function)) {
+        int64_t place = kernel_arg_place(finder->unit, finder->function, finder->arguments, origin);
+        object.space = place == NO_ARGUMENT ? object.space : SPACE_GLOBAL;
+        object.argument = finder->arguments_overlap ? NO_ARGUMENT : place;
     }
-    if (LLVMIsAGlobalVariable(source) || LLVMIsAArgument(source))
-        return (struct object){read_address(&finder->reader, source).common,
-                               object.space == SPACE_SHARED ? SPACE_SHARED : SPACE_GLOBAL};
     return object;
+}
+
+static bool is_named(struct object object)
+{
+    return object.variable || object.argument != NO_ARGUMENT;
+}
+
+static bool is_same(struct object a, struct object b)
+{
+    return a.variable == b.variable && a.argument == b.argument && a.space == b.space;
 }
 
 static void add_touch(struct finder *finder, struct touch touch)
 {
     PUSH(&finder->touches, touch);
-    for (size_t i = 0; i < finder->objects.count; i++)
-        if (finder->objects.items[i].name == touch.object.name &&
-            finder->objects.items[i].space == touch.object.space)
-            return;
-    PUSH(&finder->objects, touch.object);
+    size_t i = 0;
+    while (i < finder->objects.count && !is_same(finder->objects.items[i], touch.object))
+        i++;
+    if (i == finder->objects.count)
+        PUSH(&finder->objects, touch.object);
+    finder->objects.items[i].is_written |= touch.kind != KIND_READ;
 }
 
 /* `size` is negative if it is not known. */
@@ -133,7 +153,7 @@ static enum kind kind_of(LLVMValueRef access)
 
 static void add_touches(struct finder *finder, LLVMValueRef instruction)
 {
-    struct touch anything = {instruction, .span.likeness = UNRELATED};
+    struct touch anything = {instruction, {.argument = NO_ARGUMENT}, .span.likeness = UNRELATED};
     if (waits_already(instruction)) {
         MAP_PUT(&finder->waiting, instruction, instruction);
         PUSH(&finder->touches, (struct touch){.instruction = instruction});
@@ -215,8 +235,8 @@ static bool meets_any(const struct finder *finder, const struct open_spans *open
 
 static bool may_reach(struct object touched, struct object object)
 {
-    if (touched.name != ANY_OBJECT)
-        return touched.name == object.name;
+    if (is_named(touched))
+        return is_same(touched, object);
     return touched.space == SPACE_FLAT || touched.space == object.space;
 }
 
@@ -279,7 +299,7 @@ static void find_meetings_in(struct finder *finder, struct object object)
 
 static void list_touches(struct finder *finder)
 {
-    finder->first_touch = ALLOCATE(size_t, finder->flow.count + 1);
+    finder->touches.count = finder->objects.count = 0;
     for (unsigned i = 0; i < finder->flow.count; i++) {
         FOR_BLOCK (instruction, finder->flow.nodes[i]->block) {
             int axis = axis_of(instruction, PRIMITIVE_THREAD_INDEX);
@@ -290,14 +310,49 @@ static void list_touches(struct finder *finder)
     }
 }
 
+/* Leaves the runtime a list of the arguments that must be apart. Fails if that is too long. */
+static bool note_apart(const struct finder *finder)
+{
+    struct text list = {0};
+    unsigned globals = 0, arguments = 0;
+    bool any_written = false;
+    for (size_t i = 0; i < finder->objects.count; i++) {
+        struct object object = finder->objects.items[i];
+        if (!is_named(object) || object.space == SPACE_SHARED)
+            continue;
+        globals++;
+        any_written |= object.is_written;
+        if (object.argument != NO_ARGUMENT) {
+            arguments++;
+            text_printf(&list, " %" PRId64 " %d", object.argument, object.is_written);
+        }
+    }
+    if (any_written && globals > 1 && arguments > 0 && arguments <= MAX_APART)
+        LLVMAddTargetDependentFunctionAttr(finder->function, APART_ATTRIBUTE, text_string(&list));
+    text_free(&list);
+    return arguments <= MAX_APART;
+}
+
 static void separate_meetings(struct unit *unit, LLVMValueRef function, const struct users *users)
 {
-    struct finder finder = {.unit = unit, .users = users};
+    struct bundle_arg arguments[LLVMCountParams(function) + 1];
+    struct finder finder = {unit, users, function, .arguments = arguments};
     struct map varying = {0};
+    unsigned alignment;
+    if (is_kernel(function))
+        kernel_arg_layout(unit->module, function, arguments, &alignment);
+    /* A cooperative grid is sized for the code that the program has asked about. */
+    finder.arguments_overlap =
+        nvptx_plan(unit)->arguments_overlap || map_get(&users->cooperating, function);
     build_plain_flow(unit, function, &finder.flow);
     free(find_agreement(&finder.flow, function, &varying));
-    finder.reader = (struct address_reader){.unit = unit, .flow = &finder.flow, .varying = &varying};
+    finder.reader = (struct address_reader){unit, &finder.flow, .varying = &varying};
+    finder.first_touch = ALLOCATE(size_t, finder.flow.count + 1);
     list_touches(&finder);
+    if (!note_apart(&finder)) {
+        finder.arguments_overlap = true;
+        list_touches(&finder);
+    }
     for (size_t i = 0; i < finder.objects.count; i++)
         find_meetings_in(&finder, finder.objects.items[i]);
     FOR_INSTRUCTIONS (instruction, function) {
@@ -327,6 +382,8 @@ static bool reaches_shared_object(LLVMValueRef address)
 static void note_use(struct users *users, LLVMValueRef instruction)
 {
     LLVMValueRef address = address_of(instruction), function = function_of(instruction);
+    if (calls_primitive(instruction, PRIMITIVE_GRID_STATE))
+        add_with_callers(&users->cooperating, function);
     if (address && reaches_shared_object(address))
         add_with_callers(LLVMIsALoadInst(instruction) ? &users->reading : &users->writing,
                          function);
@@ -341,12 +398,12 @@ void nvptx_separate_meetings(struct unit *unit)
 {
     struct users users = {0};
     FOR_FUNCTIONS (function, unit->module)
-        if (!is_kernel(function))
-            FOR_INSTRUCTIONS (instruction, function)
-                note_use(&users, instruction);
+        FOR_INSTRUCTIONS (instruction, function)
+            note_use(&users, instruction);
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             separate_meetings(unit, function, &users);
     map_free(&users.reading);
     map_free(&users.writing);
+    map_free(&users.cooperating);
 }

@@ -141,22 +141,24 @@ static const struct pass passes[] = {
     END_OF_PASSES,
 };
 
-static void start(struct unit *unit, const char *arch, const char *kernel)
+static void start(struct unit *unit, struct nvptx_request request)
 {
-    unit->kernel_name = kernel;
+    unit->kernel_name = request.kernel;
     unit->plan = ALLOCATE(struct nvptx_plan, 1);
-    nvptx_plan(unit)->machine = create_machine(find_chip(arch));
+    nvptx_plan(unit)->machine = create_machine(find_chip(request.arch));
+    nvptx_plan(unit)->arguments_overlap = request.arguments_overlap;
 }
 
-const char *nvptx_compile(struct unit *unit, const char *arch, const char *kernel)
+const char *nvptx_compile(struct unit *unit, struct nvptx_request request)
 {
-    start(unit, arch, kernel);
+    start(unit, request);
     run_passes(unit, passes, NULL);
     return emit(unit);
 }
 
 struct arguments {
-    const char *arch, *kernel, *passes, *output, *input;
+    struct nvptx_request request;
+    const char *passes, *output, *input;
     bool list_passes;
 };
 
@@ -166,11 +168,13 @@ static struct arguments parse_arguments(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         const char *value;
         if ((value = string_after(argv[i], "--arch=")))
-            arguments.arch = value;
+            arguments.request.arch = value;
         else if ((value = string_after(argv[i], "--kernel=")))
-            arguments.kernel = value;
+            arguments.request.kernel = value;
         else if ((value = string_after(argv[i], "--passes=")))
             arguments.passes = value;
+        else if (!strcmp(argv[i], NVIDIA_OVERLAP_OPTION))
+            arguments.request.arguments_overlap = true;
         else if (!strcmp(argv[i], "--list-passes"))
             arguments.list_passes = true;
         else if (!strcmp(argv[i], "-o"))
@@ -190,16 +194,16 @@ int nvptx_command(int argc, char **argv)
         list_passes(passes);
         return 0;
     }
-    if (!arguments.arch || (!arguments.output && !arguments.passes))
+    if (!arguments.request.arch || (!arguments.output && !arguments.passes))
         fail_at(NULL, "nvptx needs --arch, and -o or --passes");
     struct unit unit;
-    unit_load_kernel(&unit, arguments.input, arguments.kernel);
+    unit_load_kernel(&unit, arguments.input, arguments.request.kernel);
     if (arguments.passes) {
-        start(&unit, arguments.arch, arguments.kernel);
+        start(&unit, arguments.request);
         run_passes_by_name(&unit, passes, arguments.passes);
         return 0;
     }
-    const char *ptx = nvptx_compile(&unit, arguments.arch, arguments.kernel);
+    const char *ptx = nvptx_compile(&unit, arguments.request);
     int error = strcmp(arguments.output, "-") != 0
                     ? file_write(arguments.output, ptx, strlen(ptx))
                     : file_write_descriptor(fileno(stdout), ptx, strlen(ptx));

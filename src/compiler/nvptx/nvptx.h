@@ -6,7 +6,13 @@
 
 int nvptx_command(int argc, char **argv);
 
-/* Returns PTX for `arch` ("sm_90") with one kernel, or all if that is NULL. Uses up the module. */
-const char *nvptx_compile(struct unit *unit, const char *arch, const char *kernel);
+struct nvptx_request {
+    const char *arch;       /* "sm_90" */
+    const char *kernel;     /* NULL for all */
+    bool arguments_overlap; /* see NVIDIA_APART_MARK */
+};
+
+/* Returns the PTX, and uses up the module. */
+const char *nvptx_compile(struct unit *unit, struct nvptx_request request);
 
 #endif

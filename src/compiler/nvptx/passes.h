@@ -7,6 +7,7 @@
 struct nvptx_plan {
     LLVMTargetMachineRef machine;
     bool flushes_denormals;
+    bool arguments_overlap; /* see NVIDIA_APART_MARK */
 };
 
 static inline struct nvptx_plan *nvptx_plan(const struct unit *unit)
@@ -27,7 +28,10 @@ void nvptx_add_hidden_parameters(struct unit *unit);
 /* Adds a wave barrier to the joins at which plain loads and stores could tell lanes apart. */
 void nvptx_rejoin_lanes(struct unit *unit);
 
-/* Wave64: adds a wave barrier between accesses that could tell the halves of a wave apart. */
+/* Wave64: adds a wave barrier between accesses that could tell the halves of a wave apart. A kernel
+ * that counts on its arguments to be apart gets the numbers of NVIDIA_APART_MARK as an attribute.
+ */
+#define APART_ATTRIBUTE "rosehip-apart"
 void nvptx_separate_meetings(struct unit *unit);
 
 /* NVIDIA's barrier orders the block's memory itself. */
@@ -93,6 +97,8 @@ LLVMValueRef build_thread_rank(struct unit *unit);
 LLVMValueRef build_present_lanes(struct unit *unit);
 /* Reads the field at `offset` of the struct nvidia_launch of the function being built. */
 LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef type);
+/* Puts a comment for the runtime into the PTX. */
+void build_mark(struct unit *unit, const char *mark, const char *numbers);
 /* Reads a 32-bit special register, such as "tid.x". */
 LLVMValueRef build_register(struct unit *unit, const char *name);
 

@@ -9,7 +9,6 @@
 
 #include <llvm-c/Target.h>
 #include <stddef.h>
-#include <string.h>
 
 enum { DYNAMIC_SHARED_ALIGN = 16, MOST_ALIGNMENT = 1024 };
 
@@ -153,14 +152,12 @@ static LLVMValueRef build_start(struct unit *unit, LLVMValueRef dynamic, unsigne
     return LLVMBuildSub(unit->builder, build_rounded_up(unit, end, alignment), base, "");
 }
 
-static void build_mark(struct unit *unit, uint64_t size, unsigned alignment)
+static void build_shared_mark(struct unit *unit, uint64_t size, unsigned alignment)
 {
-    char *text = string_format(NVIDIA_SHARED_MARK " %llu %u", (unsigned long long)size, alignment);
-    require_memory(text != NULL);
-    LLVMTypeRef type = LLVMFunctionType(void_type(unit), NONE, false);
-    LLVMValueRef comment = LLVMGetInlineAsm(type, text, strlen(text), "", 0, true, false, 0, false);
-    LLVMBuildCall2(unit->builder, type, comment, NONE, "");
-    free(text);
+    char *numbers = string_format(" %llu %u", (unsigned long long)size, alignment);
+    require_memory(numbers != NULL);
+    build_mark(unit, NVIDIA_SHARED_MARK, numbers);
+    free(numbers);
 }
 
 /* The strictest alignment goes first, which leaves the fewest gaps. */
@@ -187,7 +184,7 @@ static void move(struct unit *unit, const value_list *variables, LLVMValueRef dy
             end += size_of(unit, variable);
         }
     }
-    build_mark(unit, end + (strictest - declared), declared);
+    build_shared_mark(unit, end + (strictest - declared), declared);
 }
 
 void move_large_shared(struct unit *unit, LLVMValueRef kernel, LLVMValueRef dynamic,

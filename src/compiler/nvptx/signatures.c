@@ -37,6 +37,16 @@ LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef ty
     return field;
 }
 
+void build_mark(struct unit *unit, const char *mark, const char *numbers)
+{
+    char *text = string_format("%s%s", mark, numbers);
+    require_memory(text != NULL);
+    LLVMTypeRef type = LLVMFunctionType(void_type(unit), NONE, false);
+    LLVMValueRef comment = LLVMGetInlineAsm(type, text, strlen(text), "", 0, true, false, 0, false);
+    LLVMBuildCall2(unit->builder, type, comment, NONE, "");
+    free(text);
+}
+
 void add_with_callers(struct map *functions, LLVMValueRef function)
 {
     if (map_get(functions, function))
@@ -216,6 +226,12 @@ static void add_entry(struct unit *unit, LLVMValueRef kernel, const char *name, 
         LLVMAddTargetDependentFunctionAttr(entry, "nvvm.maxntid", text);
         free(text);
     }
+
+    LLVMAttributeRef apart = LLVMGetStringAttributeAtIndex(
+        kernel, LLVMAttributeFunctionIndex, APART_ATTRIBUTE, strlen(APART_ATTRIBUTE));
+    unsigned length;
+    if (apart)
+        build_mark(unit, NVIDIA_APART_MARK, LLVMGetStringAttributeValue(apart, &length));
 
     LLVMValueRef arguments[count + HIDDEN_PARAMETERS];
     LLVMGetParams(entry, arguments);

@@ -1,5 +1,6 @@
 #include "compiler/pack/pack.h"
 
+#include "abi/nvidia_kernel.h"
 #include "base/arch.h"
 #include "base/bundle_format.h"
 #include "base/file.h"
@@ -48,16 +49,27 @@ static struct bundle_image pack_image(const char *arch_name, char *const *paths,
     return image;
 }
 
+static const char *make_ptx(const struct bundle_image *image, const char *arch, bool overlap)
+{
+    struct unit unit;
+    unit_load_bytes(&unit, image->bitcode, image->bitcode_size);
+    return nvptx_compile(&unit, (struct nvptx_request){arch, NULL, overlap});
+}
+
 static void add_ptx(struct bundle_image *image, const char *const *archs, size_t count)
 {
-    struct bundle_ptx *ptx = ALLOCATE(struct bundle_ptx, count);
-    image->ptx = ptx;
-    for (; image->kernel_count && image->ptx_count < count; image->ptx_count++) {
-        struct unit unit;
-        const char *arch = archs[image->ptx_count];
-        unit_load_bytes(&unit, image->bitcode, image->bitcode_size);
-        ptx[image->ptx_count] = (struct bundle_ptx){arch, nvptx_compile(&unit, arch, NULL)};
+    ARRAY(struct bundle_ptx) texts = {0};
+    for (size_t i = 0; image->kernel_count && i < count; i++) {
+        const char *ptx = make_ptx(image, archs[i], false);
+        PUSH(&texts, (struct bundle_ptx){archs[i], ptx});
+        if (!strstr(ptx, NVIDIA_APART_MARK))
+            continue;
+        char *name = string_format("%s" NVIDIA_OVERLAP_SUFFIX, archs[i]);
+        require_memory(name != NULL);
+        PUSH(&texts, (struct bundle_ptx){name, make_ptx(image, archs[i], true)});
     }
+    image->ptx = texts.items;
+    image->ptx_count = (uint32_t)texts.count;
 }
 
 static void write_bundle(const struct bundle *bundle, const char *path)

@@ -1,7 +1,7 @@
 #include "runtime/cpu/variant.h"
 
 #include "base/invariant.h"
-#include "runtime/core/memory/memory.h"
+#include "runtime/core/module/launch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -122,42 +122,12 @@ hipError_t variant_prepare(const struct kernel_command *kernel, uint64_t shape,
     return result;
 }
 
-/* Whether its bytes have no other address, and no name in the kernel. */
-static bool stands_alone(const struct allocation *allocation, const struct module *module)
-{
-    bool is_plain = allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_MANAGED ||
-                    allocation->kind == MEMORY_PINNED;
-    return is_plain && allocation->range.base != module->data;
-}
-
-/* Two pointers into one allocation count as overlapping, since their reach is not known. */
-static bool arguments_are_apart(const struct kernel_command *kernel, const struct cpu_kernel *code)
-{
-    ASSERT(code->apart_count <= CPU_MAX_APART);
-    const void *starts[CPU_MAX_APART];
-    for (uint32_t i = 0; i < code->apart_count; i++) {
-        memcpy((void *)&starts[i], (const char *)kernel->args + code->apart[i].offset,
-               sizeof *starts);
-        if (!starts[i])
-            continue;
-        struct allocation found;
-        if (!memory_find(starts[i], &found) || !stands_alone(&found, kernel->function->module))
-            return false;
-        starts[i] = found.range.base;
-        for (uint32_t other = 0; other < i; other++)
-            if (starts[other] == starts[i] &&
-                (code->apart[other].written || code->apart[i].written))
-                return false;
-    }
-    return true;
-}
-
 hipError_t variant_test_arguments(const struct kernel_command *kernel, struct variant **variant)
 {
     const struct cpu_kernel *code = (*variant)->code;
     bool is_wide =
         kernel->grid[code->lane_axis] * kernel->block[code->lane_axis] >= code->least_width;
-    if (!kernel->args || (is_wide && arguments_are_apart(kernel, code)))
+    if (!kernel->args || (is_wide && arguments_are_apart(kernel, code->apart, code->apart_count)))
         return hipSuccess;
     TRY(variant_for_shape(kernel, (*variant)->shape | SHAPE_OVERLAP, variant));
     ASSERT(!(*variant)->code->apart_count);

@@ -1,6 +1,7 @@
 /* From a module's image to functions that the driver can launch. */
 #include "base/cache.h"
 #include "base/libdevice.h"
+#include "runtime/core/module/launch.h"
 #include "runtime/nvidia/gpu.h"
 
 #include <stdio.h>
@@ -25,20 +26,34 @@ struct program {
     hipError_t refusal;          /* of our compiler or the driver's, who would only repeat it */
 };
 
-/* The `native` of a function. */
+/* Which of a kernel's entries a launch needs. */
+struct choice {
+    size_t tier;
+    bool ragged;  /* its block ends in part of a wave */
+    bool overlap; /* its arguments are not as far apart as the usual code needs */
+};
+enum { ENTRY_COUNT = TIER_COUNT * 2 * 2 };
+
+/* The `native` of a function. Here and below, programs are indexed by a choice's `overlap`. */
 struct kernel_code {
-    struct entry entries[TIER_COUNT][2]; /* for whole waves, and for a ragged block */
-    struct program alone;                /* used if PTX for the whole module does not serve */
-    bool has_carveout;                   /* the program has set one */
+    struct entry entries[ENTRY_COUNT];
+    struct program alone[2]; /* used if PTX for the whole module does not serve */
+    bool has_carveout;       /* the program has set one */
 };
 
 /* The `native` of a module. The lock guards all but the entries that have been published. */
 struct module_code {
     pthread_mutex_t lock;
-    struct program whole;
-    bool whole_sought;
+    struct program whole[2];
+    bool whole_sought[2];
     struct kernel_code kernels[];
 };
+
+static struct entry *entry_for(const struct function *function, struct choice choice)
+{
+    struct kernel_code *code = function->native;
+    return &code->entries[(choice.tier * 2 + choice.overlap) * 2 + choice.ragged];
+}
 
 hipError_t code_open(struct module *module)
 {
@@ -64,22 +79,28 @@ static void free_program(struct device *device, struct program *program)
 void code_close(struct module *module)
 {
     struct module_code *code = module->native;
-    free_program(module->device, &code->whole);
+    for (size_t overlap = 0; overlap < COUNT_OF(code->whole); overlap++) {
+        free_program(module->device, &code->whole[overlap]);
+        for (uint32_t i = 0; i < module->image->kernel_count; i++)
+            free_program(module->device, &code->kernels[i].alone[overlap]);
+    }
     for (uint32_t i = 0; i < module->image->kernel_count; i++)
-        free_program(module->device, &code->kernels[i].alone);
+        for (size_t entry = 0; entry < ENTRY_COUNT; entry++)
+            entry_close(&code->kernels[i].entries[entry]);
     pthread_mutex_destroy(&code->lock);
     free(code);
 }
 
 /* PTX for one chip runs on every later one. */
-static const char *embedded_ptx(const struct bundle_image *image, int chip)
+static const char *embedded_ptx(const struct bundle_image *image, int chip, bool overlap)
 {
     const char *text = NULL;
     long best = 0;
     for (uint32_t i = 0; i < image->ptx_count; i++) {
         const char *digits = string_after(image->ptx[i].arch, "sm_");
         long made_for = digits ? strtol(digits, NULL, 10) : 0;
-        if (made_for <= chip && made_for > best) {
+        bool is_for_overlap = string_ends_with(image->ptx[i].arch, NVIDIA_OVERLAP_SUFFIX);
+        if (made_for <= chip && made_for > best && is_for_overlap == overlap) {
             best = made_for;
             text = image->ptx[i].text;
         }
@@ -96,14 +117,17 @@ static const char *arch_option(int chip)
 }
 
 /* Compiles `kernel`, or with NULL the whole module. */
-static hipError_t compile(const struct module *module, const char *kernel, struct program *program,
-                          struct text *errors)
+static hipError_t compile(const struct module *module, const char *kernel, bool overlap,
+                          struct program *program, struct text *errors)
 {
     const char *arch = arch_option(gpu_of(module->device)->chip);
     char *libdevice = libdevice_identity();
     char *choice = kernel ? string_format("--kernel=%s", kernel) : NULL;
+    const char *arguments[] = {"nvptx", arch, choice, NULL, NULL};
+    if (overlap)
+        arguments[choice ? 3 : 2] = NVIDIA_OVERLAP_OPTION;
     struct cache_request request = {.image = module->image,
-                                    .arguments = (const char *[]){"nvptx", arch, choice, NULL},
+                                    .arguments = arguments,
                                     .context = libdevice,
                                     .extension = ".ptx",
                                     .subject = kernel ? kernel : "a module"};
@@ -150,149 +174,76 @@ static hipError_t load_program(struct device *device, struct program *program, s
     return driver_error(result);
 }
 
-/* The entry of a kernel that suits a launch. */
-struct found {
-    void *function;
-    char *name;
-    bool is_paired;
-};
-
-static hipError_t try_entry(void *module, const char *kernel, bool paired, bool ragged,
-                            struct found *found)
-{
-    free(found->name);
-    found->name = string_format("%s%s%s", kernel, paired ? NVIDIA_PAIRED_SUFFIX : "",
-                                ragged ? NVIDIA_RAGGED_SUFFIX : "");
-    if (!found->name)
-        return hipErrorOutOfMemory;
-    nvidia_make_entry_name(found->name);
-    found->is_paired = paired;
-    return DRIVER(cuModuleGetFunction, &found->function, module, found->name);
-}
-
-/* The caller frees the name, whatever the result. */
-static hipError_t seek_entry(const struct function *function, void *module, bool ragged,
-                             struct found *found)
-{
-    const char *kernel = function->kernel->name;
-    bool paired = function->module->image->wave_size > NVIDIA_WARP_SIZE;
-    hipError_t result = try_entry(module, kernel, paired, ragged, found);
-    if (result == hipErrorNotFound && (paired || ragged))
-        result = try_entry(module, kernel, false, false, found);
-    return result;
-}
-
-static bool read_shared_mark(const char *ptx, const char *name, struct entry *entry)
-{
-    static const char keyword[] = ".entry ";
-    if (!strstr(ptx, NVIDIA_SHARED_MARK))
-        return false;
-    const char *start = ptx, *rest = NULL;
-    while (!(rest && *rest == '(') && (start = strstr(start, keyword))) {
-        start += strlen(keyword);
-        rest = string_after(start, name);
-    }
-    const char *mark = start ? strstr(start, NVIDIA_SHARED_MARK) : NULL;
-    if (!mark || memmem(start, (size_t)(mark - start), keyword, strlen(keyword)))
-        return false;
-    char *end;
-    entry->shared_after = (uint32_t)strtoul(mark + strlen(NVIDIA_SHARED_MARK), &end, 10);
-    entry->shared_step = (uint32_t)strtoul(end, NULL, 10);
-    return true;
-}
-
-/* `declared` is the size of the shared variables that the driver knows of. */
-static void find_shared_layout(const struct function *function, const char *ptx, const char *name,
-                               uint32_t declared, struct entry *entry)
-{
-    uint32_t variables = function->kernel->static_shared;
-    uint32_t room = (uint32_t)gpu_of(function->module->device)->shared_limit - declared;
-    entry->shared_room = room;
-    entry->shared_step = 1;
-    if (read_shared_mark(ptx, name, entry) || variables <= NVIDIA_STATIC_SHARED_LIMIT ||
-        variables <= declared)
-        return;
-    uint32_t padded = variables - declared + NVIDIA_SHARED_PADDING;
-    entry->shared_after = padded < room ? padded : room;
-}
-
-static hipError_t apply_carveout(const struct function *function, void *loaded)
-{
-    return DRIVER(cuFuncSetAttribute, loaded, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
-                  function->preferred_carveout);
-}
-
-static hipError_t fill_entry(struct function *function, const struct program *program,
-                             const struct found *found, struct entry *entry)
+static hipError_t publish(struct function *function, const struct program *program,
+                          struct choice choice)
 {
     const struct kernel_code *code = function->native;
-    void *loaded = found->function;
-    int threads, shared;
-    TRY(DRIVER(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, loaded));
-    TRY(DRIVER(cuFuncGetAttribute, &shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, loaded));
-    TRY(DRIVER(cuFuncSetAttribute, loaded, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-               gpu_of(function->module->device)->shared_limit - shared));
-    if (code->has_carveout)
-        TRY(apply_carveout(function, loaded));
-    find_shared_layout(function, program->ptx, found->name, (uint32_t)shared, entry);
-    entry->is_paired = found->is_paired;
-    entry->max_threads = (uint32_t)threads;
-    entry->function = loaded;
-    return hipSuccess;
+    struct entry *entry = entry_for(function, choice);
+    struct entry_source source = {function, program->modules[choice.tier], program->ptx,
+                                  choice.ragged, code->has_carveout};
+    return entry->function ? hipSuccess : entry_open(entry, &source);
 }
 
-static hipError_t publish(struct function *function, const struct program *program, size_t tier,
-                          bool ragged)
+/* Whether one of its kernels may wait for another. */
+static bool may_poll(const char *ptx)
 {
-    struct entry *entry = &((struct kernel_code *)function->native)->entries[tier][ragged];
-    struct found found = {0};
-    if (entry->function)
-        return hipSuccess;
-    hipError_t result = seek_entry(function, program->modules[tier], ragged, &found);
-    if (result == hipSuccess)
-        result = fill_entry(function, program, &found, entry);
-    free(found.name);
-    return result;
+    static const char *const instructions[] = {"ld.volatile", "ld.relaxed", "ld.acquire", "atom."};
+    for (size_t i = 0; i < COUNT_OF(instructions); i++)
+        if (strstr(ptx, instructions[i]))
+            return true;
+    return false;
+}
+
+static hipError_t load_whole(struct module *module, size_t tier, bool overlap);
+
+static void publish_all(struct module *module, bool overlap)
+{
+    const struct program *whole = &((struct module_code *)module->native)->whole[overlap];
+    for (uint32_t i = 0; i < module->image->kernel_count; i++) {
+        publish(&module->functions[i], whole, (struct choice){.overlap = overlap});
+        publish(&module->functions[i], whole, (struct choice){.ragged = true, .overlap = overlap});
+    }
+    if (!overlap && strstr(whole->ptx, NVIDIA_APART_MARK) && may_poll(whole->ptx))
+        load_whole(module, 0, true);
 }
 
 /* Says nothing: a kernel that the whole module does not serve is compiled alone. */
-static hipError_t load_whole(struct module *module, size_t tier)
+static hipError_t load_whole(struct module *module, size_t tier, bool overlap)
 {
     struct module_code *code = module->native;
-    struct program *whole = &code->whole;
+    struct program *whole = &code->whole[overlap];
     uint32_t count = module->image->kernel_count;
     struct text errors = {0};
     if (whole->modules[tier])
         return hipSuccess;
-    if (!code->whole_sought) {
-        whole->ptx = embedded_ptx(module->image, gpu_of(module->device)->chip);
+    if (!code->whole_sought[overlap]) {
+        whole->ptx = embedded_ptx(module->image, gpu_of(module->device)->chip, overlap);
         if (!whole->ptx && count <= EAGER_KERNELS)
-            compile(module, NULL, whole, &errors);
-        code->whole_sought = whole->ptx || whole->refusal || count > EAGER_KERNELS;
+            compile(module, NULL, overlap, whole, &errors);
+        code->whole_sought[overlap] = whole->ptx || whole->refusal || count > EAGER_KERNELS;
     }
     hipError_t result = hipErrorNotFound;
     if (whole->ptx && !whole->refusal)
         result = load_program(module->device, whole, tier, &errors);
     text_free(&errors);
-    for (uint32_t i = 0; result == hipSuccess && tier == 0 && count <= EAGER_KERNELS && i < count;
-         i++) {
-        publish(&module->functions[i], whole, tier, false);
-        publish(&module->functions[i], whole, tier, true);
-    }
+    if (result == hipSuccess && tier == 0 && count <= EAGER_KERNELS)
+        publish_all(module, overlap);
     return whole->refusal ? hipErrorNotFound : result;
 }
 
-static hipError_t load_alone(struct function *function, struct program *program, size_t tier)
+static hipError_t load_alone(struct function *function, struct program *program,
+                             struct choice choice)
 {
     struct text errors = {0};
-    if (program->modules[tier])
+    if (program->modules[choice.tier])
         return hipSuccess;
     TRY(program->refusal);
-    hipError_t result = program->ptx
-                            ? hipSuccess
-                            : compile(function->module, function->kernel->name, program, &errors);
+    hipError_t result = hipSuccess;
+    if (!program->ptx)
+        result =
+            compile(function->module, function->kernel->name, choice.overlap, program, &errors);
     if (result == hipSuccess)
-        result = load_program(function->module->device, program, tier, &errors);
+        result = load_program(function->module->device, program, choice.tier, &errors);
     if (result != hipSuccess && (!program->ptx || program->refusal))
         report("cannot compile kernel %s for the NVIDIA GPU:\n%.*s", function->kernel->name,
                (int)errors.size - string_ends_with(text_string(&errors), "\n"),
@@ -301,56 +252,70 @@ static hipError_t load_alone(struct function *function, struct program *program,
     return result;
 }
 
-static hipError_t load_entry(struct function *function, size_t tier, bool ragged)
+static hipError_t load_entry(struct function *function, struct choice choice)
 {
     struct module_code *code = function->module->native;
-    struct program *alone = &((struct kernel_code *)function->native)->alone;
-    hipError_t result = alone->ptx ? hipErrorNotFound : load_whole(function->module, tier);
+    struct program *alone = &((struct kernel_code *)function->native)->alone[choice.overlap];
+    hipError_t result =
+        alone->ptx ? hipErrorNotFound : load_whole(function->module, choice.tier, choice.overlap);
     if (result == hipSuccess)
-        result = publish(function, &code->whole, tier, ragged);
+        result = publish(function, &code->whole[choice.overlap], choice);
     if (result != hipErrorNotFound)
         return result;
-    TRY(load_alone(function, alone, tier));
-    return publish(function, alone, tier, ragged);
+    TRY(load_alone(function, alone, choice));
+    return publish(function, alone, choice);
 }
 
-static hipError_t find_entry(struct function *function, size_t tier, bool ragged,
+static hipError_t find_entry(struct function *function, struct choice choice,
                              const struct entry **out_entry)
 {
-    *out_entry = &((struct kernel_code *)function->native)->entries[tier][ragged];
+    *out_entry = entry_for(function, choice);
     if (likely(atomic_load_explicit(&(*out_entry)->function, memory_order_acquire)))
         return hipSuccess;
     struct module_code *code = function->module->native;
     pthread_mutex_lock(&code->lock);
-    hipError_t result = load_entry(function, tier, ragged);
+    hipError_t result = load_entry(function, choice);
     pthread_mutex_unlock(&code->lock);
     return result;
 }
 
-hipError_t code_find(struct function *function, uint32_t block_size, const struct entry **out_entry)
+static hipError_t find_for_block(struct function *function, uint32_t block_size, bool overlap,
+                                 const struct entry **out_entry)
 {
     bool ragged = (block_size & (function->module->image->wave_size - 1)) != 0;
-    TRY(find_entry(function, 0, ragged, out_entry));
+    struct choice choice = {0, ragged, overlap};
+    TRY(find_entry(function, choice, out_entry));
     uint32_t threads = entry_threads(*out_entry, block_size);
     if (likely(threads <= (*out_entry)->max_threads) || block_size > function->kernel->max_threads)
         return hipSuccess;
-    size_t tier = 1;
-    while (tier + 1 < TIER_COUNT && threads > tiers[tier].threads)
-        tier++;
-    return find_entry(function, tier, ragged, out_entry);
+    choice.tier = 1;
+    while (choice.tier + 1 < TIER_COUNT && threads > tiers[choice.tier].threads)
+        choice.tier++;
+    return find_entry(function, choice, out_entry);
+}
+
+hipError_t code_find(const struct kernel_command *kernel, uint32_t block_size,
+                     const struct entry **out_entry)
+{
+    TRY(find_for_block(kernel->function, block_size, false, out_entry));
+    const struct entry *entry = *out_entry;
+    if (!entry->apart_count || !kernel->args ||
+        arguments_are_apart(kernel, entry->apart, entry->apart_count))
+        return hipSuccess;
+    return find_for_block(kernel->function, block_size, true, out_entry);
 }
 
 hipError_t code_prepare(const struct kernel_command *kernel)
 {
     const struct entry *entry;
     TRY(gpu_enter(kernel->function->module->device));
-    return code_find(kernel->function, (uint32_t)block_size_of(kernel), &entry);
+    return code_find(kernel, (uint32_t)block_size_of(kernel), &entry);
 }
 
 static bool preload_module(struct module *module, void *data)
 {
     size_t *budget = data;
-    const char *ptx = embedded_ptx(module->image, gpu_of(module->device)->chip);
+    const char *ptx = embedded_ptx(module->image, gpu_of(module->device)->chip, false);
     if (!ptx || !module->image->kernel_count || strlen(ptx) > *budget)
         return module->image->kernel_count == 0;
     if (strstr(ptx, "malloc")) /* loading that would fix the size of the heap */
@@ -360,7 +325,7 @@ static bool preload_module(struct module *module, void *data)
         return false;
     struct module_code *code = module->native;
     pthread_mutex_lock(&code->lock);
-    hipError_t result = load_whole(module, 0);
+    hipError_t result = load_whole(module, 0, false);
     pthread_mutex_unlock(&code->lock);
     return result == hipSuccess;
 }
@@ -379,7 +344,7 @@ hipError_t code_describe(struct function *function, hipFuncAttributes *attribute
     const struct entry *entry;
     int local;
     TRY(gpu_enter(function->module->device));
-    TRY(code_find(function, function->module->image->wave_size, &entry));
+    TRY(find_for_block(function, function->module->image->wave_size, false, &entry));
     TRY(DRIVER(cuFuncGetAttribute, &local, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, entry->function));
     attributes->localSizeBytes = (size_t)local;
     return DRIVER(cuFuncGetAttribute, &attributes->numRegs, CU_FUNC_ATTRIBUTE_NUM_REGS,
@@ -394,10 +359,8 @@ hipError_t code_set_carveout(struct function *function)
     hipError_t result = hipSuccess;
     pthread_mutex_lock(&module->lock);
     code->has_carveout = true;
-    for (size_t tier = 0; tier < TIER_COUNT; tier++)
-        for (size_t ragged = 0; ragged < COUNT_OF(code->entries[tier]); ragged++)
-            if (code->entries[tier][ragged].function && result == hipSuccess)
-                result = apply_carveout(function, code->entries[tier][ragged].function);
+    for (size_t i = 0; i < ENTRY_COUNT && result == hipSuccess; i++)
+        result = entry_set_carveout(&code->entries[i], function);
     pthread_mutex_unlock(&module->lock);
     return result;
 }
@@ -407,7 +370,7 @@ hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t
 {
     const struct entry *entry;
     TRY(gpu_enter(function->module->device));
-    TRY(code_find(function, block_size, &entry));
+    TRY(find_for_block(function, block_size, false, &entry));
     TRY(DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, out_blocks, entry->function,
                (int)entry_threads(entry, block_size), entry_dynamic_shared(entry, dynamic_shared)));
     /* Twice as many paired lanes fit, but programs count on the device's limit. */

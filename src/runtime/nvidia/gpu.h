@@ -2,6 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_NVIDIA_GPU_H
 #define ROSEHIP_RUNTIME_NVIDIA_GPU_H
 
+#include "abi/apart.h"
 #include "abi/nvidia_kernel.h"
 #include "runtime/core/memory/memory.h"
 #include "runtime/core/module/module.h"
@@ -67,7 +68,7 @@ void mailbox_address(const struct mailbox *mailbox, struct nvidia_launch *launch
  */
 hipError_t mailbox_drain(struct mailbox *mailbox, hipError_t result);
 
-/* code.c */
+/* entry.c */
 
 /* A kernel, as the driver has compiled it. */
 struct entry {
@@ -76,7 +77,22 @@ struct entry {
     uint32_t max_threads;
     uint32_t shared_room; /* the most dynamic shared memory that the GPU can give it */
     uint32_t shared_after, shared_step; /* the numbers of NVIDIA_SHARED_MARK */
+    struct apart_pointer *apart;        /* those of NVIDIA_APART_MARK */
+    uint32_t apart_count;
 };
+
+struct entry_source {
+    const struct function *function;
+    void *module; /* the driver's */
+    const char *ptx;
+    bool ragged, has_carveout;
+};
+
+/* Gives hipErrorNotFound if the module lacks the kernel. */
+hipError_t entry_open(struct entry *entry, const struct entry_source *source);
+void entry_close(struct entry *entry);
+/* Does nothing to one that is not open. */
+hipError_t entry_set_carveout(const struct entry *entry, const struct function *function);
 
 /* The threads that the driver must start for a block of `block_size`. */
 static inline uint32_t entry_threads(const struct entry *entry, uint32_t block_size)
@@ -90,12 +106,14 @@ static inline size_t entry_dynamic_shared(const struct entry *entry, size_t aske
     return asked + (-asked & (entry->shared_step - 1)) + entry->shared_after;
 }
 
+/* code.c */
+
 hipError_t code_open(struct module *module);
 /* Loads the PTX embedded in the executable, the first time. No lock is held. */
 void code_preload(struct device *device);
 void code_close(struct module *module);
-/* Loads or compiles what a block of `block_size` threads needs. The context is current. */
-hipError_t code_find(struct function *function, uint32_t block_size,
+/* Loads or compiles what a launch needs for blocks of `block_size`. The context is current. */
+hipError_t code_find(const struct kernel_command *kernel, uint32_t block_size,
                      const struct entry **out_entry);
 hipError_t code_prepare(const struct kernel_command *kernel);
 hipError_t code_describe(struct function *function, hipFuncAttributes *attributes);

@@ -17,8 +17,6 @@
 
 #include <llvm-c/Target.h>
 
-enum { NO_ARGUMENT = -1 };
-
 struct touch {
     const struct analysis *analysis;
     LLVMValueRef instruction;
@@ -53,31 +51,6 @@ static void add_touch(struct survey *survey, struct touch touch, LLVMValueRef va
     survey->objects.items[i].written |= touch.writes;
 }
 
-/* Of a pointer that is a kernel's argument, or a member of one. */
-static int64_t place_in_arguments(const struct survey *survey, const struct analysis *analysis,
-                                  LLVMValueRef pointer)
-{
-    const struct plan *plan = survey->plan;
-    if (LLVMIsAIntToPtrInst(pointer))
-        pointer = LLVMGetOperand(pointer, 0);
-    if (type_bits(plan->unit, LLVMTypeOf(pointer)) != 8 * sizeof(void *))
-        return NO_ARGUMENT;
-    bool is_member = LLVMIsALoadInst(pointer) != NULL;
-    struct linear place = {.base = pointer};
-    if (is_member)
-        place = linear_form(analysis, address_of(pointer));
-    if (place.index || !LLVMIsAArgument(place.base) ||
-        LLVMGetParamParent(place.base) != plan->unit->kernel)
-        return NO_ARGUMENT;
-    unsigned number = parameter_number(place.base);
-    const struct bundle_arg *argument = &plan->arguments[number];
-    bool is_by_value = kernel_arg_byref_type(plan->unit->kernel, number) != NULL;
-    if (is_member != is_by_value || place.constant < 0 ||
-        (uint64_t)place.constant + sizeof(void *) > argument->size)
-        return NO_ARGUMENT;
-    return argument->offset + place.constant;
-}
-
 static bool is_read_only(LLVMValueRef object)
 {
     if (LLVMIsAGlobalVariable(object))
@@ -87,6 +60,7 @@ static bool is_read_only(LLVMValueRef object)
 
 static void follow_touch(struct survey *survey, struct touch touch, LLVMValueRef pointer)
 {
+    const struct unit *unit = survey->plan->unit;
     value_list origins = pointer_origins(pointer);
     for (size_t i = 0; i < origins.count; i++) {
         LLVMValueRef root = origins.items[i];
@@ -96,7 +70,8 @@ static void follow_touch(struct survey *survey, struct touch touch, LLVMValueRef
         if (LLVMIsAGlobalVariable(root))
             add_touch(survey, touch, root, NO_ARGUMENT);
         else
-            add_touch(survey, touch, NULL, place_in_arguments(survey, touch.analysis, root));
+            add_touch(survey, touch, NULL,
+                      kernel_arg_place(unit, unit->kernel, survey->plan->arguments, root));
     }
     array_free(&origins);
 }
@@ -239,9 +214,9 @@ void plan_lockstep(const struct unit *unit)
         bool may_be_another = is_argument ? plan->options->arguments_overlap : is_unknown(object);
         plan->needs_lockstep |= lanes_may_meet_in(object) || (overlap && may_be_another);
         if (overlap && is_argument)
-            PUSH(&plan->apart, (struct cpu_pointer){(uint32_t)object->argument, object->written});
+            PUSH(&plan->apart, (struct apart_pointer){(uint32_t)object->argument, object->written});
     }
-    plan->needs_lockstep |= plan->apart.count > CPU_MAX_APART;
+    plan->needs_lockstep |= plan->apart.count > MAX_APART;
     survey_free(&survey);
 }
 
@@ -293,7 +268,7 @@ struct meeting lanes_meet_in(const struct analysis *analysis, const struct node 
     survey_free(&survey);
     if (!overlap || !has_argument)
         return meeting;
-    if (plan->options->arguments_overlap || plan->apart.count > CPU_MAX_APART) {
+    if (plan->options->arguments_overlap || plan->apart.count > MAX_APART) {
         meeting.is_seen |= stores_by_name;
         meeting.is_unseen = true;
     } else {

@@ -53,8 +53,9 @@ struct plan {
     bool may_poll; /* a loop's end may hang on a plain load of what the host can write */
 
     /* lockstep.c */
-    bool needs_lockstep;             /* lanes of a wave may meet in global memory */
-    ARRAY(struct cpu_pointer) apart; /* else they do not, provided that these arguments are apart */
+    bool needs_lockstep; /* lanes of a wave may meet in global memory */
+    ARRAY(struct apart_pointer)
+    apart; /* else they do not, provided that these arguments are apart */
 
     /* gangs.c */
     unsigned parts;

@@ -50,30 +50,8 @@ static uint32_t list_root(struct survey *survey, enum check_root_kind kind, uint
 static uint32_t argument_root(struct survey *survey, LLVMValueRef pointer)
 {
     const struct unit *unit = survey->checker->unit;
-    while (LLVMIsAIntToPtrInst(pointer) || LLVMIsAPtrToIntInst(pointer))
-        pointer = LLVMGetOperand(pointer, 0);
-    if (type_bits(unit, LLVMTypeOf(pointer)) != 8 * sizeof(void *))
-        return 0;
-    bool is_member = LLVMIsALoadInst(pointer) != NULL;
-    LLVMValueRef place = is_member ? address_of(pointer) : pointer;
-    int64_t offset = 0;
-    for (; place != base_object(place); place = LLVMGetOperand(place, 0)) {
-        if (opcode_of(place) != LLVMGetElementPtr)
-            continue;
-        struct gep gep = gep_terms(unit->layout, place);
-        if (gep.count)
-            return 0;
-        offset += gep.constant;
-    }
-    if (!LLVMIsAArgument(place) || LLVMGetParamParent(place) != unit->kernel)
-        return 0;
-    unsigned number = parameter_number(place);
-    const struct bundle_arg *argument = &survey->arguments[number];
-    bool is_by_value = kernel_arg_byref_type(unit->kernel, number) != NULL;
-    if (is_member != is_by_value || offset < 0 ||
-        (uint64_t)offset + sizeof(void *) > argument->size)
-        return 0;
-    return list_root(survey, ROOT_ARGUMENT, argument->offset + (uint64_t)offset, NULL);
+    int64_t place = kernel_arg_place(unit, unit->kernel, survey->arguments, pointer);
+    return place == NO_ARGUMENT ? 0 : list_root(survey, ROOT_ARGUMENT, (uint32_t)place, NULL);
 }
 
 static uint32_t origin_root(struct survey *survey, LLVMValueRef origin)

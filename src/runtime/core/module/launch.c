@@ -1,5 +1,7 @@
 #include "runtime/core/module/launch.h"
 
+#include "base/invariant.h"
+#include "runtime/core/memory/memory.h"
 #include "runtime/core/skipped.h"
 
 #include <stdlib.h>
@@ -160,4 +162,33 @@ ON_LAUNCH_PATH hipError_t launch_stub(const void *stub, dim3 grid, dim3 block, v
     TRY(launch_find_function(stub, stream, &function));
     TRY(launch_describe(function, grid, block, dynamic_shared, flags, &command));
     return launch_submit(stream, &command, params, NULL);
+}
+
+/* Whether its bytes have no other address, and no name in the kernel. */
+static bool stands_alone(const struct allocation *allocation, const struct module *module)
+{
+    bool is_plain = allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_MANAGED ||
+                    allocation->kind == MEMORY_PINNED;
+    return is_plain && allocation->range.base != module->data;
+}
+
+/* Two pointers into one allocation count as overlapping, since their reach is not known. */
+bool arguments_are_apart(const struct kernel_command *kernel, const struct apart_pointer *pointers,
+                         uint32_t count)
+{
+    ASSERT(count <= MAX_APART);
+    const void *starts[MAX_APART];
+    for (uint32_t i = 0; i < count; i++) {
+        memcpy((void *)&starts[i], (const char *)kernel->args + pointers[i].offset, sizeof *starts);
+        if (!starts[i])
+            continue;
+        struct allocation found;
+        if (!memory_find(starts[i], &found) || !stands_alone(&found, kernel->function->module))
+            return false;
+        starts[i] = found.range.base;
+        for (uint32_t other = 0; other < i; other++)
+            if (starts[other] == starts[i] && (pointers[other].written || pointers[i].written))
+                return false;
+    }
+    return true;
 }

@@ -2,6 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CORE_MODULE_LAUNCH_H
 #define ROSEHIP_RUNTIME_CORE_MODULE_LAUNCH_H
 
+#include "abi/apart.h"
 #include "runtime/core/module/module.h"
 #include "runtime/core/stream.h"
 
@@ -34,5 +35,8 @@ hipError_t launch_submit(struct stream *stream, struct command *command, void *c
 /* All of the above for a registered kernel: this is the path of <<<>>>. */
 hipError_t launch_stub(const void *stub, dim3 grid, dim3 block, void *const *params,
                        size_t dynamic_shared, hipStream_t stream_handle, uint32_t flags);
+
+bool arguments_are_apart(const struct kernel_command *kernel, const struct apart_pointer *pointers,
+                         uint32_t count);
 
 #endif
