@@ -1,5 +1,4 @@
 // What an AMD chip allows and NVIDIA's does not, or not directly. It must hold on every back end.
-// waves: 32
 #include "check.h"
 
 #include <hip/hip_cooperative_groups.h>
@@ -12,7 +11,7 @@ namespace
 {
 
 constexpr int kRoom = 1 << 17;
-unsigned *out;
+unsigned *out, wave;
 
 void finish()
 {
@@ -35,11 +34,11 @@ __global__ void leave_between_barriers(unsigned *result)
 
 void test_barriers_count_waves()
 {
-    leave_between_barriers<<<1, 96>>>(out);
+    leave_between_barriers<<<1, 3 * wave>>>(out);
     finish();
-    const unsigned seen[] = {32, 56, 72, 80};
-    for (int t = 0; t < 96; t++)
-        CHECK_EQ(out[t], seen[t % 4] * 100 + 16);
+    const unsigned quarters[] = {4, 7, 9, 10};
+    for (unsigned t = 0; t < 3 * wave; t++)
+        CHECK_EQ(out[t], quarters[t % 4] * wave / 4 * 100 + wave / 2);
 }
 
 __global__ void read_absent_lanes(unsigned *result)
@@ -58,7 +57,7 @@ void test_inactive_lanes_read_as_zero()
         read_absent_lanes<<<1, dim3(8, rows)>>>(out);
         finish();
         for (unsigned t = 0; t < size; t++) {
-            const unsigned below = t % 32 >= 28 ? t + 1 : t + 4 < size ? t + 5 : 0;
+            const unsigned below = t % wave >= wave - 4 ? t + 1 : t + 4 < size ? t + 5 : 0;
             const unsigned across = t % 3 != 0 && (t ^ 1) % 3 != 0 ? (t ^ 1) + 1 : 0;
             CHECK_EQ(out[t], below + 1000 * across);
         }
@@ -77,11 +76,11 @@ __global__ void vote_in_recursion(unsigned *result)
 
 void test_votes_in_recursion()
 {
-    vote_in_recursion<<<1, 32>>>(out);
+    vote_in_recursion<<<1, wave>>>(out);
     finish();
-    const unsigned wanted[] = {0, 24, 16 * 33 + 24, (8 * 33 + 16) * 33 + 24};
-    for (int t = 0; t < 32; t++)
-        CHECK_EQ(out[t], wanted[t % 4]);
+    const unsigned quarters[] = {0, 3, 2 * 33 + 3, (33 + 2) * 33 + 3};
+    for (unsigned t = 0; t < wave; t++)
+        CHECK_EQ(out[t], quarters[t % 4] * wave / 4);
 }
 
 constexpr unsigned kLarge = 15000, kDynamic = 500;
@@ -169,7 +168,7 @@ void test_partial_block()
     CHECK_HIP(
         hipExtModuleLaunchKernel(function, 150, 1, 1, 64, 1, 1, 0, nullptr, arguments, nullptr));
     finish();
-    CHECK_EQ(out[127], 64032);
+    CHECK_EQ(out[127], 64000 + wave);
     CHECK_EQ(out[149], 22022);
     CHECK_EQ(out[150], 7);
 }
@@ -280,6 +279,9 @@ void test_much_printing()
 
 int main()
 {
+    int size;
+    CHECK_HIP(hipDeviceGetAttribute(&size, hipDeviceAttributeWarpSize, 0));
+    wave = size;
     CHECK_HIP(hipMallocManaged(&out, kRoom * sizeof *out));
     test_barriers_count_waves();
     test_inactive_lanes_read_as_zero();

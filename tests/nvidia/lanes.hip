@@ -1,5 +1,4 @@
 // Barriers count waves, and a wave's lanes stay together. It must hold on every back end.
-// waves: 32
 #include "check.h"
 
 #include <hip/hip_runtime.h>
@@ -7,8 +6,8 @@
 namespace
 {
 
-constexpr unsigned kThreads = 128, kWave = 32;
-unsigned *out;
+constexpr unsigned kThreads = 128;
+unsigned *out, wave;
 
 void finish()
 {
@@ -24,7 +23,7 @@ __global__ void pass_round(unsigned *result)
     cells[t] = t;
     for (unsigned round = 0; round < t % 4; round++) {
         __syncthreads();
-        const unsigned next = cells[(t + kWave) % blockDim.x];
+        const unsigned next = cells[(t + warpSize) % blockDim.x];
         __syncthreads();
         cells[t] = next;
     }
@@ -37,7 +36,7 @@ void test_lanes_leave_a_loop_of_barriers()
     pass_round<<<1, kThreads>>>(out);
     finish();
     for (unsigned t = 0; t < kThreads; t++)
-        CHECK_EQ(out[t], ((t ^ 1) + (t ^ 1) % 4 * kWave) % kThreads);
+        CHECK_EQ(out[t], ((t ^ 1) + (t ^ 1) % 4 * wave) % kThreads);
 }
 
 __global__ void meet_on_each_side(unsigned *result, unsigned split)
@@ -59,7 +58,7 @@ __global__ void meet_on_each_side(unsigned *result, unsigned split)
 
 void test_barriers_on_both_sides()
 {
-    for (const unsigned split : {1U, kWave}) {
+    for (const unsigned split : {1U, wave / 2, wave}) {
         meet_on_each_side<<<1, kThreads>>>(out, split);
         finish();
         for (unsigned t = 0; t < kThreads; t++) {
@@ -123,7 +122,7 @@ __device__ unsigned descend(unsigned *cells, unsigned depth)
     const unsigned t = threadIdx.x;
     cells[t] = t + depth;
     __syncthreads();
-    const unsigned next = cells[(t + kWave) % blockDim.x];
+    const unsigned next = cells[(t + warpSize) % blockDim.x];
     __syncthreads();
     return next ^ descend(cells, depth - 1) * 3;
 }
@@ -141,7 +140,7 @@ void test_barriers_in_recursion()
     for (unsigned t = 0; t < kThreads; t++) {
         unsigned wanted = 0;
         for (unsigned depth = 1; depth <= t % 4; depth++)
-            wanted = ((t + kWave) % kThreads + depth) ^ wanted * 3;
+            wanted = ((t + wave) % kThreads + depth) ^ wanted * 3;
         CHECK_EQ(out[t], t % 8 == 7 ? 99 : wanted);
     }
 }
@@ -150,7 +149,7 @@ __global__ void read_lanes(unsigned *result)
 {
     const unsigned t = threadIdx.x, own = result[t];
     if (t % 8 >= 2)
-        result[t] = __builtin_amdgcn_readlane(own, t % kWave + 1);
+        result[t] = __builtin_amdgcn_readlane(own, t % warpSize + 1);
 }
 
 void test_the_first_lane_names_the_source()
@@ -160,7 +159,7 @@ void test_the_first_lane_names_the_source()
     read_lanes<<<1, kThreads>>>(out);
     finish();
     for (unsigned t = 0; t < kThreads; t++)
-        CHECK_EQ(out[t], 3 * (t % 8 >= 2 ? t / kWave * kWave + 3 : t));
+        CHECK_EQ(out[t], 3 * (t % 8 >= 2 ? t / wave * wave + 3 : t));
 }
 
 /* The same condition twice invites a compiler to keep the lanes apart in between. */
@@ -173,23 +172,26 @@ __global__ void reverse_after_branch(unsigned *cells, unsigned rounds)
             delay = delay * delay + i;
     cells[t] = cells[blockDim.x - 1 - t];
     if (t % 2)
-        cells[kWave + t] = delay;
+        cells[warpSize + t] = delay;
 }
 
 void test_lockstep_through_plain_memory()
 {
-    for (unsigned t = 0; t < kWave; t++)
+    for (unsigned t = 0; t < wave; t++)
         out[t] = t;
-    reverse_after_branch<<<1, kWave>>>(out, 1000);
+    reverse_after_branch<<<1, wave>>>(out, 1000);
     finish();
-    for (unsigned t = 0; t < kWave; t++)
-        CHECK_EQ(out[t], kWave - 1 - t);
+    for (unsigned t = 0; t < wave; t++)
+        CHECK_EQ(out[t], wave - 1 - t);
 }
 
 } // namespace
 
 int main()
 {
+    int size;
+    CHECK_HIP(hipDeviceGetAttribute(&size, hipDeviceAttributeWarpSize, 0));
+    wave = size;
     CHECK_HIP(hipMallocManaged(&out, kThreads * sizeof *out));
     test_lanes_leave_a_loop_of_barriers();
     test_barriers_on_both_sides();

@@ -1,5 +1,4 @@
 // Accesses that an AMD chip makes and NVIDIA's does not, or not directly.
-// waves: 32
 // devices: nvidia
 // flags: -Wno-vla-cxx-extension
 #include "check.h"

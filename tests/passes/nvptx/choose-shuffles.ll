@@ -121,4 +121,39 @@ define i32 @moves_constant(i32 %lanes, i32 %source) {
   ret i32 %moved
 }
 
+; Fires: a lane's twin in the other half of a paired wave is in its own thread.
+; CHECK-LABEL: @paired_twin(
+; CHECK-NOT: shfl
+; CHECK: ret i32 %upper
+define i32 @paired_twin(i32 %lower, i32 %upper) {
+  %lane = call i32 @llvm.nvvm.read.ptx.sreg.laneid()
+  %source = xor i32 %lane, 32
+  %moved = call i32 @rosehip.paired_permute(i32 %source, i32 %lower, i32 %upper)
+  ret i32 %moved
+}
+
+; Fires: no thread is asked for both its words, so each offers the one that is wanted.
+; CHECK-LABEL: @paired_down(
+; CHECK: [[OFFER:%.*]] = select i1 {{.*}}, i32 %upper, i32 %lower
+; CHECK-NEXT: [[MOVED:%.*]] = [[SHUFFLE]].idx.i32(i32 -1, i32 [[OFFER]],
+; CHECK-NEXT: ret i32 [[MOVED]]
+define i32 @paired_down(i32 %lower, i32 %upper) {
+  %lane = call i32 @llvm.nvvm.read.ptx.sreg.laneid()
+  %source = add i32 %lane, 3
+  %moved = call i32 @rosehip.paired_permute(i32 %source, i32 %lower, i32 %upper)
+  ret i32 %moved
+}
+
+; Must not: either word may be wanted, so both travel.
+; CHECK-LABEL: @paired_unknown(
+; CHECK: [[LOWER:%.*]] = [[SHUFFLE]].idx.i32(i32 -1, i32 %lower,
+; CHECK-NEXT: [[UPPER:%.*]] = [[SHUFFLE]].idx.i32(i32 -1, i32 %upper,
+; CHECK-NEXT: [[IS_UPPER:%.*]] = icmp ugt i32 %source, 31
+; CHECK-NEXT: select i1 [[IS_UPPER]], i32 [[UPPER]], i32 [[LOWER]]
+define i32 @paired_unknown(i32 %source, i32 %lower, i32 %upper) {
+  %moved = call i32 @rosehip.paired_permute(i32 %source, i32 %lower, i32 %upper)
+  ret i32 %moved
+}
+
 declare i32 @rosehip.permute(i32, i32, i32)
+declare i32 @rosehip.paired_permute(i32, i32, i32)

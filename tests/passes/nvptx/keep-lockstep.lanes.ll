@@ -1,10 +1,10 @@
 ; What becomes of each operation in straight code, where the lanes are the last parameter.
-; RUN: %kc nvptx --arch=sm_90 --passes=keep-lockstep %s \
+; RUN: %kc nvptx --arch=sm_90 --passes=drop-barrier-fences,keep-lockstep %s \
 ; RUN:   | grep -v 'fence syncscope("singlethread") seq_cst' \
 ; RUN:   | FileCheck %s -DSYNC='call void @llvm.nvvm.bar.warp.sync' \
 ; RUN:       -DSHUFFLE='call i32 @llvm.nvvm.shfl.sync.idx.i32' \
 ; RUN:       --implicit-check-not='call void @llvm.nvvm.bar.warp.sync'
-; RUN: %kc nvptx --arch=sm_90 --passes=keep-lockstep %s | FileCheck %s --check-prefix=FENCED
+; RUN: %kc nvptx --arch=sm_90 --passes=drop-barrier-fences,keep-lockstep %s | FileCheck %s --check-prefix=FENCED
 
 ; Fires: a ballot is a vote among the lanes, and one of `true` is the lanes themselves.
 ; CHECK-LABEL: @votes(
