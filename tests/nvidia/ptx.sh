@@ -4,10 +4,11 @@ export ROSEHIP_VERIFY=1
 cuda=${CUDA_PATH:-/usr/local/cuda}
 ptxas=$(PATH=$PATH:$cuda/bin command -v ptxas || true)
 
-# compile NAME SOURCE FLAG...: leaves NAME.ptx, cut out of the code object
+# compile NAME SOURCE FLAG...: leaves NAME.ptx, the first PTX in the code object
 compile() {
     "$HIPCC" --genco --offload-arch=sm_90 -I"$SOURCE_ROOT/tests/support" -w "${@:2}" -o "$1.co"
-    tr '\0' '\1' < "$1.co" | LC_ALL=C sed -n '/^\.version /,/\x01/{s/\x01.*//;p}' > "$1.ptx"
+    tr '\0' '\1' < "$1.co" > "$1.text"
+    LC_ALL=C sed -n '/^\.version /,${/\x01/{s/\x01.*//p;q};p}' "$1.text" > "$1.ptx"
     grep -q '^\.target sm_90' "$1.ptx" || fail "$1 has no PTX"
     [[ -z $ptxas ]] || "$ptxas" -arch=sm_90 -O0 "$1.ptx" -o "$1.cubin"
 }
@@ -61,6 +62,19 @@ entry own math
 has '\.maxntid 128'
 lacks 'call|fma\.rn\.ftz'
 
+# At wave64, only a kernel that could tell a wave from two warps is paired.
+ROSEHIP_LIBDEVICE='' compile wide "$HERE/inputs/shapes.hip" --offload-arch=gfx90a
+entry wide plain
+has 'ld\.global\.nc'
+lacks 'vote|bar\.warp|fence|membar|\.local'
+entry wide 'uniform_shuffles.paired'
+has 'shfl\.sync\.bfly\.b32.*, 16, 31, -1;'
+lacks 'vote'
+entry wide 'lockstep.paired'
+[[ $(grep -Eo 'st\.volatile|ld\.volatile|bar\.warp' <<< "$body" | xargs) == \
+    *'st.volatile st.volatile bar.warp ld.volatile ld.volatile'* ]] ||
+    fail "one half may read before the other has written: $body"
+
 compile flushed "$HERE/inputs/shapes.hip" -fgpu-flush-denormals-to-zero -O0 -g
 entry flushed math
 has 'fma\.rn\.ftz\.f32'
@@ -68,6 +82,7 @@ has 'fma\.rn\.ftz\.f32'
 
 compile kernels "$HERE/kernels.hip"
 compile lanes "$HERE/lanes.hip"
+compile wide_waves "$HERE/wide_waves.hip" --offload-arch=gfx90a
 compile memory "$HERE/memory.hip"
 grep -q 'alloca\.u' memory.ptx || fail 'an array of run-time size is not on the stack'
 compile builtins "$SOURCE_ROOT/tests/devlib/builtins.hip"

@@ -59,6 +59,16 @@ load sm_80 lean
 launch plain 1,1,1 of 1024,1,1 from 0,0 shared 0
 hipSuccess" ./client shapes
 
+# At wave64, a thread of a kernel that votes runs two lanes.
+prints "load sm_80
+launch vote\$paired 1,1,1 of 32,1,1 from 0,0 shared 0
+launch vote\$paired\$ragged 1,1,1 of 32,1,1 from 0,0 shared 0
+launch plain 2,65535,1 of 40,1,1 from 0,0 shared 12
+launch plain 2,1,1 of 40,1,1 from 0,65535 shared 12
+load sm_80 lean
+launch plain 1,1,1 of 1024,1,1 from 0,0 shared 0
+hipSuccess" env ROSEHIP_ARCH=gfx90a ./client shapes
+
 # The mock has 16 MiB free, and is never asked for more than that in all.
 prints 'load sm_80
 hipErrorOutOfMemory

@@ -1,10 +1,11 @@
 // What a wave of 64 can do and two warps cannot. It must hold on every back end.
 // waves: 64
-// flags: -Wno-vla-cxx-extension
 #include "check.h"
 
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_runtime.h>
+
+#pragma clang diagnostic ignored "-Wvla-cxx-extension"
 
 namespace
 {
