@@ -23,6 +23,8 @@ static void launches(void)
     FIELD(nvidia_launch, dynamic_shared, 56, 4);
     FIELD(nvidia_launch, grid_threads, 60, 12);
     FIELD(nvidia_launch, multiprocessors, 72, 4);
+    FIELD(nvidia_launch, block, 76, 12);
+    FIELD(nvidia_launch, per_step, 88, 8);
     FIELD(device_barrier, arrived, 0, 4);
     FIELD(device_barrier, generation, 4, 4);
     FIELD(device_grid, barrier, 0, 8);
@@ -33,6 +35,10 @@ static void launches(void)
     FIELD(device_grid, threads_in_all, 32, 8);
     CHECK_EQ(NVIDIA_NAME_FILLER, '$');
     CHECK_STR(NVIDIA_RAGGED_SUFFIX, "$ragged");
+    CHECK_STR(NVIDIA_PAIRED_SUFFIX, "$paired");
+    CHECK_STR(NVIDIA_OVERLAP_SUFFIX, "+overlap");
+    CHECK_STR(NVIDIA_APART_MARK, "// rosehip: apart");
+    CHECK_EQ(NVIDIA_STEP_BITS, 20);
     CHECK_EQ(NVIDIA_STATIC_SHARED_LIMIT, 48128);
     CHECK_EQ(NVIDIA_SHARED_PADDING, 1024);
 }

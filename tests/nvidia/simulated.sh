@@ -1,11 +1,11 @@
-# On a simulated GPU, whose lanes run in any order that PTX allows, waves keep AMD's rules at both
-# sizes, and generated kernels agree with the oracle.
+# On a simulated GPU, waves keep AMD's rules at both sizes, and generated kernels agree with the
+# oracle.
 . "$SOURCE_ROOT/tests/support/check.sh"
 export BUILD=$HIP_PATH ROSEHIP_VERIFY=1
 
 "$SOURCE_ROOT/tests/run-gpu" --export programs "$HERE"/{kernels,lanes,memory,wide_waves}.hip
-for seed in 1 2; do
-    SIMULATOR_SEED=$seed "$HERE/simulate" programs/run
+for lanes in rejoining parting; do
+    SIMULATOR_LANES=$lanes "$HERE/simulate" programs/run
 done
 
 make -s -C "$SOURCE_ROOT" BUILD="$HIP_PATH" differential
