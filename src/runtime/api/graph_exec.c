@@ -9,8 +9,8 @@ enum {
 };
 
 /* ROCm takes one flag at a time. */
-static hipError_t instantiate(hipGraphExec_t *out_exec, hipGraph_t handle, unsigned long long flags,
-                              unsigned long long allowed)
+static hipError_t create(hipGraphExec_t *out_exec, hipGraph_t handle, unsigned long long flags,
+                         unsigned long long allowed)
 {
     struct graph *graph = graph_find(handle);
     if (!out_exec || !graph || (flags & ~allowed) || (flags & (flags - 1)))
@@ -21,6 +21,15 @@ static hipError_t instantiate(hipGraphExec_t *out_exec, hipGraph_t handle, unsig
     return hipSuccess;
 }
 
+/* Whatever fails in the upload is tried again by the first launch, which can report it. */
+static hipError_t instantiate(hipGraphExec_t *out_exec, hipGraph_t graph, unsigned long long flags,
+                              unsigned long long allowed, struct stream *upload_stream)
+{
+    TRY(WITH_GRAPH_LOCK(create(out_exec, graph, flags, allowed)));
+    (void)exec_upload(*out_exec, upload_stream);
+    return hipSuccess;
+}
+
 static hipError_t instantiate_with_log(hipGraphExec_t *out_exec, hipGraph_t graph,
                                        hipGraphNode_t *out_error_node, char *log, size_t log_size)
 {
@@ -28,32 +37,27 @@ static hipError_t instantiate_with_log(hipGraphExec_t *out_exec, hipGraph_t grap
         *out_error_node = NULL;
     if (log && log_size)
         log[0] = '\0';
-    return instantiate(out_exec, graph, 0, 0);
+    return instantiate(out_exec, graph, 0, 0, NULL);
 }
 
 hipError_t hipGraphInstantiate(hipGraphExec_t *exec, hipGraph_t graph, hipGraphNode_t *errorNode,
                                char *log, size_t logSize)
 {
-    return API(WITH_GRAPH_LOCK(instantiate_with_log(exec, graph, errorNode, log, logSize)), exec,
-               graph, errorNode, log, logSize);
+    return API(instantiate_with_log(exec, graph, errorNode, log, logSize), exec, graph, errorNode,
+               log, logSize);
 }
 
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *exec, hipGraph_t graph,
                                         unsigned long long flags)
 {
-    return API(WITH_GRAPH_LOCK(instantiate(exec, graph, flags, PLAIN_FLAGS)), exec, graph, flags);
-}
-
-static hipError_t prepare(struct exec *exec, struct device *device)
-{
-    return exec ? exec_prepare(exec, device) : hipErrorInvalidValue;
+    return API(instantiate(exec, graph, flags, PLAIN_FLAGS, NULL), exec, graph, flags);
 }
 
 static hipError_t upload(hipGraphExec_t exec, hipStream_t handle)
 {
     struct stream *stream;
     TRY(stream_find(handle, &stream));
-    return WITH_GRAPH_LOCK(prepare(exec_find(exec), stream->device));
+    return exec_upload(exec, stream);
 }
 
 hipError_t hipGraphUpload(hipGraphExec_t exec, hipStream_t stream)
@@ -68,11 +72,10 @@ static hipError_t instantiate_with(hipGraphExec_t *out_exec, hipGraph_t graph,
         return hipErrorInvalidValue;
     parameters->errNode_out = NULL;
     parameters->result_out = hipGraphInstantiateError;
-    /* Instantiating does all that an upload would. */
-    struct stream *stream;
+    struct stream *stream = NULL;
     if (parameters->flags == hipGraphInstantiateFlagUpload)
         TRY(stream_find(parameters->uploadStream, &stream));
-    TRY(WITH_GRAPH_LOCK(instantiate(out_exec, graph, parameters->flags, ALL_FLAGS)));
+    TRY(instantiate(out_exec, graph, parameters->flags, ALL_FLAGS, stream));
     parameters->result_out = hipGraphInstantiateSuccess;
     return hipSuccess;
 }

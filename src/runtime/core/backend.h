@@ -10,6 +10,7 @@
 struct device;
 struct memory_backend;
 struct module;
+struct section_backend;
 struct stream;
 
 /* Whether a wait sleeps until the work is done, or answers hipErrorNotReady. */
@@ -18,6 +19,8 @@ enum wait_mode { WAIT_POLL, WAIT_BLOCK };
 struct backend {
     const char *name;
     const struct memory_backend *memory;
+    /* Optional. Without it, a graph's commands are all submitted one by one. */
+    const struct section_backend *sections;
     /* It is to be told of every ordering that HIP promises, even after work that has finished. */
     bool needs_all_orderings;
     bool runs_any_wave_size;

@@ -27,6 +27,7 @@ enum {
     COMMAND_BLOCKING = 1,    /* the submit returns only when the command has finished */
     COMMAND_ANY_ORDER = 2,   /* a kernel that may overlap the kernels before it in its stream */
     COMMAND_COOPERATIVE = 4, /* a kernel whose blocks are all resident, with a struct device_grid */
+    COMMAND_READS_IN_TURN = 8, /* a graph's copy, whose pageable source may not be ready yet */
 };
 
 struct kernel_command {
@@ -60,6 +61,13 @@ struct copy_side {
     void *address;             /* of the first byte copied */
     size_t pitch, slice_pitch; /* bytes from row to row, and from slice to slice */
 };
+
+/* The side as it is from a later row on. */
+static inline struct copy_side copy_side_at(struct copy_side side, size_t slice, size_t row)
+{
+    side.address = (char *)side.address + slice * side.slice_pitch + row * side.pitch;
+    return side;
+}
 
 /* A linear copy has height = depth = 1. */
 struct copy_command {

@@ -140,16 +140,15 @@ hipError_t stream_find_named(hipStream_t handle, struct stream **out_stream)
     return *out_stream ? hipSuccess : hipErrorContextIsDestroyed;
 }
 
-static __attribute__((noinline)) hipError_t submit_record(struct stream *stream,
-                                                          const struct command *command)
+void stream_note_submitted(struct stream *stream, const struct command *command)
 {
-    if (command->event->capture)
-        stream_capturer->forget_event(command->event);
-    TRY(backend->submit(stream, command));
     if (any_skipped())
         skipped_follow(stream, command);
+    if (command->kind != COMMAND_EVENT_RECORD)
+        return;
+    if (command->event->capture)
+        stream_capturer->forget_event(command->event);
     atomic_store_explicit(&command->event->recorded, true, memory_order_release);
-    return hipSuccess;
 }
 
 static bool waits_for_captured_event(const struct command *command)
@@ -157,11 +156,11 @@ static bool waits_for_captured_event(const struct command *command)
     return command->kind == COMMAND_EVENT_WAIT && command->event->capture;
 }
 
-static __attribute__((noinline, cold)) hipError_t submit_after_skip(struct stream *stream,
-                                                                    const struct command *command)
+static __attribute__((noinline)) hipError_t submit_and_note(struct stream *stream,
+                                                            const struct command *command)
 {
     TRY(backend->submit(stream, command));
-    skipped_follow(stream, command);
+    stream_note_submitted(stream, command);
     return hipSuccess;
 }
 
@@ -169,9 +168,9 @@ hipError_t stream_submit(struct stream *stream, const struct command *command)
 {
     if (unlikely(stream->capture || waits_for_captured_event(command)))
         return stream_capturer->submit(stream, command);
-    if (command->kind == COMMAND_EVENT_RECORD)
-        return submit_record(stream, command);
-    return any_skipped() ? submit_after_skip(stream, command) : backend->submit(stream, command);
+    if (command->kind == COMMAND_EVENT_RECORD || any_skipped())
+        return submit_and_note(stream, command);
+    return backend->submit(stream, command);
 }
 
 hipError_t stream_wait(struct stream *stream, enum wait_mode mode)

@@ -57,9 +57,12 @@ void streams_destroy_published(const struct device *device);
 
 hipError_t null_stream_open(struct device *device);
 
-/* The one way to give a stream work: it is captured, or runs in order with the stream's earlier
+/* The way to give a stream a command: it is captured, or runs in order with the stream's earlier
  * work and under the null stream's rules. May hold the caller back while the queue is long. */
 hipError_t stream_submit(struct stream *stream, const struct command *command);
+
+/* Keeps stream_submit's books for a command that has reached the back end in a section. */
+void stream_note_submitted(struct stream *stream, const struct command *command);
 
 /* As stream_submit, and returns when the command has finished. */
 static inline hipError_t stream_submit_and_wait(struct stream *stream, struct command command)

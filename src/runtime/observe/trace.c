@@ -254,5 +254,6 @@ void trace_start(void)
     inner = backend;
     outer = *inner;
     outer.submit = submit;
+    outer.sections = NULL; /* each node of a graph is timed alone */
     backend = &outer;
 }

@@ -4,6 +4,7 @@
 #include "runtime/core/memory/memory.h"
 #include "runtime/core/module/launch.h"
 #include "runtime/core/native.h"
+#include "runtime/core/section.h"
 #include "runtime/core/transfer/transfer.h"
 #include "runtime/core/transfer/value.h"
 
@@ -64,24 +65,26 @@ static hipPitchedPtr pitched(const struct copy_side *side, size_t width)
     return (hipPitchedPtr){side->address, side->pitch, width, copy_side_rows(side)};
 }
 
-/* Returns whether the runtime knows the memory. */
-static bool note_memory(struct action *action, const struct copy_side *side)
+/* Returns the id of the allocation, or 0 if the runtime does not know the memory. */
+static uint64_t note_memory(struct action *action, const struct copy_side *side)
 {
     struct allocation allocation;
     if (!memory_find(side->address, &allocation))
-        return false;
+        return 0;
     action->devices_touched |= UINT64_C(1) << allocation.device->ordinal;
-    return true;
+    return allocation.id;
 }
 
 static void keep_copy(struct action *action, const struct copy_command *copy)
 {
     action->type = hipGraphNodeTypeMemcpy;
     action->parameters.copy.is_captured = true;
-    note_memory(action, &copy->from);
-    action->writes_pageable = !note_memory(action, &copy->to) &&
-                              copy->direction != hipMemcpyHostToDevice &&
+    action->to_id = note_memory(action, &copy->to);
+    action->from_id = note_memory(action, &copy->from);
+    action->writes_pageable = !action->to_id && copy->direction != hipMemcpyHostToDevice &&
                               copy->direction != hipMemcpyDeviceToDevice;
+    if (!action->from_id)
+        action->commands[0].flags |= COMMAND_READS_IN_TURN;
     action->parameters.copy.runtime = (hipMemcpy3DParms){
         .srcPtr = pitched(&copy->from, copy->width),
         .dstPtr = pitched(&copy->to, copy->width),
@@ -93,7 +96,7 @@ static void keep_copy(struct action *action, const struct copy_command *copy)
 static void keep_fill(struct action *action, const struct fill_command *fill)
 {
     action->type = hipGraphNodeTypeMemset;
-    note_memory(action, &fill->to);
+    action->to_id = note_memory(action, &fill->to);
     action->parameters.fill = (hipMemsetParams){
         .dst = fill->to.address,
         .elementSize = fill->element_size,
@@ -385,14 +388,73 @@ bool action_may_patch(const struct action *old, const struct action *fresh)
     return is->height == 1 || (is->width == was->width && is->height == was->height);
 }
 
-hipError_t action_submit(const struct action *action, uint32_t flags, struct stream *stream)
+static bool same_kernel(const struct kernel_command *was, const struct kernel_command *is)
+{
+    if (memcmp(was->grid, is->grid, sizeof is->grid) != 0 ||
+        memcmp(was->block, is->block, sizeof is->block) != 0 ||
+        memcmp(was->partial, is->partial, sizeof is->partial) != 0 ||
+        was->dynamic_shared != is->dynamic_shared)
+        return false;
+    const struct bundle_kernel *layout = is->function->kernel;
+    for (const struct bundle_arg *arg = layout->args; arg < layout->args + layout->arg_count; arg++)
+        if (memcmp((const char *)was->args + arg->offset, (const char *)is->args + arg->offset,
+                   arg->size) != 0)
+            return false;
+    return true;
+}
+
+bool action_does_the_same(const struct action *old, const struct action *fresh)
+{
+    if (old->command_count != 1 || fresh->command_count != 1)
+        return old->command_count == 0 && fresh->command_count == 0;
+    const struct command *was = old->commands, *is = fresh->commands;
+    if (was->kind != is->kind || was->flags != is->flags || old->to_id != fresh->to_id ||
+        old->from_id != fresh->from_id)
+        return false;
+    switch (is->kind) {
+    case COMMAND_KERNEL:
+        return old->function == fresh->function && function_find(fresh->function) &&
+               same_kernel(&was->kernel, &is->kernel);
+    case COMMAND_COPY:
+        return !memcmp(&was->copy, &is->copy, offsetof(struct copy_command, direction));
+    case COMMAND_FILL: return !memcmp(&was->fill, &is->fill, sizeof is->fill);
+    case COMMAND_EVENT_RECORD:
+    case COMMAND_EVENT_WAIT: return was->event == is->event;
+    default: return false;
+    }
+}
+
+static bool touches_other_devices(const struct action *action, const struct device *device)
+{
+    return action->devices_touched & ~(UINT64_C(1) << device->ordinal);
+}
+
+/* The caller of a launch waits for a copy into pageable memory, and not for what follows it. */
+bool action_suits_section(const struct action *action, const struct device *device)
+{
+    if (action->writes_pageable || (action->device && action->device != device) ||
+        touches_other_devices(action, device))
+        return false;
+    for (size_t i = 0; i < action->command_count; i++)
+        if (!backend->sections->takes(&action->commands[i]))
+            return false;
+    return true;
+}
+
+hipError_t action_check(const struct action *action)
 {
     if (action->function && !function_find(action->function))
         return hipErrorInvalidDeviceFunction;
     /* Waiting would draw the stream into the event's capture. */
     if (action->type == hipGraphNodeTypeWaitEvent && event_of(action)->capture)
         return hipErrorCapturedEvent;
-    if (action->devices_touched & ~(UINT64_C(1) << stream->device->ordinal))
+    return hipSuccess;
+}
+
+hipError_t action_submit(const struct action *action, uint32_t flags, struct stream *stream)
+{
+    TRY(action_check(action));
+    if (touches_other_devices(action, stream->device))
         memory_note_use_across_devices();
     for (size_t i = 0; i < action->command_count; i++) {
         struct command command = action->commands[i];

@@ -27,6 +27,7 @@ struct action {
     struct device *device; /* where it must run, or NULL for anywhere */
     struct device *memory_device; /* that of a fill's or a symbol copy's memory, if any */
     uint64_t devices_touched;     /* a bit for each device whose memory a copy or fill uses */
+    uint64_t to_id, from_id;      /* of the allocations that a copy or fill uses; 0 if pageable */
     struct graph_memory *memory;  /* retained, in an allocation or a free */
     struct graph *child;          /* borrowed until a node has copied it */
     hipFunction_t function;       /* tells whether a kernel's module is still loaded */
@@ -87,6 +88,15 @@ void action_replace(struct action **slot, struct action *action);
  * whether a call that sets one node of an executable graph may. */
 bool action_may_replace(const struct action *old, const struct action *fresh);
 bool action_may_patch(const struct action *old, const struct action *fresh);
+
+/* True only if a back end would be given the same for both. */
+bool action_does_the_same(const struct action *old, const struct action *fresh);
+
+/* Whether a section on this device can hold its commands. The back end has sections. */
+bool action_suits_section(const struct action *action, const struct device *device);
+
+/* Fails if its module has gone, or the event that it waits for is in a capture. */
+hipError_t action_check(const struct action *action);
 
 /* Call it without the graph lock. `flags` are added to the commands' own. */
 hipError_t action_submit(const struct action *action, uint32_t flags, struct stream *stream);

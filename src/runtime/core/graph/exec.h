@@ -9,7 +9,7 @@ struct exec {
     unsigned long long flags;
     struct graph *graph;
     struct map nodes;            /* by the handle of the node that each was copied from */
-    struct timetable *timetable; /* NULL after a change, until the next launch */
+    struct timetable *timetable; /* may be NULL after a change, until the next launch */
     struct strands *idle_strands;
 };
 
@@ -32,10 +32,12 @@ void exec_set_enabled(struct exec *exec, struct node *node, bool enabled);
 hipGraphExecUpdateResult exec_update(struct exec *exec, struct graph *graph,
                                      hipGraphNode_t *out_culprit);
 
-/* Makes sure that there is a timetable for launching on this device. */
-hipError_t exec_prepare(struct exec *exec, struct device *device);
+/* The next launch makes another. */
+void exec_forget_timetable(struct exec *exec);
 
-/* Call it without the graph lock. */
+/* Call these two without the graph lock. The first does ahead of time what it can of a launch in
+ * `stream`. With NULL that is any stream of the current device, and none is given work. */
+hipError_t exec_upload(hipGraphExec_t handle, struct stream *stream);
 hipError_t exec_launch(hipGraphExec_t handle, struct stream *stream);
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/core/graph/graph.h"
 
 #include "runtime/core/handle.h"
+#include "runtime/core/module/launch.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -29,6 +30,13 @@ struct graph *graph_find(hipGraph_t handle)
 struct node *node_find(hipGraphNode_t handle)
 {
     return handle_find(HANDLE_GRAPH_NODE, handle);
+}
+
+hipError_t node_check_residency(const struct node *node)
+{
+    if (!node->attributes.cooperative || node->disabled || node->action->command_count == 0)
+        return hipSuccess;
+    return launch_check_cooperative(&node->action->commands[0].kernel);
 }
 
 uint64_t graph_new_mark(void)

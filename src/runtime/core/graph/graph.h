@@ -40,6 +40,11 @@ struct node {
     struct kernel_attributes attributes;
     struct argument_view *view; /* what hipGraphKernelNodeGetParams last lent out */
     bool disabled;
+    /* In an executable graph: the section that it was last put in, counted from 1, its place
+     * there, and how often its work has changed. */
+    uint32_t section;
+    size_t part;
+    uint64_t version;
     size_t index;  /* scratch, for the walk in progress */
     uint64_t mark; /* scratch: see graph_new_mark */
 };
@@ -53,6 +58,15 @@ struct graph {
     bool is_child;
     hipGraphExec_t latest_exec;
 };
+
+/* What its attributes add to the flags of its commands. */
+static inline uint32_t node_flags(const struct node *node)
+{
+    return node->attributes.cooperative ? COMMAND_COOPERATIVE : 0;
+}
+
+/* Fails if it is to run cooperatively, and its grid is too large for that. */
+hipError_t node_check_residency(const struct node *node);
 
 /* NULL if the handle is null, stale or foreign. */
 struct graph *graph_find(hipGraph_t handle);

@@ -1,9 +1,8 @@
 /* Nodes are placed in dependency order, with vector clocks. A node joins a strand whose last step
  * it depends on anyway, so until the strands run out no node waits for one that it is independent
- * of. Empty, disabled and child graph nodes take no step: they only pass clocks on. */
+ * of. Empty, disabled and child graph nodes take no step: they only pass clocks on. All the
+ * nodes of a section take one step. */
 #include "runtime/core/graph/timetable.h"
-
-#include "runtime/core/module/launch.h"
 
 /* For each strand, the latest step that is known to have finished, counted from 1. */
 struct clock {
@@ -84,51 +83,96 @@ static hipError_t wait_for(struct builder *builder, uint32_t strand, const struc
 
 static hipError_t place_graph(struct builder *builder, struct graph *graph, struct clock *clock);
 
-/* In both of these, `clock` goes in as what must come first and comes out as what has been done. */
-static hipError_t place_node(struct builder *builder, const struct node *node, struct clock *clock)
+/* In all of these, `clock` goes in as what must come first and comes out as what has been done. */
+static hipError_t place_step(struct builder *builder, struct step step, struct device *device,
+                             struct clock *clock)
 {
     struct timetable *timetable = builder->timetable;
-    struct action *action = node->action;
-    if (node->child)
-        return place_graph(builder, node->child, clock);
-    if (action->memory) {
-        /* The step does nothing, and only keeps the action alive. */
-        if (!array_push(&timetable->memory_actions, action))
-            return hipErrorOutOfMemory;
-        TRY(add_step(timetable, (struct step){.action = action}));
-        action_retain(action);
-    }
-    if (node->disabled || action->command_count == 0)
-        return hipSuccess;
-
-    if (node->attributes.cooperative)
-        TRY(launch_check_cooperative(&action->commands[0].kernel));
-    struct step step = {.action = action,
-                        .flags = node->attributes.cooperative ? COMMAND_COOPERATIVE : 0};
-    TRY(choose_strand(builder, clock, action->device, &step.strand));
+    TRY(choose_strand(builder, clock, device, &step.strand));
     TRY(wait_for(builder, step.strand, clock));
     TRY(add_step(timetable, step));
-    action_retain(action);
     clock->step[step.strand] = builder->strands[step.strand].step[step.strand] =
         timetable->steps.count;
-    if (action->writes_pageable)
+    if (step.action && step.action->writes_pageable)
         builder->pageable_copies.step[step.strand] = timetable->steps.count;
     return hipSuccess;
 }
 
+static hipError_t place_node(struct builder *builder, const struct node *node, struct clock *clock)
+{
+    struct action *action = node->action;
+    if (node->child)
+        return place_graph(builder, node->child, clock);
+    if (node->disabled || action->command_count == 0)
+        return hipSuccess;
+    TRY(node_check_residency(node));
+    struct step step = {.action = action, .flags = node_flags(node)};
+    TRY(place_step(builder, step, action->device, clock));
+    action_retain(action);
+    return hipSuccess;
+}
+
+static hipError_t place_section(struct builder *builder, const node_list *nodes,
+                                struct clock *clock)
+{
+    struct timetable *timetable = builder->timetable;
+    struct device *device = timetable->strand_devices[0];
+    if (!array_push(&timetable->sections, (struct section){.device = device}))
+        return hipErrorOutOfMemory;
+    uint32_t number = timetable->sections.count;
+    TRY(section_fill(&timetable->sections.items[number - 1], number, nodes,
+                     &timetable->user_objects));
+    return place_step(builder, (struct step){.section = number}, device, clock);
+}
+
+/* The step does nothing, and only keeps the action alive. */
+static hipError_t list_memory(struct timetable *timetable, struct action *action)
+{
+    if (!array_push(&timetable->memory_actions, action))
+        return hipErrorOutOfMemory;
+    TRY(add_step(timetable, (struct step){.action = action}));
+    action_retain(action);
+    return hipSuccess;
+}
+
+/* `clocks` are zeroed, so one that counts the first step is that of a node already placed. `search`
+ * is NULL if the back end has no sections. */
 static hipError_t place_in_order(struct builder *builder, const node_list *order,
-                                 struct clock *clocks, struct clock *clock)
+                                 struct section_search *search, struct clock *clocks,
+                                 struct clock *clock)
 {
     const struct clock start = *clock;
     for (size_t place = 0; place < order->count; place++) {
-        const struct node *node = order->items[place];
+        struct node *node = order->items[place];
+        if (node->action->memory)
+            TRY(list_memory(builder->timetable, node->action));
+        if (search && clocks[place].step[0])
+            continue;
         clocks[place] = start;
         for (size_t i = 0; i < node->dependencies.count; i++)
             merge(&clocks[place], &clocks[node->dependencies.items[i]->index]);
-        TRY(place_node(builder, node, &clocks[place]));
+        const node_list *members = search ? section_search_from(search, node) : NULL;
+        TRY(members ? place_section(builder, members, &clocks[place])
+                    : place_node(builder, node, &clocks[place]));
+        for (size_t i = 1; members && i < members->count; i++)
+            clocks[members->items[i]->index] = clocks[place];
         merge(clock, &clocks[place]);
     }
     return hipSuccess;
+}
+
+static hipError_t place_nodes(struct builder *builder, const node_list *order, struct clock *clock)
+{
+    struct clock *clocks = calloc(order->count + 1, sizeof *clocks);
+    struct section_search *search =
+        backend->sections ? section_search_begin(order, builder->timetable->strand_devices[0])
+                          : NULL;
+    hipError_t error = clocks && (search || !backend->sections)
+                           ? place_in_order(builder, order, search, clocks, clock)
+                           : hipErrorOutOfMemory;
+    section_search_end(search);
+    free(clocks);
+    return error;
 }
 
 static hipError_t place_graph(struct builder *builder, struct graph *graph, struct clock *clock)
@@ -136,10 +180,8 @@ static hipError_t place_graph(struct builder *builder, struct graph *graph, stru
     TRY(user_references_copy(&builder->timetable->user_objects, &graph->user_objects));
     node_list order;
     hipError_t error = graph_order(graph, &order);
-    struct clock *clocks = calloc(order.count + 1, sizeof *clocks);
     if (error == hipSuccess)
-        error = clocks ? place_in_order(builder, &order, clocks, clock) : hipErrorOutOfMemory;
-    free(clocks);
+        error = place_nodes(builder, &order, clock);
     array_free(&order);
     return error;
 }
@@ -173,6 +215,13 @@ hipError_t timetable_create(struct graph *graph, struct device *device,
     return error;
 }
 
+bool timetable_refresh(struct timetable *timetable, const struct node *node)
+{
+    return timetable->references == 1 && node->section &&
+           node->section <= timetable->sections.count &&
+           section_refresh(&timetable->sections.items[node->section - 1], node);
+}
+
 void timetable_release(struct timetable *timetable)
 {
     if (!timetable || --timetable->references > 0)
@@ -180,6 +229,9 @@ void timetable_release(struct timetable *timetable)
     for (size_t i = 0; i < timetable->steps.count; i++)
         action_release(timetable->steps.items[i].action);
     array_free(&timetable->steps);
+    for (size_t i = 0; i < timetable->sections.count; i++)
+        section_free(&timetable->sections.items[i]);
+    array_free(&timetable->sections);
     array_free(&timetable->memory_actions);
     user_references_drop(&timetable->user_objects);
     free(timetable);
