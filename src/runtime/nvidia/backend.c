@@ -146,6 +146,7 @@ static hipError_t event_elapsed(struct event *start_event, struct event *stop_ev
 const struct backend nvidia_backend = {
     .name = "nvidia",
     .memory = &nvidia_memory,
+    .sections = &nvidia_sections,
     .obeys_cuda_visible_devices = true,
     .start = start,
     .device_open = device_open,

@@ -15,7 +15,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(struct cleanup *) oldest;
 static _Atomic(struct cleanup *) *end = &oldest;
 
-/* Unless `all`, it stops at the first that is unfinished, so that submitting stays cheap. */
+/* Unless `all`, it stops at the first that is unfinished. */
 static void run_finished(bool all)
 {
     struct cleanup *finished = NULL, *item;
@@ -43,24 +43,35 @@ static void run_finished(bool all)
     }
 }
 
-hipError_t gpu_cleanup_after(struct stream *stream, struct host_command release)
+hipError_t gpu_cleanup_after_event(struct event *done, struct host_command release)
 {
-    run_finished(false);
-    struct event *done;
-    TRY(event_create(stream->device, hipEventDisableTiming, &done));
     struct cleanup *item = malloc(sizeof *item);
-    hipError_t result = item ? event_record(done, stream) : hipErrorOutOfMemory;
-    if (result != hipSuccess) {
-        event_release(done);
-        free(item);
-        return result;
-    }
+    if (!item)
+        return hipErrorOutOfMemory;
+    event_retain(done);
     *item = (struct cleanup){.done = done, .release = release};
     pthread_mutex_lock(&lock);
     *end = item;
     end = &item->next;
     pthread_mutex_unlock(&lock);
     return hipSuccess;
+}
+
+hipError_t gpu_cleanup_after(struct stream *stream, struct host_command release)
+{
+    gpu_cleanup_oldest();
+    struct event *done;
+    TRY(event_create(stream->device, hipEventDisableTiming, &done));
+    hipError_t result = event_record(done, stream);
+    if (result == hipSuccess)
+        result = gpu_cleanup_after_event(done, release);
+    event_release(done);
+    return result;
+}
+
+void gpu_cleanup_oldest(void)
+{
+    run_finished(false);
 }
 
 void gpu_cleanup_finished(void)

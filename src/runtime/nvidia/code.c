@@ -79,6 +79,7 @@ static void free_program(struct device *device, struct program *program)
 void code_close(struct module *module)
 {
     struct module_code *code = module->native;
+    gpu_of(module->device)->modules_closed++;
     for (size_t overlap = 0; overlap < COUNT_OF(code->whole); overlap++) {
         free_program(module->device, &code->whole[overlap]);
         for (uint32_t i = 0; i < module->image->kernel_count; i++)

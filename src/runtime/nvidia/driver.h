@@ -88,6 +88,8 @@ struct driver_export {
     char bytes[HIP_IPC_HANDLE_SIZE];
 };
 
+#define DRIVER_NEW_NODE void **node, void *graph, void *const *after, size_t count
+
 /* Name, the version that its symbol ends with, and parameters. Each returns a result. */
 // clang-format off
 #define DRIVER_FUNCTIONS(X)                                                                        \
@@ -142,6 +144,31 @@ struct driver_export {
     X(cuLaunchCooperativeKernel, , void *function, unsigned grid_x, unsigned grid_y,               \
       unsigned grid_z, unsigned x, unsigned y, unsigned z, unsigned shared, void *stream,          \
       void **parameters)                                                                           \
+    X(cuGraphCreate, , void **graph, unsigned flags)                                               \
+    X(cuGraphDestroy, , void *graph)                                                               \
+    X(cuGraphAddEmptyNode, , DRIVER_NEW_NODE)                                                      \
+    X(cuGraphAddKernelNode, _v2, DRIVER_NEW_NODE, const struct driver_launch *launch)              \
+    X(cuGraphAddMemcpyNode, , DRIVER_NEW_NODE, const struct driver_copy *copy, void *context)      \
+    X(cuGraphAddMemsetNode, , DRIVER_NEW_NODE, const struct driver_fill *fill, void *context)      \
+    X(cuGraphAddBatchMemOpNode, , DRIVER_NEW_NODE, const struct driver_value_batch *batch)         \
+    X(cuGraphAddEventRecordNode, , DRIVER_NEW_NODE, void *event)                                   \
+    X(cuGraphAddEventWaitNode, , DRIVER_NEW_NODE, void *event)                                     \
+    X(cuGraphKernelNodeSetAttribute, , void *node, int which, const union driver_attribute *value) \
+    X(cuGraphInstantiateWithFlags, , void **exec, void *graph, unsigned long long flags)           \
+    X(cuGraphExecDestroy, , void *exec)                                                            \
+    X(cuGraphExecKernelNodeSetParams, _v2, void *exec, void *node,                                 \
+      const struct driver_launch *launch)                                                          \
+    X(cuGraphExecMemcpyNodeSetParams, , void *exec, void *node, const struct driver_copy *copy,    \
+      void *context)                                                                               \
+    X(cuGraphExecMemsetNodeSetParams, , void *exec, void *node, const struct driver_fill *fill,    \
+      void *context)                                                                               \
+    X(cuGraphExecBatchMemOpNodeSetParams, , void *exec, void *node,                                \
+      const struct driver_value_batch *batch)                                                      \
+    X(cuGraphExecEventRecordNodeSetEvent, , void *exec, void *node, void *event)                   \
+    X(cuGraphExecEventWaitNodeSetEvent, , void *exec, void *node, void *event)                     \
+    X(cuGraphNodeSetEnabled, , void *exec, void *node, unsigned enabled)                           \
+    X(cuGraphUpload, , void *exec, void *stream)                                                   \
+    X(cuGraphLaunch, , void *exec, void *stream)                                                   \
     X(cuMemGetInfo, _v2, size_t *available, size_t *total)                                         \
     X(cuMemAlloc, _v2, void **address, size_t size)                                                \
     X(cuMemAllocManaged, , void **address, size_t size, unsigned flags)                            \

@@ -24,6 +24,7 @@ struct gpu {
     _Atomic(void *) errands;     /* a stream that only allocates and frees */
     _Atomic(void *) masked_wait; /* a kernel */
     _Atomic uint64_t epoch;      /* changes whenever work that keeps its order is submitted */
+    _Atomic uint64_t modules_closed;
     _Atomic size_t managed_bytes;
     atomic_bool preloaded;
     struct usher *ushers; /* made at the first host function */
@@ -33,6 +34,11 @@ struct gpu {
 static inline struct gpu *gpu_of(const struct device *device)
 {
     return device->native;
+}
+
+static inline void gpu_note_ordered_work(const struct device *device)
+{
+    atomic_fetch_add_explicit(&gpu_of(device)->epoch, 1, memory_order_relaxed);
 }
 
 /* gpu.c */
@@ -56,6 +62,10 @@ hipError_t gpu_after_wait(struct device *device, hipError_t result);
 /* cleanup.c */
 
 hipError_t gpu_cleanup_after(struct stream *stream, struct host_command release);
+/* The same, after an event that has been recorded. Locks may be held. */
+hipError_t gpu_cleanup_after_event(struct event *done, struct host_command release);
+/* Runs the releases up to the first that is not due, which stays cheap however many there are. */
+void gpu_cleanup_oldest(void);
 void gpu_cleanup_finished(void);
 
 /* mailbox.c */
@@ -126,6 +136,14 @@ hipError_t code_occupancy(struct function *function, uint32_t block_size, size_t
 /* `queue` is a number above 0 that no other stream has had. Calls for one must not overlap. */
 hipError_t submit_host_function(struct device *device, uint64_t queue, void *stream,
                                 struct host_command command);
+bool any_host_function_unfinished(void);
+
+/* staging.c, with the same rules. */
+
+bool copy_needs_staging(const struct command *command);
+/* *staging is the queue's pinned buffer, which is made if it is NULL. */
+hipError_t submit_staged_copy(struct device *device, uint64_t queue, void *stream, void **staging,
+                              struct copy_command copy);
 
 /* queue.c */
 
@@ -135,6 +153,10 @@ hipError_t gpu_queue_submit(struct stream *stream, const struct command *command
 hipError_t gpu_queue_wait(struct stream *stream, enum wait_mode mode);
 /* The driver's stream. */
 void *gpu_queue_handle(const struct stream *stream);
+
+/* sections.c */
+
+extern const struct section_backend nvidia_sections;
 
 /* memory.c */
 

@@ -29,6 +29,19 @@ struct usher {
 /* Guards every usher but for its atomic fields, and each GPU's table of them. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+static atomic_size_t unfinished_calls;
+
+bool any_host_function_unfinished(void)
+{
+    return unfinished_calls > 0;
+}
+
+static void end_call(struct call *call)
+{
+    unfinished_calls--;
+    free(call);
+}
+
 static void await_stream(const struct usher *usher, const struct call *call)
 {
     long nap = SHORTEST_NAP_NS;
@@ -47,7 +60,7 @@ static void *run_usher(void *data)
 {
     struct usher *usher = data;
     pthread_mutex_lock(&lock);
-    for (struct call *call; (call = usher->first); free(call)) {
+    for (struct call *call; (call = usher->first); end_call(call)) {
         pthread_mutex_unlock(&lock);
         await_stream(usher, call);
         if (!call->withdrawn)
@@ -131,7 +144,7 @@ static hipError_t submit_to_usher(struct gpu *gpu, uint64_t queue, void *stream,
     uint32_t ticket = call->ticket;
     pthread_mutex_unlock(&lock);
     if (result != hipSuccess) {
-        free(call);
+        end_call(call);
         return result;
     }
     result = enqueue_pause(stream, usher, ticket);
@@ -142,9 +155,9 @@ static hipError_t submit_to_usher(struct gpu *gpu, uint64_t queue, void *stream,
 
 static void run_for_driver(void *data)
 {
-    struct host_command command = ((struct call *)data)->command;
-    free(data);
-    gpu_run_host_function(command);
+    struct call *call = data;
+    gpu_run_host_function(call->command);
+    end_call(call);
 }
 
 hipError_t submit_host_function(struct device *device, uint64_t queue, void *stream,
@@ -154,11 +167,12 @@ hipError_t submit_host_function(struct device *device, uint64_t queue, void *str
     if (!call)
         return hipErrorOutOfMemory;
     call->command = command;
+    unfinished_calls++;
     if (device->properties.concurrentManagedAccess)
         return submit_to_usher(gpu_of(device), queue, stream, call);
     /* Such a card lets only the driver's own host functions touch managed memory. */
     hipError_t result = DRIVER(cuLaunchHostFunc, stream, run_for_driver, call);
     if (result != hipSuccess)
-        free(call);
+        end_call(call);
     return result;
 }

@@ -12,6 +12,7 @@ struct gpu_queue {
     void *handle;
     uint64_t number;
     pthread_mutex_t lock; /* guards the rest, and keeps host functions in order */
+    void *staging;
     void *sides[SIDE_STREAMS];
     void *run_start, *kernel_end; /* events */
     uint64_t run_epoch, run_length;
@@ -53,6 +54,8 @@ void gpu_queue_close(struct stream *stream)
         gpu_dispose(stream->device, driver.cuStreamDestroy, queue->sides[i]);
     gpu_dispose(stream->device, driver.cuEventDestroy, queue->run_start);
     gpu_dispose(stream->device, driver.cuEventDestroy, queue->kernel_end);
+    if (queue->staging)
+        gpu_dispose_later(stream->device, driver.cuMemFreeHost, queue->staging);
     free(queue);
 }
 
@@ -102,6 +105,16 @@ static hipError_t add_host_function(const struct stream *stream, struct host_com
     return result;
 }
 
+static hipError_t add_staged_copy(const struct stream *stream, struct copy_command copy)
+{
+    struct gpu_queue *queue = stream->native;
+    pthread_mutex_lock(&queue->lock);
+    hipError_t result =
+        submit_staged_copy(stream->device, queue->number, queue->handle, &queue->staging, copy);
+    pthread_mutex_unlock(&queue->lock);
+    return result;
+}
+
 static hipError_t enqueue(const struct stream *stream, const struct command *command)
 {
     void *handle = gpu_queue_handle(stream);
@@ -109,6 +122,8 @@ static hipError_t enqueue(const struct stream *stream, const struct command *com
         return command->native.call.routine->enqueue(command->native.call.arguments, handle);
     if (command->kind == COMMAND_HOST)
         return add_host_function(stream, command->host);
+    if (command->kind == COMMAND_COPY && copy_needs_staging(command))
+        return add_staged_copy(stream, command->copy);
     struct sink sink = sink_of_stream(stream->device, handle);
     return put_command(&sink, command);
 }
@@ -123,7 +138,7 @@ hipError_t gpu_queue_submit(struct stream *stream, const struct command *command
         if (unlikely(result != hipSuccess))
             return gpu_after_wait(stream->device, result);
         if (command->kind != COMMAND_EVENT_RECORD)
-            atomic_fetch_add_explicit(&gpu_of(stream->device)->epoch, 1, memory_order_relaxed);
+            gpu_note_ordered_work(stream->device);
     }
     return command->flags & COMMAND_BLOCKING ? gpu_queue_wait(stream, WAIT_BLOCK) : hipSuccess;
 }

@@ -20,12 +20,6 @@ static bool has_whole_rows(struct copy_side side, size_t height)
     return side.slice_pitch % side.pitch == 0 && side.slice_pitch / side.pitch >= height;
 }
 
-static struct copy_side row_of(struct copy_side side, size_t slice, size_t row)
-{
-    side.address = (char *)side.address + slice * side.slice_pitch + row * side.pitch;
-    return side;
-}
-
 static hipError_t put_box(const struct sink *sink, struct driver_copy box)
 {
     return sink->take(sink, (struct operation){OPERATION_COPY, .copy = &box});
@@ -41,13 +35,13 @@ hipError_t put_bytes(const struct sink *sink, void *to, const void *from, size_t
 static hipError_t copy_slice(const struct sink *sink, const struct copy_command *copy, size_t slice)
 {
     if (copy->height > 1 && copy->to.pitch <= MAX_PITCH && copy->from.pitch <= MAX_PITCH)
-        return put_box(sink,
-                       (struct driver_copy){side_of(row_of(copy->from, slice, 0), copy->height),
-                                            side_of(row_of(copy->to, slice, 0), copy->height),
-                                            copy->width, copy->height, 1});
+        return put_box(
+            sink, (struct driver_copy){side_of(copy_side_at(copy->from, slice, 0), copy->height),
+                                       side_of(copy_side_at(copy->to, slice, 0), copy->height),
+                                       copy->width, copy->height, 1});
     for (size_t row = 0; row < copy->height; row++)
-        TRY(put_bytes(sink, row_of(copy->to, slice, row).address,
-                      row_of(copy->from, slice, row).address, copy->width));
+        TRY(put_bytes(sink, copy_side_at(copy->to, slice, row).address,
+                      copy_side_at(copy->from, slice, row).address, copy->width));
     return hipSuccess;
 }
 
@@ -87,7 +81,7 @@ hipError_t put_fill(const struct sink *sink, const struct fill_command *fill)
     if (fill->to.slice_pitch == fill->to.pitch * fill->height)
         return fill_rows(sink, fill, fill->to.address, fill->height * fill->depth);
     for (size_t slice = 0; slice < fill->depth; slice++)
-        TRY(fill_rows(sink, fill, row_of(fill->to, slice, 0).address, fill->height));
+        TRY(fill_rows(sink, fill, copy_side_at(fill->to, slice, 0).address, fill->height));
     return hipSuccess;
 }
 
