@@ -52,6 +52,13 @@ static inline hipGraphExec_t instantiate(hipGraph_t graph)
     return exec;
 }
 
+static inline void update(hipGraphExec_t exec, hipGraph_t graph)
+{
+    hipGraphNode_t culprit;
+    hipGraphExecUpdateResult result;
+    CHECK_HIP(hipGraphExecUpdate(exec, graph, &culprit, &result));
+}
+
 static inline void run(hipGraphExec_t exec, hipStream_t stream)
 {
     CHECK_HIP(hipGraphLaunch(exec, stream));
@@ -106,5 +113,34 @@ static inline void increment(void *cell)
 {
     __atomic_fetch_add((int *)cell, 1, __ATOMIC_SEQ_CST);
 }
+
+#ifdef __cplusplus
+template <class Work> hipGraph_t captured(hipStream_t stream, Work work)
+{
+    hipGraph_t graph;
+    CHECK_HIP(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    work();
+    CHECK_HIP(hipStreamEndCapture(stream, &graph));
+    return graph;
+}
+
+// Each round captures the work anew and updates one executable graph with it.
+template <class Work, class Check>
+void in_rounds(hipStream_t stream, int rounds, Work work, Check check)
+{
+    hipGraphExec_t exec = nullptr;
+    for (int round = 0; round < rounds; round++) {
+        hipGraph_t graph = captured(stream, [&] { work(round); });
+        if (exec)
+            update(exec, graph);
+        else
+            exec = instantiate(graph);
+        CHECK_HIP(hipGraphDestroy(graph));
+        run(exec, stream);
+        check(round);
+    }
+    CHECK_HIP(hipGraphExecDestroy(exec));
+}
+#endif
 
 #endif
