@@ -1,0 +1,1 @@
+#include "../../workloads/launch/kernel.h"
