@@ -70,12 +70,15 @@ template <bool B, Case which> __global__ void run(float *out, int rounds)
     ((Sums *)out)[blockIdx.x * threads + threadIdx.x] = compute<B, which>(start, rounds);
 }
 
-// The lanes that sit a product out keep their sums.
-template <bool B> __global__ void run_some(float *out, int rounds)
+// Only the odd lanes make the last product, and the others keep their sums. On NVIDIA these supply
+// zeros, and they hold the rows of A for the even slots.
+template <bool B, bool with_zeros> __global__ void run_some(float *out, int rounds)
 {
-    Sums sums = float(threadIdx.x);
-    for (unsigned i = 0; i < rounds + threadIdx.x % 2; i++)
-        sums = B ? BUILTIN(Halves(1), Halves(2), sums) : sums + 32;
+    Sums sums = float(threadIdx.x), last;
+    for (int slot = 0; slot < slots; slot++)
+        last[slot] = with_zeros && slot % 2 == 0 ? 0 : 32;
+    for (int i = 0; i < rounds + int(threadIdx.x % 2); i++)
+        sums = B ? BUILTIN(Halves(1), Halves(2), sums) : sums + (i < rounds ? Sums(32) : last);
     ((Sums *)out)[blockIdx.x * threads + threadIdx.x] = sums;
 }
 
@@ -111,8 +114,8 @@ int main(int argc, char **)
 {
     CHECK_HIP(hipDeviceSetLimit(hipLimitStackSize, 16 << 10)); // for the recursion on NVIDIA
     compare_from<0>();
-    // The checker reports these, and shuffles read zeros from the lanes that are missing.
-    if (argc == 1 && !on_nvidia())
-        compare(CASE_COUNT, run_some<true>, run_some<false>);
+    if (argc == 1) // the checker reports this
+        compare(CASE_COUNT, run_some<true, false>,
+                on_nvidia() ? run_some<false, true> : run_some<false, false>);
     return check_status();
 }

@@ -1,6 +1,5 @@
 // The matrix instructions of gfx908 and gfx90a, with every blgp and cbsz among them.
 // chips: gfx90a
-// devices: cpu
 #include "instructions.h"
 
 int main()

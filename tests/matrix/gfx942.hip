@@ -1,6 +1,5 @@
 // The matrix instructions that gfx942 adds or changes.
 // chips: gfx942
-// devices: cpu
 // flags: -std=c++20
 #include "instructions.h"
 

@@ -1,6 +1,5 @@
 // The matrix instructions that gfx950 adds or changes.
 // chips: gfx950
-// devices: cpu
 #include "instructions.h"
 
 int main()

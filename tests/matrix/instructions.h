@@ -1,13 +1,16 @@
-/* Runs matrix builtins on random registers, and compares every bit with a plain loop over the
- * matrices. The places of their elements are written out as AMD's calculator states them. */
+/* Runs matrix builtins on random registers, and compares them with a plain loop over the matrices:
+ * every bit, except where tensor cores have to round. The places of their elements are written out
+ * as AMD's calculator states them. */
 #ifndef ROSEHIP_TESTS_MATRIX_INSTRUCTIONS_H
 #define ROSEHIP_TESTS_MATRIX_INSTRUCTIONS_H
 
 #include "check.h"
 #include "random.h"
 
+#include <cfloat>
 #include <cmath>
 #include <hip/hip_runtime.h>
+#include <utility>
 
 enum Chip { GFX90A, GFX942, GFX950, GFX11, GFX12 };
 enum Kind { DENSE, SPARSE, SCALED };
@@ -115,8 +118,7 @@ class Reference
 
     double sum(int block, int i, int j) const
     {
-        Place place = sum_place(block, i, j);
-        double total = value_of(in.sums, lanes[place.lane].c.get(place.slot, in.sums.bits));
+        double total = first_sum(block, i, j);
         if (in.a.bits == 64 && in.blgp & 4)
             total = -total;
         if (in.kind == SCALED)
@@ -128,6 +130,23 @@ class Reference
             return total;
         return in.clamps ? std::fmin(std::fmax(total, INT32_MIN), INT32_MAX)
                          : int32_t(uint32_t(int64_t(total)));
+    }
+
+    /* How far that may lie from a sum whose terms are grouped otherwise, and cut off: a float's
+     * last place for each term of either, and one of the result's own. */
+    double tolerance(int block, int i, int j) const
+    {
+        double size = 0;
+        const auto add = [&](double term) { size += std::isfinite(term) ? std::fabs(term) : 0; };
+        add(first_sum(block, i, j));
+        for (int k = 0; k < in.depth; k++) {
+            auto [a, b] = factors(block, i, j, k);
+            add(a * b);
+        }
+        if (size > FLT_MAX)
+            return INFINITY;
+        double own = std::ldexp(size + std::ldexp(1, 1 - in.sums.bias), -in.sums.fraction);
+        return 2 * (in.depth + 1) * (size * FLT_EPSILON + FLT_TRUE_MIN) + own;
     }
 
   private:
@@ -166,20 +185,32 @@ class Reference
         }
     }
 
-    double add_products(double total, int block, int i, int j, int first, int count) const
+    double first_sum(int block, int i, int j) const
+    {
+        Place place = sum_place(block, i, j);
+        return value_of(in.sums, lanes[place.lane].c.get(place.slot, in.sums.bits));
+    }
+
+    /* Number k that A holds of a row, and the one of B that it meets. */
+    std::pair<double, double> factors(int block, int i, int j, int k) const
     {
         bool is_sparse = in.kind == SPARSE;
         int a_block = is_sparse || !in.cbsz ? block : (block >> in.cbsz << in.cbsz) + in.abid;
+        int held = is_sparse ? in.depth / 2 : in.depth, row = k;
+        Place a = input_place(a_block, i, k, held, in.a.bits);
+        if (is_sparse) {
+            int skipped = in.cbsz ? 0 : in.abid * held * in.size / 64;
+            row = k / 2 * 4 + (lanes[a.lane].x >> 2 * (skipped + a.slot) & 3);
+        }
+        Place b = input_place(block, j, row, in.depth, in.b.bits);
+        return {number(in.a, lanes[a.lane].a, a.slot),
+                number(in.b, lanes[lane_of_b(b.lane)].b, b.slot)};
+    }
+
+    double add_products(double total, int block, int i, int j, int first, int count) const
+    {
         for (int k = first; k < first + count; k++) {
-            Place at = input_place(a_block, i, k, is_sparse ? count : in.depth, in.a.bits);
-            double a = number(in.a, lanes[at.lane].a, at.slot);
-            int row = k;
-            if (is_sparse) {
-                int skipped = in.cbsz ? 0 : in.abid * count * in.size / 64;
-                row = k / 2 * 4 + (lanes[at.lane].x >> 2 * (skipped + at.slot) & 3);
-            }
-            at = input_place(block, j, row, in.depth, in.b.bits);
-            double b = number(in.b, lanes[lane_of_b(at.lane)].b, at.slot);
+            auto [a, b] = factors(block, i, j, k);
             if (in.a.bits == 64)
                 total = std::fma(in.blgp & 1 ? -a : a, in.blgp & 2 ? -b : b, total);
             else
@@ -223,13 +254,35 @@ inline void fill(Registers &registers, Type type, uint64_t *seed, uint64_t rarit
     }
 }
 
-inline void fill(Lane *lanes, Chip chip, const Instruction &in, uint64_t *seed, uint64_t rarity)
+/* Leaves each float two bits of fraction, and its exponent unless it is to be denormal. */
+inline void shorten(Registers &registers, Type type, bool to_denormal)
 {
+    if (type.is_whole() || type.fraction < 2)
+        return;
+    uint64_t sign = 1ULL << (type.bits - 1), top = 3ULL << (type.fraction - 2);
+    uint64_t exponent = sign - (1ULL << type.fraction);
+    for (int slot = 0; slot < int(sizeof registers) * 8 / type.bits; slot++) {
+        uint64_t code = registers.get(slot, type.bits);
+        registers.set(slot, type.bits, code & (sign | top | (to_denormal ? 0 : exponent)));
+    }
+}
+
+/* What the waves of a launch get. The sums of the last two are exact, in any order. */
+enum Sample { PLAIN, ANY_CODES, SHORT, DENORMAL, SAMPLE_COUNT };
+
+inline void fill(Lane *lanes, Chip chip, const Instruction &in, uint64_t *seed, Sample sample)
+{
+    uint64_t rarity = sample == ANY_CODES ? 64 : UINT64_MAX;
     for (int n = 0; n < 64; n++) {
         Lane &lane = lanes[n];
         fill(lane.a, in.a, seed, rarity);
         fill(lane.b, in.b, seed, rarity);
         fill(lane.c, in.sums, seed, rarity);
+        if (sample >= SHORT) {
+            shorten(lane.a, in.a, sample == DENORMAL);
+            shorten(lane.b, in.b, false);
+            shorten(lane.c, in.sums, sample == DENORMAL);
+        }
         for (int slot = 0; in.sums.is_whole() && slot < 4; slot++) /* near the limits */
             lane.c.words[slot] = INT32_MAX - 500 + random_below(seed, 1000);
         lane.x = int(random_next(seed));
@@ -243,7 +296,14 @@ inline void fill(Lane *lanes, Chip chip, const Instruction &in, uint64_t *seed, 
     }
 }
 
-inline void compare(const char *name, Chip chip, const Instruction &in, const Lane *lanes)
+inline bool rounds_as_tensor_cores(const Instruction &in)
+{
+    return on_nvidia() && in.kind == DENSE && in.size > 4 && !in.a.is_whole() &&
+           (in.a.bits < 32 || in.is_xf32);
+}
+
+inline void compare(const char *name, Chip chip, const Instruction &in, const Lane *lanes,
+                    Sample sample)
 {
     Reference reference(chip, in, lanes);
     for (int n = 0; n < in.blocks * in.size * in.size; n++) {
@@ -254,9 +314,14 @@ inline void compare(const char *name, Chip chip, const Instruction &in, const La
         double wanted = reference.sum(block, i, j);
         bool keeps_other_half = chip != GFX11 || in.sums.bits != 16 ||
                                 lane.d.get(place.slot ^ 1, 16) == lane.c.get(place.slot ^ 1, 16);
-        if (!CHECK_MSG(
-                (got == wanted || (std::isnan(got) && std::isnan(wanted))) && keeps_other_half,
-                "%s: sum (%d, %d) of block %d is %a, not %a", name, i, j, block, got, wanted))
+        bool agrees = got == wanted || (std::isnan(got) && std::isnan(wanted));
+        if (!agrees && sample < SHORT && rounds_as_tensor_cores(in)) {
+            double tolerance = reference.tolerance(block, i, j);
+            agrees = std::isinf(tolerance) || std::fabs(got - wanted) <= tolerance;
+        }
+        if (!CHECK_MSG(agrees && keeps_other_half,
+                       "%s, sample %d: sum (%d, %d) of block %d is %a, not %a", name, sample, i, j,
+                       block, got, wanted))
             return;
     }
 }
@@ -279,16 +344,15 @@ void try_builtin(const char *name, Chip chip, const Instruction &in, Builtin bui
         return;
     tried++;
     static uint64_t seed = 1;
-    const uint64_t rarities[] = {UINT64_MAX, 64};
     Lane *waves;
-    CHECK_HIP(hipMallocManaged(&waves, 2 * 64 * sizeof(Lane)));
-    for (int i = 0; i < 2; i++)
-        fill(waves + i * 64, chip, in, &seed, rarities[i]);
-    apply<<<2, chip >= GFX11 ? 32 : 64>>>(waves, builtin);
+    CHECK_HIP(hipMallocManaged(&waves, SAMPLE_COUNT * 64 * sizeof(Lane)));
+    for (int i = 0; i < SAMPLE_COUNT; i++)
+        fill(waves + i * 64, chip, in, &seed, Sample(i));
+    apply<<<SAMPLE_COUNT, chip >= GFX11 ? 32 : 64>>>(waves, builtin);
     CHECK_HIP(hipGetLastError());
     CHECK_HIP(hipDeviceSynchronize());
-    for (int i = 0; i < 2; i++)
-        compare(name, chip, in, waves + i * 64);
+    for (int i = 0; i < SAMPLE_COUNT; i++)
+        compare(name, chip, in, waves + i * 64, Sample(i));
     CHECK_HIP(hipFree(waves));
 }
 

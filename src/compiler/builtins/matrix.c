@@ -264,6 +264,7 @@ static struct matrix_form form_on_chip(const struct unit *unit,
                                 .size = instruction->size,
                                 .depth = instruction->depth,
                                 .products = instruction->products,
+                                .is_xf32 = signature == SIGNATURE_MFMA_XF32,
                                 .flushes = !strcmp(unit->chip, "gfx90a") &&
                                            number_bits(instruction->a) == 16};
 }

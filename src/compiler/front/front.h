@@ -31,7 +31,7 @@ void front_shorten_chains(struct unit *unit);
 /* Promotes variables to values, and inlines those functions. */
 extern const struct pass front_inlining[];
 
-/* Replaces each matrix product by shuffles and plain arithmetic. */
+/* Replaces each matrix product by shuffles and plain arithmetic, unless it is made in steps. */
 void front_expand_matrices(struct unit *unit);
 
 /* Makes a loop of a function's last call of itself, as Clang does for the chip. It may be a wait,

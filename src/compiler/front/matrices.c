@@ -230,6 +230,7 @@ void front_expand_matrices(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module)
         FOR_INSTRUCTIONS (instruction, function)
-            if (calls_primitive(instruction, PRIMITIVE_MATRIX))
+            if (calls_primitive(instruction, PRIMITIVE_MATRIX) &&
+                matrix_form_of(instruction).step == STEP_ALL)
                 expand(unit, instruction);
 }

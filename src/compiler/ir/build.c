@@ -341,6 +341,11 @@ void keep_rolled(struct unit *unit, LLVMValueRef branch)
     hint_loop(unit, branch, "llvm.loop.unroll.disable", NULL);
 }
 
+void ask_for_unrolling(struct unit *unit, LLVMValueRef branch)
+{
+    hint_loop(unit, branch, "llvm.loop.unroll.full", NULL);
+}
+
 void forbid_hoisting(struct unit *unit, LLVMValueRef branch)
 {
     hint_loop(unit, branch, "llvm.licm.disable", NULL);

@@ -99,6 +99,8 @@ struct counted_loop build_loop(struct unit *unit, LLVMValueRef first);
 LLVMValueRef build_loop_end(struct unit *unit, struct counted_loop loop, LLVMValueRef end);
 /* Stops LLVM from unrolling the loop that `branch` closes. */
 void keep_rolled(struct unit *unit, LLVMValueRef branch);
+/* Has LLVM write that loop out, if it can count the turns. */
+void ask_for_unrolling(struct unit *unit, LLVMValueRef branch);
 /* Marks that loop for LLVM's vectoriser. */
 void ask_for_vectors(struct unit *unit, LLVMValueRef branch);
 /* Stops LLVM from moving code out of that loop. */

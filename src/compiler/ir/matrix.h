@@ -19,13 +19,19 @@ enum matrix_kind {
 };
 enum { SPARSE_KEPT = 2, SPARSE_GROUP = 4, SCALED_DEPTH = 32 };
 
+/* NVIDIA's tensor cores hold sums in other lanes and slots. A product for them is made in three
+ * steps, of which the first and the last have no depth, and only move the sums. */
+enum matrix_step { STEP_ALL, STEP_ENTER, STEP_MULTIPLY, STEP_LEAVE };
+
 struct matrix_form {
     uint8_t family, kind;
-    uint8_t size;     /* the rows of a result, and its columns */
-    uint8_t depth;    /* the rows of B */
-    uint8_t products; /* that are made side by side; AMD calls them blocks */
-    uint8_t a, b;     /* enum number_type */
-    bool flushes;     /* denormal numbers of A and B count as zero */
+    uint8_t size;        /* the rows of a result, and its columns */
+    uint8_t depth;       /* the rows of B */
+    uint8_t products;    /* that are made side by side; AMD calls them blocks */
+    uint8_t a, b;        /* enum number_type */
+    uint8_t flushes : 1; /* denormal numbers of A and B count as zero */
+    uint8_t is_xf32 : 1; /* their floats have only 10 bits of fraction */
+    uint8_t step : 6;    /* enum matrix_step */
 };
 
 enum matrix_input {

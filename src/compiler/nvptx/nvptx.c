@@ -104,8 +104,11 @@ static const struct pass passes[] = {
     {"simplifying", .group = front_simplifying},
     {"link-builtins", .change = link_builtins},
     {"refuse-unsupported", .change = refuse_unsupported, .wanted = has_unsupported},
-    {"expand-matrices", .change = front_expand_matrices},
     {"strip-debug-info", .change = front_strip_debug_info},
+    {"promote-fragments", .change = nvptx_promote_fragments},
+    {"choose-tensor-cores", .change = nvptx_choose_tensor_cores},
+    {"chain-sums", .change = nvptx_chain_sums, .needs = "choose-tensor-cores"},
+    {"expand-matrices", .change = front_expand_matrices},
 
     {"drop-barrier-fences", .change = nvptx_drop_barrier_fences},
     {"rejoin-lanes", .change = nvptx_rejoin_lanes, .wanted = warp_is_wave},
@@ -135,6 +138,7 @@ static const struct pass passes[] = {
     {"optimize", .llvm = "default<O3>"},
     {"choose-shuffles", .change = nvptx_choose_shuffles},
     {"tidy", .llvm = "function(early-cse,instsimplify,adce,infer-address-spaces)"},
+    {"lower-products", .change = nvptx_lower_products},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},
@@ -147,6 +151,7 @@ static void start(struct unit *unit, struct nvptx_request request)
     unit->plan = ALLOCATE(struct nvptx_plan, 1);
     nvptx_plan(unit)->machine = create_machine(find_chip(request.arch));
     nvptx_plan(unit)->arguments_overlap = request.arguments_overlap;
+    nvptx_plan(unit)->chip = (unsigned)strtoul(string_after(request.arch, "sm_"), NULL, 10);
 }
 
 const char *nvptx_compile(struct unit *unit, struct nvptx_request request)

@@ -6,6 +6,7 @@
 
 struct nvptx_plan {
     LLVMTargetMachineRef machine;
+    unsigned chip; /* 90 for sm_90 */
     bool flushes_denormals;
     bool arguments_overlap; /* see NVIDIA_APART_MARK */
 };
@@ -20,6 +21,15 @@ void nvptx_take_flush_mode(struct unit *unit);
 
 /* Whether libdevice or our own nvptx.bc has this function of the device library. */
 bool nvptx_provides(const struct unit *unit, const char *name);
+
+/* Turns the local arrays of functions with matrix products into values, where unrolling can. */
+void nvptx_promote_fragments(struct unit *unit);
+
+/* Makes in steps the matrix products that the tensor cores can take, wherever a wave is whole. */
+void nvptx_choose_tensor_cores(struct unit *unit);
+
+/* Drops the steps that would move sums out of the tensor cores' layout and back. */
+void nvptx_chain_sums(struct unit *unit);
 
 /* Gives every function two more parameters: the struct nvidia_launch, and the lanes that make the
  * call. Calls pass the first on, and leave the second to nvptx_keep_lockstep. */
@@ -76,6 +86,7 @@ void nvptx_unify_attributes(struct unit *unit);
 
 /* These follow LLVM's optimiser, which would be blind to what they make. */
 void nvptx_choose_shuffles(struct unit *unit);
+void nvptx_lower_products(struct unit *unit);
 void nvptx_guard_alignment(struct unit *unit);
 void nvptx_expand_atomics(struct unit *unit);
 void nvptx_finish_ordering(struct unit *unit);
@@ -123,6 +134,9 @@ LLVMValueRef build_push(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes
 /* The word that lane `source` of a wave64 holds, where each thread of the whole warp holds two. */
 LLVMValueRef build_paired_pull(struct unit *unit, LLVMValueRef source, LLVMValueRef lower,
                                LLVMValueRef upper);
+
+/* What stands for PRIMITIVE_MATRIX in a wave of 32, until nvptx_lower_products. */
+LLVMValueRef build_warp_product(struct unit *unit, LLVMValueRef call);
 
 /* Replaces a call of a primitive. One of EFFECT_LANES needs the `lanes` that are active there. */
 void lower_primitive(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);

@@ -143,6 +143,7 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_PULL: return build_pull(unit, call, lanes);
     case PRIMITIVE_PUSH: return build_push(unit, call, lanes);
     case PRIMITIVE_WAVE_BARRIER: build_warp_sync(unit, lanes); return NULL;
+    case PRIMITIVE_MATRIX: return build_warp_product(unit, call);
 
     case PRIMITIVE_BARRIER: build_barrier(unit); return NULL;
     case PRIMITIVE_SLEEP: return sleep_briefly(unit, call);
@@ -165,7 +166,6 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_DOT_MIXED: return call;
 
     /* The portable versions serve, and the rest are made only for the CPU. */
-    case PRIMITIVE_MATRIX:
     case PRIMITIVE_SCALE:
     case PRIMITIVE_ROOT_ESTIMATE:
     case PRIMITIVE_DOT_SHORTS:

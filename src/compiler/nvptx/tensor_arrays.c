@@ -1,0 +1,84 @@
+/* Programs keep their fragments in local arrays, and walk those with short loops that they count on
+ * the compiler to unroll. The passes that follow can trace sums only once they are values. */
+#include "compiler/nvptx/tensor.h"
+
+#include "compiler/ir/build.h"
+#include "compiler/ir/primitive.h"
+
+enum { MOST_TURNS = 128, DEEPEST = 6, ROUNDS = 3 };
+
+/* Whether the branch compares with a small constant, or with a place in a local array. */
+static bool has_near_bound(LLVMBasicBlockRef block)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
+        !LLVMIsAICmpInst(LLVMGetCondition(branch)))
+        return false;
+    LLVMValueRef bound = LLVMGetOperand(LLVMGetCondition(branch), 1);
+    int64_t number;
+    if (is_pointer(LLVMTypeOf(bound)))
+        return LLVMIsAAllocaInst(base_object(bound)) != NULL;
+    return integer_constant(bound, &number) && number > 0 && number <= MOST_TURNS;
+}
+
+static bool leads_into_array(LLVMValueRef value, unsigned depth)
+{
+    FOR_USERS (user, value) {
+        bool is_place = LLVMIsAGetElementPtrInst(user) != NULL;
+        if (is_place && LLVMIsAAllocaInst(base_object(user)))
+            return true;
+        if ((LLVMIsABinaryOperator(user) || LLVMIsACastInst(user)) && depth < DEEPEST &&
+            leads_into_array(user, depth + 1))
+            return true;
+    }
+    return false;
+}
+
+static bool walks_array(const struct node *header)
+{
+    FOR_PHIS (phi, header->block) {
+        bool is_place = false;
+        for (unsigned i = 0; is_pointer(LLVMTypeOf(phi)) && i < LLVMCountIncoming(phi); i++)
+            is_place |= LLVMIsAAllocaInst(base_object(LLVMGetIncomingValue(phi, i))) != NULL;
+        if (is_place || leads_into_array(phi, 0))
+            return true;
+    }
+    return false;
+}
+
+static void mark_loops(struct unit *unit, LLVMValueRef function)
+{
+    struct flow flow;
+    build_plain_flow(unit, function, &flow);
+    for (unsigned i = 0; i < flow.count; i++) {
+        const struct node *latch = flow.nodes[i], *header = latch->loop;
+        if (!header || latch->successors.count != 1 || latch->successors.items[0] != header)
+            continue;
+        if (walks_array(header) &&
+            (has_near_bound(header->block) || has_near_bound(latch->dominator->block)))
+            ask_for_unrolling(unit, LLVMGetBasicBlockTerminator(latch->block));
+    }
+}
+
+static bool has_products_and_arrays(LLVMValueRef function)
+{
+    bool has_product = false, has_array = false;
+    FOR_INSTRUCTIONS (instruction, function) {
+        has_product |= calls_primitive(instruction, PRIMITIVE_MATRIX);
+        has_array |= LLVMIsAAllocaInst(instruction) != NULL;
+    }
+    return has_product && has_array;
+}
+
+/* None of these passes threads a jump, so lanes still meet where they did. */
+void nvptx_promote_fragments(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module) {
+        for (int round = 0; round < ROUNDS && has_products_and_arrays(function); round++) {
+            mark_loops(unit, function);
+            unit_run_llvm_on(unit, function,
+                             "loop(loop-unroll-full),sroa<preserve-cfg>,early-cse," COMBINE
+                             ",sroa<preserve-cfg>,adce");
+        }
+    }
+}
