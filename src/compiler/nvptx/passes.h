@@ -86,6 +86,7 @@ void nvptx_unify_attributes(struct unit *unit);
 
 /* These follow LLVM's optimiser, which would be blind to what they make. */
 void nvptx_choose_shuffles(struct unit *unit);
+bool nvptx_widen_copies(struct unit *unit);
 void nvptx_lower_products(struct unit *unit);
 void nvptx_guard_alignment(struct unit *unit);
 void nvptx_expand_atomics(struct unit *unit);
