@@ -88,7 +88,7 @@ def libraries(settings: Settings) -> Section:
     for name in ("blas", "fft"):
         timer.run(HIPCC, "-O2", "-xc", BENCH / f"libraries/{name}.c", f"-lhip{name}", "-lamdhip64", "-o", name)
         tables.append(timer.run(f"./{name}").strip())
-    for flags in (["--offload-arch=gfx90a"], ["--offload-arch=gfx1100", "-DWMMA"]):
+    for flags in (["--offload-arch=gfx90a"], ["--offload-arch=gfx1100", "-DWMMA=11"]):
         timer.run(HIPCC, *flags, BENCH / "libraries/matrix.hip", "-o", "matrix")
         tables.append(timer.run("env", "ROSEHIP_TIERS=0", "./matrix").strip())
     return Section(tables)
