@@ -108,13 +108,4 @@ int64_t merge_strides(int64_t a, int64_t b);
 /* sum + stride * scale */
 int64_t add_strides(int64_t sum, int64_t stride, int64_t scale);
 
-/* waits.c: whether the loop may be waiting for another wave, another block or the host. */
-bool loop_waits(const struct flow *flow, const struct node *header);
-/* Whether a plain load may be all that a loop waits on, as it can in the host's memory: it rereads
- * one address, and decides when the loop ends. */
-bool loop_may_wait_on(const struct flow *flow, const struct node *header, LLVMValueRef load);
-/* Whether it could let a loop wait on another thread's progress. Drawing a number from a counter
- * does not. */
-bool may_watch_others(LLVMValueRef instruction);
-
 #endif

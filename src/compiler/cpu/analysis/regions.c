@@ -9,6 +9,7 @@
 #include "compiler/cpu/analysis/walks.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/waits.h"
 
 #include <math.h>
 

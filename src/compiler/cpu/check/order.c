@@ -4,6 +4,7 @@
 #include "compiler/cpu/analysis/analysis.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/effects.h"
+#include "compiler/ir/waits.h"
 
 #include <string.h>
 

@@ -1,0 +1,25 @@
+/* Finds the loops that may be waiting for another wave, block or the host: those whose end can
+ * depend on a poll inside them. A poll is a volatile or atomic read, a clock, a read of one address
+ * past the caches, or any read in a loop that sleeps, or has a fence or a volatile copy. A loop
+ * wrongly taken for waiting only costs time. */
+#ifndef ROSEHIP_COMPILER_IR_WAITS_H
+#define ROSEHIP_COMPILER_IR_WAITS_H
+
+#include "compiler/ir/flow.h"
+
+/* Whether the loop may be waiting for another wave, another block or the host. */
+bool loop_waits(const struct flow *flow, const struct node *header);
+/* Whether a plain load may be all that a loop waits on, as it can in the host's memory: it rereads
+ * one address, and decides when the loop ends. */
+bool loop_may_wait_on(const struct flow *flow, const struct node *header, LLVMValueRef load);
+/* Whether it could let a loop wait on another thread's progress. Drawing a number from a counter
+ * does not. */
+bool may_watch_others(LLVMValueRef instruction);
+/* As loop_waits, with every load from global memory taken for a poll. */
+bool loop_ends_on_load(const struct flow *flow, const struct node *header);
+/* Whether the loop does nothing but reread the same global addresses. */
+bool loop_only_watches(const struct flow *flow, const struct node *header);
+/* Whether it or a callee has a volatile or atomic read, a clock, a fence or a sleep. */
+bool function_may_poll(LLVMValueRef function);
+
+#endif
