@@ -31,6 +31,9 @@ static inline void nvidia_make_entry_name(char *name)
 /* PTX that may write to the mailbox holds this comment. */
 #define NVIDIA_MAILBOX_MARK "// rosehip: mailbox"
 
+/* PTX with a loop that may be waiting for another kernel or for the host holds this comment. */
+#define NVIDIA_WAIT_MARK "// rosehip: waits"
+
 /* PTX allows 48 KiB of shared variables, and AMD's chips 64. An entry may keep them after its
  * dynamic shared memory, and then holds this comment with two numbers: how many bytes it needs
  * there, and to what multiple it first rounds the dynamic size up. */

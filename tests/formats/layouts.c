@@ -37,6 +37,7 @@ static void launches(void)
     CHECK_STR(NVIDIA_RAGGED_SUFFIX, "$ragged");
     CHECK_STR(NVIDIA_PAIRED_SUFFIX, "$paired");
     CHECK_STR(NVIDIA_OVERLAP_SUFFIX, "+overlap");
+    CHECK_STR(NVIDIA_WAIT_MARK, "// rosehip: waits");
     CHECK_STR(NVIDIA_APART_MARK, "// rosehip: apart");
     CHECK_EQ(NVIDIA_STEP_BITS, 20);
     CHECK_EQ(NVIDIA_STATIC_SHARED_LIMIT, 48128);

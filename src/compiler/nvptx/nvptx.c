@@ -110,6 +110,7 @@ static const struct pass passes[] = {
     {"chain-sums", .change = nvptx_chain_sums, .needs = "choose-tensor-cores"},
     {"expand-matrices", .change = front_expand_matrices},
 
+    {"note-waits", .change = nvptx_note_waits},
     {"drop-barrier-fences", .change = nvptx_drop_barrier_fences},
     {"rejoin-lanes", .change = nvptx_rejoin_lanes, .wanted = warp_is_wave},
     {"separate-meetings", .change = nvptx_separate_meetings, .wanted = wave_is_wider},

@@ -35,6 +35,9 @@ void nvptx_chain_sums(struct unit *unit);
  * call. Calls pass the first on, and leave the second to nvptx_keep_lockstep. */
 void nvptx_add_hidden_parameters(struct unit *unit);
 
+/* Gives the module NVIDIA_WAIT_MARK if it has such a loop. */
+void nvptx_note_waits(struct unit *unit);
+
 /* Adds a wave barrier to the joins at which plain loads and stores could tell lanes apart. */
 void nvptx_rejoin_lanes(struct unit *unit);
 
