@@ -69,6 +69,11 @@ load sm_80 lean
 launch plain 1,1,1 of 1024,1,1 from 0,0 shared 0
 hipSuccess" env ROSEHIP_ARCH=gfx90a ./client shapes
 
+# A large module is compiled kernel by kernel, but whole before one of them may wait for another.
+"$HIPCC" "$HERE/inputs/large.hip" -o large
+prints 'load launch first load launch second load load launch waiter launch third' \
+    xargs < <(./large | sed 's/^load.*/load/; s/[^ a-z].*//; s/ $//')
+
 # The mock has 16 MiB free, and is never asked for more than that in all.
 prints 'load sm_80
 hipErrorOutOfMemory

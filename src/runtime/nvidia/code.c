@@ -8,9 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Loading code may wait for running kernels, and they may be waiting for the kernel being loaded.
- * So a module of up to this many kernels is compiled and loaded whole, at its first launch. */
-enum { EAGER_KERNELS = 64, LOG_SIZE = 2048, PRELOADED_BYTES = 2 << 20 };
+/* A module of up to this many kernels is compiled and loaded whole: at its first launch if its
+ * bitcode is small, and otherwise when piecemeal.c says. */
+enum { EAGER_KERNELS = 64, SMALL_BITCODE = 128 << 10 };
+enum { LOG_SIZE = 2048, PRELOADED_BYTES = 2 << 20 };
 
 /* An AMD chip can launch any kernel with 1,024 threads. Here a kernel first gets all the registers
  * that it wants, and is compiled again with fewer only for a block that would not fit. */
@@ -46,6 +47,7 @@ struct module_code {
     pthread_mutex_t lock;
     struct program whole[2];
     bool whole_sought[2];
+    bool was_put_off; /* it was started without being compiled whole */
     struct kernel_code kernels[];
 };
 
@@ -53,6 +55,12 @@ static struct entry *entry_for(const struct function *function, struct choice ch
 {
     struct kernel_code *code = function->native;
     return &code->entries[(choice.tier * 2 + choice.overlap) * 2 + choice.ragged];
+}
+
+static bool may_be_piecemeal(const struct module *module)
+{
+    return module->image->kernel_count <= EAGER_KERNELS &&
+           module->image->bitcode_size > SMALL_BITCODE;
 }
 
 hipError_t code_open(struct module *module)
@@ -66,7 +74,10 @@ hipError_t code_open(struct module *module)
     for (uint32_t i = 0; i < image->kernel_count; i++)
         module->functions[i].native = &code->kernels[i];
     module->native = code;
-    return hipSuccess;
+    if (!may_be_piecemeal(module) || piecemeal_add(module))
+        return hipSuccess;
+    code_close(module);
+    return hipErrorOutOfMemory;
 }
 
 static void free_program(struct device *device, struct program *program)
@@ -79,6 +90,7 @@ static void free_program(struct device *device, struct program *program)
 void code_close(struct module *module)
 {
     struct module_code *code = module->native;
+    piecemeal_remove(module);
     gpu_of(module->device)->modules_closed++;
     for (size_t overlap = 0; overlap < COUNT_OF(code->whole); overlap++) {
         free_program(module->device, &code->whole[overlap]);
@@ -154,6 +166,7 @@ static void make_room_for_arrays(const struct device *device)
 static hipError_t load_program(struct device *device, struct program *program, size_t tier,
                                struct text *errors)
 {
+    piecemeal_note_code(program->ptx);
     if (strstr(program->ptx, NVIDIA_MAILBOX_MARK))
         TRY(mailbox_open(device));
     if (strstr(program->ptx, "\talloca."))
@@ -185,16 +198,6 @@ static hipError_t publish(struct function *function, const struct program *progr
     return entry->function ? hipSuccess : entry_open(entry, &source);
 }
 
-/* Whether one of its kernels may wait for another. */
-static bool may_poll(const char *ptx)
-{
-    static const char *const instructions[] = {"ld.volatile", "ld.relaxed", "ld.acquire", "atom."};
-    for (size_t i = 0; i < COUNT_OF(instructions); i++)
-        if (strstr(ptx, instructions[i]))
-            return true;
-    return false;
-}
-
 static hipError_t load_whole(struct module *module, size_t tier, bool overlap);
 
 static void publish_all(struct module *module, bool overlap)
@@ -204,7 +207,7 @@ static void publish_all(struct module *module, bool overlap)
         publish(&module->functions[i], whole, (struct choice){.overlap = overlap});
         publish(&module->functions[i], whole, (struct choice){.ragged = true, .overlap = overlap});
     }
-    if (!overlap && strstr(whole->ptx, NVIDIA_APART_MARK) && may_poll(whole->ptx))
+    if (!overlap && strstr(whole->ptx, NVIDIA_APART_MARK) && strstr(whole->ptx, NVIDIA_WAIT_MARK))
         load_whole(module, 0, true);
 }
 
@@ -219,7 +222,9 @@ static hipError_t load_whole(struct module *module, size_t tier, bool overlap)
         return hipSuccess;
     if (!code->whole_sought[overlap]) {
         whole->ptx = embedded_ptx(module->image, gpu_of(module->device)->chip, overlap);
-        if (!whole->ptx && count <= EAGER_KERNELS)
+        if (!whole->ptx && may_be_piecemeal(module) && !piecemeal_has_ended())
+            code->was_put_off = true;
+        else if (!whole->ptx && count <= EAGER_KERNELS)
             compile(module, NULL, overlap, whole, &errors);
         code->whole_sought[overlap] = whole->ptx || whole->refusal || count > EAGER_KERNELS;
     }
@@ -267,6 +272,15 @@ static hipError_t load_entry(struct function *function, struct choice choice)
     return publish(function, alone, choice);
 }
 
+static void complete(struct module *module)
+{
+    struct module_code *code = module->native;
+    pthread_mutex_lock(&code->lock);
+    if (code->was_put_off && gpu_enter(module->device) == hipSuccess)
+        load_whole(module, 0, false);
+    pthread_mutex_unlock(&code->lock);
+}
+
 static hipError_t find_entry(struct function *function, struct choice choice,
                              const struct entry **out_entry)
 {
@@ -277,7 +291,9 @@ static hipError_t find_entry(struct function *function, struct choice choice,
     pthread_mutex_lock(&code->lock);
     hipError_t result = load_entry(function, choice);
     pthread_mutex_unlock(&code->lock);
-    return result;
+    TRY(result);
+    piecemeal_complete(complete);
+    return gpu_enter(function->module->device);
 }
 
 static hipError_t find_for_block(struct function *function, uint32_t block_size, bool overlap,

@@ -116,6 +116,17 @@ static inline size_t entry_dynamic_shared(const struct entry *entry, size_t aske
     return asked + (-asked & (entry->shared_step - 1)) + entry->shared_after;
 }
 
+/* piecemeal.c. No module's lock is held, but for the two that only note and ask. */
+
+/* Lists a module that may be compiled kernel by kernel. Returns false when out of memory. */
+bool piecemeal_add(struct module *module);
+void piecemeal_remove(struct module *module);
+/* Is given all PTX that is loaded. */
+void piecemeal_note_code(const char *ptx);
+bool piecemeal_has_ended(void);
+/* If it has, passes each module on the list to `complete`, once. */
+void piecemeal_complete(void (*complete)(struct module *module));
+
 /* code.c */
 
 hipError_t code_open(struct module *module);
