@@ -12,3 +12,5 @@ simulate gfx90a gfx90a sm_90
 simulate gfx12 gfx1201 sm_80
 simulate chains gfx90a sm_75
 simulate tiles gfx1100 sm_90
+simulate small_floats gfx942 sm_90
+simulate small_floats gfx1201 sm_90

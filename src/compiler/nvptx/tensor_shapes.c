@@ -49,39 +49,107 @@ static LLVMTypeRef pair_of_halves(const struct unit *unit)
     return LLVMVectorType(LLVMHalfTypeInContext(unit->context), 2);
 }
 
+/* In the following, a word is a pair of 16-bit numbers. */
+enum { EACH = 0x10001, SIGN = 0x8000 };
+
+static LLVMValueRef build_by_each(struct unit *unit, LLVMValueRef word, LLVMOpcode opcode,
+                                  int64_t constant)
+{
+    return build_by(unit, word, opcode, constant * EACH);
+}
+
+/* Each digit of `choice` picks a byte of the word, or 0 from 4 on, or a byte's sign from 8 on. */
+static LLVMValueRef build_bytes(struct unit *unit, LLVMValueRef word, unsigned choice)
+{
+    return build_intrinsic(unit, "llvm.nvvm.prmt", NONE,
+                           VALUES(word, const_int(unit, 32, 0), const_int(unit, 32, choice)));
+}
+
+static LLVMValueRef build_spread_signs(struct unit *unit, LLVMValueRef word)
+{
+    enum { SIGN_OF_EACH = 0xbb99 };
+    return build_bytes(unit, word, SIGN_OF_EACH);
+}
+
+/* Sets the sign of each number that has any of the bits of `field`, which ends below the sign. */
+static LLVMValueRef build_has_any(struct unit *unit, LLVMValueRef word, int64_t field)
+{
+    return build_by_each(unit, build_by_each(unit, word, LLVMAnd, field), LLVMAdd, field);
+}
+
+/* LLVM's own fmul of halves would flush their denormals wherever floats' are. */
+static LLVMValueRef build_times(struct unit *unit, LLVMValueRef word, LLVMValueRef factors,
+                                bool flushes)
+{
+    LLVMTypeRef pair = pair_of_halves(unit);
+    LLVMValueRef product = build_intrinsic(
+        unit, flushes ? "llvm.nvvm.fma.rn.ftz.f16x2" : "llvm.nvvm.fma.rn.f16x2", NONE,
+        VALUES(reinterpret(unit, word, pair), reinterpret(unit, factors, pair),
+               real_like(pair, -0.0)));
+    return reinterpret(unit, product, LLVMTypeOf(word));
+}
+
 /* As build_flushed_word, in a third of the instructions or fewer. */
 static LLVMValueRef build_flushed(struct unit *unit, enum number_type type, LLVMValueRef word)
 {
-    if (type == NUMBER_F16) {
-        LLVMTypeRef pair = pair_of_halves(unit);
-        LLVMValueRef same = build_intrinsic(
-            unit, "llvm.nvvm.fma.rn.ftz.f16x2", NONE,
-            VALUES(reinterpret(unit, word, pair), real_like(pair, 1), real_like(pair, -0.0)));
-        return reinterpret(unit, same, LLVMTypeOf(word));
-    }
-    /* Any exponent but 0 carries into its sign, which prmt then spreads over the number. */
-    enum { EXPONENTS = 0x7f807f80, SPREAD_SIGNS = 0xbb99 };
-    LLVMValueRef signs =
-        build_by(unit, build_by(unit, word, LLVMAnd, EXPONENTS), LLVMAdd, EXPONENTS);
-    LLVMValueRef kept = build_intrinsic(unit, "llvm.nvvm.prmt", NONE,
-                                        VALUES(signs, signs, const_int(unit, 32, SPREAD_SIGNS)));
+    enum { BFLOAT_EXPONENT = 0x7f80 };
+    if (type == NUMBER_F16)
+        return build_times(unit, word, real_like(pair_of_halves(unit), 1), true);
+    LLVMValueRef kept = build_spread_signs(unit, build_has_any(unit, word, BFLOAT_EXPONENT));
     return LLVMBuildAnd(unit->builder, word, kept, "");
 }
 
-/* The lower or upper half of a word's numbers, each with twice the bits. */
-static LLVMValueRef build_widened(struct unit *unit, enum number_type type, LLVMValueRef word,
-                                  unsigned half)
+/* `codes` has 8-bit floats in its upper bytes. They are read as halves, and then scaled for their
+ * own bias. */
+static LLVMValueRef build_halves(struct unit *unit, enum number_type type, LLVMValueRef codes)
 {
-    unsigned count = WORD_BITS / number_bits(mma_type(type));
-    bool is_whole = is_whole_number(type);
-    LLVMTypeRef wide = is_whole ? LLVMVectorType(int_type(unit, 8), count) : pair_of_halves(unit);
-    LLVMValueRef numbers = LLVMGetPoison(type_like(wide, working_type(unit, type)));
-    for (unsigned i = 0; i < count; i++)
-        numbers = LLVMBuildInsertElement(unit->builder, numbers,
-                                         build_number(unit, type, &word, half * count + i),
-                                         const_int(unit, 32, i), "");
-    numbers = LLVMBuildCast(unit->builder, is_whole ? LLVMTrunc : LLVMFPTrunc, numbers, wide, "");
-    return reinterpret(unit, numbers, LLVMTypeOf(word));
+    enum { MAGNITUDE = 0x7f00, TOP_OF_EXPONENT = 0x4000, ONE_HALF = 0x3800, TO_LOWEST = 4 };
+    enum { E4M3_LAST_PLACE = 0x80, E4M3_FACTOR = 256, E4M3_FNUZ_FACTOR = 128 };
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef halves, factors;
+    if (type == NUMBER_E5M2)
+        return codes;
+    if (type == NUMBER_E5M2_FNUZ) {
+        /* Its greatest exponent is finite, so the large numbers are halved as integers. */
+        LLVMValueRef halving = build_by(unit, build_by_each(unit, codes, LLVMAnd, TOP_OF_EXPONENT),
+                                        LLVMLShr, TO_LOWEST);
+        halves = LLVMBuildSub(builder, codes, halving, "");
+        factors = build_by_each(unit, halving, LLVMAdd, ONE_HALF);
+    } else {
+        halves = build_by(unit, build_by_each(unit, codes, LLVMAnd, MAGNITUDE), LLVMLShr, 1);
+        if (type == NUMBER_E4M3) { /* only the greatest magnitude carries, and that is NaN */
+            LLVMValueRef next = build_by_each(unit, halves, LLVMAdd, E4M3_LAST_PLACE);
+            halves = LLVMBuildOr(builder, halves,
+                                 build_by_each(unit, next, LLVMAnd, TOP_OF_EXPONENT), "");
+        }
+        halves = LLVMBuildOr(builder, halves, build_by_each(unit, codes, LLVMAnd, SIGN), "");
+        factors =
+            real_like(pair_of_halves(unit), type == NUMBER_E4M3 ? E4M3_FACTOR : E4M3_FNUZ_FACTOR);
+    }
+    if (type != NUMBER_E4M3) { /* a sign alone is NaN */
+        LLVMValueRef is_zero = LLVMBuildNot(builder, build_has_any(unit, codes, MAGNITUDE), "");
+        LLVMValueRef is_nan = build_spread_signs(unit, LLVMBuildAnd(builder, codes, is_zero, ""));
+        halves = LLVMBuildOr(builder, halves, is_nan, "");
+    }
+    return build_times(unit, halves, factors, false);
+}
+
+/* Half of a word's numbers, each with twice the bits. Any half serves, if A and B agree. */
+static LLVMValueRef build_widened(struct unit *unit, enum number_type type, LLVMValueRef word,
+                                  bool is_second)
+{
+    enum { FIRST_BYTES = 0x1404, LAST_BYTES = 0x3424, EACH_BYTE = 0x01010101 };
+    enum { NIBBLE_BITS = 4, NIBBLE = 0xf, NIBBLE_SIGN = 8 };
+    if (!is_whole_number(type))
+        return build_halves(unit, type,
+                            build_bytes(unit, word, is_second ? LAST_BYTES : FIRST_BYTES));
+    LLVMValueRef bytes = build_by(unit, word, LLVMLShr, is_second ? NIBBLE_BITS : 0);
+    bytes = build_by(unit, bytes, LLVMAnd, (int64_t)NIBBLE * EACH_BYTE);
+    if (type == NUMBER_U4)
+        return bytes;
+    LLVMValueRef signs = build_by(unit, bytes, LLVMAnd, (int64_t)NIBBLE_SIGN * EACH_BYTE);
+    LLVMValueRef upper = build_by(unit, signs, LLVMMul, (NIBBLE << NIBBLE_BITS) / NIBBLE_SIGN);
+    return LLVMBuildOr(unit->builder, bytes, upper, "");
 }
 
 void build_mma_numbers(struct unit *unit, struct matrix_form form, enum number_type type,
@@ -93,8 +161,8 @@ void build_mma_numbers(struct unit *unit, struct matrix_form form, enum number_t
         if (number_bits(type) == number_bits(mma_type(type))) {
             PUSH(&made, form.flushes ? build_flushed(unit, type, item) : item);
         } else {
-            PUSH(&made, build_widened(unit, type, item, 0));
-            PUSH(&made, build_widened(unit, type, item, 1));
+            PUSH(&made, build_widened(unit, type, item, false));
+            PUSH(&made, build_widened(unit, type, item, true));
         }
     }
     array_free(items);
