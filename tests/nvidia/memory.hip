@@ -165,6 +165,21 @@ void test_narrow_updates_for_the_system()
     CHECK_EQ(out[0], 0x7f005400);
 }
 
+template <class Real, class Part> __global__ void store_low_bits(Part *low, Real x)
+{
+    Real square = x * x;
+    __builtin_memcpy(low, &square, sizeof *low);
+}
+
+// NVIDIA's compiler converts the number, if a store takes these bits straight from its register.
+template <class Real, class Part> void test_low_bits_of_a_float()
+{
+    const Real x = 2.7, square = x * x;
+    store_low_bits<<<1, 1>>>(reinterpret_cast<Part *>(out), x);
+    finish();
+    CHECK(!memcmp(out, &square, sizeof(Part)));
+}
+
 } // namespace
 
 int main()
@@ -182,5 +197,9 @@ int main()
     test_aligned_shared_memory<8192, 100>();
     test_atomic_sums_keep_denormals();
     test_narrow_updates_for_the_system();
+    test_low_bits_of_a_float<double, int>();
+    test_low_bits_of_a_float<double, char>();
+    test_low_bits_of_a_float<float, short>();
+    test_low_bits_of_a_float<_Float16, char>();
     return check_status();
 }

@@ -52,6 +52,10 @@ entry own wait_on_clock
 has 'fence\.acq_rel\.gpu'
 entry own vectors
 lacks 'ld\.global\.b32|st\.global\.b32'
+entry own low_bits
+has 'st\.global\.b32.*, %low0;'
+has 'st\.global\.b16.*, %low0;'
+has 'st\.global\.b8.*, %r[0-9]+;'
 entry own windows
 has 'ld\.global\.(v[24]|b64)'
 has 'ld\.global\.b32'

@@ -67,8 +67,7 @@ static const char *emit(struct unit *unit)
     if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine, unit->module, LLVMAssemblyFile, &message,
                                             &buffer))
         fail_at(NULL, "cannot make PTX: %s", message);
-    char *text = ALLOCATE(char, LLVMGetBufferSize(buffer) + 1);
-    memcpy(text, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    const char *text = mend_narrow_stores(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
     LLVMDisposeMemoryBuffer(buffer);
     return text;
 }

@@ -139,6 +139,9 @@ LLVMValueRef build_push(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes
 LLVMValueRef build_paired_pull(struct unit *unit, LLVMValueRef source, LLVMValueRef lower,
                                LLVMValueRef upper);
 
+/* The same PTX, with no store that takes a part of a float's register. */
+const char *mend_narrow_stores(const char *ptx, size_t size);
+
 /* What stands for PRIMITIVE_MATRIX in a wave of 32, until nvptx_lower_products. */
 LLVMValueRef build_warp_product(struct unit *unit, LLVMValueRef call);
 

@@ -68,3 +68,10 @@ KERNEL wide(volatile __int128 *cells)
 {
     cells[0] = cells[1];
 }
+
+KERNEL low_bits(int *word, short *half, char *byte, double x, float y, int z)
+{
+    *word = __double2loint(x * x);
+    *half = short(__float_as_int(y * y));
+    *byte = char(z * z);
+}
