@@ -6,7 +6,7 @@
 struct taint {
     const struct flow *flow;
     const struct node *header;
-    bool plain_loads_poll;
+    bool plain_loads_poll, ignores_contests;
     LLVMValueRef suspect; /* a load that counts as a poll, or NULL */
     struct map values;
     bool memory, control;
@@ -34,6 +34,22 @@ static bool draws_ticket(LLVMValueRef instruction)
            integer_constant(LLVMGetOperand(instruction, 1), &step) && step > 0;
 }
 
+/* Whether it draws a ticket, takes a lock whose free state is 0, or retries an update with the
+ * value that it saw. Only threads that are running can make those fail. */
+static bool is_contest(LLVMValueRef instruction)
+{
+    int64_t number;
+    if (LLVMIsAAtomicCmpXchgInst(instruction)) {
+        LLVMValueRef expected = LLVMGetOperand(instruction, 1);
+        return expected != LLVMGetOperand(instruction, 2) &&
+               (LLVMIsAPHINode(expected) || LLVMIsNull(expected));
+    }
+    return draws_ticket(instruction) ||
+           (LLVMIsAAtomicRMWInst(instruction) &&
+            LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg &&
+            integer_constant(LLVMGetOperand(instruction, 1), &number) && number != 0);
+}
+
 bool may_watch_others(LLVMValueRef instruction)
 {
     if (reads_global_memory(instruction) && passes_caches(instruction))
@@ -55,6 +71,8 @@ static bool is_invariant(const struct taint *taint, LLVMValueRef value, int dept
 
 static bool polls_in_loop(const struct taint *taint, LLVMValueRef instruction)
 {
+    if (taint->ignores_contests && is_contest(instruction))
+        return false;
     if (is_poll(instruction) || instruction == taint->suspect)
         return true;
     if (!reads_global_memory(instruction))
@@ -171,6 +189,11 @@ static bool ends_on_poll(struct taint taint)
 bool loop_waits(const struct flow *flow, const struct node *header)
 {
     return ends_on_poll((struct taint){.flow = flow, .header = header});
+}
+
+bool loop_awaits_signal(const struct flow *flow, const struct node *header)
+{
+    return ends_on_poll((struct taint){.flow = flow, .header = header, .ignores_contests = true});
 }
 
 bool loop_ends_on_load(const struct flow *flow, const struct node *header)

@@ -14,7 +14,7 @@ static bool function_waits(struct unit *unit, LLVMValueRef function)
         return false;
     build_plain_flow(unit, function, &flow);
     for (unsigned i = 0; i < flow.count; i++)
-        if (node_is_header(flow.nodes[i]) && loop_waits(&flow, flow.nodes[i]))
+        if (node_is_header(flow.nodes[i]) && loop_awaits_signal(&flow, flow.nodes[i]))
             return true;
     return false;
 }

@@ -3,6 +3,8 @@
 ; RUN:   | FileCheck %s --check-prefix=WAITS
 ; RUN: %kc nvptx --arch=sm_90 --passes=note-waits parts/call.ll \
 ; RUN:   | FileCheck %s --check-prefix=WAITS
+; RUN: %kc nvptx --arch=sm_90 --passes=note-waits parts/token.ll \
+; RUN:   | FileCheck %s --check-prefix=WAITS
 ; RUN: %kc nvptx --arch=sm_90 --passes=note-waits parts/counted.ll \
 ; RUN:   | FileCheck %s --check-prefix=ENDS
 
@@ -39,6 +41,18 @@ exit:
   ret void
 }
 
+;--- token.ll
+; Fires: it takes a token that somebody else must put there first.
+define amdgpu_kernel void @consumes(ptr addrspace(1) %cell) {
+  br label %loop
+loop:
+  %result = cmpxchg ptr addrspace(1) %cell, i32 1, i32 0 acquire monotonic
+  %taken = extractvalue { i32, i1 } %result, 1
+  br i1 %taken, label %exit, label %loop
+exit:
+  ret void
+}
+
 ;--- counted.ll
 ; Must not: the loop ends whatever it reads.
 define amdgpu_kernel void @counts(ptr addrspace(1) %cell, i32 %count) {
@@ -50,6 +64,17 @@ loop:
   %next = add i32 %i, 1
   %more = icmp ult i32 %next, %count
   br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Must not: only a kernel that is running can hold the lock.
+define amdgpu_kernel void @locks(ptr addrspace(1) %lock) {
+  br label %loop
+loop:
+  %result = cmpxchg ptr addrspace(1) %lock, i32 0, i32 1 acquire monotonic
+  %taken = extractvalue { i32, i1 } %result, 1
+  br i1 %taken, label %exit, label %loop
 exit:
   ret void
 }
