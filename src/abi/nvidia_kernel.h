@@ -1,6 +1,6 @@
 /* The contract between the NVIDIA back end of the runtime and the PTX that rosehip-kc makes.
  *
- *   rosehip-kc nvptx --arch=sm_90 [--kernel=NAME] [--overlap] -o FILE [BITCODE]
+ *   rosehip-kc nvptx --arch=sm_90 [--kernel=NAME] [--overlap] [--whole-waves] -o FILE [BITCODE]
  *
  * reads the bitcode (standard input by default), writes PTX for one kernel or for all, and then
  * prints "ok". Bundles store such PTX, so the layouts here may only grow at the end. */
@@ -25,8 +25,10 @@ static inline void nvidia_make_entry_name(char *name)
  * threads runs a pair of lanes, and its blocks have one dimension: a warp for each wave. */
 #define NVIDIA_PAIRED_SUFFIX "$paired"
 
-/* A kernel whose lanes work together has a second entry, for blocks that end in part of a wave. */
+/* A kernel whose lanes work together has a second entry, for blocks that end in part of a wave. The
+ * option leaves it out. */
 #define NVIDIA_RAGGED_SUFFIX "$ragged"
+#define NVIDIA_WHOLE_WAVES_OPTION "--whole-waves"
 
 /* PTX that may write to the mailbox holds this comment. */
 #define NVIDIA_MAILBOX_MARK "// rosehip: mailbox"

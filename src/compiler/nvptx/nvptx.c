@@ -153,6 +153,7 @@ static void start(struct unit *unit, struct nvptx_request request)
     unit->plan = ALLOCATE(struct nvptx_plan, 1);
     nvptx_plan(unit)->machine = create_machine(find_chip(request.arch));
     nvptx_plan(unit)->arguments_overlap = request.arguments_overlap;
+    nvptx_plan(unit)->whole_waves = request.whole_waves;
     nvptx_plan(unit)->chip = (unsigned)strtoul(string_after(request.arch, "sm_"), NULL, 10);
 }
 
@@ -182,6 +183,8 @@ static struct arguments parse_arguments(int argc, char **argv)
             arguments.passes = value;
         else if (!strcmp(argv[i], NVIDIA_OVERLAP_OPTION))
             arguments.request.arguments_overlap = true;
+        else if (!strcmp(argv[i], NVIDIA_WHOLE_WAVES_OPTION))
+            arguments.request.whole_waves = true;
         else if (!strcmp(argv[i], "--list-passes"))
             arguments.list_passes = true;
         else if (!strcmp(argv[i], "-o"))

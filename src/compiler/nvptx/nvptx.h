@@ -10,6 +10,7 @@ struct nvptx_request {
     const char *arch;       /* "sm_90" */
     const char *kernel;     /* NULL for all */
     bool arguments_overlap; /* see NVIDIA_APART_MARK */
+    bool whole_waves;       /* no block will end in part of a wave */
 };
 
 /* Returns the PTX, and uses up the module. */

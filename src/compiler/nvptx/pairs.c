@@ -165,7 +165,8 @@ static void replace_kernel(struct unit *unit, LLVMValueRef original, const struc
 {
     struct pairer pairer = open_pairer(unit, original, versions);
     add_kernel(&pairer, original, false);
-    add_kernel(&pairer, original, true);
+    if (!nvptx_plan(unit)->whole_waves)
+        add_kernel(&pairer, original, true);
     close_pairer(&pairer);
     LLVMDeleteFunction(original);
 }

@@ -9,6 +9,7 @@ struct nvptx_plan {
     unsigned chip; /* 90 for sm_90 */
     bool flushes_denormals;
     bool arguments_overlap; /* see NVIDIA_APART_MARK */
+    bool whole_waves;       /* see NVIDIA_RAGGED_SUFFIX */
 };
 
 static inline struct nvptx_plan *nvptx_plan(const struct unit *unit)

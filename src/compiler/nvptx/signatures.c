@@ -252,7 +252,7 @@ void nvptx_add_entries(struct unit *unit)
         LLVMSetLinkage(kernel, LLVMInternalLinkage);
         add_attribute(kernel, LLVMAttributeFunctionIndex, "alwaysinline", 0);
         add_entry(unit, kernel, name, false);
-        if (LLVMGetFirstUse(lanes_parameter(kernel)))
+        if (LLVMGetFirstUse(lanes_parameter(kernel)) && !nvptx_plan(unit)->whole_waves)
             add_entry(unit, kernel, name, true);
         free(name);
         for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {

@@ -53,7 +53,7 @@ static const char *make_ptx(const struct bundle_image *image, const char *arch, 
 {
     struct unit unit;
     unit_load_bytes(&unit, image->bitcode, image->bitcode_size);
-    return nvptx_compile(&unit, (struct nvptx_request){arch, NULL, overlap});
+    return nvptx_compile(&unit, (struct nvptx_request){.arch = arch, .arguments_overlap = overlap});
 }
 
 static void add_ptx(struct bundle_image *image, const char *const *archs, size_t count)

@@ -38,8 +38,9 @@ enum { ENTRY_COUNT = TIER_COUNT * 2 * 2 };
 /* The `native` of a function. Here and below, programs are indexed by a choice's `overlap`. */
 struct kernel_code {
     struct entry entries[ENTRY_COUNT];
-    struct program alone[2]; /* used if PTX for the whole module does not serve */
-    bool has_carveout;       /* the program has set one */
+    /* Used if PTX for the whole module does not serve. The second index is a choice's `ragged`. */
+    struct program alone[2][2];
+    bool has_carveout; /* the program has set one */
 };
 
 /* The `native` of a module. The lock guards all but the entries that have been published. */
@@ -95,7 +96,8 @@ void code_close(struct module *module)
     for (size_t overlap = 0; overlap < COUNT_OF(code->whole); overlap++) {
         free_program(module->device, &code->whole[overlap]);
         for (uint32_t i = 0; i < module->image->kernel_count; i++)
-            free_program(module->device, &code->kernels[i].alone[overlap]);
+            for (size_t ragged = 0; ragged < 2; ragged++)
+                free_program(module->device, &code->kernels[i].alone[overlap][ragged]);
     }
     for (uint32_t i = 0; i < module->image->kernel_count; i++)
         for (size_t entry = 0; entry < ENTRY_COUNT; entry++)
@@ -130,26 +132,30 @@ static const char *arch_option(int chip)
 }
 
 /* Compiles `kernel`, or with NULL the whole module. */
-static hipError_t compile(const struct module *module, const char *kernel, bool overlap,
+static hipError_t compile(const struct module *module, const char *kernel, struct choice choice,
                           struct program *program, struct text *errors)
 {
+    enum { MOST_ARGUMENTS = 5 };
     const char *arch = arch_option(gpu_of(module->device)->chip);
     char *libdevice = libdevice_identity();
-    char *choice = kernel ? string_format("--kernel=%s", kernel) : NULL;
-    const char *arguments[] = {"nvptx", arch, choice, NULL, NULL};
-    if (overlap)
-        arguments[choice ? 3 : 2] = NVIDIA_OVERLAP_OPTION;
+    char *only = kernel ? string_format("--kernel=%s", kernel) : NULL;
+    const char *arguments[MOST_ARGUMENTS + 1] = {"nvptx", arch}, **next = arguments + 2;
+    if (choice.overlap)
+        *next++ = NVIDIA_OVERLAP_OPTION;
+    if (kernel && !choice.ragged)
+        *next++ = NVIDIA_WHOLE_WAVES_OPTION;
+    *next = only;
     struct cache_request request = {.image = module->image,
                                     .arguments = arguments,
                                     .context = libdevice,
                                     .extension = ".ptx",
                                     .subject = kernel ? kernel : "a module"};
-    if (libdevice && (choice || !kernel) &&
+    if (libdevice && (only || !kernel) &&
         cache_get(&request, CACHE_COMPILE, &program->compiled, errors))
         program->ptx = text_string(&program->compiled.bytes);
     else if (program->compiled.refused)
         program->refusal = hipErrorNoBinaryForGpu;
-    free(choice);
+    free(only);
     free(libdevice);
     return program->ptx ? hipSuccess : hipErrorNoBinaryForGpu;
 }
@@ -225,7 +231,7 @@ static hipError_t load_whole(struct module *module, size_t tier, bool overlap)
         if (!whole->ptx && may_be_piecemeal(module) && !piecemeal_has_ended())
             code->was_put_off = true;
         else if (!whole->ptx && count <= EAGER_KERNELS)
-            compile(module, NULL, overlap, whole, &errors);
+            compile(module, NULL, (struct choice){.overlap = overlap}, whole, &errors);
         code->whole_sought[overlap] = whole->ptx || whole->refusal || count > EAGER_KERNELS;
     }
     hipError_t result = hipErrorNotFound;
@@ -246,8 +252,7 @@ static hipError_t load_alone(struct function *function, struct program *program,
     TRY(program->refusal);
     hipError_t result = hipSuccess;
     if (!program->ptx)
-        result =
-            compile(function->module, function->kernel->name, choice.overlap, program, &errors);
+        result = compile(function->module, function->kernel->name, choice, program, &errors);
     if (result == hipSuccess)
         result = load_program(function->module->device, program, choice.tier, &errors);
     if (result != hipSuccess && (!program->ptx || program->refusal))
@@ -261,7 +266,8 @@ static hipError_t load_alone(struct function *function, struct program *program,
 static hipError_t load_entry(struct function *function, struct choice choice)
 {
     struct module_code *code = function->module->native;
-    struct program *alone = &((struct kernel_code *)function->native)->alone[choice.overlap];
+    struct kernel_code *kernel = function->native;
+    struct program *alone = &kernel->alone[choice.overlap][choice.ragged];
     hipError_t result =
         alone->ptx ? hipErrorNotFound : load_whole(function->module, choice.tier, choice.overlap);
     if (result == hipSuccess)

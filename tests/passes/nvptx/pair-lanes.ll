@@ -1,4 +1,7 @@
 ; RUN: %kc nvptx --arch=sm_90 --passes=pair-lanes %s | FileCheck %s
+; RUN: %kc nvptx --arch=sm_90 --whole-waves --passes=pair-lanes %s \
+; RUN:   | FileCheck %s --check-prefix=WHOLE --implicit-check-not=ragged
+; WHOLE: @"votes$paired"(
 
 ; Must not: two warps do here what a wave does.
 ; CHECK-LABEL: define {{.*}} @plain(
