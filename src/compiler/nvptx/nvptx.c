@@ -51,6 +51,13 @@ static LLVMTargetMachineRef create_machine(const struct chip *chip)
              * the registers of a long kernel. The driver's compiler places instructions itself. */
             "-instcombine-code-sinking=false",
             "-disable-machine-sink",
+            /* The driver's compiler unrolls small loops further, but leaves larger ones. */
+            "-unroll-max-count=4",
+            "-unroll-partial-threshold=300",
+            "-unroll-remainder",
+            /* It also reduces the strength of addresses, and cannot count the turns of a loop that
+             * LLVM has done that to. */
+            "-disable-lsr",
         };
         LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
         initialized = true;
