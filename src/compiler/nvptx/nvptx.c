@@ -148,6 +148,7 @@ static const struct pass passes[] = {
     {"widen-copies", .may_change = nvptx_widen_copies,
      .llvm = "function(sroa,infer-address-spaces)"},
     {"lower-products", .change = nvptx_lower_products},
+    {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},

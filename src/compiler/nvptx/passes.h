@@ -88,6 +88,10 @@ void nvptx_link_libraries(struct unit *unit);
 /* Gives every function the same mode for denormals, and no chip. */
 void nvptx_unify_attributes(struct unit *unit);
 
+/* Moves local variables to flat space. Before LLVM's optimiser, the casts back would hide from it
+ * that an array's elements are apart. */
+void nvptx_adopt_locals(struct unit *unit);
+
 /* These follow LLVM's optimiser, which would be blind to what they make. */
 void nvptx_choose_shuffles(struct unit *unit);
 bool nvptx_widen_copies(struct unit *unit);

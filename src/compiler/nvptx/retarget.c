@@ -5,6 +5,7 @@
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
+#include <string.h>
 
 /* The two data layouts align 128-bit integers differently, which can move a field. */
 static void pin_offsets(struct unit *unit, LLVMValueRef gep)
@@ -29,11 +30,27 @@ static void pin_offsets(struct unit *unit, LLVMValueRef gep)
     free(after.terms);
 }
 
+/* LLVM's code generator merges the allocations of a block that are made at run time, if it sees
+ * that their sizes are the same. */
+static LLVMValueRef build_count(struct unit *unit, LLVMValueRef variable)
+{
+    static char text[] = "mov.u32 $0, $1;", constraints[] = "=r,r";
+    LLVMValueRef count = LLVMGetOperand(variable, 0);
+    if (LLVMIsAConstantInt(count) &&
+        LLVMGetInstructionParent(variable) == LLVMGetEntryBasicBlock(function_of(variable)))
+        return count;
+    LLVMTypeRef word = int_type(unit, 32), type = LLVMFunctionType(word, TYPES(word), false);
+    LLVMValueRef copy = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),
+                                         true, false, 0, false);
+    count = LLVMBuildIntCast2(unit->builder, count, word, false, "");
+    return LLVMBuildCall2(unit->builder, type, copy, VALUES(count), "");
+}
+
 /* Left in amdgcn's private space, a variable assembles and then faults. */
 static void remake_variable(struct unit *unit, LLVMValueRef old)
 {
     LLVMValueRef variable =
-        LLVMBuildArrayAlloca(unit->builder, LLVMGetAllocatedType(old), LLVMGetOperand(old, 0), "");
+        LLVMBuildArrayAlloca(unit->builder, LLVMGetAllocatedType(old), build_count(unit, old), "");
     LLVMSetAlignment(variable, LLVMGetAlignment(old));
     LLVMValueRef private = LLVMBuildPointerCast(unit->builder, variable, LLVMTypeOf(old), "");
     for (LLVMUseRef use = LLVMGetFirstUse(old), next; use; use = next) {
@@ -72,17 +89,24 @@ void nvptx_adopt_target(struct unit *unit)
     LLVMSetTarget(unit->module, LLVMGetTargetMachineTriple(machine));
     LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(machine));
     FOR_FUNCTIONS (function, unit->module) {
-        value_list variables = {0};
         FOR_INSTRUCTIONS (instruction, function) {
             build_before(unit, instruction);
             if (LLVMIsAGetElementPtrInst(instruction))
                 pin_offsets(unit, instruction);
-            else if (LLVMIsAAllocaInst(instruction))
-                PUSH(&variables, instruction);
             else if (calls(instruction, "llvm.stacksave") ||
                      calls(instruction, "llvm.stackrestore"))
                 remake_stack_call(unit, instruction);
         }
+    }
+}
+
+void nvptx_adopt_locals(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module) {
+        value_list variables = {0};
+        FOR_INSTRUCTIONS (instruction, function)
+            if (LLVMIsAAllocaInst(instruction) && space_of(instruction) == SPACE_PRIVATE)
+                PUSH(&variables, instruction);
         for (size_t i = 0; i < variables.count; i++) {
             build_before(unit, variables.items[i]);
             remake_variable(unit, variables.items[i]);

@@ -33,25 +33,9 @@ define ptr @same_field(ptr %records, i32 %i) {
   ret ptr %field
 }
 
-; Fires: a variable starts out flat, with its count, its alignment and its lifetime.
-; CHECK-LABEL: @local(
-; CHECK-NEXT: [[FLAT:%.*]] = alloca i32, i32 4, align 64{{$}}
-; CHECK-NEXT: [[PRIVATE:%.*]] = addrspacecast ptr [[FLAT]] to ptr addrspace(5)
-; CHECK-NEXT: call void @llvm.lifetime.start.p0(ptr [[FLAT]])
-; CHECK-NEXT: store i32 1, ptr addrspace(5) [[PRIVATE]]
-; CHECK-NEXT: call void @llvm.lifetime.end.p0(ptr [[FLAT]])
-define void @local() {
-  %words = alloca i32, i32 4, align 64, addrspace(5)
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %words)
-  store i32 1, ptr addrspace(5) %words
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %words)
-  ret void
-}
-
-; Fires: so does an array of run-time size, and the top of the stack that is saved around it.
+; Fires: the top of the stack, which is saved around an array of run-time size, becomes flat.
 ; CHECK-LABEL: @sized_late(
 ; CHECK: call ptr @llvm.stacksave.p0()
-; CHECK: alloca i32, i32 %count, align 4{{$}}
 ; CHECK: call void @llvm.stackrestore.p0(
 define void @sized_late(i32 %count) {
   %top = call ptr addrspace(5) @llvm.stacksave.p5()
