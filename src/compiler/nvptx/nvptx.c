@@ -117,6 +117,7 @@ static const struct pass passes[] = {
     {"expand-matrices", .change = front_expand_matrices},
 
     {"note-waits", .change = nvptx_note_waits},
+    {"flatten-branches", .change = nvptx_flatten_branches},
     {"drop-barrier-fences", .change = nvptx_drop_barrier_fences},
     {"rejoin-lanes", .change = nvptx_rejoin_lanes, .wanted = warp_is_wave},
     {"separate-meetings", .change = nvptx_separate_meetings, .wanted = wave_is_wider},

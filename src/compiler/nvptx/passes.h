@@ -32,6 +32,9 @@ void nvptx_choose_tensor_cores(struct unit *unit);
 /* Drops the steps that would move sums out of the tensor cores' layout and back. */
 void nvptx_chain_sums(struct unit *unit);
 
+/* Replaces small branches and switches by selections. */
+void nvptx_flatten_branches(struct unit *unit);
+
 /* Gives every function two more parameters: the struct nvidia_launch, and the lanes that make the
  * call. Calls pass the first on, and leave the second to nvptx_keep_lockstep. */
 void nvptx_add_hidden_parameters(struct unit *unit);
