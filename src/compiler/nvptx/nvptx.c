@@ -149,6 +149,7 @@ static const struct pass passes[] = {
     {"widen-copies", .may_change = nvptx_widen_copies,
      .llvm = "function(sroa,infer-address-spaces)"},
     {"lower-products", .change = nvptx_lower_products},
+    {"mark-read-only", .change = nvptx_mark_read_only},
     {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"expand-atomics", .change = nvptx_expand_atomics},

@@ -91,6 +91,10 @@ void nvptx_link_libraries(struct unit *unit);
 /* Gives every function the same mode for denormals, and no chip. */
 void nvptx_unify_attributes(struct unit *unit);
 
+/* Marks the __restrict__ arguments that are only read, where LLVM has not. */
+void nvptx_mark_read_only(struct unit *unit);
+bool is_restricted(LLVMValueRef value);
+
 /* Moves local variables to flat space. Before LLVM's optimiser, the casts back would hide from it
  * that an array's elements are apart. */
 void nvptx_adopt_locals(struct unit *unit);
