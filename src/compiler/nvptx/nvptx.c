@@ -150,6 +150,7 @@ static const struct pass passes[] = {
      .llvm = "function(sroa,infer-address-spaces)"},
     {"lower-products", .change = nvptx_lower_products},
     {"mark-read-only", .change = nvptx_mark_read_only},
+    {"branch-around-roots", .change = nvptx_branch_around_roots},
     {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"expand-atomics", .change = nvptx_expand_atomics},

@@ -95,6 +95,10 @@ void nvptx_unify_attributes(struct unit *unit);
 void nvptx_mark_read_only(struct unit *unit);
 bool is_restricted(LLVMValueRef value);
 
+/* Computes a correctly rounded square root only where it is selected. */
+void nvptx_branch_around_roots(struct unit *unit);
+bool is_exact_root(LLVMValueRef value);
+
 /* Moves local variables to flat space. Before LLVM's optimiser, the casts back would hide from it
  * that an array's elements are apart. */
 void nvptx_adopt_locals(struct unit *unit);
