@@ -95,7 +95,7 @@ LLVMBasicBlockRef copy_body(struct unit *unit, LLVMValueRef function, struct map
     return copy_of_block(copies, first);
 }
 
-static void mark_second_likely(const struct unit *unit, LLVMValueRef branch)
+void mark_second_likely(const struct unit *unit, LLVMValueRef branch)
 {
     enum { OFTEN = 2000 };
     static const char name[] = "branch_weights";

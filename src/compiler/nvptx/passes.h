@@ -99,6 +99,10 @@ bool is_restricted(LLVMValueRef value);
 void nvptx_branch_around_roots(struct unit *unit);
 bool is_exact_root(LLVMValueRef value);
 
+/* Gives independent float divisions and roots one branch for their slow cases. Follows unrolling.
+ */
+bool nvptx_batch_divisions(struct unit *unit);
+
 /* Moves local variables to flat space. Before LLVM's optimiser, the casts back would hide from it
  * that an array's elements are apart. */
 void nvptx_adopt_locals(struct unit *unit);
@@ -188,6 +192,7 @@ LLVMBasicBlockRef open_entry(struct unit *unit, LLVMValueRef function);
 /* Appends a copy of every block but the entry, and returns the first. `copies` may hold values that
  * are to stand for others there. */
 LLVMBasicBlockRef copy_body(struct unit *unit, LLVMValueRef function, struct map *copies);
+void mark_second_likely(const struct unit *unit, LLVMValueRef branch);
 /* Runs the instruction `rare`, which stands before `usual`, in its place if `condition` holds. */
 void add_rare_case(struct unit *unit, LLVMValueRef usual, LLVMValueRef condition,
                    LLVMValueRef rare);
