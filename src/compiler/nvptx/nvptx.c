@@ -154,6 +154,8 @@ static const struct pass passes[] = {
     {"batch-divisions", .may_change = nvptx_batch_divisions,
      .llvm = "always-inline,globaldce,function(early-cse,loop-mssa(licm),instsimplify)",
      .needs = "adopt-target"},
+    {"vectorize-halves", .may_change = nvptx_vectorize_halves,
+     .llvm = "function(early-cse,slp-vectorizer,early-cse,instsimplify,adce)"},
     {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"expand-atomics", .change = nvptx_expand_atomics},

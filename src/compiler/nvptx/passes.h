@@ -103,6 +103,9 @@ bool is_exact_root(LLVMValueRef value);
  */
 bool nvptx_batch_divisions(struct unit *unit);
 
+/* Lets one instruction compute both halves of a __half2 or a __hip_bfloat162. */
+bool nvptx_vectorize_halves(struct unit *unit);
+
 /* Moves local variables to flat space. Before LLVM's optimiser, the casts back would hide from it
  * that an array's elements are apart. */
 void nvptx_adopt_locals(struct unit *unit);
