@@ -77,6 +77,14 @@ CONVERSIONS(fp4, E2M1)
 AT_RANDOM(f16, HALF)
 AT_RANDOM(bf16, BFLOAT)
 
+/* For HIP's bfloat16 classes. A NaN keeps its upper half, and stays a NaN. */
+uint32_t __rosehip_bfloat16_nearest(float x)
+{
+    uint32_t bits = bits_of_float(x), upper = bits >> 16;
+    uint32_t rounded = (bits + 0x7fff + (upper & 1)) >> 16, nan = upper | ((bits & 0xffff) != 0);
+    return (bits & 0x7fffffff) > 0x7f800000 ? nan : rounded;
+}
+
 /* Only the exponent of a scale counts. */
 float __devlib_apply_scale(float x, uint32_t scale)
 {

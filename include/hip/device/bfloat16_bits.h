@@ -5,6 +5,12 @@
 
 #include <hip/device/traits.h>
 
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
+/* src/devlib/conversions.c defines this, and a back end may have an instruction for it. */
+extern "C" __device__ __attribute__((const, noconvergent)) unsigned
+__rosehip_bfloat16_nearest(float x);
+#endif
+
 namespace __rosehip
 {
 
@@ -23,8 +29,12 @@ __ROSEHIP_HOST_DEVICE unsigned short bfloat16_cut(unsigned bits, unsigned bias)
 
 __ROSEHIP_HOST_DEVICE unsigned short bfloat16_nearest(float x)
 {
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
+    return (unsigned short)__rosehip_bfloat16_nearest(x);
+#else
     const unsigned bits = bit_cast<unsigned>(x);
     return bfloat16_cut(bits, 0x7fff + (bits >> 16 & 1));
+#endif
 }
 
 } // namespace __rosehip

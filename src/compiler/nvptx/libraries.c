@@ -18,10 +18,10 @@
  * gamma functions are left out: near their zeros they miss HIP's documented error. So is hypot,
  * which overflows early. */
 static const char *const libdevice_functions[] = {
-    "acos",  "acosh", "asin", "asinh",     "atan",   "atan2",   "atanh", "cbrt", "cos",
-    "cosh",  "cospi", "erf",  "erfc",      "erfinv", "erfcinv", "erfcx", "exp",  "exp10",
-    "exp2",  "expm1", "fmod", "log",       "log10",  "log1p",   "log2",  "pow",  "rcbrt",
-    "rsqrt", "sin",   "sinh", "remainder", "sinpi",  "tan",     "tanh",
+    "acos",  "acosh", "asin", "asinh",     "atan",   "atan2",   "atanh", "cbrt",   "cos",
+    "cosh",  "cospi", "erf",  "erfc",      "erfinv", "erfcinv", "erfcx", "exp",    "exp10",
+    "exp2",  "expm1", "fmod", "log",       "log10",  "log1p",   "log2",  "pow",    "rcbrt",
+    "rsqrt", "sin",   "sinh", "remainder", "sinpi",  "tan",     "tanh",  "sincos", "sincospi",
 };
 
 static const char *libdevice_path(void)

@@ -105,6 +105,7 @@ static const struct pass passes[] = {
     {"take-flush-mode", .change = nvptx_take_flush_mode},
     {"define-arithmetic", .change = front_define_arithmetic},
     {"link-builtins", .change = link_builtins},
+    {"free-math", .change = nvptx_free_math},
     {"inlining", .group = front_inlining},
     {"lower-registers", .may_change = builtins_lower_registers, .llvm = AFTER_LOWERING_REGISTERS},
     {"simplifying", .group = front_simplifying},
@@ -139,6 +140,8 @@ static const struct pass passes[] = {
     {"lower-scopes", .change = nvptx_lower_scopes},
     {"keep-atomic-denormals", .change = nvptx_keep_atomic_denormals},
 
+    {"combine-math", .change = nvptx_combine_math, .llvm = "function(adce)",
+     .needs = "adopt-target"},
     {"link-libraries", .change = nvptx_link_libraries, .needs = "adopt-target"},
     {"unify-attributes", .change = nvptx_unify_attributes},
 

@@ -32,6 +32,9 @@ void nvptx_choose_tensor_cores(struct unit *unit);
 /* Drops the steps that would move sums out of the tensor cores' layout and back. */
 void nvptx_chain_sums(struct unit *unit);
 
+/* Lets LLVM merge the calls of those that compute math, and move them out of loops. */
+void nvptx_free_math(struct unit *unit);
+
 /* Replaces small branches and switches by selections. */
 void nvptx_flatten_branches(struct unit *unit);
 
@@ -85,6 +88,9 @@ void nvptx_lower_scopes(struct unit *unit);
 
 /* Keeps the denormals that NVIDIA's atomic addition of floats would flush. */
 void nvptx_keep_atomic_denormals(struct unit *unit);
+
+/* Chooses quicker forms for some calls and divisions, and for some pairs of them. */
+void nvptx_combine_math(struct unit *unit);
 
 void nvptx_link_libraries(struct unit *unit);
 

@@ -160,7 +160,8 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_TRAP:
     case PRIMITIVE_DEBUG_TRAP:
     case PRIMITIVE_SANITIZER_TRAP:
-    /* nvptx.bc defines these three. */
+    /* nvptx.bc defines these four. */
+    case PRIMITIVE_PICK_BYTES:
     case PRIMITIVE_DOT_SIGNED:
     case PRIMITIVE_DOT_UNSIGNED:
     case PRIMITIVE_DOT_MIXED: return call;
@@ -169,7 +170,6 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_SCALE:
     case PRIMITIVE_ROOT_ESTIMATE:
     case PRIMITIVE_DOT_SHORTS:
-    case PRIMITIVE_PICK_BYTES:
     case PRIMITIVE_PACKED:
     case PRIMITIVE_CHECK_GANG:
     case PRIMITIVE_CHECK_HOLDS:

@@ -84,8 +84,13 @@ static void drop_bookkeeping(LLVMModuleRef module)
 
 static bool is_missing(LLVMValueRef global)
 {
-    static const char *const provided[] = {
-        "llvm.", "__ocml_", "__ockl_", "__oclc_", "__rosehip_texture_", "__rosehip_surface_"};
+    static const char *const provided[] = {"llvm.",
+                                           "__ocml_",
+                                           "__ockl_",
+                                           "__oclc_",
+                                           "__rosehip_texture_",
+                                           "__rosehip_surface_",
+                                           "__rosehip_bfloat16_"};
     if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) || space_of(global) == SPACE_SHARED)
         return false;
     for (size_t i = 0; i < COUNT_OF(provided); i++)

@@ -25,6 +25,24 @@ float __ocml_native_log10_f32(float x) { return __nvvm_lg2_approx_f(x) * log10_2
 float __ocml_native_sin_f32(float x) { return __nvvm_sin_approx_f(x); }
 float __ocml_native_cos_f32(float x) { return __nvvm_cos_approx_f(x); }
 
+/* What depends on the exponent alone can leave a loop. */
+float __ocml_native_pow_f32(float x, float y)
+{
+    float size = __nvvm_ex2_approx_ftz_f(y * __nvvm_lg2_approx_ftz_f(__builtin_fabsf(x)));
+    bool is_whole = __builtin_elementwise_trunc(y) == y;
+    bool is_even = __builtin_elementwise_trunc(y / 2) == y / 2;
+    float sign_if_negative = is_even ? 1 : is_whole ? -1 : __builtin_nanf("");
+    return y == 0 ? 1 : x < 0 ? size * sign_if_negative : size;
+}
+
+/* The instruction gives all NaNs the same bits, where HIP keeps their upper half. */
+uint32_t __rosehip_bfloat16_nearest(float x)
+{
+    uint32_t bits = __builtin_bit_cast(uint32_t, x), nan = bits >> 16 | ((bits & 0xffff) != 0);
+    uint32_t rounded = __builtin_bit_cast(uint16_t, (__bf16)x);
+    return x != x ? nan : rounded;
+}
+
 #define ROUNDED_IN(mode, ptx, real, bits, letter)                                                  \
     real __ocml_add_##mode##_f##bits(real a, real b) { return __nvvm_add_##ptx##_##letter(a, b); } \
     real __ocml_sub_##mode##_f##bits(real a, real b)                                               \
@@ -69,6 +87,14 @@ uint32_t __amdgcn_udot4(uint32_t a, uint32_t b, uint32_t start, bool clamp)
     uint32_t sum;
     __asm__("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(b), "r"(clamp ? 0 : start));
     return clamp ? __builtin_elementwise_add_sat(sum, start) : sum;
+}
+
+/* The instruction takes its selectors as four nibbles. */
+uint32_t __devlib_pick_bytes(uint32_t high, uint32_t low, uint32_t selectors)
+{
+    uint32_t bytes = selectors & 0x07070707, pairs = bytes | bytes >> 4;
+    uint32_t nibbles = (pairs & 0xff) | (pairs >> 8 & 0xff00);
+    return (uint32_t)__nvvm_prmt((int)low, (int)high, (int)nibbles);
 }
 
 enum { WARP_SIZE = 32, LAST_LANE = WARP_SIZE - 1 };
