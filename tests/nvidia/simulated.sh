@@ -3,7 +3,8 @@
 . "$SOURCE_ROOT/tests/support/check.sh"
 export BUILD=$HIP_PATH ROSEHIP_VERIFY=1
 
-"$SOURCE_ROOT/tests/run-gpu" --export programs "$HERE"/{kernels,lanes,memory,wide_waves}.hip
+ROSEHIP_LIBDEVICE='' "$SOURCE_ROOT/tests/run-gpu" --export programs \
+    "$HERE"/{kernels,lanes,memory,shortcuts,wide_waves}.hip
 for lanes in rejoining parting; do
     SIMULATOR_LANES=$lanes "$HERE/simulate" programs/run
 done
