@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { REGISTERS = 32 };
+enum { REGISTERS = 32, HUNGRY_THREADS = 256 };
 
 /* As on a card, a kernel's fault is reported by every later wait and launch. */
 static _Atomic int first_fault;
@@ -16,7 +16,9 @@ int cuModuleLoadDataEx(struct module **module, const char *ptx, unsigned count, 
     *module = parse_module(ptx, &error);
     char *log = NULL;
     size_t log_size = 0;
+    bool is_hungry = getenv("SIMULATOR_HUNGRY");
     for (unsigned i = 0; i < count; i++) {
+        is_hungry &= options[i] != CU_JIT_MAX_REGISTERS;
         if (options[i] == CU_JIT_ERROR_LOG_BUFFER)
             log = values[i];
         if (options[i] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
@@ -24,6 +26,8 @@ int cuModuleLoadDataEx(struct module **module, const char *ptx, unsigned count, 
     }
     snprintf(log, log_size, "%s", text_string(&error));
     text_free(&error);
+    if (*module)
+        (*module)->is_hungry = is_hungry;
     return *module ? CUDA_SUCCESS : CUDA_ERROR_INVALID_PTX;
 }
 
@@ -74,6 +78,8 @@ int cuModuleGetFunction(struct kernel **out, const struct module *module, const 
     struct kernel *kernel = *out = allocate(sizeof *kernel);
     struct map seen = {0};
     uint32_t dynamic_alignment = 1;
+    if (module->is_hungry && symbol->function->most_threads > HUNGRY_THREADS)
+        symbol->function->most_threads = HUNGRY_THREADS;
     kernel->function = symbol->function;
     lay_out(kernel, kernel->function, &seen, &dynamic_alignment);
     kernel->dynamic_start = round_up(FIRST_ADDRESS + kernel->static_shared, dynamic_alignment);

@@ -121,6 +121,7 @@ struct symbol {
 struct module {
     struct map symbols;
     char *constants;
+    bool is_hungry; /* its kernels have too many registers for a large block */
 };
 
 /* parse.c. Returns NULL, and says why in `error`, for PTX that it does not know. */
