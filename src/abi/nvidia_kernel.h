@@ -48,6 +48,16 @@ static inline void nvidia_make_entry_name(char *name)
 #define NVIDIA_OVERLAP_OPTION "--overlap"
 #define NVIDIA_OVERLAP_SUFFIX "+overlap"
 
+/* PTX for a whole module may declare an array of this name in the constant space, with room for the
+ * variables of BUNDLE_VARIABLE_BANKED. Each of its ld.const instructions then reads that array,
+ * through an address of 32 bits. All other accesses start from the launch's `bank`. */
+#define NVIDIA_BANK_NAME "__rosehip_bank"
+enum {
+    NVIDIA_BANK_SIZE = 64 << 10,
+    NVIDIA_BANK_ALIGN = 256, /* of the array */
+    NVIDIA_BANK_STEP = 16,   /* divides its size, and a launch's `bank` */
+};
+
 enum {
     NVIDIA_WARP_SIZE = 32,
     NVIDIA_OLDEST_CHIP = 70, /* sm_70 brought the warp instructions that name their lanes */
@@ -112,6 +122,7 @@ struct nvidia_launch {
     uint32_t grid_threads[3], multiprocessors;
     /* For a paired entry: the block, and nvidia_per_step of a row's threads and of a plane's. */
     uint32_t block[3], per_step[2];
+    void *bank; /* the global address of the first variable of BUNDLE_VARIABLE_BANKED */
 };
 
 #endif

@@ -32,7 +32,9 @@ struct bundle_kernel {
     uint32_t flags;
 };
 
-enum { BUNDLE_VARIABLE_CONSTANT = 1 };
+/* Banked variables lie side by side, and no relocation leads to one. So a back end may move them
+ * from the data segment to a constant bank. */
+enum { BUNDLE_VARIABLE_CONSTANT = 1, BUNDLE_VARIABLE_BANKED = 2 };
 
 /* Every global of the bitcode but the shared ones, strings and vtables included, has a place in
  * the image's data segment. The runtime keeps one copy of the segment for each module and device.

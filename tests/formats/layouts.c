@@ -25,6 +25,7 @@ static void launches(void)
     FIELD(nvidia_launch, multiprocessors, 72, 4);
     FIELD(nvidia_launch, block, 76, 12);
     FIELD(nvidia_launch, per_step, 88, 8);
+    FIELD(nvidia_launch, bank, 96, 8);
     FIELD(device_barrier, arrived, 0, 4);
     FIELD(device_barrier, generation, 4, 4);
     FIELD(device_grid, barrier, 0, 8);
@@ -38,6 +39,7 @@ static void launches(void)
     CHECK_STR(NVIDIA_PAIRED_SUFFIX, "$paired");
     CHECK_STR(NVIDIA_OVERLAP_SUFFIX, "+overlap");
     CHECK_STR(NVIDIA_WAIT_MARK, "// rosehip: waits");
+    CHECK_STR(NVIDIA_BANK_NAME, "__rosehip_bank");
     CHECK_STR(NVIDIA_APART_MARK, "// rosehip: apart");
     CHECK_EQ(NVIDIA_STEP_BITS, 20);
     CHECK_EQ(NVIDIA_STATIC_SHARED_LIMIT, 48128);

@@ -8,7 +8,7 @@ static bool is_pure_call(LLVMValueRef call)
     if (primitive)
         return primitive->effect == EFFECT_NONE;
     LLVMValueRef callee = callee_of(call);
-    return callee && LLVMGetIntrinsicID(callee) && has_attribute(callee, "speculatable") &&
+    return callee && LLVMIsDeclaration(callee) && has_attribute(callee, "speculatable") &&
            !has_attribute(callee, "convergent");
 }
 

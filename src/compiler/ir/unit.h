@@ -11,6 +11,9 @@
 #define METADATA_OFFSET "rosehip.offset" /* a global's place in the data segment */
 #define METADATA_NUMBER                                                                            \
     "rosehip.number" /* the value of a pointer to a function; a multiple of 16 */
+/* The module's own, with two: where the banked variables start in the data segment, and the bytes
+ * that they take. It is missing if there are none. */
+#define METADATA_BANK "rosehip.bank"
 
 enum address_space {
     SPACE_FLAT = 0,

@@ -12,6 +12,7 @@ struct analysis {
     const struct flow *flow;
     struct agreement *nodes;
     struct map varying;
+    bool (*rule)(const struct analysis *analysis, LLVMValueRef instruction); /* does it vary? */
     bool changed;
 };
 
@@ -73,7 +74,7 @@ static void mark_block(struct analysis *analysis, const struct node *node, bool 
     FOR_BLOCK (instruction, node->block) {
         if (varies(analysis, instruction))
             continue;
-        if ((meeting && LLVMIsAPHINode(instruction)) || instruction_varies(analysis, instruction)) {
+        if ((meeting && LLVMIsAPHINode(instruction)) || analysis->rule(analysis, instruction)) {
             MAP_PUT(&analysis->varying, instruction, instruction);
             analysis->changed = true;
         }
@@ -137,19 +138,32 @@ static bool walk(struct analysis *analysis, const struct node *node, bool meetin
     return together;
 }
 
+static void settle(struct analysis *analysis)
+{
+    node_list none = {0};
+    analysis->nodes = ALLOCATE(struct agreement, analysis->flow->count);
+    do {
+        analysis->changed = false;
+        walk(analysis, analysis->flow->nodes[0], false, &none);
+    } while (analysis->changed);
+    array_free(&none);
+}
+
+void spread_varying(const struct flow *flow, struct map *varying)
+{
+    struct analysis analysis = {.flow = flow, .varying = *varying, .rule = any_operand_varies};
+    settle(&analysis);
+    *varying = analysis.varying;
+}
+
 struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function,
                                  struct map *out_varying)
 {
-    struct analysis analysis = {.flow = flow, .nodes = ALLOCATE(struct agreement, flow->count)};
+    struct analysis analysis = {.flow = flow, .rule = instruction_varies};
     for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p))
         if (!is_kernel(function))
             MAP_PUT(&analysis.varying, p, p);
-    node_list none = {0};
-    do {
-        analysis.changed = false;
-        walk(&analysis, flow->nodes[0], false, &none);
-    } while (analysis.changed);
-    array_free(&none);
+    settle(&analysis);
     if (out_varying)
         *out_varying = analysis.varying;
     else

@@ -163,6 +163,7 @@ static const struct pass passes[] = {
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},
+    {"read-bank", .may_change = nvptx_read_bank, .llvm = "function(adce)", .needs = "adopt-target"},
     END_OF_PASSES,
 };
 

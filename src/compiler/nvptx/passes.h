@@ -124,6 +124,9 @@ void nvptx_guard_alignment(struct unit *unit);
 void nvptx_expand_atomics(struct unit *unit);
 void nvptx_finish_ordering(struct unit *unit);
 
+/* Reads banked variables from the constant bank, where that is the faster way. */
+bool nvptx_read_bank(struct unit *unit);
+
 /* What the passes share. */
 
 enum { HIDDEN_PARAMETERS = 2 };
@@ -141,6 +144,10 @@ LLVMValueRef build_thread_rank(struct unit *unit);
 LLVMValueRef build_present_lanes(struct unit *unit);
 /* Reads the field at `offset` of the struct nvidia_launch of the function being built. */
 LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef type);
+/* The same offsets from another pointer. */
+LLVMValueRef rebuild_gep(struct unit *unit, LLVMValueRef gep, LLVMValueRef pointer);
+/* The global address of the variable at `offset` in the data segment if it is banked, else NULL. */
+LLVMValueRef build_banked_address(struct unit *unit, uint64_t offset, uint64_t size);
 /* Puts a comment for the runtime into the PTX. */
 void build_mark(struct unit *unit, const char *mark, const char *numbers);
 /* Reads a 32-bit special register, such as "tid.x". */
@@ -221,5 +228,7 @@ struct agreement {
  * the values in which active lanes may differ, and the branches on those. */
 struct agreement *find_agreement(const struct flow *flow, LLVMValueRef function,
                                  struct map *out_varying);
+/* Adds to `varying` the values that follow from those it holds, or from branches on them. */
+void spread_varying(const struct flow *flow, struct map *varying);
 
 #endif

@@ -1,11 +1,13 @@
 /* Where things lie in memory. NVPTX numbers its address spaces as amdgcn does, but its constant
- * space is a small bank that holds none of our data, and its variables start out in flat space. */
+ * space is a small bank that only nvptx_read_bank uses, and its variables start out in flat space.
+ */
 #include "compiler/nvptx/passes.h"
 
 #include "abi/nvidia_kernel.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
+#include <llvm-c/Target.h>
 #include <stddef.h>
 
 struct placer {
@@ -16,7 +18,7 @@ struct placer {
     struct map twins;     /* a pointer into the constant space -> the same as a flat one */
 };
 
-static LLVMValueRef rebuild_gep(struct unit *unit, LLVMValueRef gep, LLVMValueRef pointer)
+LLVMValueRef rebuild_gep(struct unit *unit, LLVMValueRef gep, LLVMValueRef pointer)
 {
     unsigned count = (unsigned)LLVMGetNumOperands(gep) - 1;
     LLVMValueRef indices[count + 1];
@@ -31,9 +33,13 @@ static LLVMValueRef build_segment_address(struct unit *unit, LLVMValueRef global
     uint64_t offset;
     if (!global_number(global, METADATA_OFFSET, &offset))
         return global;
-    LLVMValueRef data = build_launch_field(unit, offsetof(struct nvidia_launch, data),
-                                           LLVMPointerTypeInContext(unit->context, SPACE_GLOBAL));
-    LLVMValueRef address = build_byte_offset(unit, data, const_int(unit, 64, (int64_t)offset));
+    uint64_t size = LLVMABISizeOfType(unit->layout, LLVMGlobalGetValueType(global));
+    LLVMValueRef address = build_banked_address(unit, offset, size);
+    if (!address) {
+        LLVMTypeRef type = LLVMPointerTypeInContext(unit->context, SPACE_GLOBAL);
+        LLVMValueRef data = build_launch_field(unit, offsetof(struct nvidia_launch, data), type);
+        address = build_byte_offset(unit, data, const_int(unit, 64, (int64_t)offset));
+    }
     return LLVMBuildPointerCast(unit->builder, address, LLVMTypeOf(global), "");
 }
 

@@ -1,8 +1,12 @@
 /* Lays out the data segment and turns initializers into its bytes and relocations. Variables that
- * start as zeros come last, so the bundle need not store them. */
+ * start as zeros come last, so the bundle need not store them. The banked ones of both kinds meet
+ * in the middle. */
 #include "compiler/pack/pack.h"
 
+#include "abi/nvidia_kernel.h"
 #include "base/bundle_format.h"
+#include "base/invariant.h"
+#include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/pack/reach.h"
 
@@ -17,6 +21,7 @@ struct segment {
     struct unit *unit;
     LLVMTargetDataRef layout;
     struct map values; /* global -> its offset or number, as a constant */
+    struct map banked;
     ARRAY(struct bundle_variable) variables;
     ARRAY(struct bundle_relocation) relocations;
     uint64_t size, align;
@@ -69,19 +74,24 @@ static bool is_blank(LLVMValueRef constant)
     return LLVMIsNull(constant) || LLVMIsUndef(constant);
 }
 
-static void place_variables(struct segment *segment, bool blank)
+static void place_variables(struct segment *segment, bool blank, bool banked)
 {
     FOR_GLOBALS (g, segment->unit->module) {
         if (space_of(g) == SPACE_SHARED || LLVMIsDeclaration(g) ||
+            (map_get(&segment->banked, g) != NULL) != banked ||
             is_blank(LLVMGetInitializer(g)) != blank)
             continue;
         uint64_t align = LLVMPreferredAlignmentOfGlobal(segment->layout, g);
+        uint64_t size = LLVMABISizeOfType(segment->layout, LLVMGlobalGetValueType(g));
+        if (banked && size >= NVIDIA_BANK_STEP && align < NVIDIA_BANK_STEP)
+            align = NVIDIA_BANK_STEP; /* for wide loads */
         bool constant = space_of(g) == SPACE_CONSTANT;
         struct bundle_variable variable = {
             .name = name_of(g),
             .offset = (segment->size + align - 1) / align * align,
-            .size = LLVMABISizeOfType(segment->layout, LLVMGlobalGetValueType(g)),
-            .flags = constant ? BUNDLE_VARIABLE_CONSTANT : 0,
+            .size = size,
+            .flags =
+                (constant ? BUNDLE_VARIABLE_CONSTANT : 0) | (banked ? BUNDLE_VARIABLE_BANKED : 0),
         };
         require_memory(array_push(&segment->variables, variable));
         assign(segment, g, METADATA_OFFSET, variable.offset);
@@ -91,6 +101,36 @@ static void place_variables(struct segment *segment, bool blank)
         if (segment->size > (blank ? BUNDLE_MAX_DATA_SIZE : BUNDLE_MAX_SIZE))
             fail_at(NULL, "the device variable '%s' is too large", variable.name);
     }
+}
+
+static void record_bank(const struct unit *unit, uint64_t start, uint64_t size)
+{
+    REQUIRE(size <= NVIDIA_BANK_SIZE);
+    LLVMMetadataRef numbers[] = {LLVMValueAsMetadata(const_int(unit, 64, (int64_t)start)),
+                                 LLVMValueAsMetadata(const_int(unit, 64, (int64_t)size))};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(unit->context, numbers, COUNT_OF(numbers));
+    LLVMAddNamedMetadataOperand(unit->module, METADATA_BANK,
+                                LLVMMetadataAsValue(unit->context, node));
+}
+
+/* Returns where the variables that start as zeros begin. */
+static uint64_t place_all_variables(struct segment *segment)
+{
+    uint64_t bank_align = pack_choose_banked(segment->unit, &segment->banked);
+    place_variables(segment, false, false);
+    uint64_t initialized = segment->size;
+    if (segment->banked.count)
+        segment->size += -segment->size % bank_align;
+    uint64_t bank_start = segment->size;
+    place_variables(segment, false, true);
+    if (segment->size > bank_start)
+        initialized = segment->size;
+    place_variables(segment, true, true);
+    if (segment->banked.count)
+        record_bank(segment->unit, bank_start, segment->size - bank_start);
+    place_variables(segment, true, false);
+    map_free(&segment->banked);
+    return initialized;
 }
 
 static _Noreturn void refuse(const struct segment *segment, LLVMValueRef constant)
@@ -201,9 +241,7 @@ void pack_data(struct unit *unit, struct bundle_image *image)
     struct segment segment = {.unit = unit, .align = LEAST_SEGMENT_ALIGN};
     segment.layout = LLVMGetModuleDataLayout(unit->module);
     number_functions(&segment);
-    place_variables(&segment, false);
-    image->data_initialized = segment.size;
-    place_variables(&segment, true);
+    image->data_initialized = place_all_variables(&segment);
 
     segment.bytes = calloc(image->data_initialized + 1, 1);
     require_memory(segment.bytes);

@@ -9,6 +9,7 @@
 
 #include "base/arch.h"
 #include "base/bundle.h"
+#include "base/map.h"
 #include "compiler/ir/unit.h"
 
 int pack_command(int argc, char **argv);
@@ -28,6 +29,9 @@ void pack_inline_kernel_builtins(struct unit *unit);
 
 /* Takes the constants that hold addresses of shared variables out of the data segment's way. */
 void pack_shared_constants(struct unit *unit);
+
+/* Adds the variables that get BUNDLE_VARIABLE_BANKED. Returns the alignment that they need. */
+uint64_t pack_choose_banked(const struct unit *unit, struct map *banked);
 
 /* Gives METADATA_NUMBER to each function whose address is taken, and METADATA_OFFSET to each
  * global but the shared ones, and describes the data segment in `image`. */

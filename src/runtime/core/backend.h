@@ -72,6 +72,9 @@ struct backend {
 
     /* Optional. The module's data segment is in place. */
     hipError_t (*module_open)(struct module *module);
+    /* Optional: a banked variable's address is about to be given out. The back end may copy those
+     * variables and change module->bank, but not once this has succeeded or a kernel has run. */
+    hipError_t (*module_place_bank)(struct module *module);
     /* The device is idle. Also frees the `native` of the module's functions. */
     void (*module_close)(struct module *module);
     /* Fills in numRegs and localSizeBytes, and may lower maxThreadsPerBlock. Optional. */

@@ -167,6 +167,7 @@ const struct backend nvidia_backend = {
     .event_wait = wait_for_event,
     .event_elapsed = event_elapsed,
     .module_open = code_open,
+    .module_place_bank = code_place_bank,
     .module_close = code_close,
     .function_describe = code_describe,
     .function_set_carveout = code_set_carveout,

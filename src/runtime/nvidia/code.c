@@ -9,8 +9,9 @@
 #include <string.h>
 
 /* A module of up to this many kernels is compiled and loaded whole: at its first launch if its
- * bitcode is small, and otherwise when piecemeal.c says. */
-enum { EAGER_KERNELS = 64, SMALL_BITCODE = 128 << 10 };
+ * bitcode is small, and otherwise when piecemeal.c says. Only then can it have a bank, for which a
+ * program that sets its constants waits a little longer. */
+enum { EAGER_KERNELS = 64, SMALL_BITCODE = 128 << 10, SMALL_WITH_CONSTANTS = 1 << 20 };
 enum { LOG_SIZE = 2048, PRELOADED_BYTES = 2 << 20 };
 
 /* An AMD chip can launch any kernel with 1,024 threads. Here a kernel first gets all the registers
@@ -48,7 +49,9 @@ struct module_code {
     pthread_mutex_t lock;
     struct program whole[2];
     bool whole_sought[2];
-    bool was_put_off; /* it was started without being compiled whole */
+    bool was_put_off;            /* it was started without being compiled whole */
+    atomic_bool bank_is_placed;  /* for good: in the first program that was loaded, or not at all */
+    struct allocation bank_home; /* has a size if they have left the data segment */
     struct kernel_code kernels[];
 };
 
@@ -93,6 +96,8 @@ void code_close(struct module *module)
     struct module_code *code = module->native;
     piecemeal_remove(module);
     gpu_of(module->device)->modules_closed++;
+    if (code->bank_home.range.size)
+        allocation_unlist(&code->bank_home);
     for (size_t overlap = 0; overlap < COUNT_OF(code->whole); overlap++) {
         free_program(module->device, &code->whole[overlap]);
         for (uint32_t i = 0; i < module->image->kernel_count; i++)
@@ -169,14 +174,9 @@ static void make_room_for_arrays(const struct device *device)
         driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, ROOMY_STACK);
 }
 
-static hipError_t load_program(struct device *device, struct program *program, size_t tier,
-                               struct text *errors)
+static hipError_t load_text(struct program *program, const char *ptx, size_t tier,
+                            struct text *errors)
 {
-    piecemeal_note_code(program->ptx);
-    if (strstr(program->ptx, NVIDIA_MAILBOX_MARK))
-        TRY(mailbox_open(device));
-    if (strstr(program->ptx, "\talloca."))
-        make_room_for_arrays(device);
     char log[LOG_SIZE] = "";
     int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
                      CU_JIT_MAX_REGISTERS};
@@ -184,7 +184,7 @@ static hipError_t load_program(struct device *device, struct program *program, s
     void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)tiers[tier].registers};
     void *loaded = NULL;
     unsigned option_count = tiers[tier].registers ? COUNT_OF(options) : COUNT_OF(options) - 1;
-    int result = driver.cuModuleLoadDataEx(&loaded, program->ptx, option_count, options, values);
+    int result = driver.cuModuleLoadDataEx(&loaded, ptx, option_count, options, values);
     if (result == CUDA_SUCCESS) {
         program->modules[tier] = loaded;
     } else if (result == CUDA_ERROR_INVALID_PTX || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
@@ -192,6 +192,42 @@ static hipError_t load_program(struct device *device, struct program *program, s
         text_printf(errors, "the driver says: %s\n%s", driver_error_text(result), log);
     }
     return driver_error(result);
+}
+
+/* Only one of the driver's modules can have the variables in its bank. */
+static hipError_t load_with_bank(struct module *module, struct program *program, size_t tier,
+                                 struct text *errors)
+{
+    struct module_code *code = module->native;
+    bool is_first = !code->bank_is_placed;
+    char *forwarding = is_first ? NULL : bank_forwarding_ptx(program->ptx);
+    if (!is_first && !forwarding)
+        return hipErrorOutOfMemory;
+    hipError_t result = load_text(program, is_first ? program->ptx : forwarding, tier, errors);
+    free(forwarding);
+    TRY(result);
+    void *loaded = program->modules[tier];
+    result =
+        is_first ? bank_move_in(module, loaded, &code->bank_home) : bank_forward(module, loaded);
+    if (result != hipSuccess) {
+        gpu_dispose(module->device, driver.cuModuleUnload, loaded);
+        program->modules[tier] = NULL;
+    }
+    return result;
+}
+
+static hipError_t load_program(struct module *module, struct program *program, size_t tier,
+                               struct text *errors)
+{
+    piecemeal_note_code(program->ptx);
+    if (strstr(program->ptx, NVIDIA_MAILBOX_MARK))
+        TRY(mailbox_open(module->device));
+    if (strstr(program->ptx, "\talloca."))
+        make_room_for_arrays(module->device);
+    TRY(ptx_has_bank(program->ptx) ? load_with_bank(module, program, tier, errors)
+                                   : load_text(program, program->ptx, tier, errors));
+    ((struct module_code *)module->native)->bank_is_placed = true;
+    return hipSuccess;
 }
 
 static hipError_t publish(struct function *function, const struct program *program,
@@ -217,26 +253,35 @@ static void publish_all(struct module *module, bool overlap)
         load_whole(module, 0, true);
 }
 
-/* Says nothing: a kernel that the whole module does not serve is compiled alone. */
-static hipError_t load_whole(struct module *module, size_t tier, bool overlap)
+/* These two say nothing: a kernel that the whole module does not serve is compiled alone. */
+static struct program *seek_whole(struct module *module, bool overlap, bool may_put_off)
 {
     struct module_code *code = module->native;
     struct program *whole = &code->whole[overlap];
     uint32_t count = module->image->kernel_count;
     struct text errors = {0};
-    if (whole->modules[tier])
-        return hipSuccess;
     if (!code->whole_sought[overlap]) {
         whole->ptx = embedded_ptx(module->image, gpu_of(module->device)->chip, overlap);
-        if (!whole->ptx && may_be_piecemeal(module) && !piecemeal_has_ended())
+        if (!whole->ptx && may_put_off && may_be_piecemeal(module) && !piecemeal_has_ended())
             code->was_put_off = true;
         else if (!whole->ptx && count <= EAGER_KERNELS)
             compile(module, NULL, (struct choice){.overlap = overlap}, whole, &errors);
         code->whole_sought[overlap] = whole->ptx || whole->refusal || count > EAGER_KERNELS;
     }
+    text_free(&errors);
+    return whole;
+}
+
+static hipError_t load_whole(struct module *module, size_t tier, bool overlap)
+{
+    struct program *whole = seek_whole(module, overlap, true);
+    uint32_t count = module->image->kernel_count;
+    struct text errors = {0};
+    if (whole->modules[tier])
+        return hipSuccess;
     hipError_t result = hipErrorNotFound;
     if (whole->ptx && !whole->refusal)
-        result = load_program(module->device, whole, tier, &errors);
+        result = load_program(module, whole, tier, &errors);
     text_free(&errors);
     if (result == hipSuccess && tier == 0 && count <= EAGER_KERNELS)
         publish_all(module, overlap);
@@ -254,7 +299,7 @@ static hipError_t load_alone(struct function *function, struct program *program,
     if (!program->ptx)
         result = compile(function->module, function->kernel->name, choice, program, &errors);
     if (result == hipSuccess)
-        result = load_program(function->module->device, program, choice.tier, &errors);
+        result = load_program(function->module, program, choice.tier, &errors);
     if (result != hipSuccess && (!program->ptx || program->refusal))
         report("cannot compile kernel %s for the NVIDIA GPU:\n%.*s", function->kernel->name,
                (int)errors.size - string_ends_with(text_string(&errors), "\n"),
@@ -335,13 +380,37 @@ hipError_t code_prepare(const struct kernel_command *kernel)
     return code_find(kernel, (uint32_t)block_size_of(kernel), &entry);
 }
 
+/* Loading such code fixes the size of the heap, which the program may yet want to set. */
+static bool uses_heap(const char *ptx)
+{
+    return strstr(ptx, "malloc");
+}
+
+/* If the code cannot be loaded now, the variables stay in the data segment. */
+hipError_t code_place_bank(struct module *module)
+{
+    struct module_code *code = module->native;
+    if (likely(code->bank_is_placed))
+        return hipSuccess;
+    TRY(gpu_enter(module->device));
+    pthread_mutex_lock(&code->lock);
+    bool is_large = module->image->bitcode_size > SMALL_WITH_CONSTANTS;
+    const char *ptx = module->image->kernel_count ? seek_whole(module, false, is_large)->ptx : NULL;
+    if (ptx && ptx_has_bank(ptx) && !uses_heap(ptx))
+        load_whole(module, 0, false);
+    code->bank_is_placed = true;
+    pthread_mutex_unlock(&code->lock);
+    piecemeal_complete(complete);
+    return hipSuccess;
+}
+
 static bool preload_module(struct module *module, void *data)
 {
     size_t *budget = data;
     const char *ptx = embedded_ptx(module->image, gpu_of(module->device)->chip, false);
     if (!ptx || !module->image->kernel_count || strlen(ptx) > *budget)
         return module->image->kernel_count == 0;
-    if (strstr(ptx, "malloc")) /* loading that would fix the size of the heap */
+    if (uses_heap(ptx))
         return true;
     *budget -= strlen(ptx);
     if (gpu_enter(module->device) != hipSuccess)

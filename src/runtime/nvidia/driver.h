@@ -134,6 +134,7 @@ struct driver_export {
       void **values)                                                                               \
     X(cuModuleUnload, , void *module)                                                              \
     X(cuModuleGetFunction, , void **function, void *module, const char *name)                      \
+    X(cuModuleGetGlobal, _v2, void **address, size_t *size, void *module, const char *name)        \
     X(cuFuncGetAttribute, , int *value, int attribute, void *function)                             \
     X(cuFuncSetAttribute, , void *function, int attribute, int value)                              \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, , int *blocks, void *function, int block_size,  \

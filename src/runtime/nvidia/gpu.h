@@ -127,11 +127,22 @@ bool piecemeal_has_ended(void);
 /* If it has, passes each module on the list to `complete`, once. */
 void piecemeal_complete(void (*complete)(struct module *module));
 
+/* bank.c. `loaded` is the driver's module for PTX that has a bank. */
+
+bool ptx_has_bank(const char *ptx);
+/* Moves the module's banked variables there, and lists that memory as `allocation`. */
+hipError_t bank_move_in(struct module *module, void *loaded, struct allocation *allocation);
+/* PTX whose reads of its bank go to global memory instead. The caller frees it. NULL when out of
+ * memory. Once it is loaded, bank_forward must say where they go. */
+char *bank_forwarding_ptx(const char *ptx);
+hipError_t bank_forward(const struct module *module, void *loaded);
+
 /* code.c */
 
 hipError_t code_open(struct module *module);
 /* Loads the PTX embedded in the executable, the first time. No lock is held. */
 void code_preload(struct device *device);
+hipError_t code_place_bank(struct module *module);
 void code_close(struct module *module);
 /* Loads or compiles what a launch needs for blocks of `block_size`. The context is current. */
 hipError_t code_find(const struct kernel_command *kernel, uint32_t block_size,

@@ -54,6 +54,7 @@ static hipError_t launch_subgrid(struct subgrid *subgrid)
     const uint32_t *grid = subgrid->grid, *block = subgrid->block;
     const struct entry *entry;
     TRY(code_find(subgrid->kernel, block[0] * block[1] * block[2], &entry));
+    subgrid->launch.bank = subgrid->kernel->function->module->bank; /* is in its place by now */
     const struct mailbox *mailbox = gpu_of(subgrid->kernel->function->module->device)->mailbox;
     if (mailbox)
         mailbox_address(mailbox, &subgrid->launch);

@@ -1,5 +1,5 @@
 ; RUN: split-file %s parts
-; RUN: for part in parts/{segment,constant,dynamic,large,aligned,integers}.ll; do \
+; RUN: for part in parts/{segment,banked,constant,dynamic,large,aligned,integers}.ll; do \
 ; RUN:   %kc nvptx --arch=sm_90 --passes=place-variables $part \
 ; RUN:     | FileCheck $part --implicit-check-not='addrspace(4)'; \
 ; RUN: done
@@ -51,6 +51,31 @@ define { i64, i32 } @holds_address() {
 define void @uses_unplaced() {
   store i32 1, ptr addrspace(1) @unplaced
   ret void
+}
+
+;--- banked.ll
+@inside = internal addrspace(4) global i32 0, !rosehip.offset !{i64 76}
+@beyond = internal addrspace(4) global i32 0, !rosehip.offset !{i64 80}
+!rosehip.bank = !{!0}
+!0 = !{i64 64, i64 16}
+
+; Fires: a banked variable is reached from the launch's own field for those.
+; CHECK-LABEL: @reads_inside(
+; CHECK: getelementptr i8, ptr {{.*}}, i64 96
+; CHECK: [[BANK:%.*]] = call ptr addrspace(1) @rosehip.bank.address(
+; CHECK-NEXT: getelementptr i8, ptr addrspace(1) [[BANK]], i64 12
+define i32 @reads_inside() {
+  %value = load i32, ptr addrspace(4) @inside
+  ret i32 %value
+}
+
+; Must not: the next one is in the data segment.
+; CHECK-LABEL: @reads_beyond(
+; CHECK-NOT: call
+; CHECK: getelementptr i8, ptr addrspace(1) {{.*}}, i64 80
+define i32 @reads_beyond() {
+  %value = load i32, ptr addrspace(4) @beyond
+  ret i32 %value
 }
 
 ;--- constant.ll

@@ -162,6 +162,7 @@ void memory_free_internal(void *address);
 
 /* For the runtime's own data: done on return, whatever the program's streams are doing. */
 hipError_t memory_upload(struct device *device, void *to, const void *from, size_t size);
+hipError_t memory_copy(struct device *device, void *to, const void *from, size_t size);
 hipError_t memory_zero(struct device *device, void *to, size_t size);
 
 /* No work uses the device's memory. Frees its allocations and pools. */

@@ -24,6 +24,13 @@ hipError_t memory_upload(struct device *device, void *to, const void *from, size
     return submit_privately(device, (struct command){.kind = COMMAND_COPY, .copy = copy});
 }
 
+hipError_t memory_copy(struct device *device, void *to, const void *from, size_t size)
+{
+    struct copy_command copy = {{to, size, size},       {(void *)from, size, size}, size, 1, 1,
+                                hipMemcpyDeviceToDevice};
+    return submit_privately(device, (struct command){.kind = COMMAND_COPY, .copy = copy});
+}
+
 hipError_t memory_zero(struct device *device, void *to, size_t size)
 {
     struct fill_command fill = {{to, size, size}, size, 1, 1, .pattern = 0, .element_size = 1};

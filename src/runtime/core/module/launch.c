@@ -169,7 +169,8 @@ static bool stands_alone(const struct allocation *allocation, const struct modul
 {
     bool is_plain = allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_MANAGED ||
                     allocation->kind == MEMORY_PINNED;
-    return is_plain && allocation->range.base != module->data;
+    return is_plain && allocation->range.base != module->data &&
+           allocation->range.base != module->bank;
 }
 
 /* Two pointers into one allocation count as overlapping, since their reach is not known. */

@@ -89,6 +89,26 @@ static hipError_t bind_managed(struct module *module, const struct bundle_variab
                          sizeof address);
 }
 
+static void find_bank(struct module *module)
+{
+    const struct bundle_image *image = module->image;
+    size_t start = SIZE_MAX, end = 0;
+    for (uint32_t i = 0; i < image->variable_count; i++) {
+        const struct bundle_variable *variable = &image->variables[i];
+        if (!(variable->flags & BUNDLE_VARIABLE_BANKED))
+            continue;
+        if (start > variable->offset)
+            start = variable->offset;
+        if (end < variable->offset + variable->size)
+            end = variable->offset + variable->size;
+    }
+    if (start > end)
+        return;
+    module->bank = (char *)module->data + start;
+    module->bank_offset = start;
+    module->bank_size = end - start;
+}
+
 static hipError_t load(struct module *module, const struct managed_variable *registered,
                        size_t registered_count)
 {
@@ -109,6 +129,7 @@ static hipError_t load(struct module *module, const struct managed_variable *reg
         TRY(memory_allocate_internal(module->device, image->data_size, image->data_align, false,
                                      &module->data));
         TRY(fill_data_segment(module));
+        find_bank(module);
     }
     for (uint32_t i = 0; i < image->variable_count; i++)
         if (string_ends_with(image->variables[i].name, MANAGED_SUFFIX))
@@ -196,6 +217,12 @@ hipError_t module_find_variable(struct module *module, const char *name,
     const struct bundle_variable *variable = find_variable(module->image, name, "");
     if (!variable)
         return hipErrorNotFound;
+    if (variable->flags & BUNDLE_VARIABLE_BANKED && backend->module_place_bank) {
+        TRY(backend->module_place_bank(module));
+        size_t offset = variable->offset - module->bank_offset;
+        *out_variable = (struct variable){(char *)module->bank + offset, variable->size};
+        return hipSuccess;
+    }
     void *managed = module->managed ? module->managed[variable - module->image->variables] : NULL;
     if (managed)
         *out_variable =

@@ -25,6 +25,10 @@ struct module {
     void *data;                 /* the data segment, in device memory */
     struct function *functions; /* one for each kernel of the image */
     void *native;
+    /* The variables of BUNDLE_VARIABLE_BANKED: where they are now, and their part of the segment.
+     */
+    void *bank;
+    size_t bank_offset, bank_size;
     /* By variable: the memory of a __managed__ one, else NULL. NULL if there is none at all. */
     void **managed;
     /* Of a module that the program loaded: what `image` points into. It also owns `managed`. */

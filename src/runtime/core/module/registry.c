@@ -282,9 +282,8 @@ hipError_t variable_of_symbol(const void *symbol, struct device *device,
     }
     struct module *module;
     TRY(module_of(found->program, device, &module));
-    return module_find_variable(module, found->name, out_variable) == hipSuccess
-               ? hipSuccess
-               : hipErrorInvalidSymbol;
+    hipError_t result = module_find_variable(module, found->name, out_variable);
+    return result == hipErrorNotFound ? hipErrorInvalidSymbol : result;
 }
 
 /* ---- What Clang's constructors call ---- */
