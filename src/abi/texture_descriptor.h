@@ -24,6 +24,9 @@ enum texture_address {
     TEXTURE_BORDER,
 };
 
+/* What a read takes a texture for: a number of dimensions, or this. */
+enum { SHAPE_CUBE = 4 };
+
 enum { TEXTURE_MAX_LEVELS = 32, TEXTURE_SRGB_VALUES = 256 };
 
 /* A slice is one z of a 3-D image, one layer, or one face of one layer of a cubemap. */
