@@ -123,6 +123,7 @@ struct nvidia_launch {
     /* For a paired entry: the block, and nvidia_per_step of a row's threads and of a plane's. */
     uint32_t block[3], per_step[2];
     void *bank; /* the global address of the first variable of BUNDLE_VARIABLE_BANKED */
+    uint32_t texture_owner; /* nvidia_texture_owner of the device */
 };
 
 #endif

@@ -2,6 +2,7 @@
  */
 #include "abi/nvidia_kernel.h"
 #include "abi/primitives.h"
+#include "abi/nvidia_texture.h"
 #include "abi/texture_descriptor.h"
 
 #include "check.h"
@@ -97,10 +98,32 @@ static void textures(void)
     CHECK(TEXTURE_WRAP == 0 && TEXTURE_CLAMP == 1 && TEXTURE_MIRROR == 2 && TEXTURE_BORDER == 3);
 }
 
+static void texture_units(void)
+{
+    FIELD(nvidia_launch, texture_owner, 104, 4);
+    FIELD(nvidia_plane, handle, 0, 8);
+    FIELD(nvidia_plane, scale, 8, 8);
+    FIELD(nvidia_stack, scale, 0, 12);
+    FIELD(nvidia_stack, sheet_shift, 12, 4);
+    FIELD(nvidia_stack, highest, 16, 12);
+    FIELD(nvidia_stack, lowest, 28, 4);
+    FIELD(nvidia_stack, wraps, 32, 4);
+    FIELD(nvidia_stack, clamps, 36, 4);
+    FIELD(nvidia_stack, rows, 40, 4);
+    FIELD(nvidia_stack, slices, 44, 4);
+    FIELD(nvidia_texture, planes, 1360, 16 * 16);
+    FIELD(nvidia_texture, stack, 1616, 48);
+    FIELD(nvidia_texture, sheets, 1664, 64 * 8);
+    CHECK(NVIDIA_TEXTURE_LINEAR == 0x10 && NVIDIA_TEXTURE_PLANES == 0x20 &&
+          NVIDIA_TEXTURE_STACK == 0x40 && NVIDIA_TEXTURE_ONE_ROW == 0x80 &&
+          NVIDIA_TEXTURE_FOUR_CHANNELS == 0x100 && NVIDIA_TEXTURE_OWNER == 0xe00);
+}
+
 int main(void)
 {
     launches();
     services();
     textures();
+    texture_units();
     return check_status();
 }

@@ -42,3 +42,15 @@ ours=$(layouts runtime/nvidia/driver.h 'sizeof(struct driver_copy),
     sizeof(struct driver_value_batch), offsetof(struct driver_value_batch, steps),
     sizeof(union driver_attribute)')
 [[ $ours == "$theirs" ]] || { echo "our layouts are $ours, and NVIDIA's $theirs"; exit 1; }
+
+theirs=$(layouts cuda.h 'sizeof(CUDA_RESOURCE_DESC), offsetof(CUDA_RESOURCE_DESC, res.linear.devPtr),
+    offsetof(CUDA_RESOURCE_DESC, res.linear.numChannels), offsetof(CUDA_RESOURCE_DESC, res.linear.sizeInBytes),
+    offsetof(CUDA_RESOURCE_DESC, res.pitch2D.width), offsetof(CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes),
+    sizeof(CUDA_TEXTURE_DESC), offsetof(CUDA_TEXTURE_DESC, flags), offsetof(CUDA_TEXTURE_DESC, borderColor),
+    CU_AD_FORMAT_UNSIGNED_INT8, CU_AD_FORMAT_SIGNED_INT32, CU_AD_FORMAT_HALF, CU_AD_FORMAT_FLOAT')
+ours=$(layouts runtime/nvidia/driver.h 'sizeof(struct driver_resource), offsetof(struct driver_resource, address),
+    offsetof(struct driver_resource, channels), offsetof(struct driver_resource, width),
+    offsetof(struct driver_resource, width), offsetof(struct driver_resource, pitch),
+    sizeof(struct driver_sampling), offsetof(struct driver_sampling, flags), offsetof(struct driver_sampling, border),
+    HIP_AD_FORMAT_UNSIGNED_INT8, HIP_AD_FORMAT_SIGNED_INT32, HIP_AD_FORMAT_HALF, HIP_AD_FORMAT_FLOAT')
+[[ $ours == "$theirs" ]] || { echo "our layouts of textures are $ours, and NVIDIA's $theirs"; exit 1; }

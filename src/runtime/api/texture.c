@@ -220,7 +220,8 @@ static hipError_t create_surface(hipSurfaceObject_t *out_object, const hipResour
     if (!array || (array->flags != hipArrayDefault && !(array->flags & hipArraySurfaceLoadStore)))
         return hipErrorInvalidValue;
     hipTextureObject_t object;
-    TRY(texture_create(&(struct texture_source){.resource = *resource}, &object));
+    TRY(texture_create(&(struct texture_source){.resource = *resource, .is_surface = true},
+                       &object));
     *out_object = (hipSurfaceObject_t)object;
     return hipSuccess;
 }

@@ -12,6 +12,7 @@ struct memory_backend;
 struct module;
 struct section_backend;
 struct stream;
+struct texture_backend;
 
 /* Whether a wait sleeps until the work is done, or answers hipErrorNotReady. */
 enum wait_mode { WAIT_POLL, WAIT_BLOCK };
@@ -21,6 +22,8 @@ struct backend {
     const struct memory_backend *memory;
     /* Optional. Without it, a graph's commands are all submitted one by one. */
     const struct section_backend *sections;
+    /* Optional. Without it, kernels sample every texture in software. */
+    const struct texture_backend *textures;
     /* It is to be told of every ordering that HIP promises, even after work that has finished. */
     bool needs_all_orderings;
     bool runs_any_wave_size;

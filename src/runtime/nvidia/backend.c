@@ -147,6 +147,7 @@ const struct backend nvidia_backend = {
     .name = "nvidia",
     .memory = &nvidia_memory,
     .sections = &nvidia_sections,
+    .textures = &nvidia_textures,
     .obeys_cuda_visible_devices = true,
     .start = start,
     .device_open = device_open,

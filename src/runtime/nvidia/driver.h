@@ -83,6 +83,24 @@ union driver_attribute {
     uint64_t all[8];
 };
 
+/* CUDA_RESOURCE_DESC, of linear or pitched memory */
+struct driver_resource {
+    unsigned type;
+    void *address;
+    unsigned format, channels;
+    size_t width; /* in bytes if it is linear, and else in texels */
+    size_t height, pitch;
+    uint64_t reserved[12];
+};
+
+/* CUDA_TEXTURE_DESC */
+struct driver_sampling {
+    unsigned address[3], filter, flags;
+    uint32_t for_mipmaps[5];
+    uint32_t border[4];
+    int reserved[12];
+};
+
 /* CUipcMemHandle */
 struct driver_export {
     char bytes[HIP_IPC_HANDLE_SIZE];
@@ -197,6 +215,9 @@ struct driver_export {
       size_t rows, void *stream)                                                                   \
     X(cuMemsetD2D32Async, , void *to, size_t pitch, unsigned value, size_t count, size_t rows,     \
       void *stream)                                                                                \
+    X(cuTexObjectCreate, , void **texture, const struct driver_resource *resource,                 \
+      const struct driver_sampling *sampling, const void *view)                                    \
+    X(cuTexObjectDestroy, , void *texture)                                                         \
     X(cuIpcGetMemHandle, , struct driver_export *handle, void *address)                            \
     X(cuIpcOpenMemHandle, _v2, void **address, struct driver_export handle, unsigned flags)        \
     X(cuIpcCloseMemHandle, , void *address)                                                        \

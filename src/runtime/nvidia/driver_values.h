@@ -117,6 +117,16 @@
     X(CU_MEM_ATTACH_GLOBAL, 1, )                                                                   \
     X(CU_MEM_ADVISE_UNSET_ACCESSED_BY, 6, )                                                        \
     X(CU_DEVICE_CPU, -1, )                                                                         \
+    X(CU_RESOURCE_TYPE_LINEAR, 2, )                                                                \
+    X(CU_RESOURCE_TYPE_PITCH2D, 3, )                                                               \
+    X(CU_TR_ADDRESS_MODE_WRAP, 0, )                                                                \
+    X(CU_TR_ADDRESS_MODE_CLAMP, 1, )                                                               \
+    X(CU_TR_ADDRESS_MODE_MIRROR, 2, )                                                              \
+    X(CU_TR_ADDRESS_MODE_BORDER, 3, )                                                              \
+    X(CU_TR_FILTER_MODE_POINT, 0, )                                                                \
+    X(CU_TR_FILTER_MODE_LINEAR, 1, )                                                               \
+    X(CU_TRSF_READ_AS_INTEGER, 1, )                                                                \
+    X(CU_TRSF_NORMALIZED_COORDINATES, 2, )                                                         \
     X(CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, 1, )                                                     \
     X(CU_MEM_ALLOCATION_TYPE_PINNED, 1, )                                                          \
     X(CU_MEM_LOCATION_TYPE_DEVICE, 1, )                                                            \

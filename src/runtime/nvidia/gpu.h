@@ -180,6 +180,10 @@ void *gpu_queue_handle(const struct stream *stream);
 
 extern const struct section_backend nvidia_sections;
 
+/* texture.c */
+
+extern const struct texture_backend nvidia_textures;
+
 /* memory.c */
 
 extern const struct memory_backend nvidia_memory;

@@ -1,4 +1,5 @@
 /* The one place where a kernel command becomes the driver's launches, for streams and graphs. */
+#include "abi/nvidia_texture.h"
 #include "abi/primitives.h"
 #include "runtime/nvidia/operation.h"
 
@@ -108,6 +109,7 @@ hipError_t put_kernel(const struct sink *sink, const struct command *command)
     for (int axis = 0; axis < 3; axis++)
         subgrid.launch.grid_threads[axis] = grid_threads_of(kernel, axis);
     subgrid.launch.multiprocessors = (uint32_t)module->device->properties.multiProcessorCount;
+    subgrid.launch.texture_owner = nvidia_texture_owner(module->device->ordinal);
     for (uint32_t i = 0; i < layout->arg_count; i++)
         parameters[i] = (char *)kernel->args + layout->args[i].offset;
     parameters[layout->arg_count] = &subgrid.launch;

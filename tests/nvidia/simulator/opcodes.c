@@ -104,8 +104,12 @@ static bool decode_modifier(struct instruction *in, const char *word, size_t len
 
 static const struct opcode *find_opcode(const char *name, bool is_real)
 {
-    const struct opcode *tables[] = {is_real ? real_opcodes : integer_opcodes, access_opcodes,
-                                     control_opcodes, warp_opcodes, matrix_opcodes};
+    const struct opcode *tables[] = {is_real ? real_opcodes : integer_opcodes,
+                                     access_opcodes,
+                                     control_opcodes,
+                                     warp_opcodes,
+                                     matrix_opcodes,
+                                     texture_opcodes};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const struct opcode *row = tables[i]; row->name; row++)
             if (!strcmp(row->name, name))

@@ -70,6 +70,7 @@ struct opcode {
 /* Each table ends with a row that has no name. The second is for opcodes with a floating type. */
 extern const struct opcode integer_opcodes[], real_opcodes[];
 extern const struct opcode access_opcodes[], control_opcodes[], warp_opcodes[], matrix_opcodes[];
+extern const struct opcode texture_opcodes[];
 
 enum { FLUSHES = 1, SATURATES = 2, TO_INTEGER = 4, IS_VOLATILE = 8 };
 

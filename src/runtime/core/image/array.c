@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "runtime/core/handle.h"
+#include "runtime/core/image/texture_backend.h"
 
 #include <stdlib.h>
 
@@ -97,10 +98,13 @@ static hipError_t array_allocate(const struct array *model, struct array **out_a
         return hipErrorOutOfMemory;
     *array = *model;
     hipExtent size = array_size(array);
-    struct allocation storage = {.range.size = size.width * size.height * size.depth,
+    const struct texture_backend *units = backend->textures;
+    array->pitch = size.width + (units ? -size.width % units->pitch_alignment : 0);
+    struct allocation storage = {.range.size = array->pitch * size.height * size.depth,
                                  .kind = MEMORY_DEVICE,
                                  .device = current_device()};
-    hipError_t result = allocation_create(&storage, MEMORY_ALIGNMENT, &array->storage);
+    hipError_t result =
+        allocation_create(&storage, units ? units->alignment : MEMORY_ALIGNMENT, &array->storage);
     if (result == hipSuccess) {
         array->handle = handle_open(HANDLE_ARRAY, array);
         result = array->handle ? hipSuccess : hipErrorOutOfMemory;

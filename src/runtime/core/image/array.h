@@ -1,5 +1,5 @@
-/* Arrays are device memory with no padding: rows of elements, then slices of rows. A layer, or one
- * face of a cubemap, is a slice. */
+/* Arrays are device memory: rows of elements, then slices of rows. A layer, or one face of a
+ * cubemap, is a slice. Rows are padded only where texture units need that. */
 #ifndef ROSEHIP_RUNTIME_CORE_IMAGE_ARRAY_H
 #define ROSEHIP_RUNTIME_CORE_IMAGE_ARRAY_H
 
@@ -11,6 +11,7 @@ struct array {
     struct format format;
     hipExtent extent; /* as the program gave it: in elements, and 0 for an unused dimension */
     unsigned flags;
+    size_t pitch;               /* bytes from one row to the next */
     struct allocation *storage; /* not listed */
     bool is_level;              /* of a mipmapped array, which owns it */
 };

@@ -1,7 +1,7 @@
 #include "runtime/core/image/texture.h"
 
 #include "base/map.h"
-#include "runtime/core/image/texture_describe.h"
+#include "runtime/core/image/texture_backend.h"
 #include "runtime/core/memory/memory.h"
 
 #include <stdlib.h>
@@ -11,6 +11,7 @@ struct texture {
     struct device *device;
     void *object;
     void *variable; /* the device's copy of the reference that it is bound to, or NULL */
+    void *native;
 };
 
 /* Guards the maps. */
@@ -26,10 +27,25 @@ static hipError_t upload_descriptor(struct texture *texture)
 {
     struct texture_image image;
     TRY(texture_describe(&texture->source, texture->device, &image));
-    TRY(memory_allocate_internal(texture->device, image.size, MEMORY_ALIGNMENT, false,
+    size_t tag = 0;
+    if (backend->textures && !texture->source.is_surface)
+        TRY(backend->textures->open(texture->device, texture->source.resource.resType, &image, &tag,
+                                    &texture->native));
+    size_t slack = tag ? backend->textures->tag_limit : 0;
+    TRY(memory_allocate_internal(texture->device, image.size + slack, MEMORY_ALIGNMENT, false,
                                  &texture->object));
+    if (tag)
+        texture->object = (char *)texture->object + (tag - (uintptr_t)texture->object) % slack;
     texture_image_place(&image, texture->object);
     return memory_upload(texture->device, texture->object, image.bytes, image.size);
+}
+
+static void release(struct texture *texture)
+{
+    if (texture->native)
+        backend->textures->close(texture->device, texture->native);
+    memory_free_internal(texture->object);
+    free(texture);
 }
 
 static hipError_t create(struct texture model, hipTextureObject_t *out_object)
@@ -49,12 +65,10 @@ static hipError_t create(struct texture model, hipTextureObject_t *out_object)
         }
         pthread_mutex_unlock(&lock);
     }
-    if (result == hipSuccess) {
+    if (result == hipSuccess)
         *out_object = object;
-    } else {
-        memory_free_internal(object);
-        free(texture);
-    }
+    else
+        release(texture);
     return result;
 }
 
@@ -68,8 +82,7 @@ static void texture_free(struct texture *texture)
 {
     if (map_get(&textures_by_variable, texture->variable) == texture)
         map_remove(&textures_by_variable, texture->variable);
-    memory_free_internal(texture->object);
-    free(texture);
+    release(texture);
 }
 
 static bool find(const struct map *map, const void *key, struct texture *out_texture)

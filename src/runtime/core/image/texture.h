@@ -1,5 +1,5 @@
-/* A texture or surface object is the address of a struct texture_descriptor in device memory, which
- * kernels sample in software. */
+/* A texture or surface object is the address of a struct texture_descriptor in device memory. That
+ * is all that kernels need to sample it in software, and a back end may add to it. */
 #ifndef ROSEHIP_RUNTIME_CORE_IMAGE_TEXTURE_H
 #define ROSEHIP_RUNTIME_CORE_IMAGE_TEXTURE_H
 
@@ -10,9 +10,10 @@ struct texture_source {
     hipResourceDesc resource;
     hipTextureDesc sampling;
     struct hipResourceViewDesc view; /* all zero if there is none */
+    bool is_surface;                 /* and so is never sampled */
 };
 
-/* On the current device. A surface is a texture that is never sampled. */
+/* On the current device. */
 hipError_t texture_create(const struct texture_source *source, hipTextureObject_t *out_object);
 /* Waits for the device first. NULL is ignored. */
 hipError_t texture_destroy(const void *object);

@@ -77,12 +77,12 @@ static hipError_t describe_array(const struct array *array, const struct hipReso
         size_t faces = array->flags & hipArrayCubemap ? 6 : 1;
         TRY(select_run(view->firstLayer, view->lastLayer, size.depth / faces, &size.depth));
         size.depth *= faces;
-        data += view->firstLayer * faces * size.width * size.height;
+        data += view->firstLayer * faces * array->pitch * size.height;
     }
     *out_level = (struct texture_level){
         .data = data,
-        .row_pitch = size.width,
-        .slice_pitch = size.width * size.height,
+        .row_pitch = array->pitch,
+        .slice_pitch = array->pitch * size.height,
         .extent = {(int32_t)array->extent.width, (int32_t)size.height, (int32_t)size.depth}};
     return hipSuccess;
 }
@@ -202,6 +202,7 @@ hipError_t texture_describe(const struct texture_source *source, const struct de
     descriptor->channels = format.channels;
     descriptor->decoding = decoding_of(format, &source->sampling);
     TRY(describe_sampling(source, descriptor));
+    out_image->format = format;
     out_image->size = sizeof *descriptor;
     for (int i = 0; descriptor->decoding == TEXEL_SRGB && i < TEXTURE_SRGB_VALUES; i++) {
         float value = linear_of_srgb(i / (TEXTURE_SRGB_VALUES - 1.0));

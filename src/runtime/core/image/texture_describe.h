@@ -3,10 +3,13 @@
 #define ROSEHIP_RUNTIME_CORE_IMAGE_TEXTURE_DESCRIBE_H
 
 #include "abi/texture_descriptor.h"
+#include "runtime/core/image/format.h"
 #include "runtime/core/image/texture.h"
 
-/* A descriptor and perhaps an sRGB table, ready to be copied to a device. */
+/* A descriptor and what follows it, ready to be copied to a device: an sRGB table, or what the
+ * back end adds. */
 struct texture_image {
+    struct format format;
     size_t size;
     union {
         struct texture_descriptor descriptor;

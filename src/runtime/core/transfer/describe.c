@@ -95,8 +95,8 @@ static hipError_t locate_array(const struct copy_operand *operand, hipExtent ext
         !fits(operand->y, extent.height, size.height) ||
         !fits(operand->z, extent.depth, size.depth))
         return hipErrorInvalidValue;
-    side->pitch = size.width;
-    side->slice_pitch = size.width * size.height;
+    side->pitch = array->pitch;
+    side->slice_pitch = array->pitch * size.height;
     side->address = array->storage->range.base + operand->x + operand->y * side->pitch +
                     operand->z * side->slice_pitch;
     *end = (struct transfer_end){.place = PLACE_ARRAY, .device = array->storage->device};
