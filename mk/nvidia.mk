@@ -8,11 +8,14 @@ $(NVPTX_LIBRARY): $(NVPTX_PARTS)
 	@mkdir -p $(@D)
 	$(LLVM_LINK) $^ -o $@
 
+# Its assembly is the business of one thread, so LLVM may unroll loops around it.
+$(OBJ)/src/devlib/nvptx/texture.bc: PART_FLAGS = -fno-convergent-functions -fno-strict-aliasing
+
 $(NVPTX_PARTS): $(OBJ)/%.bc: %.c
 	@mkdir -p $(@D)
 	$(CLANG) --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx81 -nogpulib -nostdlibinc \
 		-ffreestanding -std=c17 -O2 -Wall -Wextra -Werror -Isrc -ffp-contract=off -fno-ident \
-		-MMD -MP -emit-llvm -c $< -o $@
+		$(PART_FLAGS) -MMD -MP -emit-llvm -c $< -o $@
 
 # `make gpu-tests` only builds, into a folder that can be taken to the machine with the GPU.
 GPU_TESTS ?= $(BUILD)/gpu-tests

@@ -11,7 +11,7 @@
 #include "compiler/ir/inspect.h"
 #include "compiler/nvptx/low_bits.h"
 
-enum { WIDEST = 16, WORD = 4, MOST_INPUTS = 16, LARGEST_COPIED = 20000 };
+enum { WIDEST = 16, WORD = 4, MOST_INPUTS = 16 };
 
 static unsigned within_widest(unsigned alignment)
 {
@@ -191,16 +191,6 @@ static hope_list find_hopes(struct low_bits *bits, LLVMValueRef kernel)
     return hopes;
 }
 
-static LLVMValueRef build_copy(struct unit *unit, LLVMValueRef value)
-{
-    if (!LLVMIsAInstruction(value))
-        return value;
-    LLVMValueRef copy = LLVMInstructionClone(value);
-    LLVMSetOperand(copy, 0, build_copy(unit, LLVMGetOperand(value, 0)));
-    LLVMInsertIntoBuilder(unit->builder, copy);
-    return copy;
-}
-
 static void add_hopeful_body(struct unit *unit, LLVMValueRef kernel, const hope_list *hopes)
 {
     LLVMBuilderRef builder = unit->builder;
@@ -208,7 +198,7 @@ static void add_hopeful_body(struct unit *unit, LLVMValueRef kernel, const hope_
     LLVMValueRef holds = const_int(unit, 1, 1);
     struct map copies = {0};
     for (size_t i = 0; i < hopes->count; i++) {
-        LLVMValueRef input = build_copy(unit, hopes->items[i].input);
+        LLVMValueRef input = build_chain_copy(unit, hopes->items[i].input);
         LLVMValueRef high_bits = int_like(LLVMTypeOf(input), -(1L << hopes->items[i].zeros));
         LLVMValueRef round = LLVMBuildAnd(builder, input, high_bits, "");
         MAP_PUT(&copies, hopes->items[i].input, round);

@@ -19,8 +19,7 @@
 
 #include <stddef.h>
 
-/* Returns its first argument. The second says whether that leads to a small variable. */
-#define BANK_MARKER "rosehip.bank.address"
+/* Of BANK_MARKER. */
 enum { OPERAND_IS_SMALL = 1, SMALL_VARIABLE = 256 };
 
 struct bank {

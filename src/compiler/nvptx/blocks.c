@@ -40,6 +40,16 @@ LLVMBasicBlockRef open_entry(struct unit *unit, LLVMValueRef function)
     return start;
 }
 
+LLVMValueRef build_chain_copy(struct unit *unit, LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value))
+        return value;
+    LLVMValueRef copy = LLVMInstructionClone(value);
+    LLVMSetOperand(copy, 0, build_chain_copy(unit, LLVMGetOperand(value, 0)));
+    LLVMInsertIntoBuilder(unit->builder, copy);
+    return copy;
+}
+
 static LLVMValueRef copy_of(const struct map *copies, LLVMValueRef value)
 {
     LLVMValueRef copy = map_get(copies, value);

@@ -126,12 +126,14 @@ static const struct pass passes[] = {
     {"keep-lockstep", .change = nvptx_keep_lockstep, .wanted = warp_is_wave,
      .needs = "add-hidden-parameters"},
 
+    {"pin-texture-references", .change = nvptx_pin_texture_references},
     {"inline-shared-users", .may_change = nvptx_inline_shared_users,
      .llvm = "always-inline,globaldce"},
     {"place-variables", .change = nvptx_place_variables, .llvm = "function(adce),globaldce",
      .needs = "add-hidden-parameters"},
     {"pair-lanes", .change = nvptx_pair_lanes, .llvm = "globaldce", .wanted = wave_is_wider,
      .needs = "add-hidden-parameters"},
+    {"use-texture-units", .change = nvptx_use_texture_units, .needs = "add-hidden-parameters"},
     {"add-entries", .change = nvptx_add_entries, .needs = "place-variables"},
     {"adopt-target", .change = nvptx_adopt_target},
     {"refresh-after-waits", .change = nvptx_refresh_after_waits},
@@ -164,6 +166,7 @@ static const struct pass passes[] = {
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},
     {"read-bank", .may_change = nvptx_read_bank, .llvm = "function(adce)", .needs = "adopt-target"},
+    {"limit-registers", .change = nvptx_limit_registers},
     END_OF_PASSES,
 };
 

@@ -63,11 +63,17 @@ void nvptx_pair_lanes(struct unit *unit);
 /* Makes each wave operation name the lanes that an AMD chip would have active there. */
 void nvptx_keep_lockstep(struct unit *unit);
 
+/* Marks the loads of the objects that texture references hold as invariant. */
+void nvptx_pin_texture_references(struct unit *unit);
+
 /* Marks the functions to be inlined so that a kernel's shared variables can move. */
 bool nvptx_inline_shared_users(struct unit *unit);
 
 /* Moves variables to the data segment, and leaves no pointer to amdgcn's constant space. */
 void nvptx_place_variables(struct unit *unit);
+
+/* Gives each read of a texture a way through the texture units, for the objects that they serve. */
+void nvptx_use_texture_units(struct unit *unit);
 
 /* Makes each kernel an inlined function of one or two entries. */
 void nvptx_add_entries(struct unit *unit);
@@ -127,6 +133,9 @@ void nvptx_finish_ordering(struct unit *unit);
 /* Reads banked variables from the constant bank, where that is the faster way. */
 bool nvptx_read_bank(struct unit *unit);
 
+/* Keeps the software sampler from raising the registers of a kernel that calls it. */
+void nvptx_limit_registers(struct unit *unit);
+
 /* What the passes share. */
 
 enum { HIDDEN_PARAMETERS = 2 };
@@ -148,6 +157,9 @@ LLVMValueRef build_launch_field(struct unit *unit, size_t offset, LLVMTypeRef ty
 LLVMValueRef rebuild_gep(struct unit *unit, LLVMValueRef gep, LLVMValueRef pointer);
 /* The global address of the variable at `offset` in the data segment if it is banked, else NULL. */
 LLVMValueRef build_banked_address(struct unit *unit, uint64_t offset, uint64_t size);
+/* What such an address passes through. It returns its first argument, and the second says whether
+ * that leads to a small variable. */
+#define BANK_MARKER "rosehip.bank.address"
 /* Puts a comment for the runtime into the PTX. */
 void build_mark(struct unit *unit, const char *mark, const char *numbers);
 /* Reads a 32-bit special register, such as "tid.x". */
@@ -205,6 +217,11 @@ void build_moved(struct unit *unit, LLVMValueRef instruction);
 /* Gives the function a new entry with only its variables, and leaves the builder at the open end of
  * that. Returns the old one. */
 LLVMBasicBlockRef open_entry(struct unit *unit, LLVMValueRef function);
+/* Computes `value` again where the builder is. Of each instruction that leads to it, all operands
+ * but the first are constants. */
+LLVMValueRef build_chain_copy(struct unit *unit, LLVMValueRef value);
+/* The most instructions of a kernel that is worth a second body. */
+enum { LARGEST_COPIED = 20000 };
 /* Appends a copy of every block but the entry, and returns the first. `copies` may hold values that
  * are to stand for others there. */
 LLVMBasicBlockRef copy_body(struct unit *unit, LLVMValueRef function, struct map *copies);
