@@ -163,6 +163,7 @@ static const struct pass passes[] = {
      .llvm = "function(early-cse,slp-vectorizer,early-cse,instsimplify,adce)"},
     {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
+    {"keep-nulls", .change = nvptx_keep_nulls},
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},
     {"read-bank", .may_change = nvptx_read_bank, .llvm = "function(adce)", .needs = "adopt-target"},

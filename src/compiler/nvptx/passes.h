@@ -122,6 +122,9 @@ bool nvptx_vectorize_halves(struct unit *unit);
  * that an array's elements are apart. */
 void nvptx_adopt_locals(struct unit *unit);
 
+/* Keeps a null pointer null where LLVM has passed it through shared or private space. */
+void nvptx_keep_nulls(struct unit *unit);
+
 /* These follow LLVM's optimiser, which would be blind to what they make. */
 void nvptx_choose_shuffles(struct unit *unit);
 bool nvptx_widen_copies(struct unit *unit);
