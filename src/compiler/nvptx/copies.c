@@ -42,21 +42,27 @@ static void widen(struct unit *unit, LLVMValueRef copy, int64_t count)
     LLVMInstructionEraseFromParent(copy);
 }
 
+bool widen_copies_in(struct unit *unit, LLVMValueRef function)
+{
+    bool changed = false;
+    FOR_INSTRUCTIONS (copy, function) {
+        int64_t size;
+        if (!(LLVMIsAMemCpyInst(copy) || LLVMIsAMemMoveInst(copy)) || is_volatile_transfer(copy) ||
+            !integer_constant(LLVMGetOperand(copy, SIZE), &size))
+            continue;
+        if (size % WIDEST == 0 && (uint64_t)size / WIDEST <= MOST_PARTS &&
+            allows_widest(copy, TARGET) && allows_widest(copy, SOURCE)) {
+            widen(unit, copy, size / WIDEST);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 bool nvptx_widen_copies(struct unit *unit)
 {
     bool changed = false;
-    FOR_FUNCTIONS (function, unit->module) {
-        FOR_INSTRUCTIONS (copy, function) {
-            int64_t size;
-            if (!(LLVMIsAMemCpyInst(copy) || LLVMIsAMemMoveInst(copy)) ||
-                is_volatile_transfer(copy) || !integer_constant(LLVMGetOperand(copy, SIZE), &size))
-                continue;
-            if (size % WIDEST == 0 && (uint64_t)size / WIDEST <= MOST_PARTS &&
-                allows_widest(copy, TARGET) && allows_widest(copy, SOURCE)) {
-                widen(unit, copy, size / WIDEST);
-                changed = true;
-            }
-        }
-    }
+    FOR_FUNCTIONS (function, unit->module)
+        changed |= widen_copies_in(unit, function);
     return changed;
 }

@@ -113,6 +113,7 @@ static const struct pass passes[] = {
     {"refuse-unsupported", .change = refuse_unsupported, .wanted = has_unsupported},
     {"strip-debug-info", .change = front_strip_debug_info},
     {"promote-fragments", .change = nvptx_promote_fragments},
+    {"load-tiles-first", .change = nvptx_load_tiles_first},
     {"choose-tensor-cores", .change = nvptx_choose_tensor_cores},
     {"chain-sums", .change = nvptx_chain_sums, .needs = "choose-tensor-cores"},
     {"expand-matrices", .change = front_expand_matrices},

@@ -26,6 +26,10 @@ bool nvptx_provides(const struct unit *unit, const char *name);
 /* Turns the local arrays of functions with matrix products into values, where unrolling can. */
 void nvptx_promote_fragments(struct unit *unit);
 
+/* In those functions, lets stores to shared memory wait for the loads of global memory after them.
+ */
+void nvptx_load_tiles_first(struct unit *unit);
+
 /* Makes in steps the matrix products that the tensor cores can take, wherever a wave is whole. */
 void nvptx_choose_tensor_cores(struct unit *unit);
 
@@ -189,6 +193,9 @@ LLVMValueRef build_push(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes
 /* The word that lane `source` of a wave64 holds, where each thread of the whole warp holds two. */
 LLVMValueRef build_paired_pull(struct unit *unit, LLVMValueRef source, LLVMValueRef lower,
                                LLVMValueRef upper);
+
+/* nvptx_widen_copies, for one function. */
+bool widen_copies_in(struct unit *unit, LLVMValueRef function);
 
 /* The same PTX, with no store that takes a part of a float's register. */
 const char *mend_narrow_stores(const char *ptx, size_t size);

@@ -1,6 +1,7 @@
 /* Matrix products on the tensor cores. These passes share the work:
  *
  *   promote-fragments (tensor_arrays.c)    takes sums and factors out of local arrays
+ *   load-tiles-first (tensor_staging.c)    lets the loads of a tile overlap
  *   choose-tensor-cores (tensor_choice.c)  cuts a product into the steps of enum matrix_step, and
  *                                          sees to it that only whole waves take them
  *   chain-sums (tensor_chains.c)           drops the steps between one product and the next
@@ -20,6 +21,10 @@
 unsigned lanes_of_thread(struct matrix_form form);
 /* Which of a step's operands is the first word that one of those lanes has of an input. */
 unsigned operand_of_input(struct matrix_form form, enum matrix_input input, unsigned lane);
+
+/* tensor_arrays.c */
+
+bool has_products(LLVMValueRef function);
 
 /* tensor_choice.c */
 

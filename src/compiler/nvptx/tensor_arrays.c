@@ -60,21 +60,28 @@ static void mark_loops(struct unit *unit, LLVMValueRef function)
     }
 }
 
-static bool has_products_and_arrays(LLVMValueRef function)
+bool has_products(LLVMValueRef function)
 {
-    bool has_product = false, has_array = false;
-    FOR_INSTRUCTIONS (instruction, function) {
-        has_product |= calls_primitive(instruction, PRIMITIVE_MATRIX);
-        has_array |= LLVMIsAAllocaInst(instruction) != NULL;
-    }
-    return has_product && has_array;
+    FOR_INSTRUCTIONS (instruction, function)
+        if (calls_primitive(instruction, PRIMITIVE_MATRIX))
+            return true;
+    return false;
+}
+
+static bool has_arrays(LLVMValueRef function)
+{
+    FOR_INSTRUCTIONS (instruction, function)
+        if (LLVMIsAAllocaInst(instruction))
+            return true;
+    return false;
 }
 
 /* None of these passes threads a jump, so lanes still meet where they did. */
 void nvptx_promote_fragments(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module) {
-        for (int round = 0; round < ROUNDS && has_products_and_arrays(function); round++) {
+        for (int round = 0; round < ROUNDS && has_products(function) && has_arrays(function);
+             round++) {
             mark_loops(unit, function);
             unit_run_llvm_on(unit, function,
                              "loop(loop-unroll-full),sroa<preserve-cfg>,early-cse," COMBINE

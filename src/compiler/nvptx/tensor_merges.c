@@ -10,14 +10,16 @@
 #include <string.h>
 
 enum { BYTE_BITS = 8, WORD = 4, WIDEST = 16 };
+enum { ODD, ALIGNED, SIDES };
 
 /* Loads of one size from neighbouring addresses, and the operands of a step that they make. */
 struct run {
     LLVMValueRef step;
     unsigned first, words;
-    LLVMValueRef loads[WIDEST], last;
-    unsigned count, each; /* bytes */
-    LLVMValueRef merged;
+    LLVMValueRef loads[WIDEST];
+    unsigned count, each;              /* bytes */
+    bool is_first;                     /* with these loads */
+    LLVMValueRef sides[SIDES], merged; /* its words */
 };
 typedef ARRAY(struct run) run_list;
 
@@ -42,20 +44,30 @@ static bool take_loads(const struct unit *unit, struct run *run)
 }
 
 /* The forms hold unless an index wraps, which build_is_odd finds out. */
-static bool are_neighbours(struct address_reader *reader, struct run *run)
+static bool are_neighbours(struct address_reader *reader, const struct run *run)
 {
     struct address_form start = read_address(reader, address_of(run->loads[0]));
-    struct map loads = {0};
-    bool follow = true;
-    for (unsigned i = 0; i < run->count; i++) {
+    for (unsigned i = 1; i < run->count; i++) {
         struct address_form form = read_address(reader, address_of(run->loads[i]));
-        follow &= form.common == start.common &&
-                  (uint64_t)form.constant - (uint64_t)start.constant == (uint64_t)i * run->each;
-        MAP_PUT(&loads, run->loads[i], run->loads[i]);
+        if (form.common != start.common ||
+            (uint64_t)form.constant - (uint64_t)start.constant != (uint64_t)i * run->each)
+            return false;
     }
-    run->last = find_last_load(&loads, LLVMGetInstructionParent(run->loads[0]));
+    return true;
+}
+
+/* Whether its loads precede `step` in that one's block, and would give the same there. */
+static bool may_wait_for(const struct run *run, LLVMValueRef step)
+{
+    if (LLVMGetInstructionParent(run->loads[0]) != LLVMGetInstructionParent(step))
+        return false;
+    struct map loads = {0};
+    for (unsigned i = 0; i < run->count; i++)
+        MAP_PUT(&loads, run->loads[i], run->loads[i]);
+    MAP_PUT(&loads, step, step);
+    bool may = find_last_load(&loads, LLVMGetInstructionParent(step)) == step;
     map_free(&loads);
-    return follow && run->last;
+    return may;
 }
 
 static LLVMValueRef build_address(struct unit *unit, LLVMValueRef load)
@@ -100,24 +112,37 @@ static LLVMValueRef build_at_once(struct unit *unit, const struct run *run, LLVM
     return load;
 }
 
-static LLVMValueRef build_merged(struct unit *unit, const struct run *run, LLVMTypeRef words)
+typedef ARRAY(struct run *) run_group;
+
+/* Runs that share one test let their loads overlap. */
+static void build_merged(struct unit *unit, const run_group *group, LLVMValueRef step)
 {
-    LLVMValueRef next = LLVMGetNextInstruction(run->last);
-    LLVMBasicBlockRef join = LLVMGetInstructionParent(next);
-    split_block_before(unit, next);
-    LLVMBasicBlockRef sides[] = {LLVMInsertBasicBlockInContext(unit->context, join, "odd"),
-                                 LLVMInsertBasicBlockInContext(unit->context, join, "aligned")};
-    LLVMBuildCondBr(unit->builder, build_is_odd(unit, run), sides[0], sides[1]);
-    LLVMValueRef results[COUNT_OF(sides)];
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        LLVMPositionBuilderAtEnd(unit->builder, sides[i]);
-        results[i] = i ? build_at_once(unit, run, words) : build_one_by_one(unit, run, words);
-        LLVMBuildBr(unit->builder, join);
+    LLVMBuilderRef builder = unit->builder;
+    LLVMBasicBlockRef join = LLVMGetInstructionParent(step);
+    split_block_before(unit, step);
+    LLVMValueRef is_odd = build_is_odd(unit, group->items[0]);
+    for (size_t i = 1; i < group->count; i++)
+        is_odd = LLVMBuildOr(builder, is_odd, build_is_odd(unit, group->items[i]), "");
+    LLVMBasicBlockRef sides[SIDES] = {
+        LLVMInsertBasicBlockInContext(unit->context, join, "odd"),
+        LLVMInsertBasicBlockInContext(unit->context, join, "aligned")};
+    LLVMBuildCondBr(builder, is_odd, sides[ODD], sides[ALIGNED]);
+    for (int side = 0; side < SIDES; side++) {
+        LLVMPositionBuilderAtEnd(builder, sides[side]);
+        for (size_t i = 0; i < group->count; i++) {
+            struct run *run = group->items[i];
+            LLVMTypeRef words = LLVMVectorType(int_type(unit, WORD * BYTE_BITS), run->words);
+            run->sides[side] =
+                side == ODD ? build_one_by_one(unit, run, words) : build_at_once(unit, run, words);
+        }
+        LLVMBuildBr(builder, join);
     }
-    build_before(unit, next);
-    LLVMValueRef phi = LLVMBuildPhi(unit->builder, words, "");
-    LLVMAddIncoming(phi, results, sides, COUNT_OF(sides));
-    return phi;
+    build_before(unit, step);
+    for (size_t i = 0; i < group->count; i++) {
+        struct run *run = group->items[i];
+        run->merged = LLVMBuildPhi(builder, LLVMTypeOf(run->sides[ODD]), "");
+        LLVMAddIncoming(run->merged, run->sides, sides, SIDES);
+    }
 }
 
 static void find_runs(struct address_reader *reader, LLVMValueRef step, run_list *runs)
@@ -137,21 +162,35 @@ static void find_runs(struct address_reader *reader, LLVMValueRef step, run_list
     }
 }
 
-/* `done` leads from a last load to a run that is merged already. */
-static void merge(struct unit *unit, struct run *run, struct map *done)
+/* The first run with the same loads. */
+static struct run *leader_of(const run_list *runs, const struct run *run)
 {
-    const struct run *earlier = map_get(done, run->last);
-    if (earlier && !memcmp((const void *)earlier->loads, (void *)run->loads, sizeof run->loads))
-        run->merged = earlier->merged;
-    else
-        run->merged =
-            build_merged(unit, run, LLVMVectorType(int_type(unit, WORD * BYTE_BITS), run->words));
-    MAP_PUT(done, run->last, run);
+    struct run *first = runs->items;
+    while (memcmp((const void *)first->loads, (const void *)run->loads, sizeof run->loads) != 0)
+        first++;
+    return first;
+}
+
+/* Merges, before `step`, all the runs whose loads have been made by then. */
+static void merge_before(struct unit *unit, const run_list *runs, LLVMValueRef step)
+{
+    run_group group = {0};
+    for (size_t i = 0; i < runs->count; i++) {
+        struct run *run = &runs->items[i];
+        if (!run->merged && run->is_first && may_wait_for(run, step))
+            PUSH(&group, run);
+    }
+    if (group.count)
+        build_merged(unit, &group, step);
+    array_free(&group);
+}
+
+static void use_merged(struct unit *unit, const struct run *run, LLVMValueRef words)
+{
     build_before(unit, run->step);
     for (unsigned i = 0; i < run->words; i++)
-        LLVMSetOperand(
-            run->step, run->first + i,
-            LLVMBuildExtractElement(unit->builder, run->merged, const_int(unit, 32, i), ""));
+        LLVMSetOperand(run->step, run->first + i,
+                       LLVMBuildExtractElement(unit->builder, words, const_int(unit, 32, i), ""));
 }
 
 void merge_factor_loads(struct unit *unit, const struct flow *flow, const value_list *steps)
@@ -161,10 +200,16 @@ void merge_factor_loads(struct unit *unit, const struct flow *flow, const value_
     run_list runs = {0};
     for (size_t i = 0; i < steps->count; i++)
         find_runs(&reader, steps->items[i], &runs);
-    struct map done = {0};
     for (size_t i = 0; i < runs.count; i++)
-        merge(unit, &runs.items[i], &done);
-    map_free(&done);
+        runs.items[i].is_first = leader_of(&runs, &runs.items[i]) == &runs.items[i];
+    /* Taking every step in turn puts a run's words before the first that could want them. */
+    for (size_t i = 0; i < steps->count; i++)
+        merge_before(unit, &runs, steps->items[i]);
+    for (size_t i = 0; i < runs.count; i++) {
+        LLVMValueRef words = leader_of(&runs, &runs.items[i])->merged;
+        if (words)
+            use_merged(unit, &runs.items[i], words);
+    }
     map_free(&reader.known);
     array_free(&runs);
 }
