@@ -1,14 +1,7 @@
-/* Reads banked variables from NVIDIA's constant bank, where that beats the read-only cache. Both
- * see the same memory, so a wrong choice costs only time.
- *
- * At a fixed address the bank is nearly as fast as a register. With an index it takes a turn for
- * each address in the warp, and even one address can cost ten times the cache's time once warps
- * drift apart in a large table. So a load goes there if its address is fixed, or will be when the
- * driver has unrolled its loop, or if the variable is small and the lanes agree on the index.
- *
- * Until LLVM has optimised the code, all accesses start from the variables' global address, which
- * passes through a marker. Then each chosen load gets a twin address in the constant space. */
-#include "compiler/nvptx/passes.h"
+/* Reads banked variables from NVIDIA's constant bank. Until LLVM has optimised the code, all
+ * accesses start from the variables' global address, which passes through a marker. Then each load
+ * that bank_choice.c picks gets a twin of its address in the constant space. */
+#include "compiler/nvptx/bank.h"
 
 #include "abi/nvidia_kernel.h"
 #include "base/invariant.h"
@@ -24,14 +17,6 @@ enum { OPERAND_IS_SMALL = 1, SMALL_VARIABLE = 256 };
 
 struct bank {
     uint64_t start, size; /* in the data segment */
-};
-
-struct reader {
-    struct unit *unit;
-    LLVMValueRef marker, array;
-    struct map pointers; /* those that can lead only to banked variables */
-    struct map in_large; /* those of them that may lead to one that is not small */
-    struct map twins;
 };
 
 /* Bitcode that was packed twice describes two, and gets none. */
@@ -109,24 +94,7 @@ static void find_pointers(struct reader *reader)
                 remove_derived(reader, pointer);
 }
 
-/* Whether lanes may get different results from the same operands. */
-static bool tells_lanes_apart(LLVMValueRef instruction)
-{
-    static const char *const names[] = {"llvm.nvvm.read.ptx.sreg.tid",
-                                        "llvm.nvvm.read.ptx.sreg.lane", "llvm.nvvm.atomic"};
-    if (!LLVMIsACallInst(instruction))
-        return LLVMIsAAllocaInst(instruction) ||
-               (address_of(instruction) && !LLVMIsALoadInst(instruction));
-    LLVMValueRef callee = callee_of(instruction);
-    if (!callee || !LLVMGetIntrinsicID(callee))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (string_after(name_of(callee), names[i]))
-            return true;
-    return false;
-}
-
-static bool is_candidate(const struct reader *reader, LLVMValueRef instruction)
+bool is_candidate(const struct reader *reader, LLVMValueRef instruction)
 {
     return LLVMIsALoadInst(instruction) && is_ordinary_access(instruction) &&
            map_get(&reader->pointers, address_of(instruction));
@@ -163,115 +131,6 @@ static void raise_alignments(const struct reader *reader, LLVMValueRef function)
             LLVMSetAlignment(load, alignment);
     }
     low_bits_restart(&bits);
-}
-
-/* A loop of one block. One that also steps through global memory counts in 64 bits, and then the
- * driver leaves it rolled. */
-static bool driver_may_unroll(const struct reader *reader, LLVMBasicBlockRef block)
-{
-    FOR_BLOCK (access, block)
-        if (address_of(access) && !is_candidate(reader, access) &&
-            !is_block_memory(address_of(access)))
-            return false;
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        if (LLVMGetSuccessor(branch, i) == block)
-            return true;
-    return false;
-}
-
-static void add_unknown(struct map *unknown, LLVMValueRef value)
-{
-    value_list left = {0};
-    PUSH(&left, value);
-    while (left.count) {
-        value = left.items[--left.count];
-        if (map_get(unknown, value) || calls(value, BANK_MARKER))
-            continue;
-        MAP_PUT(unknown, value, value);
-        FOR_USERS (user, value)
-            PUSH(&left, user);
-        if (LLVMIsATerminatorInst(value))
-            FOR_PHIS (phi, LLVMGetInstructionParent(value))
-                PUSH(&left, phi);
-    }
-    array_free(&left);
-}
-
-/* The values that are no constants even when the driver has unrolled the loops that it can. */
-static struct map find_unknown(const struct reader *reader, LLVMValueRef function)
-{
-    struct map unknown = {0};
-    for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p))
-        add_unknown(&unknown, p);
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        bool unrolls = driver_may_unroll(reader, block);
-        FOR_BLOCK (instruction, block)
-            if (LLVMIsAPHINode(instruction)
-                    ? !unrolls
-                    : address_of(instruction) || LLVMIsACallInst(instruction) ||
-                          LLVMIsAAllocaInst(instruction))
-                add_unknown(&unknown, instruction);
-    }
-    return unknown;
-}
-
-/* The flow tree needs the blocks in a shape that would cost speed, so it is built of a copy. */
-static void choose_loads(const struct reader *reader, LLVMValueRef function, struct unit *scratch,
-                         LLVMValueRef copy, value_list *chosen)
-{
-    value_list loads = {0}, copies = {0};
-    LLVMValueRef same = first_instruction(copy);
-    FOR_INSTRUCTIONS (instruction, function) {
-        if (is_candidate(reader, instruction)) {
-            PUSH(&loads, instruction);
-            PUSH(&copies, same);
-        }
-        same = next_instruction(same);
-    }
-    if (!loads.count)
-        return;
-
-    struct flow flow;
-    struct map varying = {0};
-    build_plain_flow(scratch, copy, &flow);
-    for (LLVMValueRef p = LLVMGetFirstParam(copy); p; p = LLVMGetNextParam(p))
-        if (LLVMGetFunctionCallConv(copy) != LLVMPTXKernelCallConv)
-            MAP_PUT(&varying, p, p);
-    FOR_INSTRUCTIONS (instruction, copy) {
-        if (calls(instruction, BANK_MARKER))
-            LLVMSetOperand(instruction, 0, LLVMConstNull(LLVMTypeOf(instruction)));
-        else if (tells_lanes_apart(instruction))
-            MAP_PUT(&varying, instruction, instruction);
-    }
-    spread_varying(&flow, &varying);
-    struct map unknown = find_unknown(reader, function);
-    for (size_t i = 0; i < loads.count; i++) {
-        LLVMValueRef address = address_of(loads.items[i]);
-        bool may_wander = map_get(&reader->in_large, address) && map_get(&unknown, address);
-        if (!may_wander && !map_get(&varying, copies.items[i]))
-            PUSH(chosen, loads.items[i]);
-    }
-    map_free(&unknown);
-    map_free(&varying);
-    array_free(&loads);
-    array_free(&copies);
-}
-
-static value_list choose_all_loads(struct reader *reader)
-{
-    value_list chosen = {0};
-    struct unit scratch = *reader->unit;
-    scratch.module = LLVMCloneModule(reader->unit->module);
-    LLVMValueRef copy = LLVMGetFirstFunction(scratch.module);
-    FOR_FUNCTIONS (function, reader->unit->module) {
-        if (!LLVMIsDeclaration(function))
-            choose_loads(reader, function, &scratch, copy, &chosen);
-        copy = LLVMGetNextFunction(copy);
-    }
-    LLVMDisposeModule(scratch.module);
-    return chosen;
 }
 
 static LLVMValueRef twin_in_bank(void *context, LLVMValueRef pointer)
@@ -324,15 +183,25 @@ static bool may_have_bank(const struct unit *unit)
     return !unit->kernel_name && !nvptx_plan(unit)->arguments_overlap;
 }
 
+static void forget_pointers(struct reader *reader)
+{
+    map_free(&reader->pointers);
+    map_free(&reader->in_large);
+}
+
 bool nvptx_read_bank(struct unit *unit)
 {
     struct reader reader = {unit, .marker = LLVMGetNamedFunction(unit->module, BANK_MARKER)};
     if (!reader.marker)
         return false;
     find_pointers(&reader);
+    if (may_have_bank(unit) && unroll_dense_loops(&reader)) {
+        forget_pointers(&reader);
+        find_pointers(&reader);
+    }
     FOR_FUNCTIONS (function, unit->module)
         raise_alignments(&reader, function);
-    value_list loads = may_have_bank(unit) ? choose_all_loads(&reader) : (value_list){0};
+    value_list loads = may_have_bank(unit) ? choose_bank_loads(&reader) : (value_list){0};
     if (loads.count)
         reader.array = declare_array(unit);
     for (size_t i = 0; i < loads.count; i++)
@@ -341,8 +210,7 @@ bool nvptx_read_bank(struct unit *unit)
         replace_instruction(LLVMGetUser(use), LLVMGetOperand(LLVMGetUser(use), 0));
     LLVMDeleteFunction(reader.marker);
     array_free(&loads);
-    map_free(&reader.pointers);
-    map_free(&reader.in_large);
+    forget_pointers(&reader);
     map_free(&reader.twins);
     return true;
 }

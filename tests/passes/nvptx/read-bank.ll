@@ -115,7 +115,8 @@ define i32 @called(ptr addrspace(1) %bank, i32 %at) {
   ret i32 %sum
 }
 
-; Fires: a large variable, in a loop that the driver can unroll. Its alignment is known.
+; Fires: a large variable, in a loop with constant bounds. Its alignment is known.
+; Must not: the program has asked for that loop to stay rolled.
 ; CHECK: %counted = load i32, ptr addrspace(4) {{.*}}, align 16
 define ptx_kernel void @counted(ptr addrspace(1) %bank, ptr %out, i64 %size) {
 entry:
@@ -127,11 +128,12 @@ loop:
   %counted = load i32, ptr addrspace(1) %at, align 4
   %next = add i64 %i, 4
   %again = icmp ult i64 %next, 64
-  br i1 %again, label %loop, label %exit
+  br i1 %again, label %loop, label %exit, !llvm.loop !1
 exit:
   store i32 %counted, ptr %out
   ret void
 }
+!1 = distinct !{!1, !{!"llvm.loop.unroll.disable"}}
 
 ; Must not: the bound is an argument.
 ; CHECK: %open = load i32, ptr addrspace(1) %at, align 8
@@ -151,22 +153,22 @@ exit:
   ret void
 }
 
-; Must not: the loop also goes through other memory.
-define ptx_kernel void @beside(ptr addrspace(1) %bank, ptr %out, i64 %size) {
+; Fires: a loop that does little else is unrolled.
+; CHECK-COUNT-16: load i32, ptr addrspace(4) {{.*}}@__rosehip_bank
+define ptx_kernel void @dense(ptr addrspace(1) %bank, ptr %out, i64 %size) {
 entry:
   %large = call ptr addrspace(1) @rosehip.bank.address(ptr addrspace(1) %bank, i1 false)
   br label %loop
 loop:
   %i = phi i64 [ 0, %entry ], [ %next, %loop ]
   %at = getelementptr i32, ptr addrspace(1) %large, i64 %i
-  %beside = load i32, ptr addrspace(1) %at, align 4
-  %to = getelementptr i32, ptr %out, i64 %i
-  store i32 %beside, ptr %to
+  %dense = load i32, ptr addrspace(1) %at, align 4
+  store volatile i32 %dense, ptr %out
   %next = add i64 %i, 4
   %again = icmp ult i64 %next, 64
   br i1 %again, label %loop, label %exit
 exit:
-  store i32 %beside, ptr %out
+  store i32 %dense, ptr %out
   ret void
 }
 
