@@ -1,5 +1,5 @@
-# What each release built still links, loads and runs, at both wave sizes. store-release made the
-# archives from inputs/.
+# What each release built still links, loads and runs, at both wave sizes and with its stored PTX.
+# store-release made the archives from inputs/.
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 export LC_ALL=C LD_LIBRARY_PATH=$HIP_PATH/lib
@@ -30,6 +30,7 @@ run_all() {
     prints "$output" ./program
     prints "$output" ./relinked
     prints "$output" "$HIP_PATH/bin/rosehip" check ./program
+    prints "$output" env BUILD="$HIP_PATH" "$SOURCE_ROOT/tests/nvidia/simulate" ./program
     refuses 'race in kernel race\(\)' "$HIP_PATH/bin/rosehip" check ./program race
     grep -Eq 'program.hip:[0-9]+' <<< "$said" || fail "the report names no line: $said"
     refuses 'program.hip:[0-9]+.*count == 0' ./program assert
