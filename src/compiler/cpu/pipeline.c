@@ -293,5 +293,6 @@ const struct pass cpu_passes[] = {
     {"define-bfloat-rounding", .change = define_bfloat_rounding},
     {"lowering", .group = lowering, .wanted = is_optimized},
     {"hide-rotation-counts", .change = hide_rotation_counts},
+    {"hide-gather-indices", .change = hide_gather_indices},
     END_OF_PASSES,
 };

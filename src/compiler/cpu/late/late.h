@@ -38,5 +38,6 @@ void explain_tier(const struct unit *unit);
 /* For quick code: masked accesses that would be spelled out lane by lane become calls. */
 void share_masked_accesses(struct unit *unit);
 void hide_rotation_counts(struct unit *unit);
+void hide_gather_indices(struct unit *unit);
 
 #endif
