@@ -114,6 +114,32 @@ void test_shared_addresses_as_integers()
         CHECK_EQ(out[t], (t ^ 1) + 100 * t);
 }
 
+__device__ __noinline__ unsigned look(const unsigned *cell)
+{
+    return cell ? *cell : 9;
+}
+
+__global__ void choose_or_not(unsigned *result)
+{
+    __shared__ unsigned cells[kThreads];
+    unsigned own[] = {1, 2, 3, 4};
+    const unsigned t = threadIdx.x;
+    cells[t] = t;
+    unsigned *chosen[] = {t & 1 ? &cells[t] : nullptr, t & 2 ? &own[t % 4] : nullptr};
+    for (unsigned *cell : chosen)
+        if (cell)
+            ++*cell;
+    result[t] = look(chosen[0]) * 10 + look(chosen[1]);
+}
+
+void test_null_beside_shared_and_local_pointers()
+{
+    choose_or_not<<<1, kThreads>>>(out);
+    finish();
+    for (unsigned t = 0; t < kThreads; t++)
+        CHECK_EQ(out[t], (t & 1 ? t + 1 : 9) * 10 + (t & 2 ? t % 4 + 2 : 9));
+}
+
 template <unsigned Alignment, unsigned Count> __global__ void align_shared(unsigned *result)
 {
     alignas(Alignment) __shared__ unsigned cells[Count];
@@ -193,6 +219,7 @@ int main()
     test_vectors_at_any_word();
     test_arrays_of_run_time_size();
     test_shared_addresses_as_integers();
+    test_null_beside_shared_and_local_pointers();
     test_aligned_shared_memory<512, 15000>();
     test_aligned_shared_memory<8192, 100>();
     test_atomic_sums_keep_denormals();

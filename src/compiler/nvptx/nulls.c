@@ -43,6 +43,14 @@ static void keep_null(struct unit *unit, LLVMValueRef cast)
     replace_instruction(cast, LLVMBuildIntToPtr(builder, number, flat, ""));
 }
 
+/* Made short by the card, null could be the address of a variable. AMD's short null never is. */
+static void spell_as_all_ones(struct unit *unit, unsigned space)
+{
+    LLVMTypeRef type = LLVMPointerTypeInContext(unit->context, space);
+    LLVMReplaceAllUsesWith(LLVMConstAddrSpaceCast(LLVMConstNull(pointer_type(unit)), type),
+                           LLVMConstIntToPtr(const_int(unit, 32, -1), type));
+}
+
 void nvptx_keep_nulls(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module)
@@ -50,4 +58,6 @@ void nvptx_keep_nulls(struct unit *unit)
             if (opcode_of(cast) == LLVMAddrSpaceCast && LLVMTypeOf(cast) == pointer_type(unit) &&
                 is_short_pointer(LLVMTypeOf(LLVMGetOperand(cast, 0))))
                 keep_null(unit, cast);
+    spell_as_all_ones(unit, SPACE_SHARED);
+    spell_as_all_ones(unit, SPACE_PRIVATE);
 }
