@@ -41,9 +41,10 @@ static inline void nvidia_make_entry_name(char *name)
  * there, and to what multiple it first rounds the dynamic size up. */
 #define NVIDIA_SHARED_MARK "// rosehip: shared"
 
-/* A wave64 entry that needs its arguments apart holds this comment, with the two numbers of each
- * struct apart_pointer. Where they are not, the launch takes PTX that was made with the option, and
- * that a bundle holds under the chip's name and the suffix. */
+/* A wave64 entry that needs the accesses of its lanes apart holds this comment. The first number
+ * has a bit for each axis on which a block may have several threads. Then come the two numbers of
+ * each struct apart_pointer. Any other launch takes PTX that was made with the option, and that a
+ * bundle holds under the chip's name and the suffix. */
 #define NVIDIA_APART_MARK "// rosehip: apart"
 #define NVIDIA_OVERLAP_OPTION "--overlap"
 #define NVIDIA_OVERLAP_SUFFIX "+overlap"
@@ -122,7 +123,7 @@ struct nvidia_launch {
     uint32_t grid_threads[3], multiprocessors;
     /* For a paired entry: the block, and nvidia_per_step of a row's threads and of a plane's. */
     uint32_t block[3], per_step[2];
-    void *bank; /* the global address of the first variable of BUNDLE_VARIABLE_BANKED */
+    void *bank;             /* the global address of the first variable of BUNDLE_VARIABLE_BANKED */
     uint32_t texture_owner; /* nvidia_texture_owner of the device */
 };
 

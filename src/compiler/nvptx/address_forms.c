@@ -4,7 +4,7 @@
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
 
-enum { MAX_DEPTH = 32, ALL_AXES = (1 << AXIS_COUNT) - 1 };
+enum { MAX_DEPTH = 32 };
 
 static uint64_t magnitude(int64_t number)
 {
@@ -30,6 +30,7 @@ static struct address_form sum(struct address_form a, struct address_form b)
         .step = common_divisor(a.step, b.step),
         .creep = !a.creep || (b.creep && b.creep < a.creep) ? b.creep : a.creep,
         .axes = a.axes | b.axes,
+        .is_scaled = a.is_scaled || b.is_scaled,
         .is_opaque = a.is_opaque || b.is_opaque,
     };
 }
@@ -54,6 +55,7 @@ static struct address_form product(struct address_form form, struct address_form
     form.common = (form.common + (uint64_t)form.constant) * print;
     form.constant = 0;
     form.creep = 0;
+    form.is_scaled |= form.by_lane != 0;
     return form;
 }
 

@@ -3,6 +3,9 @@
 #define ROSEHIP_COMPILER_NVPTX_ADDRESS_FORMS_H
 
 #include "compiler/ir/flow.h"
+#include "compiler/ir/primitive.h"
+
+enum { ALL_AXES = (1 << AXIS_COUNT) - 1 };
 
 struct address_form {
     /* Fingerprints of the two kinds of term: equal sums have equal ones, and no term gives 0. */
@@ -11,6 +14,7 @@ struct address_form {
     uint64_t step;  /* divides the distance between any two lanes' addresses */
     uint64_t creep; /* the least constant that a loop adds to it each time round, or 0 */
     unsigned axes;  /* a bit for each thread index that is a term */
+    bool is_scaled; /* by a factor that is not constant, so lanes may be further apart */
     bool is_opaque; /* some other term differs between lanes */
 };
 

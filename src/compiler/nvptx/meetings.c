@@ -4,8 +4,9 @@
  * both reach one object, one of them writes, and their addresses do not show that each lane keeps
  * to itself.
  *
- * Different arguments count as different objects, unless the plan says that they overlap, and the
- * runtime tests that at each launch. A pointer of any other origin may reach any object. */
+ * Unless the plan says that they overlap, different arguments count as different objects, and a
+ * block as flat on the axes that the kernel never asks about. The runtime tests both at each
+ * launch. A pointer of any other origin may reach any object. */
 #include "compiler/nvptx/passes.h"
 
 #include "abi/apart.h"
@@ -15,27 +16,12 @@
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/kernel_args.h"
 #include "compiler/ir/pointer_origins.h"
-#include "compiler/nvptx/address_forms.h"
+#include "compiler/nvptx/footprints.h"
 
 #include <inttypes.h>
 #include <llvm-c/Target.h>
 
 enum kind { KIND_READ, KIND_WRITE, KIND_ATOMIC, KIND_COUNT };
-
-/* What is known of a set of accesses. Each level promises less than the one before. */
-enum likeness {
-    NO_ACCESS,
-    SAME_PLACE, /* their addresses differ by constants */
-    SAME_LANES, /* by what all lanes share */
-    UNRELATED,
-};
-
-struct span {
-    enum likeness likeness;
-    struct address_form form; /* of the first */
-    int64_t low, high;        /* the bytes that they cover, beside the form's other terms */
-    LLVMBasicBlockRef block;  /* if all are in one */
-};
 
 /* One with neither a variable nor an argument is any object of its space. */
 struct object {
@@ -50,11 +36,11 @@ struct touch {
     LLVMValueRef instruction;
     struct object object;
     enum kind kind;
-    struct span span;
+    struct footprint footprint;
 };
 
-struct open_spans {
-    struct span of[KIND_COUNT];
+struct open_footprints {
+    struct footprint of[KIND_COUNT];
 };
 
 /* Functions, with their callers. Only memory that lanes share counts. */
@@ -72,7 +58,7 @@ struct finder {
     LLVMValueRef dynamic_shared; /* stands for all extern shared arrays */
     struct flow flow;
     struct address_reader reader;
-    unsigned axes;                /* of the thread indices that the function reads */
+    unsigned axes;                /* on which its lanes may differ */
     ARRAY(struct touch) touches;  /* node by node */
     size_t *first_touch;          /* of each node, and past the last */
     ARRAY(struct object) objects; /* each once */
@@ -133,14 +119,14 @@ static void add_access(struct finder *finder, LLVMValueRef instruction, enum kin
                        LLVMValueRef address, int64_t size)
 {
     struct address_form form = read_address(&finder->reader, address);
-    struct span span = {size < 0 ? SAME_LANES : SAME_PLACE, form, form.constant,
-                        (int64_t)((uint64_t)form.constant + (uint64_t)size),
-                        LLVMGetInstructionParent(instruction)};
+    struct footprint footprint = {size < 0 ? SAME_LANES : SAME_PLACE, form, form.constant,
+                                  (int64_t)((uint64_t)form.constant + (uint64_t)size),
+                                  LLVMGetInstructionParent(instruction)};
     value_list origins = pointer_origins(address);
     for (size_t i = 0; i < origins.count; i++)
         if (!is_unshared(origins.items[i]))
-            add_touch(finder,
-                      (struct touch){instruction, object_of(finder, origins.items[i]), kind, span});
+            add_touch(finder, (struct touch){instruction, object_of(finder, origins.items[i]), kind,
+                                             footprint});
     array_free(&origins);
 }
 
@@ -153,7 +139,8 @@ static enum kind kind_of(LLVMValueRef access)
 
 static void add_touches(struct finder *finder, LLVMValueRef instruction)
 {
-    struct touch anything = {instruction, {.argument = NO_ARGUMENT}, .span.likeness = UNRELATED};
+    struct touch anything = {
+        instruction, {.argument = NO_ARGUMENT}, .footprint.likeness = UNRELATED};
     if (waits_already(instruction)) {
         MAP_PUT(&finder->waiting, instruction, instruction);
         PUSH(&finder->touches, (struct touch){.instruction = instruction});
@@ -174,63 +161,19 @@ static void add_touches(struct finder *finder, LLVMValueRef instruction)
     }
 }
 
-static struct span join(struct span a, struct span b)
-{
-    if (a.likeness == NO_ACCESS || b.likeness == NO_ACCESS)
-        return a.likeness == NO_ACCESS ? b : a;
-    enum likeness likeness = a.form.common == b.form.common ? SAME_PLACE : SAME_LANES;
-    likeness = a.form.by_lane == b.form.by_lane ? likeness : UNRELATED;
-    likeness = b.likeness > likeness ? b.likeness : likeness;
-    a.likeness = a.likeness > likeness ? a.likeness : likeness;
-    a.low = b.low < a.low ? b.low : a.low;
-    a.high = b.high > a.high ? b.high : a.high;
-    a.block = a.block == b.block ? a.block : NULL;
-    return a;
-}
-
-static bool same_span(struct span a, struct span b)
-{
-    return a.likeness == b.likeness && a.low == b.low && a.high == b.high && a.block == b.block;
-}
-
-/* Lanes that write the same pattern twice, shifted, would only undo their own work. */
-static bool writes_may_meet(struct span both)
-{
-    bool is_pattern = both.form.by_lane && !both.form.is_opaque;
-    return both.likeness == UNRELATED || !(both.block || is_pattern);
-}
-
-static bool may_meet(const struct finder *finder, struct span earlier, struct span later,
-                     bool both_write)
-{
-    struct span both = join(earlier, later);
-    struct address_form form = both.form;
-    bool is_apart = earlier.high <= later.low || later.high <= earlier.low;
-    if (both.likeness == SAME_PLACE && !form.by_lane && !form.creep && is_apart)
-        return false;
-    if (both_write)
-        return writes_may_meet(both);
-    if (both.likeness != SAME_PLACE)
-        return true;
-    if (form.creep && form.by_lane && form.creep < finder->unit->wave_size * form.step)
-        return true;
-    /* The same lanes at the same address, as in a[i] += x. */
-    if (both.block && earlier.low == later.low && earlier.high == later.high)
-        return false;
-    bool is_own = form.axes && !form.is_opaque && (form.axes & finder->axes) == finder->axes;
-    return !is_own || (uint64_t)both.high - (uint64_t)both.low > form.step;
-}
-
-static bool meets_any(const struct finder *finder, const struct open_spans *open,
+static bool meets_any(const struct finder *finder, const struct open_footprints *open,
                       const struct touch *touch)
 {
+    const struct footprint_judge judge = {&finder->reader, finder->axes};
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
         bool matters = kind != touch->kind || kind == KIND_WRITE;
         if (matters && open->of[kind].likeness != NO_ACCESS &&
-            may_meet(finder, open->of[kind], touch->span, kind == touch->kind))
+            may_meet(&judge, open->of[kind], touch->footprint, kind == touch->kind))
             return true;
     }
-    return false;
+    struct footprint atomics = open->of[KIND_ATOMIC];
+    return touch->kind == KIND_ATOMIC && atomics.likeness != NO_ACCESS &&
+           counts_after(&judge, atomics, touch->footprint, touch->instruction);
 }
 
 static bool may_reach(struct object touched, struct object object)
@@ -240,34 +183,34 @@ static bool may_reach(struct object touched, struct object object)
     return touched.space == SPACE_FLAT || touched.space == object.space;
 }
 
-static void add_span(struct open_spans *open, enum kind kind, struct span span)
+static void add_footprint(struct open_footprints *open, enum kind kind, struct footprint footprint)
 {
-    open->of[kind] = join(open->of[kind], span);
+    open->of[kind] = join_footprints(open->of[kind], footprint);
 }
 
 /* Returns the first touch of the next instruction. */
 static const struct touch *pass_instruction(struct finder *finder, const struct touch *touch,
                                             const struct touch *end, struct object object,
-                                            struct open_spans *open)
+                                            struct open_footprints *open)
 {
     LLVMValueRef instruction = touch->instruction;
-    struct open_spans own = {0};
+    struct open_footprints own = {0};
     for (; touch < end && touch->instruction == instruction; touch++) {
-        if (touch->span.likeness == NO_ACCESS || !may_reach(touch->object, object))
+        if (touch->footprint.likeness == NO_ACCESS || !may_reach(touch->object, object))
             continue;
         if (meets_any(finder, open, touch))
             MAP_PUT(&finder->waiting, instruction, instruction);
-        add_span(&own, touch->kind, touch->span);
+        add_footprint(&own, touch->kind, touch->footprint);
     }
     if (map_get(&finder->waiting, instruction))
-        *open = (struct open_spans){0};
+        *open = (struct open_footprints){0};
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        add_span(open, kind, own.of[kind]);
+        add_footprint(open, kind, own.of[kind]);
     return touch;
 }
 
-static struct open_spans pass_through(struct finder *finder, const struct node *node,
-                                      struct object object, struct open_spans open)
+static struct open_footprints pass_through(struct finder *finder, const struct node *node,
+                                           struct object object, struct open_footprints open)
 {
     const struct touch *touch = finder->touches.items + finder->first_touch[node->index];
     const struct touch *end = finder->touches.items + finder->first_touch[node->index + 1];
@@ -278,18 +221,18 @@ static struct open_spans pass_through(struct finder *finder, const struct node *
 
 static void find_meetings_in(struct finder *finder, struct object object)
 {
-    struct open_spans *at_start = ALLOCATE(struct open_spans, finder->flow.count);
+    struct open_footprints *at_start = ALLOCATE(struct open_footprints, finder->flow.count);
     for (bool changed = true; changed;) {
         changed = false;
         for (unsigned i = 0; i < finder->flow.count; i++) {
             const struct node *node = finder->flow.nodes[i];
-            struct open_spans at_end = pass_through(finder, node, object, at_start[i]);
+            struct open_footprints at_end = pass_through(finder, node, object, at_start[i]);
             for (size_t s = 0; s < node->successors.count; s++) {
                 unsigned next = node->successors.items[s]->index;
                 for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
-                    struct span was = at_start[next].of[kind];
-                    add_span(&at_start[next], kind, at_end.of[kind]);
-                    changed |= next <= i && !same_span(was, at_start[next].of[kind]);
+                    struct footprint was = at_start[next].of[kind];
+                    add_footprint(&at_start[next], kind, at_end.of[kind]);
+                    changed |= next <= i && !same_footprint(was, at_start[next].of[kind]);
                 }
             }
         }
@@ -310,25 +253,31 @@ static void list_touches(struct finder *finder)
     }
 }
 
-/* Leaves the runtime a list of the arguments that must be apart. Fails if that is too long. */
+/* Leaves the runtime a list of what the code counts on. Fails if that is too long. */
 static bool note_apart(const struct finder *finder)
 {
     struct text list = {0};
+    struct text numbers = {0};
     unsigned globals = 0, arguments = 0;
-    bool any_written = false;
+    bool any_written = false, global_written = false;
     for (size_t i = 0; i < finder->objects.count; i++) {
         struct object object = finder->objects.items[i];
+        any_written |= object.is_written;
         if (!is_named(object) || object.space == SPACE_SHARED)
             continue;
         globals++;
-        any_written |= object.is_written;
+        global_written |= object.is_written;
         if (object.argument != NO_ARGUMENT) {
             arguments++;
             text_printf(&list, " %" PRId64 " %d", object.argument, object.is_written);
         }
     }
-    if (any_written && globals > 1 && arguments > 0 && arguments <= MAX_APART)
-        LLVMAddTargetDependentFunctionAttr(finder->function, APART_ATTRIBUTE, text_string(&list));
+    bool needs_list = global_written && globals > 1 && arguments > 0;
+    text_printf(&numbers, " %u%s", finder->axes, needs_list ? text_string(&list) : "");
+    if ((needs_list || (any_written && finder->axes != ALL_AXES)) && arguments <= MAX_APART)
+        LLVMAddTargetDependentFunctionAttr(finder->function, APART_ATTRIBUTE,
+                                           text_string(&numbers));
+    text_free(&numbers);
     text_free(&list);
     return arguments <= MAX_APART;
 }
@@ -344,6 +293,7 @@ static void separate_meetings(struct unit *unit, LLVMValueRef function, const st
     /* A cooperative grid is sized for the code that the program has asked about. */
     finder.arguments_overlap =
         nvptx_plan(unit)->arguments_overlap || map_get(&users->cooperating, function);
+    finder.axes = finder.arguments_overlap || !is_kernel(function) ? ALL_AXES : 0;
     build_plain_flow(unit, function, &finder.flow);
     free(find_agreement(&finder.flow, function, &varying));
     finder.reader = (struct address_reader){unit, &finder.flow, .varying = &varying};
@@ -351,6 +301,7 @@ static void separate_meetings(struct unit *unit, LLVMValueRef function, const st
     list_touches(&finder);
     if (!note_apart(&finder)) {
         finder.arguments_overlap = true;
+        finder.axes = ALL_AXES;
         list_touches(&finder);
     }
     for (size_t i = 0; i < finder.objects.count; i++)

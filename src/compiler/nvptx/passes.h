@@ -53,7 +53,7 @@ void nvptx_note_waits(struct unit *unit);
 void nvptx_rejoin_lanes(struct unit *unit);
 
 /* Wave64: adds a wave barrier between accesses that could tell the halves of a wave apart. A kernel
- * that counts on its arguments to be apart gets the numbers of NVIDIA_APART_MARK as an attribute.
+ * that counts on a kind of launch gets the numbers of NVIDIA_APART_MARK as an attribute.
  */
 #define APART_ATTRIBUTE "rosehip-apart"
 void nvptx_separate_meetings(struct unit *unit);

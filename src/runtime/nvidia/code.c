@@ -362,13 +362,20 @@ static hipError_t find_for_block(struct function *function, uint32_t block_size,
     return find_entry(function, choice, out_entry);
 }
 
+static bool lanes_keep_apart(const struct kernel_command *kernel, const struct entry *entry)
+{
+    for (size_t axis = 0; axis < COUNT_OF(kernel->block); axis++)
+        if (kernel->block[axis] > 1 && entry->flat_axes & 1U << axis)
+            return false;
+    return !entry->apart_count || !kernel->args ||
+           arguments_are_apart(kernel, entry->apart, entry->apart_count);
+}
+
 hipError_t code_find(const struct kernel_command *kernel, uint32_t block_size,
                      const struct entry **out_entry)
 {
     TRY(find_for_block(kernel->function, block_size, false, out_entry));
-    const struct entry *entry = *out_entry;
-    if (!entry->apart_count || !kernel->args ||
-        arguments_are_apart(kernel, entry->apart, entry->apart_count))
+    if (!(*out_entry)->apart || lanes_keep_apart(kernel, *out_entry))
         return hipSuccess;
     return find_for_block(kernel->function, block_size, true, out_entry);
 }

@@ -65,6 +65,7 @@ static hipError_t find_apart(const char *ptx, const char *name, struct entry *en
     const char *numbers = find_mark(ptx, name, NVIDIA_APART_MARK);
     if (!numbers)
         return hipSuccess;
+    entry->flat_axes = ~take_number(&numbers);
     entry->apart = calloc(MAX_APART, sizeof *entry->apart);
     if (!entry->apart)
         return hipErrorOutOfMemory;

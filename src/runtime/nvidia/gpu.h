@@ -89,6 +89,7 @@ struct entry {
     uint32_t shared_after, shared_step; /* the numbers of NVIDIA_SHARED_MARK */
     struct apart_pointer *apart;        /* those of NVIDIA_APART_MARK */
     uint32_t apart_count;
+    uint32_t flat_axes; /* a bit for each that its first number lacks */
 };
 
 struct entry_source {

@@ -57,9 +57,35 @@ define amdgpu_kernel void @updates(ptr addrspace(1) %cells) #0 {
   ret void
 }
 
-; Must not, unless the arguments overlap. It lists them: where each lies, and if it is written.
+; Fires: all lanes update one cell.
+; CHECK-LABEL: @all_update(
+; CHECK: [[WAIT]]
+; CHECK-NEXT: store
+define amdgpu_kernel void @all_update(ptr addrspace(1) %cell) #0 {
+  %value = load i32, ptr addrspace(1) %cell
+  %more = add i32 %value, 1
+  store i32 %more, ptr addrspace(1) %cell
+  ret void
+}
+
+; Must not: only one does.
+define amdgpu_kernel void @one_updates(ptr addrspace(1) %cell) #0 {
+  %t = call i32 @llvm.amdgcn.workitem.id.x()
+  %first = icmp eq i32 %t, 0
+  br i1 %first, label %update, label %end
+update:
+  %value = load i32, ptr addrspace(1) %cell
+  %more = add i32 %value, 1
+  store i32 %more, ptr addrspace(1) %cell
+  br label %end
+end:
+  ret void
+}
+
+; Must not, unless the arguments overlap. It lists the axes that it reads, then where each argument
+; lies and whether it is written.
 ; CHECK: @copies({{.*}}) [[COPIES:#[0-9]+]]
-; CHECK: attributes [[COPIES]] = {{.*}}"rosehip-apart"=" 8 0 0 1"
+; CHECK: attributes [[COPIES]] = {{.*}}"rosehip-apart"=" 1 8 0 0 1"
 ; OVERLAP-LABEL: @copies(
 ; OVERLAP: call void @llvm.amdgcn.wave.barrier()
 ; OVERLAP-NEXT: store
