@@ -4,7 +4,8 @@
 export BUILD=$HIP_PATH ROSEHIP_VERIFY=1
 
 ROSEHIP_LIBDEVICE='' "$SOURCE_ROOT/tests/run-gpu" --export programs \
-    "$HERE"/{kernels,lanes,memory,shortcuts,wide_waves}.hip "$SOURCE_ROOT/tests/language/local_arrays.hip"
+    "$HERE"/{kernels,lanes,memory,shortcuts,wide_waves}.hip \
+    "$SOURCE_ROOT"/tests/language/{local_arrays,lockstep}.hip
 for lanes in rejoining parting; do
     SIMULATOR_LANES=$lanes "$HERE/simulate" programs/run
 done

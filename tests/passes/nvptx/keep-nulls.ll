@@ -2,7 +2,7 @@
 
 ; Fires: what was a flat null is one again.
 ; CHECK-LABEL: @maybe(
-; CHECK: [[IS_NULL:%.*]] = icmp eq ptr addrspace(3) %chosen, addrspacecast (ptr null to
+; CHECK: [[IS_NULL:%.*]] = icmp eq ptr addrspace(3) %chosen, inttoptr (i32 -1 to
 ; CHECK: [[NUMBER:%.*]] = select i1 [[IS_NULL]], i64 0, i64
 ; CHECK-NEXT: [[FLAT:%.*]] = inttoptr i64 [[NUMBER]] to ptr
 ; CHECK-NEXT: ret ptr [[FLAT]]
