@@ -253,33 +253,47 @@ static void list_touches(struct finder *finder)
     }
 }
 
+/* Returns how often the wave must wait. The axes that the function reads are added to `axes`. */
+static size_t find_meetings(struct finder *finder, bool arguments_overlap, unsigned axes)
+{
+    finder->arguments_overlap = arguments_overlap;
+    finder->axes = axes;
+    map_free(&finder->waiting);
+    list_touches(finder);
+    for (size_t i = 0; i < finder->objects.count; i++)
+        find_meetings_in(finder, finder->objects.items[i]);
+    return finder->waiting.count;
+}
+
 /* Leaves the runtime a list of what the code counts on. Fails if that is too long. */
 static bool note_apart(const struct finder *finder)
 {
     struct text list = {0};
-    struct text numbers = {0};
-    unsigned globals = 0, arguments = 0;
-    bool any_written = false, global_written = false;
+    unsigned arguments = 0;
+    text_printf(&list, " %u", finder->axes);
     for (size_t i = 0; i < finder->objects.count; i++) {
         struct object object = finder->objects.items[i];
-        any_written |= object.is_written;
-        if (!is_named(object) || object.space == SPACE_SHARED)
-            continue;
-        globals++;
-        global_written |= object.is_written;
         if (object.argument != NO_ARGUMENT) {
             arguments++;
             text_printf(&list, " %" PRId64 " %d", object.argument, object.is_written);
         }
     }
-    bool needs_list = global_written && globals > 1 && arguments > 0;
-    text_printf(&numbers, " %u%s", finder->axes, needs_list ? text_string(&list) : "");
-    if ((needs_list || (any_written && finder->axes != ALL_AXES)) && arguments <= MAX_APART)
-        LLVMAddTargetDependentFunctionAttr(finder->function, APART_ATTRIBUTE,
-                                           text_string(&numbers));
-    text_free(&numbers);
+    if (arguments <= MAX_APART)
+        LLVMAddTargetDependentFunctionAttr(finder->function, APART_ATTRIBUTE, text_string(&list));
     text_free(&list);
     return arguments <= MAX_APART;
+}
+
+/* Finds the meetings of a kernel that counts on its launch, if that spares it any. */
+static bool spare_meetings(struct finder *finder)
+{
+    size_t most = find_meetings(finder, true, ALL_AXES);
+    size_t fewest = find_meetings(finder, false, 0);
+    if (fewest >= most)
+        return false;
+    if (find_meetings(finder, false, ALL_AXES) > fewest)
+        find_meetings(finder, false, 0);
+    return note_apart(finder);
 }
 
 static void separate_meetings(struct unit *unit, LLVMValueRef function, const struct users *users)
@@ -290,22 +304,15 @@ static void separate_meetings(struct unit *unit, LLVMValueRef function, const st
     unsigned alignment;
     if (is_kernel(function))
         kernel_arg_layout(unit->module, function, arguments, &alignment);
-    /* A cooperative grid is sized for the code that the program has asked about. */
-    finder.arguments_overlap =
-        nvptx_plan(unit)->arguments_overlap || map_get(&users->cooperating, function);
-    finder.axes = finder.arguments_overlap || !is_kernel(function) ? ALL_AXES : 0;
     build_plain_flow(unit, function, &finder.flow);
     free(find_agreement(&finder.flow, function, &varying));
     finder.reader = (struct address_reader){unit, &finder.flow, .varying = &varying};
     finder.first_touch = ALLOCATE(size_t, finder.flow.count + 1);
-    list_touches(&finder);
-    if (!note_apart(&finder)) {
-        finder.arguments_overlap = true;
-        finder.axes = ALL_AXES;
-        list_touches(&finder);
-    }
-    for (size_t i = 0; i < finder.objects.count; i++)
-        find_meetings_in(&finder, finder.objects.items[i]);
+    /* A cooperative grid is sized for the code that the program has asked about. */
+    bool may_choose = is_kernel(function) && !nvptx_plan(unit)->arguments_overlap &&
+                      !map_get(&users->cooperating, function);
+    if (!may_choose || !spare_meetings(&finder))
+        find_meetings(&finder, true, ALL_AXES);
     FOR_INSTRUCTIONS (instruction, function) {
         if (map_get(&finder.waiting, instruction) && !waits_already(instruction)) {
             build_before(unit, instruction);

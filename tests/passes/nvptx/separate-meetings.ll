@@ -47,7 +47,8 @@ define amdgpu_kernel void @swaps_at_barrier(ptr addrspace(1) %out) #0 {
   ret void
 }
 
-; Must not: each lane keeps to its own cell.
+; Must not: each lane keeps to its own cell, as long as the block is one row.
+; CHECK: @updates({{.*}}) [[UPDATES:#[0-9]+]]
 define amdgpu_kernel void @updates(ptr addrspace(1) %cells) #0 {
   %t = call i32 @llvm.amdgcn.workitem.id.x()
   %own = getelementptr i32, ptr addrspace(1) %cells, i32 %t
@@ -58,7 +59,7 @@ define amdgpu_kernel void @updates(ptr addrspace(1) %cells) #0 {
 }
 
 ; Fires: all lanes update one cell.
-; CHECK-LABEL: @all_update(
+; CHECK: @all_update(
 ; CHECK: [[WAIT]]
 ; CHECK-NEXT: store
 define amdgpu_kernel void @all_update(ptr addrspace(1) %cell) #0 {
@@ -82,10 +83,11 @@ end:
   ret void
 }
 
-; Must not, unless the arguments overlap. It lists the axes that it reads, then where each argument
+; Must not, unless the arguments overlap. It lists the axes that a block may use, then where each argument
 ; lies and whether it is written.
 ; CHECK: @copies({{.*}}) [[COPIES:#[0-9]+]]
-; CHECK: attributes [[COPIES]] = {{.*}}"rosehip-apart"=" 1 8 0 0 1"
+; CHECK: attributes [[UPDATES]] = {{.*}}"rosehip-apart"=" 1 0 1"
+; CHECK: attributes [[COPIES]] = {{.*}}"rosehip-apart"=" 7 8 0 0 1"
 ; OVERLAP-LABEL: @copies(
 ; OVERLAP: call void @llvm.amdgcn.wave.barrier()
 ; OVERLAP-NEXT: store
