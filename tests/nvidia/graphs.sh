@@ -23,6 +23,9 @@ prints 'make 3 nodes and 2 edges,upload 3 nodes,set node 1,launch 3 nodes,set no
 # The driver hears no more of a graph whose kernel has gone.
 prints 'make 3 nodes and 2 edges,set node 0,launch 3 nodes,destroy 3 nodes,'\
 'make 3 nodes and 2 edges,launch 3 nodes,sum 116' calls ./shapes unload shapes.co
+# A copy from pageable memory is replayed, through pinned memory if that has room.
+prints 'sum 5' calls ./shapes copy 5
+prints 'sum 300000' calls ./shapes copy 300000
 
 # A trace times each node.
 says '^sum 6' calls "$HIP_PATH/bin/rosehip" trace -o trace.json ./shapes diamond

@@ -201,6 +201,7 @@ struct driver_export {
     X(cuMemHostRegister, _v2, void *address, size_t size, unsigned flags)                          \
     X(cuMemHostUnregister, , void *address)                                                        \
     X(cuMemHostGetDevicePointer, _v2, void **mapped, void *address, unsigned flags)                \
+    X(cuPointerGetAttribute, , void *value, int which, void *address)                              \
     X(cuMemGetAddressRange, _v2, void **base, size_t *size, void *address)                         \
     X(cuMemAdvise, , const void *address, size_t size, int advice, int device)                     \
     X(cuMemPrefetchAsync, , const void *address, size_t size, int device, void *stream)            \

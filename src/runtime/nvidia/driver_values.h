@@ -109,6 +109,8 @@
     X(CU_STREAM_MEM_OP_WAIT_VALUE_64, 4, )                                                         \
     X(CU_STREAM_MEM_OP_WRITE_VALUE_64, 5, )                                                        \
     X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2, )                                                        \
+    X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2, )                                                       \
+    X(CU_MEMORYTYPE_DEVICE, 2, )                                                                   \
     X(CU_MEMORYTYPE_UNIFIED, 4, )                                                                  \
     X(CU_MEMHOSTALLOC_PORTABLE, 1, )                                                               \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2, )                                                              \

@@ -18,10 +18,18 @@ static void gather(void *data)
 }
 
 /* What the runtime takes for pageable memory may be that of CUDA code in the process. */
+static bool is_on_a_gpu(void *address)
+{
+    unsigned type = 0;
+    return driver.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) ==
+               CUDA_SUCCESS &&
+           type == CU_MEMORYTYPE_DEVICE;
+}
+
 bool copy_needs_staging(const struct command *command)
 {
     return (command->flags & COMMAND_READS_IN_TURN) && any_host_function_unfinished() &&
-           driver.cuMemGetAddressRange(NULL, NULL, command->copy.from.address) != CUDA_SUCCESS;
+           !is_on_a_gpu(command->copy.from.address);
 }
 
 hipError_t submit_staged_copy(struct device *device, uint64_t queue, void *stream, void **staging,

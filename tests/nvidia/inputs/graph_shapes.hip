@@ -3,6 +3,10 @@
 
 #include <hip/hip_runtime.h>
 
+#include <atomic>
+#include <thread>
+#include <vector>
+
 static hipStream_t stream;
 static int *cell;
 
@@ -92,6 +96,35 @@ static void around_a_host_node(hipGraphExec_t child)
     CHECK_HIP(hipGraphLaunch(child, stream));
 }
 
+static std::atomic<bool> is_held, is_let_go;
+
+static void hold(void *)
+{
+    for (is_held = true; !is_let_go;)
+        std::this_thread::yield();
+}
+
+// Sums every other int of pageable memory, by a copy made while a host function is unfinished.
+static void copy_in_turn(size_t rows)
+{
+    std::vector<int> pageable(2 * rows);
+    int *out = new_cells(rows);
+    for (size_t i = 0; i < rows; i++)
+        pageable[2 * i] = 1;
+    hipGraphExec_t exec = instantiate(captured(stream, [&] {
+        CHECK_HIP(hipMemcpy2DAsync(out, sizeof(int), pageable.data(), 2 * sizeof(int), sizeof(int),
+                                   rows, hipMemcpyHostToDevice, stream));
+    }));
+    std::thread holder([] { CHECK_HIP(hipLaunchHostFunc(new_stream(), hold, nullptr)); });
+    while (!is_held)
+        std::this_thread::yield();
+    run(exec, stream);
+    is_let_go = true;
+    holder.join();
+    for (size_t i = 0; i < rows; i++)
+        *cell += out[i];
+}
+
 int main(int argc, char **argv)
 {
     auto asked = [&](const char *name) { return argc > 1 && strcmp(argv[1], name) == 0; };
@@ -101,6 +134,8 @@ int main(int argc, char **argv)
         change();
     } else if (asked("unload")) {
         unload(argv[2]);
+    } else if (asked("copy")) {
+        copy_in_turn(strtoul(argv[2], nullptr, 10));
     } else if (asked("child")) {
         hipGraphExec_t child = instantiate(chain(1));
         run(instantiate(captured(stream, [&] { around_a_host_node(child); })), stream);
