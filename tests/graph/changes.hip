@@ -180,6 +180,36 @@ __global__ void note_last_row(int *out)
         *out = (int)blockIdx.y;
 }
 
+static void test_disabled_nodes_change(int *cells)
+{
+    hipGraphNode_t nodes[3];
+    size_t count = 3;
+    const auto capture = [&](int round) {
+        return captured(stream, [&] {
+            note_last_row<<<dim3(1, round + 1), 1, 0, stream>>>(cells);
+            CHECK_HIP(hipMemsetD32Async(cells + 1, round, 1, stream));
+            CHECK_HIP(hipMemcpyAsync(cells + 2, cells + 4 + round, sizeof *cells, hipMemcpyDefault,
+                                     stream));
+        });
+    };
+    hipGraph_t graph = capture(0);
+    hipGraphExec_t exec = instantiate(graph);
+    CHECK_HIP(hipGraphGetNodes(graph, nodes, &count));
+    for (int round = 0; round < 4; round++) {
+        const bool enabled = round == 3;
+        cells[0] = cells[1] = cells[2] = -1;
+        cells[4 + round] = round;
+        update(exec, capture(round));
+        for (hipGraphNode_t node : nodes)
+            CHECK_HIP(hipGraphNodeSetEnabled(exec, node, enabled));
+        run(exec, stream);
+        for (int i = 0; i < 3; i++)
+            CHECK_MSG(cells[i] == (enabled ? round : -1), "node %d left %d in round %d", i,
+                      cells[i], round);
+    }
+    CHECK_HIP(hipGraphExecDestroy(exec));
+}
+
 static void test_a_grid_outgrows_one_launch(int *cells)
 {
     const int rows[] = {3, 65'537, 65'538, 2};
@@ -290,6 +320,7 @@ int main()
     stream = new_stream();
     int *cells = new_cells(16);
     test_random_graphs_follow_their_changes();
+    test_disabled_nodes_change(cells);
     test_a_grid_outgrows_one_launch(cells);
     test_rectangles_change_their_size_and_memory(cells);
     test_a_copy_changes_its_kind_of_memory(cells);

@@ -185,7 +185,6 @@ struct driver_export {
       const struct driver_value_batch *batch)                                                      \
     X(cuGraphExecEventRecordNodeSetEvent, , void *exec, void *node, void *event)                   \
     X(cuGraphExecEventWaitNodeSetEvent, , void *exec, void *node, void *event)                     \
-    X(cuGraphNodeSetEnabled, , void *exec, void *node, unsigned enabled)                           \
     X(cuGraphUpload, , void *exec, void *stream)                                                   \
     X(cuGraphLaunch, , void *exec, void *stream)                                                   \
     X(cuMemGetInfo, _v2, size_t *available, size_t *total)                                         \

@@ -40,15 +40,6 @@ static hipError_t change_work(struct replica *replica, struct replica_part *know
     return changer.next == changer.end ? hipSuccess : hipErrorGraphExecUpdateFailure;
 }
 
-static hipError_t set_disabled(struct replica *replica, struct replica_part *known, bool disabled)
-{
-    for (size_t i = 0; i < known->node_count; i++)
-        TRY(DRIVER(cuGraphNodeSetEnabled, replica->executable,
-                   replica->nodes.items[known->first_node + i].handle, !disabled));
-    known->disabled = disabled;
-    return hipSuccess;
-}
-
 hipError_t replica_update(struct replica *replica, const struct section *section)
 {
     if (replica->device != section->device || replica->parts.count != section->parts.count)
@@ -56,12 +47,10 @@ hipError_t replica_update(struct replica *replica, const struct section *section
     for (size_t i = 0; i < section->parts.count; i++) {
         const struct section_part *part = &section->parts.items[i];
         struct replica_part *known = &replica->parts.items[i];
-        if (known->identity != part->identity)
+        if (known->identity != part->identity || known->disabled != part->disabled)
             return hipErrorGraphExecUpdateFailure;
-        if (known->version != part->version)
+        if (!part->disabled && known->version != part->version)
             TRY(change_work(replica, known, part));
-        if (known->disabled != part->disabled)
-            TRY(set_disabled(replica, known, part->disabled));
     }
     return hipSuccess;
 }
@@ -108,13 +97,17 @@ static hipError_t gather_dependencies(struct builder *builder, const struct sect
     return has_room ? hipSuccess : hipErrorOutOfMemory;
 }
 
+/* A disabled part gets no nodes. With one that the driver (580) has disabled, other nodes may run
+ * out of order, or after the launch has ended. */
 static hipError_t add_part(struct builder *builder, const struct section *section,
                            const struct section_part *part)
 {
     struct replica *replica = builder->replica;
-    struct replica_part known = {part->identity, part->version, .first_node = replica->nodes.count};
+    struct replica_part known = {part->identity, part->version, part->disabled,
+                                 .first_node = replica->nodes.count};
     TRY(gather_dependencies(builder, section, part));
-    TRY(put_part(&(struct sink){add_node, replica->device, builder}, part));
+    if (!part->disabled)
+        TRY(put_part(&(struct sink){add_node, replica->device, builder}, part));
     known.node_count = replica->nodes.count - known.first_node;
     if (builder->after.count > 1)
         TRY(DRIVER(cuGraphAddEmptyNode, &known.end, replica->graph, builder->after.items,
@@ -131,8 +124,7 @@ static hipError_t build(struct builder *builder, const struct section *section)
     TRY(DRIVER(cuGraphCreate, &replica->graph, 0));
     for (size_t i = 0; i < section->parts.count; i++)
         TRY(add_part(builder, section, &section->parts.items[i]));
-    TRY(DRIVER(cuGraphInstantiateWithFlags, &replica->executable, replica->graph, 0));
-    return replica_update(replica, section); /* only now can nodes be disabled */
+    return DRIVER(cuGraphInstantiateWithFlags, &replica->executable, replica->graph, 0);
 }
 
 hipError_t replica_create(const struct section *section, struct replica **out_replica)

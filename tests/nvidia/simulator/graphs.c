@@ -13,7 +13,7 @@ enum work_kind { EMPTY, KERNEL, COPY, FILL, VALUE, RECORD, WAIT };
 
 struct work {
     enum work_kind kind;
-    bool disabled, cooperative;
+    bool cooperative;
     union {
         struct driver_launch launch; /* it owns the parameters */
         struct driver_copy copy;
@@ -194,7 +194,6 @@ static int set_work(void *exec, const struct node *node, struct work fresh)
         (old->kind == FILL &&
          (old->fill.rows != fresh.fill.rows || old->fill.count != fresh.fill.count)))
         return CUDA_ERROR_INVALID_VALUE;
-    fresh.disabled = old->disabled;
     fresh.cooperative = old->cooperative;
     free_work(old);
     *old = copy_work(fresh);
@@ -235,15 +234,6 @@ int cuGraphExecEventRecordNodeSetEvent(void *exec, void *node, void *event)
 int cuGraphExecEventWaitNodeSetEvent(void *exec, void *node, void *event)
 {
     return set_work(exec, node, (struct work){WAIT, .event = event});
-}
-
-int cuGraphNodeSetEnabled(void *exec, void *node, unsigned enabled)
-{
-    struct work *work = work_in(exec, node);
-    MUST(work->kind == KERNEL || work->kind == COPY || work->kind == FILL);
-    work->disabled = !enabled;
-    show("%s node %zu\n", enabled ? "enable" : "disable", ((struct node *)node)->place);
-    return CUDA_SUCCESS;
 }
 
 /* ---- Launches ---- */
@@ -300,7 +290,7 @@ static int run_value(const struct driver_value_step *step, void *stream)
 
 static int run(const struct work *work, void *stream)
 {
-    switch (work->disabled ? EMPTY : work->kind) {
+    switch (work->kind) {
     case KERNEL: return run_kernel(work, stream);
     case COPY: return cuMemcpy3DAsync_v2(&work->copy, stream);
     case FILL: return run_fill(&work->fill);
