@@ -15,7 +15,8 @@ enum {
     NVIDIA_TEXTURE_ONE_ROW = 1 << 7,
     NVIDIA_TEXTURE_FOUR_CHANNELS = 1 << 8, /* the units give 0 for a missing fourth, and not 1 */
     NVIDIA_TEXTURE_OWNER = 7 << 9,         /* a handle means nothing on any other device */
-    NVIDIA_TEXTURE_TAGS = 1 << 12,
+    NVIDIA_TEXTURE_GATHER = 1 << 12,       /* `gather` is set; only beside NVIDIA_TEXTURE_PLANES */
+    NVIDIA_TEXTURE_TAGS = 1 << 13,
 };
 
 /* What the objects of a device have under NVIDIA_TEXTURE_OWNER, if it fits there. */
@@ -48,6 +49,7 @@ struct nvidia_texture {
     struct nvidia_plane planes[NVIDIA_MAX_PLANES];
     struct nvidia_stack stack;
     uint64_t sheets[NVIDIA_MAX_SHEETS];
+    struct nvidia_plane gather; /* the first level again, with no filter */
 };
 
 #endif

@@ -114,9 +114,11 @@ static void texture_units(void)
     FIELD(nvidia_texture, planes, 1360, 16 * 16);
     FIELD(nvidia_texture, stack, 1616, 48);
     FIELD(nvidia_texture, sheets, 1664, 64 * 8);
+    FIELD(nvidia_texture, gather, 2176, 16);
     CHECK(NVIDIA_TEXTURE_LINEAR == 0x10 && NVIDIA_TEXTURE_PLANES == 0x20 &&
           NVIDIA_TEXTURE_STACK == 0x40 && NVIDIA_TEXTURE_ONE_ROW == 0x80 &&
-          NVIDIA_TEXTURE_FOUR_CHANNELS == 0x100 && NVIDIA_TEXTURE_OWNER == 0xe00);
+          NVIDIA_TEXTURE_FOUR_CHANNELS == 0x100 && NVIDIA_TEXTURE_OWNER == 0xe00 &&
+          NVIDIA_TEXTURE_GATHER == 0x1000);
 }
 
 int main(void)

@@ -10,7 +10,7 @@
 namespace
 {
 
-constexpr int kSamples = 128, kTextures = 2, kAlignment = 256;
+constexpr int kSamples = 128, kTextures = 2, kAlignment = 256, kSmall = 20;
 
 enum Read { kFetch, kLine, kPlane, kGather, kLevel, kVolume, kRow, kLayer, kCube, kCubes, kReads };
 
@@ -185,7 +185,7 @@ Case random_case(Read read)
     c.channels = 1 << pick(3);
     c.asked_channels = c.channels == 4 || !pick(8) ? 4 : 2;
     for (int &extent : c.extent)
-        extent = pick(2) ? 1 << pick(5) : 1 + int(pick(20));
+        extent = pick(2) ? 1 << pick(5) : 1 + int(pick(kSmall));
     if (!c.is_cube() && !pick(8)) { // long, which for rows means several sheets
         const size_t axis = pick(2);
         c.extent[axis] = pick(2) ? 1 << (11 + pick(4)) : 2000 + int(pick(14000));
@@ -238,7 +238,12 @@ bool agree(const Case &c, Place place, uint32_t got, uint32_t wanted)
         return std::isnan(__builtin_bit_cast(float, got));
     if (got == wanted || !c.blends())
         return got == wanted;
-    return std::fabs(__builtin_bit_cast(float, got) - __builtin_bit_cast(float, wanted)) < 0.02;
+    // The units round the weights, which are exact on the grid of a small texture, and the result.
+    const bool on_grid = (place == kEdge || place == kCentre) && !c.is_cube() && c.read != kLevel &&
+                         std::max(c.extent[0], c.extent[1]) <= kSmall;
+    const float error =
+        std::fabs(__builtin_bit_cast(float, got) - __builtin_bit_cast(float, wanted));
+    return error < (on_grid ? 0.0003F : 0.012F);
 }
 
 // Returns whether the units served the texture.

@@ -78,6 +78,8 @@ void nvptx_place_variables(struct unit *unit);
 
 /* Gives each read of a texture a way through the texture units, for the objects that they serve. */
 void nvptx_use_texture_units(struct unit *unit);
+/* A comment at the start and the ends of the body that it leaves for the other objects. */
+#define CAREFUL_MARK "// careful body"
 
 /* Makes each kernel an inlined function of one or two entries. */
 void nvptx_add_entries(struct unit *unit);

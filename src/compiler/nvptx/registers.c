@@ -1,13 +1,14 @@
 /* A kernel gets as many registers as its hungriest path, and ptxas is lavish with them in a
  * function that is called. The software sampler, which seldom runs, would so halve the warps that
- * hide the latency of the texture units. A kernel that calls nothing else is held to what its own
- * code needs, and the sampler spills. */
+ * hide the latency of the texture units. A kernel that calls nothing else, and that only in its
+ * careful body, is held to what its own code needs, and the sampler spills. */
 #include "compiler/nvptx/passes.h"
 
 #include "base/text.h"
 #include "compiler/ir/inspect.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define SAMPLER_PREFIX "__nvptx_sampler_"
 
@@ -120,11 +121,48 @@ static bool calls_only_sampler(LLVMValueRef function)
     return samples;
 }
 
+static bool is_careful_mark(LLVMValueRef instruction)
+{
+    if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+        return false;
+    size_t length;
+    return !strcmp(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &length),
+                   CAREFUL_MARK);
+}
+
+/* Whether a way from the block leads to a call without entering the careful body. */
+static bool reaches_call(LLVMBasicBlockRef block, struct map *seen)
+{
+    if (map_get(seen, block))
+        return false;
+    MAP_PUT(seen, block, block);
+    FOR_BLOCK (instruction, block) {
+        if (is_careful_mark(instruction))
+            return false;
+        if (callee_of(instruction) && !LLVMGetIntrinsicID(callee_of(instruction)))
+            return true;
+    }
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+        if (reaches_call(LLVMGetSuccessor(branch, i), seen))
+            return true;
+    return false;
+}
+
+/* Values that are live across a call are spilled wherever they are used. */
+static bool usual_path_calls(LLVMValueRef entry)
+{
+    struct map seen = {0};
+    bool found = reaches_call(LLVMGetEntryBasicBlock(entry), &seen);
+    map_free(&seen);
+    return found;
+}
+
 void nvptx_limit_registers(struct unit *unit)
 {
     FOR_FUNCTIONS (entry, unit->module) {
         if (LLVMGetFunctionCallConv(entry) != LLVMPTXKernelCallConv || !calls_only_sampler(entry) ||
-            instruction_count(entry) > LARGEST_COPIED)
+            instruction_count(entry) > LARGEST_COPIED || usual_path_calls(entry))
             continue;
         int needed = most_live_registers(unit, entry) + SPARE_REGISTERS;
         int limit = LEAST_REGISTERS;

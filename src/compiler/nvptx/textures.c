@@ -64,7 +64,8 @@ static struct read plan_read(LLVMValueRef call)
         return plan_sample(call);
     if (calls(call, GATHER)) {
         uint32_t tags = tag_for_channels(LLVMGetOperand(call, GATHER_CHANNEL), ALL_CHANNELS - 1);
-        return (struct read){call, "__nvptx_texture_gather", tags | NVIDIA_TEXTURE_PLANES};
+        return (struct read){call, "__nvptx_texture_gather",
+                             tags | NVIDIA_TEXTURE_PLANES | NVIDIA_TEXTURE_GATHER};
     }
     if (calls(call, FETCH)) {
         uint32_t tags = tag_for_channels(LLVMGetOperand(call, FETCH_CHANNELS), ALL_CHANNELS);
@@ -140,11 +141,11 @@ static void call_units(struct unit *unit, struct read read)
     LLVMSetOperand(read.call, operand_count(read.call), function);
 }
 
-/* An empty comment, which LLVM must take to do something. */
+/* LLVM must take the comment to do something. */
 static void put_obstacle(struct unit *unit, LLVMValueRef before)
 {
     build_before(unit, before);
-    build_mark(unit, "", "");
+    build_mark(unit, CAREFUL_MARK, "");
 }
 
 /* LLVM would merge the starts and the ends of the two bodies. A value that they shared would be

@@ -148,16 +148,10 @@ INLINE texel __nvptx_texture_fetch(object texture, uint32_t channels, int32_t x)
     return READ("tex.1d.v4.u32.s32", "%5", "l"(FIXED(texture->planes[0].handle)), "r"(x));
 }
 
-static INLINE struct nvidia_plane plane_of(object texture, int32_t level)
-{
-    struct nvidia_plane plane;
-    read_fixed(&plane, &texture->planes[level], sizeof plane);
-    return plane;
-}
-
 INLINE texel __nvptx_texture_gather(object texture, float x, float y, int32_t channel)
 {
-    struct nvidia_plane plane = plane_of(texture, 0);
+    struct nvidia_plane plane;
+    read_fixed(&plane, &texture->gather, sizeof plane);
     x *= plane.scale[0];
     y *= plane.scale[1];
     switch (channel & 3) {
@@ -170,7 +164,8 @@ INLINE texel __nvptx_texture_gather(object texture, float x, float y, int32_t ch
 
 static INLINE texel sample_plane(object texture, int32_t level, uint32_t shape, float x, float y)
 {
-    struct nvidia_plane plane = plane_of(texture, level);
+    struct nvidia_plane plane;
+    read_fixed(&plane, &texture->planes[level], sizeof plane);
     return READ_2D("tex", plane.handle, x * plane.scale[0], shape == 1 ? 0.5F : y * plane.scale[1]);
 }
 

@@ -25,7 +25,7 @@ enum { SHEET_ROWS = 1 << 15 };
 /* The `native` of a texture. */
 struct handles {
     size_t count;
-    void *items[NVIDIA_MAX_PLANES + NVIDIA_MAX_SHEETS];
+    void *items[NVIDIA_MAX_PLANES + NVIDIA_MAX_SHEETS + 1];
 };
 
 struct maker {
@@ -130,6 +130,28 @@ static bool make_planes(struct maker *maker)
     return true;
 }
 
+static bool is_signed_byte(const struct texture_descriptor *descriptor)
+{
+    return descriptor->decoding == TEXEL_SIGNED_NORMALIZED && descriptor->channel_bytes == 1;
+}
+
+/* A gather passes through the filter, which flushes denormals, so floats are read as integers. It
+ * widens normalized signed bytes inexactly. And it picks texels, as a point filter does. */
+static bool make_gather(struct maker *maker)
+{
+    struct maker plain = *maker;
+    struct texture_descriptor *descriptor = &plain.texture.descriptor;
+    descriptor->blend_texels = false;
+    if (descriptor->decoding == TEXEL_FLOAT) {
+        descriptor->decoding = TEXEL_UNSIGNED;
+        plain.format.type = HIP_AD_FORMAT_UNSIGNED_INT32;
+    }
+    if (is_signed_byte(descriptor) || !make_plane(&plain, 0))
+        return false;
+    maker->texture.gather = plain.texture.planes[0];
+    return true;
+}
+
 static float just_below(float positive)
 {
     uint32_t bits;
@@ -180,8 +202,7 @@ static bool make_stack(struct maker *maker)
 static bool decodes_alike(const struct texture_descriptor *descriptor)
 {
     return descriptor->decoding != TEXEL_SRGB &&
-           !(descriptor->decoding == TEXEL_SIGNED_NORMALIZED && descriptor->channel_bytes == 1 &&
-             descriptor->blend_texels);
+           !(is_signed_byte(descriptor) && descriptor->blend_texels);
 }
 
 static hipError_t open_texture(struct device *device, hipResourceType type,
@@ -201,6 +222,7 @@ static hipError_t open_texture(struct device *device, hipResourceType type,
         served = make_linear(&maker) ? NVIDIA_TEXTURE_LINEAR : 0;
     } else {
         served = make_planes(&maker) ? NVIDIA_TEXTURE_PLANES : 0;
+        served |= served && make_gather(&maker) ? NVIDIA_TEXTURE_GATHER : 0;
         served |= make_stack(&maker) ? NVIDIA_TEXTURE_STACK : 0;
     }
     if (!served)

@@ -1,6 +1,5 @@
-/* Textures over linear and pitched memory, and the instructions that read them. Where a card
- * differs from the software sampler this does too, so that a test fails if such a texture reaches
- * it. */
+/* Textures over linear and pitched memory, and the instructions that read them. They have a card's
+ * limits, missing channels, borders and flushing, but blend with exact weights. */
 #include "machine.h"
 
 #include <math.h>
@@ -176,10 +175,13 @@ static void gather(struct thread *thread, const struct instruction *in)
     static const unsigned right[CORNERS] = {0, 1, 1, 0}, below[CORNERS] = {1, 1, 0, 0};
     const struct texture *texture = texture_of(thread, CU_RESOURCE_TYPE_PITCH2D);
     struct span x = find_span(thread, texture, 0, true), y = find_span(thread, texture, 1, true);
-    for (unsigned corner = 0; corner < CORNERS; corner++)
+    for (unsigned corner = 0; corner < CORNERS; corner++) {
+        uint32_t bits = read_texel(thread, texture, x.texels[right[corner]],
+                                   y.texels[below[corner]], in->opcode->variant);
+        bool flushes = texture->resource.format == HIP_AD_FORMAT_FLOAT;
         set(thread, corner,
-            read_texel(thread, texture, x.texels[right[corner]], y.texels[below[corner]],
-                       in->opcode->variant));
+            flushes ? encode_real(decode_real(bits, single, true), single, true) : bits);
+    }
 }
 
 const struct opcode texture_opcodes[] = {

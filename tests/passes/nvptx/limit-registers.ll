@@ -9,6 +9,7 @@ define ptx_kernel void @small(ptr %p) {
   %first = load <16 x float>, ptr %p
   store <16 x float> %first, ptr %p
   %second = load <16 x float>, ptr %p
+  call void asm sideeffect "// careful body", ""()
   call float @__nvptx_sampler_2_1()
   store <16 x float> %second, ptr %p
   ret void
@@ -26,6 +27,7 @@ loop:
   store <16 x float> %kept, ptr %p
   br label %end
 end:
+  call void asm sideeffect "// careful body", ""()
   call float @__nvptx_sampler_2_1()
   %next = load <8 x double>, ptr %p
   br i1 %again, label %loop, label %exit
@@ -37,6 +39,7 @@ exit:
 ; CHECK: @large(ptr %p) {
 define ptx_kernel void @large(ptr %p) {
   %all = load <64 x float>, ptr %p
+  call void asm sideeffect "// careful body", ""()
   call float @__nvptx_sampler_2_1()
   store <64 x float> %all, ptr %p
   ret void
@@ -45,8 +48,21 @@ define ptx_kernel void @large(ptr %p) {
 ; Must not: another function may need more.
 ; CHECK: @calls() {
 define ptx_kernel void @calls() {
+  call void asm sideeffect "// careful body", ""()
   call float @__nvptx_sampler_2_1()
   call void @helper()
+  ret void
+}
+
+; Must not: the usual path would spill around its call.
+; CHECK: @usual(i1 %served) {
+define ptx_kernel void @usual(i1 %served) {
+  br i1 %served, label %read, label %careful
+careful:
+  call void asm sideeffect "// careful body", ""()
+  br label %read
+read:
+  call float @__nvptx_sampler_2_1()
   ret void
 }
 
@@ -57,6 +73,7 @@ define ptx_kernel void @plain() {
 }
 ; CHECK: @function() {
 define void @function() {
+  call void asm sideeffect "// careful body", ""()
   call float @__nvptx_sampler_2_1()
   ret void
 }

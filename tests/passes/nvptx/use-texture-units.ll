@@ -9,12 +9,12 @@ declare <4 x i32> @__rosehip_texture_gather(ptr, float, float, i32)
 ; CHECK-LABEL: @argument(
 ; CHECK: and i32 {{.*}}, [[#0xe20]]
 ; CHECK: br i1 {{.*}}, label %[[COPY:copy[0-9]*]], label
-; CHECK: asm sideeffect "",
+; CHECK: asm sideeffect "// careful body",
 ; CHECK: and i32 {{.*}}, [[#0xe20]]
 ; CHECK: [[SOFT:%.*]] = call <4 x i32> @__rosehip_texture_sample(ptr %0,
 ; CHECK: [[HARD:%.*]] = call <4 x i32> @__nvptx_texture_plane(ptr %0,
 ; CHECK: phi <4 x i32> [ [[SOFT]], {{.*}} [ [[HARD]],
-; CHECK: asm sideeffect "",
+; CHECK: asm sideeffect "// careful body",
 ; CHECK-NEXT: ret void
 ; CHECK: [[COPY]]:
 ; CHECK-NEXT: call <4 x i32> @__nvptx_texture_plane(ptr %0,
@@ -63,9 +63,9 @@ define amdgpu_kernel void @unknown(ptr addrspace(4) byref([2 x ptr]) %pair, ptr 
 ; CHECK: @__nvptx_texture_stack(ptr %0, i32 3,
 ; CHECK: and i32 {{.*}}, [[#0xe40]]
 ; CHECK: @__nvptx_texture_stack(ptr %0, i32 2,
-; CHECK: and i32 {{.*}}, [[#0xe20]]
+; CHECK: and i32 {{.*}}, [[#0x1e20]]
 ; CHECK: @__nvptx_texture_gather({{.*}}, i32 2)
-; CHECK: and i32 {{.*}}, [[#0xf20]]
+; CHECK: and i32 {{.*}}, [[#0x1f20]]
 ; CHECK: @__nvptx_texture_gather({{.*}}, i32 %2)
 ; CHECK: and i32 {{.*}}, [[#0xf10]]
 ; CHECK: @__nvptx_texture_fetch(
