@@ -165,6 +165,7 @@ static const struct pass passes[] = {
     {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"keep-nulls", .change = nvptx_keep_nulls},
+    {"pin-stack-addresses", .change = nvptx_pin_stack_addresses},
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},
     {"read-bank", .may_change = nvptx_read_bank, .llvm = "function(adce)", .needs = "adopt-target"},

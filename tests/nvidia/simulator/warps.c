@@ -133,7 +133,15 @@ static void shuffle(struct warp *warp, uint32_t lanes)
     }
 }
 
+/* PTX promises no company. */
+static void name_own_lane(struct thread *thread, const struct instruction *in)
+{
+    (void)in;
+    set(thread, 0, UINT32_C(1) << thread->lane);
+}
+
 const struct opcode warp_opcodes[] = {
+    {"activemask", .execute = name_own_lane},
     {"bar.sync", .execute = wait_at_barrier},
     {"bar.warp.sync", .meet = synchronize},
     {"vote.sync.ballot", .meet = vote, .variant = BALLOT},
