@@ -114,6 +114,21 @@ void test_shared_addresses_as_integers()
         CHECK_EQ(out[t], (t ^ 1) + 100 * t);
 }
 
+__global__ void flip_signs(unsigned *result, const float *cells)
+{
+    result[threadIdx.x] = __float_as_uint(cells[threadIdx.x]) ^ 0x80000000;
+}
+
+void test_integers_kept_in_floats()
+{
+    for (unsigned t = 0; t < kThreads; t++)
+        out[kThreads + t] = -t;
+    flip_signs<<<1, kThreads>>>(out, reinterpret_cast<float *>(out + kThreads));
+    finish();
+    for (unsigned t = 0; t < kThreads; t++)
+        CHECK_EQ(out[t], -t ^ 0x80000000);
+}
+
 __device__ __noinline__ unsigned look(const unsigned *cell)
 {
     return cell ? *cell : 9;
@@ -219,6 +234,7 @@ int main()
     test_vectors_at_any_word();
     test_arrays_of_run_time_size();
     test_shared_addresses_as_integers();
+    test_integers_kept_in_floats();
     test_null_beside_shared_and_local_pointers();
     test_aligned_shared_memory<512, 15000>();
     test_aligned_shared_memory<8192, 100>();

@@ -162,6 +162,7 @@ static const struct pass passes[] = {
      .needs = "adopt-target"},
     {"vectorize-halves", .may_change = nvptx_vectorize_halves,
      .llvm = "function(early-cse,slp-vectorizer,early-cse,instsimplify,adce)"},
+    {"keep-nan-bits", .change = nvptx_keep_nan_bits},
     {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"keep-nulls", .change = nvptx_keep_nulls},
