@@ -82,6 +82,25 @@ static void remake_stack_call(struct unit *unit, LLVMValueRef call)
     replace_instruction(call, saved);
 }
 
+/* The driver's compiler takes one address for another where allocations follow each other. */
+static void keep_allocating_loops_rolled(struct unit *unit, LLVMValueRef function)
+{
+    struct flow flow = {0};
+    FOR_INSTRUCTIONS (variable, function) {
+        LLVMBasicBlockRef block = LLVMGetInstructionParent(variable);
+        if (!LLVMIsAAllocaInst(variable) || block == LLVMGetEntryBasicBlock(function))
+            continue;
+        if (!flow.count)
+            flow_build(&flow, function);
+        const struct node *node = flow_node(&flow, block);
+        for (const struct node *loop = node ? node->loop : NULL; loop; loop = loop->outer)
+            for (size_t i = 0; i < loop->predecessors.count; i++)
+                if (subtree_holds(loop, loop->predecessors.items[i]))
+                    keep_rolled(unit,
+                                LLVMGetBasicBlockTerminator(loop->predecessors.items[i]->block));
+    }
+}
+
 void nvptx_adopt_target(struct unit *unit)
 {
     LLVMTargetMachineRef machine = nvptx_plan(unit)->machine;
@@ -97,6 +116,7 @@ void nvptx_adopt_target(struct unit *unit)
                      calls(instruction, "llvm.stackrestore"))
                 remake_stack_call(unit, instruction);
         }
+        keep_allocating_loops_rolled(unit, function);
     }
 }
 

@@ -44,3 +44,21 @@ define void @sized_late(i32 %count) {
   call void @llvm.stackrestore.p5(ptr addrspace(5) %top)
   ret void
 }
+
+; Fires: a loop that allocates is not to be unrolled.
+; CHECK-LABEL: @allocates(
+; CHECK: br i1 %again, label %first, label %second, !llvm.loop [[LOOP:![0-9]+]]
+; Must not: the next one may be.
+; CHECK: br i1 %again, label %second, label %exit{{$}}
+; CHECK: [[LOOP]] = distinct !{[[LOOP]], [[HINT:![0-9]+]]}
+; CHECK: [[HINT]] = !{!"llvm.loop.unroll.disable"}
+define void @allocates(i1 %again) {
+  br label %first
+first:
+  alloca i32, addrspace(5)
+  br i1 %again, label %first, label %second
+second:
+  br i1 %again, label %second, label %exit
+exit:
+  ret void
+}
