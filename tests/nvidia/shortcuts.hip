@@ -170,6 +170,34 @@ void test_rounding_to_bfloat16()
     compare("bfloat16", round, round, kSamples);
 }
 
+/* The barriers still order the memory that neighbours pass their values through. */
+__global__ void pass_on(unsigned *__restrict__ cells, unsigned *__restrict__ result, unsigned turns)
+{
+    const unsigned t = threadIdx.x;
+    unsigned sums[8] = {};
+    for (unsigned turn = 0; turn < turns; turn++) {
+        cells[t] = sums[1] + t;
+        __syncthreads();
+        sums[1] = cells[t ^ 64] + turn;
+        sums[2] += sums[1];
+        __syncthreads();
+    }
+    result[t] = sums[t % 4];
+}
+
+void test_local_array_across_barriers()
+{
+    constexpr unsigned threads = 128;
+    const Managed<unsigned> cells(threads), result(threads);
+    pass_on<<<1, threads>>>(cells, result, 2);
+    finish();
+    for (unsigned t = 0; t < threads; t++) {
+        const unsigned first = t ^ 64, second = t + first + 1;
+        const unsigned wanted[] = {0, second, first + second, 0};
+        CHECK_EQ(result[t], wanted[t % 4]);
+    }
+}
+
 } // namespace
 
 int main()
@@ -183,5 +211,6 @@ int main()
     test_picking_bytes();
     test_halves_in_pairs();
     test_rounding_to_bfloat16();
+    test_local_array_across_barriers();
     return check_status();
 }

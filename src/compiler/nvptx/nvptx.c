@@ -53,11 +53,12 @@ static LLVMTargetMachineRef create_machine(const struct chip *chip)
             "-disable-machine-sink",
             /* The driver's compiler unrolls small loops further, but leaves larger ones. */
             "-unroll-max-count=4",
-            "-unroll-partial-threshold=300",
+            "-unroll-partial-threshold=225",
             "-unroll-remainder",
             /* It also reduces the strength of addresses, and cannot count the turns of a loop that
              * LLVM has done that to. */
             "-disable-lsr",
+            "-licm-mssa-max-acc-promotion=1000", /* accesses in a loop, for promote-locals */
         };
         LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
         initialized = true;
@@ -157,6 +158,7 @@ static const struct pass passes[] = {
     {"lower-products", .change = nvptx_lower_products},
     {"mark-read-only", .change = nvptx_mark_read_only},
     {"branch-around-roots", .change = nvptx_branch_around_roots},
+    {"promote-locals", .change = nvptx_promote_locals},
     {"batch-divisions", .may_change = nvptx_batch_divisions,
      .llvm = "always-inline,globaldce,function(early-cse,loop-mssa(licm),instsimplify)",
      .needs = "adopt-target"},

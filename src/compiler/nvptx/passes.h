@@ -117,6 +117,9 @@ bool is_restricted(LLVMValueRef value);
 void nvptx_branch_around_roots(struct unit *unit);
 bool is_exact_root(LLVMValueRef value);
 
+/* Keeps elements of local arrays in registers through loops that have barriers. */
+void nvptx_promote_locals(struct unit *unit);
+
 /* Gives independent float divisions and roots one branch for their slow cases. Follows unrolling.
  */
 bool nvptx_batch_divisions(struct unit *unit);
