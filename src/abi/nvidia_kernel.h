@@ -41,10 +41,12 @@ static inline void nvidia_make_entry_name(char *name)
  * there, and to what multiple it first rounds the dynamic size up. */
 #define NVIDIA_SHARED_MARK "// rosehip: shared"
 
-/* A wave64 entry that needs the accesses of its lanes apart holds this comment. The first number
- * has a bit for each axis on which a block may have several threads. Then come the two numbers of
- * each struct apart_pointer. Any other launch takes PTX that was made with the option, and that a
- * bundle holds under the chip's name and the suffix. */
+/* An entry that counts on a kind of launch holds this comment: mostly one of wave64 that needs the
+ * accesses of its lanes apart. The first number has a bit for each axis on which a block may have
+ * several threads, and NVIDIA_WHOLE_ROWS if blockDim.x must be a multiple of the wave's size. Then
+ * come the two numbers of each struct apart_pointer. Any other launch takes PTX that was made with
+ * the option, and that a bundle holds under the chip's name and the suffix. */
+enum { NVIDIA_WHOLE_ROWS = 8 };
 #define NVIDIA_APART_MARK "// rosehip: apart"
 #define NVIDIA_OVERLAP_OPTION "--overlap"
 #define NVIDIA_OVERLAP_SUFFIX "+overlap"

@@ -82,17 +82,28 @@ template <bool B, bool with_zeros> __global__ void run_some(float *out, int roun
     ((Sums *)out)[blockIdx.x * threads + threadIdx.x] = sums;
 }
 
+// A test of threadIdx.y keeps a wave whole only if it lies in one row of the block. In rows of 16,
+// the odd ones hold half of each line of A and B.
+template <bool B> __global__ void run_odd_rows(float *out, int missing)
+{
+    Sums sums = float(threadIdx.x);
+    if (threadIdx.y % 2)
+        sums = B ? BUILTIN(Halves(1), Halves(2), sums) : sums + float(32 - missing);
+    ((Sums *)out)[(blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x] = sums;
+}
+
 using Kernel = void(float *, int);
 
-static void compare(int which, Kernel *with_builtin, Kernel *without)
+static void compare(int which, Kernel *with_builtin, Kernel *without, dim3 block = threads,
+                    std::initializer_list<int> all_rounds = {0, 1, 5})
 {
     constexpr int count = blocks * threads * most_slots;
     float *got;
     CHECK_HIP(hipMallocManaged(&got, 2 * sizeof(float) * count));
     CHECK_HIP(hipMemset(got, 0, 2 * sizeof(float) * count));
-    for (int rounds : {0, 1, 5}) {
-        with_builtin<<<blocks, threads>>>(got, rounds);
-        without<<<blocks, threads>>>(got + count, rounds);
+    for (int rounds : all_rounds) {
+        with_builtin<<<blocks, block>>>(got, rounds);
+        without<<<blocks, block>>>(got + count, rounds);
         CHECK_HIP(hipGetLastError());
         CHECK_HIP(hipDeviceSynchronize());
         for (int i = 0; i < count; i++)
@@ -117,5 +128,9 @@ int main(int argc, char **)
     if (argc == 1) // the checker reports this
         compare(CASE_COUNT, run_some<true, false>,
                 on_nvidia() ? run_some<false, true> : run_some<false, false>);
+    compare(CASE_COUNT + 1, run_odd_rows<true>, run_odd_rows<false>, dim3(64, threads / 64), {0});
+    if (argc == 1)
+        compare(CASE_COUNT + 2, run_odd_rows<true>, run_odd_rows<false>, dim3(16, threads / 16),
+                {on_nvidia() ? 16 : 0});
     return check_status();
 }

@@ -30,7 +30,9 @@ void nvptx_promote_fragments(struct unit *unit);
  */
 void nvptx_load_tiles_first(struct unit *unit);
 
-/* Makes in steps the matrix products that the tensor cores can take, wherever a wave is whole. */
+/* Makes in steps the matrix products that the tensor cores can take, wherever a wave is whole. A
+ * kernel that counts on NVIDIA_WHOLE_ROWS gets the attribute. */
+#define WHOLE_ROWS_ATTRIBUTE "rosehip-whole-rows"
 void nvptx_choose_tensor_cores(struct unit *unit);
 
 /* Drops the steps that would move sums out of the tensor cores' layout and back. */

@@ -6,6 +6,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/kernel_args.h"
+#include "compiler/ir/primitive.h"
 
 #include <llvm-c/Target.h>
 #include <stddef.h>
@@ -195,6 +196,30 @@ LLVMValueRef build_present_lanes(struct unit *unit)
     return LLVMBuildLShr(builder, all_lanes(unit), missing, "");
 }
 
+static LLVMAttributeRef named_attribute(LLVMValueRef function, const char *name)
+{
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name,
+                                         (unsigned)strlen(name));
+}
+
+static void mark_what_it_counts_on(struct unit *unit, LLVMValueRef kernel)
+{
+    LLVMAttributeRef apart = named_attribute(kernel, APART_ATTRIBUTE);
+    bool needs_rows = named_attribute(kernel, WHOLE_ROWS_ATTRIBUTE) != NULL;
+    if (!apart && !needs_rows)
+        return;
+    unsigned length;
+    char *pointers = NULL;
+    unsigned long shapes = apart
+                               ? strtoul(LLVMGetStringAttributeValue(apart, &length), &pointers, 10)
+                               : (1U << AXIS_COUNT) - 1;
+    char *numbers = string_format(" %lu%s", shapes | (needs_rows ? NVIDIA_WHOLE_ROWS : 0),
+                                  pointers ? pointers : "");
+    require_memory(numbers != NULL);
+    build_mark(unit, NVIDIA_APART_MARK, numbers);
+    free(numbers);
+}
+
 static void add_entry(struct unit *unit, LLVMValueRef kernel, const char *name, bool ragged)
 {
     unsigned count = LLVMCountParams(kernel) - HIDDEN_PARAMETERS;
@@ -227,11 +252,7 @@ static void add_entry(struct unit *unit, LLVMValueRef kernel, const char *name, 
         free(text);
     }
 
-    LLVMAttributeRef apart = LLVMGetStringAttributeAtIndex(
-        kernel, LLVMAttributeFunctionIndex, APART_ATTRIBUTE, strlen(APART_ATTRIBUTE));
-    unsigned length;
-    if (apart)
-        build_mark(unit, NVIDIA_APART_MARK, LLVMGetStringAttributeValue(apart, &length));
+    mark_what_it_counts_on(unit, kernel);
 
     LLVMValueRef arguments[count + HIDDEN_PARAMETERS];
     LLVMGetParams(entry, arguments);

@@ -26,6 +26,11 @@ unsigned operand_of_input(struct matrix_form form, enum matrix_input input, unsi
 
 bool has_products(LLVMValueRef function);
 
+/* tensor_rows.c */
+
+/* Whether a whole wave agrees on it, if blockDim.x is a multiple of the wave's size. */
+bool is_same_in_row(const struct unit *unit, const struct map *varying, LLVMValueRef condition);
+
 /* tensor_choice.c */
 
 /* Marks the nodes whose branches decide, directly or not, whether and how often `node` runs. */

@@ -4,7 +4,10 @@
  *
  * So a function with products gets a *careful* copy, in which they are portable. The original votes
  * at its start, and at each branch that decides about a product and on which lanes could part. If
- * any is missing or they do part, the wave goes over to the same place in the copy, and stays. */
+ * any is missing or they do part, the wave goes over to the same place in the copy, and stays.
+ *
+ * The copy costs registers, unless it is entered only at the start: then the entry for whole waves
+ * drops it. So a kernel counts on the shape of its blocks, if that settles all those branches. */
 #include "compiler/nvptx/tensor.h"
 
 #include "compiler/ir/build.h"
@@ -183,6 +186,23 @@ static void guard_branch(struct careful_copy *copy, LLVMValueRef branch, LLVMVal
     LLVMBuildBr(builder, LLVMGetInstructionParent(copy->first_signpost));
 }
 
+static bool rows_settle(struct unit *unit, LLVMValueRef function, const struct map *varying,
+                        const value_list *branches)
+{
+    bool settle = is_kernel(function) && !nvptx_plan(unit)->arguments_overlap && branches->count;
+    for (size_t i = 0; settle && i < branches->count; i++)
+        settle = is_same_in_row(unit, varying, LLVMGetCondition(branches->items[i]));
+    return settle;
+}
+
+/* A vote shows the passes that follow that the lanes agree. */
+static void settle_branch(struct unit *unit, LLVMValueRef branch)
+{
+    build_before(unit, branch);
+    LLVMValueRef lanes = build_ballot(unit, LLVMGetCondition(branch));
+    LLVMSetCondition(branch, LLVMBuildIsNotNull(unit->builder, lanes, ""));
+}
+
 static value_list find_branches_to_guard(struct unit *unit, LLVMValueRef function)
 {
     struct flow flow;
@@ -202,6 +222,12 @@ static value_list find_branches_to_guard(struct unit *unit, LLVMValueRef functio
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow.nodes[i]->block);
         if (deciding[i] && map_get(&varying, branch))
             PUSH(&branches, branch);
+    }
+    if (rows_settle(unit, function, &varying, &branches)) {
+        LLVMAddTargetDependentFunctionAttr(function, WHOLE_ROWS_ATTRIBUTE, "");
+        for (size_t i = 0; i < branches.count; i++)
+            settle_branch(unit, branches.items[i]);
+        branches.count = 0;
     }
     map_free(&varying);
     return branches;

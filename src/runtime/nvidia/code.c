@@ -371,11 +371,19 @@ static bool lanes_keep_apart(const struct kernel_command *kernel, const struct e
            arguments_are_apart(kernel, entry->apart, entry->apart_count);
 }
 
+/* A partial block has rows of some other length. */
+static bool has_whole_rows(const struct kernel_command *kernel, uint32_t block_size)
+{
+    return kernel->block[0] % kernel->function->module->image->wave_size == 0 &&
+           block_size == block_size_of(kernel);
+}
+
 hipError_t code_find(const struct kernel_command *kernel, uint32_t block_size,
                      const struct entry **out_entry)
 {
     TRY(find_for_block(kernel->function, block_size, false, out_entry));
-    if (!(*out_entry)->apart || lanes_keep_apart(kernel, *out_entry))
+    bool rows_suit = !(*out_entry)->needs_whole_rows || has_whole_rows(kernel, block_size);
+    if (!(*out_entry)->apart || (rows_suit && lanes_keep_apart(kernel, *out_entry)))
         return hipSuccess;
     return find_for_block(kernel->function, block_size, true, out_entry);
 }

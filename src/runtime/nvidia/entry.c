@@ -65,7 +65,9 @@ static hipError_t find_apart(const char *ptx, const char *name, struct entry *en
     const char *numbers = find_mark(ptx, name, NVIDIA_APART_MARK);
     if (!numbers)
         return hipSuccess;
-    entry->flat_axes = ~take_number(&numbers);
+    uint32_t shapes = take_number(&numbers);
+    entry->flat_axes = ~shapes;
+    entry->needs_whole_rows = (shapes & NVIDIA_WHOLE_ROWS) != 0;
     entry->apart = calloc(MAX_APART, sizeof *entry->apart);
     if (!entry->apart)
         return hipErrorOutOfMemory;

@@ -90,6 +90,7 @@ struct entry {
     struct apart_pointer *apart;        /* those of NVIDIA_APART_MARK */
     uint32_t apart_count;
     uint32_t flat_axes; /* a bit for each that its first number lacks */
+    bool needs_whole_rows;
 };
 
 struct entry_source {

@@ -36,6 +36,40 @@ done:
   ret <4 x float> %result
 }
 
+; Fires: in whole rows a wave agrees on its own number, so there is no way over to the copy.
+; CHECK-LABEL: @some_waves(
+; CHECK-NOT: parted
+; CHECK: define
+define amdgpu_kernel void @some_waves(ptr %out, <4 x half> %a, i32 %waves) #0 {
+entry:
+  %thread = call i32 @llvm.amdgcn.workitem.id.x()
+  %wave = lshr i32 %thread, 6
+  %wanted = icmp ult i32 %wave, %waves
+  br i1 %wanted, label %multiply, label %done
+multiply:
+  %d = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x16f16(<4 x half> %a, <4 x half> %a, <4 x float> zeroinitializer, i32 0, i32 0, i32 0)
+  store <4 x float> %d, ptr %out
+  br label %done
+done:
+  ret void
+}
+
+; Must not: this bound can lie within a wave.
+; CHECK-SAME: @some_lanes(
+; CHECK: label %parted
+define amdgpu_kernel void @some_lanes(ptr %out, <4 x half> %a) #0 {
+entry:
+  %thread = call i32 @llvm.amdgcn.workitem.id.x()
+  %wanted = icmp ult i32 %thread, 96
+  br i1 %wanted, label %multiply, label %done
+multiply:
+  %d = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x16f16(<4 x half> %a, <4 x half> %a, <4 x float> zeroinitializer, i32 0, i32 0, i32 0)
+  store <4 x float> %d, ptr %out
+  br label %done
+done:
+  ret void
+}
+
 ; Must not: the lanes meet again before the product, so this branch needs no vote.
 ; CHECK-LABEL: @rejoined(
 ; CHECK-NOT: @llvm.amdgcn.ballot.i64(i1 %inside)
