@@ -1,10 +1,7 @@
 /* From a module's image to functions that the driver can launch. */
-#include "base/cache.h"
-#include "base/libdevice.h"
 #include "runtime/core/module/launch.h"
-#include "runtime/nvidia/gpu.h"
+#include "runtime/nvidia/program.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,28 +9,8 @@
  * bitcode is small, and otherwise when piecemeal.c says. Only then can it have a bank, for which a
  * program that sets its constants waits a little longer. */
 enum { EAGER_KERNELS = 64, SMALL_BITCODE = 128 << 10, SMALL_WITH_CONSTANTS = 1 << 20 };
-enum { LOG_SIZE = 2048, PRELOADED_BYTES = 2 << 20 };
+enum { PRELOADED_BYTES = 2 << 20 };
 
-/* An AMD chip can launch any kernel with 1,024 threads. Here a kernel first gets all the registers
- * that it wants, and is compiled again with fewer only for a block that would not fit. */
-static const struct tier {
-    uint32_t threads, registers;
-} tiers[] = {{256, 0}, {512, 128}, {1024, 64}};
-enum { TIER_COUNT = COUNT_OF(tiers) };
-
-struct program {
-    const char *ptx;
-    struct cache_entry compiled; /* holds the PTX, unless the image does */
-    void *modules[TIER_COUNT];   /* the driver's */
-    hipError_t refusal;          /* of our compiler or the driver's, who would only repeat it */
-};
-
-/* Which of a kernel's entries a launch needs. */
-struct choice {
-    size_t tier;
-    bool ragged;  /* its block ends in part of a wave */
-    bool overlap; /* its arguments are not as far apart as the usual code needs */
-};
 enum { ENTRY_COUNT = TIER_COUNT * 2 * 2 };
 
 /* The `native` of a function. Here and below, programs are indexed by a choice's `overlap`. */
@@ -49,9 +26,8 @@ struct module_code {
     pthread_mutex_t lock;
     struct program whole[2];
     bool whole_sought[2];
-    bool was_put_off;            /* it was started without being compiled whole */
-    atomic_bool bank_is_placed;  /* for good: in the first program that was loaded, or not at all */
-    struct allocation bank_home; /* has a size if they have left the data segment */
+    bool was_put_off; /* it was started without being compiled whole */
+    struct bank_home bank;
     struct kernel_code kernels[];
 };
 
@@ -84,150 +60,24 @@ hipError_t code_open(struct module *module)
     return hipErrorOutOfMemory;
 }
 
-static void free_program(struct device *device, struct program *program)
-{
-    for (size_t tier = 0; tier < TIER_COUNT; tier++)
-        gpu_dispose(device, driver.cuModuleUnload, program->modules[tier]);
-    cache_entry_free(&program->compiled);
-}
-
 void code_close(struct module *module)
 {
     struct module_code *code = module->native;
     piecemeal_remove(module);
     gpu_of(module->device)->modules_closed++;
-    if (code->bank_home.range.size)
-        allocation_unlist(&code->bank_home);
+    if (code->bank.allocation.range.size)
+        allocation_unlist(&code->bank.allocation);
     for (size_t overlap = 0; overlap < COUNT_OF(code->whole); overlap++) {
-        free_program(module->device, &code->whole[overlap]);
+        program_free(module->device, &code->whole[overlap]);
         for (uint32_t i = 0; i < module->image->kernel_count; i++)
             for (size_t ragged = 0; ragged < 2; ragged++)
-                free_program(module->device, &code->kernels[i].alone[overlap][ragged]);
+                program_free(module->device, &code->kernels[i].alone[overlap][ragged]);
     }
     for (uint32_t i = 0; i < module->image->kernel_count; i++)
         for (size_t entry = 0; entry < ENTRY_COUNT; entry++)
             entry_close(&code->kernels[i].entries[entry]);
     pthread_mutex_destroy(&code->lock);
     free(code);
-}
-
-/* PTX for one chip runs on every later one. */
-static const char *embedded_ptx(const struct bundle_image *image, int chip, bool overlap)
-{
-    const char *text = NULL;
-    long best = 0;
-    for (uint32_t i = 0; i < image->ptx_count; i++) {
-        const char *digits = string_after(image->ptx[i].arch, "sm_");
-        long made_for = digits ? strtol(digits, NULL, 10) : 0;
-        bool is_for_overlap = string_ends_with(image->ptx[i].arch, NVIDIA_OVERLAP_SUFFIX);
-        if (made_for <= chip && made_for > best && is_for_overlap == overlap) {
-            best = made_for;
-            text = image->ptx[i].text;
-        }
-    }
-    return text;
-}
-
-/* Later chips than sm_90 have no instruction that we use. */
-static const char *arch_option(int chip)
-{
-    if (chip >= 90)
-        return "--arch=sm_90";
-    return chip >= 80 ? "--arch=sm_80" : "--arch=sm_70";
-}
-
-/* Compiles `kernel`, or with NULL the whole module. */
-static hipError_t compile(const struct module *module, const char *kernel, struct choice choice,
-                          struct program *program, struct text *errors)
-{
-    enum { MOST_ARGUMENTS = 5 };
-    const char *arch = arch_option(gpu_of(module->device)->chip);
-    char *libdevice = libdevice_identity();
-    char *only = kernel ? string_format("--kernel=%s", kernel) : NULL;
-    const char *arguments[MOST_ARGUMENTS + 1] = {"nvptx", arch}, **next = arguments + 2;
-    if (choice.overlap)
-        *next++ = NVIDIA_OVERLAP_OPTION;
-    if (kernel && !choice.ragged)
-        *next++ = NVIDIA_WHOLE_WAVES_OPTION;
-    *next = only;
-    struct cache_request request = {.image = module->image,
-                                    .arguments = arguments,
-                                    .context = libdevice,
-                                    .extension = ".ptx",
-                                    .subject = kernel ? kernel : "a module"};
-    if (libdevice && (only || !kernel) &&
-        cache_get(&request, CACHE_COMPILE, &program->compiled, errors))
-        program->ptx = text_string(&program->compiled.bytes);
-    else if (program->compiled.refused)
-        program->refusal = hipErrorNoBinaryForGpu;
-    free(only);
-    free(libdevice);
-    return program->ptx ? hipSuccess : hipErrorNoBinaryForGpu;
-}
-
-/* The default stack would hold only the smallest local arrays of run-time size. Every thread that
- * the card can run gets this much, so a card that is short of memory keeps what it has. */
-static void make_room_for_arrays(const struct device *device)
-{
-    enum { ROOMY_STACK = 8 << 10 };
-    if (device->limits.stack_size < ROOMY_STACK)
-        driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, ROOMY_STACK);
-}
-
-static hipError_t load_text(struct program *program, const char *ptx, size_t tier,
-                            struct text *errors)
-{
-    char log[LOG_SIZE] = "";
-    int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-                     CU_JIT_MAX_REGISTERS};
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes every option as a pointer.
-    void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)tiers[tier].registers};
-    void *loaded = NULL;
-    unsigned option_count = tiers[tier].registers ? COUNT_OF(options) : COUNT_OF(options) - 1;
-    int result = driver.cuModuleLoadDataEx(&loaded, ptx, option_count, options, values);
-    if (result == CUDA_SUCCESS) {
-        program->modules[tier] = loaded;
-    } else if (result == CUDA_ERROR_INVALID_PTX || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
-        program->refusal = driver_error(result);
-        text_printf(errors, "the driver says: %s\n%s", driver_error_text(result), log);
-    }
-    return driver_error(result);
-}
-
-/* Only one of the driver's modules can have the variables in its bank. */
-static hipError_t load_with_bank(struct module *module, struct program *program, size_t tier,
-                                 struct text *errors)
-{
-    struct module_code *code = module->native;
-    bool is_first = !code->bank_is_placed;
-    char *forwarding = is_first ? NULL : bank_forwarding_ptx(program->ptx);
-    if (!is_first && !forwarding)
-        return hipErrorOutOfMemory;
-    hipError_t result = load_text(program, is_first ? program->ptx : forwarding, tier, errors);
-    free(forwarding);
-    TRY(result);
-    void *loaded = program->modules[tier];
-    result =
-        is_first ? bank_move_in(module, loaded, &code->bank_home) : bank_forward(module, loaded);
-    if (result != hipSuccess) {
-        gpu_dispose(module->device, driver.cuModuleUnload, loaded);
-        program->modules[tier] = NULL;
-    }
-    return result;
-}
-
-static hipError_t load_program(struct module *module, struct program *program, size_t tier,
-                               struct text *errors)
-{
-    piecemeal_note_code(program->ptx);
-    if (strstr(program->ptx, NVIDIA_MAILBOX_MARK))
-        TRY(mailbox_open(module->device));
-    if (strstr(program->ptx, "\talloca."))
-        make_room_for_arrays(module->device);
-    TRY(ptx_has_bank(program->ptx) ? load_with_bank(module, program, tier, errors)
-                                   : load_text(program, program->ptx, tier, errors));
-    ((struct module_code *)module->native)->bank_is_placed = true;
-    return hipSuccess;
 }
 
 static hipError_t publish(struct function *function, const struct program *program,
@@ -265,7 +115,7 @@ static struct program *seek_whole(struct module *module, bool overlap, bool may_
         if (!whole->ptx && may_put_off && may_be_piecemeal(module) && !piecemeal_has_ended())
             code->was_put_off = true;
         else if (!whole->ptx && count <= EAGER_KERNELS)
-            compile(module, NULL, (struct choice){.overlap = overlap}, whole, &errors);
+            program_compile(module, NULL, (struct choice){.overlap = overlap}, whole, &errors);
         code->whole_sought[overlap] = whole->ptx || whole->refusal || count > EAGER_KERNELS;
     }
     text_free(&errors);
@@ -274,6 +124,7 @@ static struct program *seek_whole(struct module *module, bool overlap, bool may_
 
 static hipError_t load_whole(struct module *module, size_t tier, bool overlap)
 {
+    struct module_code *code = module->native;
     struct program *whole = seek_whole(module, overlap, true);
     uint32_t count = module->image->kernel_count;
     struct text errors = {0};
@@ -281,7 +132,7 @@ static hipError_t load_whole(struct module *module, size_t tier, bool overlap)
         return hipSuccess;
     hipError_t result = hipErrorNotFound;
     if (whole->ptx && !whole->refusal)
-        result = load_program(module, whole, tier, &errors);
+        result = program_load(module, &code->bank, whole, tier, &errors);
     text_free(&errors);
     if (result == hipSuccess && tier == 0 && count <= EAGER_KERNELS)
         publish_all(module, overlap);
@@ -291,15 +142,17 @@ static hipError_t load_whole(struct module *module, size_t tier, bool overlap)
 static hipError_t load_alone(struct function *function, struct program *program,
                              struct choice choice)
 {
+    struct module_code *code = function->module->native;
     struct text errors = {0};
     if (program->modules[choice.tier])
         return hipSuccess;
     TRY(program->refusal);
     hipError_t result = hipSuccess;
     if (!program->ptx)
-        result = compile(function->module, function->kernel->name, choice, program, &errors);
+        result =
+            program_compile(function->module, function->kernel->name, choice, program, &errors);
     if (result == hipSuccess)
-        result = load_program(function->module, program, choice.tier, &errors);
+        result = program_load(function->module, &code->bank, program, choice.tier, &errors);
     if (result != hipSuccess && (!program->ptx || program->refusal))
         report("cannot compile kernel %s for the NVIDIA GPU:\n%.*s", function->kernel->name,
                (int)errors.size - string_ends_with(text_string(&errors), "\n"),
@@ -356,9 +209,7 @@ static hipError_t find_for_block(struct function *function, uint32_t block_size,
     uint32_t threads = entry_threads(*out_entry, block_size);
     if (likely(threads <= (*out_entry)->max_threads) || block_size > function->kernel->max_threads)
         return hipSuccess;
-    choice.tier = 1;
-    while (choice.tier + 1 < TIER_COUNT && threads > tiers[choice.tier].threads)
-        choice.tier++;
+    choice.tier = lean_tier_for(threads);
     return find_entry(function, choice, out_entry);
 }
 
@@ -405,7 +256,7 @@ static bool uses_heap(const char *ptx)
 hipError_t code_place_bank(struct module *module)
 {
     struct module_code *code = module->native;
-    if (likely(code->bank_is_placed))
+    if (likely(code->bank.is_placed))
         return hipSuccess;
     TRY(gpu_enter(module->device));
     pthread_mutex_lock(&code->lock);
@@ -413,7 +264,7 @@ hipError_t code_place_bank(struct module *module)
     const char *ptx = module->image->kernel_count ? seek_whole(module, false, is_large)->ptx : NULL;
     if (ptx && ptx_has_bank(ptx) && !uses_heap(ptx))
         load_whole(module, 0, false);
-    code->bank_is_placed = true;
+    code->bank.is_placed = true;
     pthread_mutex_unlock(&code->lock);
     piecemeal_complete(complete);
     return hipSuccess;
