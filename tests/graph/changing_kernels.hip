@@ -119,6 +119,43 @@ static void test_a_cooperative_grid_changes(int *cells)
         [&](int round) { CHECK_EQ(cells[1], round + 2 * blocks[round] * threads[round]); });
 }
 
+__constant__ int factor;
+
+__global__ void set(int *to, int value)
+{
+    *to = value;
+}
+
+__global__ void read_factor(int *out)
+{
+    *out = factor;
+}
+
+// Both kernels and copies write it.
+static void test_a_constant_changes_between_nodes(int *cells)
+{
+    enum { STEPS = 16 };
+    int *address, *values = cells + STEPS;
+    CHECK_HIP(hipGetSymbolAddress((void **)&address, HIP_SYMBOL(factor)));
+    in_rounds(
+        stream, 2,
+        [&](int round) {
+            for (int i = 0; i < STEPS; i++) {
+                values[i] = round * STEPS + i + 1;
+                if (i % 4)
+                    set<<<1, 1, 0, stream>>>(address, values[i]);
+                else
+                    CHECK_HIP(hipMemcpyToSymbolAsync(HIP_SYMBOL(factor), values + i, sizeof factor,
+                                                     0, hipMemcpyHostToDevice, stream));
+                read_factor<<<1, 1, 0, stream>>>(cells + i);
+            }
+        },
+        [&](int) {
+            for (int i = 0; i < STEPS; i++)
+                CHECK_EQ(cells[i], values[i]);
+        });
+}
+
 __global__ void say(char letter, int round)
 {
     printf("%c%d ", letter, round);
@@ -153,6 +190,7 @@ int main()
     test_arguments_come_to_overlap(cells);
     test_shared_memory_grows(cells);
     test_a_cooperative_grid_changes(cells);
+    test_a_constant_changes_between_nodes(cells);
     test_each_launch_prints();
     return check_status();
 }
