@@ -19,7 +19,7 @@ prints 'make 2 nodes and 1 edges,make 2 nodes and 1 edges,launch 2 nodes,launch 
     calls ./shapes host
 # Only what has changed is passed on, and an idle graph serves any stream.
 prints 'make 3 nodes and 2 edges,upload 3 nodes,set node 1,launch 3 nodes,set node 0,launch 3 nodes,'\
-'destroy 3 nodes,make 2 nodes and 1 edges,launch 2 nodes,destroy 2 nodes,sum 134' calls ./shapes change
+'set node 0,launch 3 nodes,destroy 3 nodes,sum 134' calls ./shapes change
 # The driver hears no more of a graph whose kernel has gone.
 prints 'make 3 nodes and 2 edges,set node 0,launch 3 nodes,destroy 3 nodes,'\
 'make 3 nodes and 2 edges,launch 3 nodes,sum 116' calls ./shapes unload shapes.co

@@ -23,6 +23,7 @@ struct gpu {
     _Atomic(struct mailbox *) mailbox;
     _Atomic(void *) errands;     /* a stream that only allocates and frees */
     _Atomic(void *) masked_wait; /* a kernel */
+    _Atomic(void *) idle_kernel; /* stands in for a disabled node's */
     _Atomic uint64_t epoch;      /* changes whenever work that keeps its order is submitted */
     _Atomic uint64_t modules_closed;
     _Atomic size_t managed_bytes;

@@ -27,6 +27,8 @@ hipError_t gpu_node_add(struct gpu_node *node, struct device *device, struct gpu
 /* Changes the node in an executable graph. Fails if the operation differs too much. */
 hipError_t gpu_node_set(struct gpu_node *node, struct device *device, void *executable,
                         struct operation operation);
+/* Makes a kernel's node do nothing, until it is set again. Fails for any other. */
+hipError_t gpu_node_idle(struct gpu_node *node, struct device *device, void *executable);
 /* No launch of it is in flight. */
 void gpu_node_free(struct gpu_node *node);
 

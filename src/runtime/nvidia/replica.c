@@ -27,7 +27,9 @@ static hipError_t change_node(const struct sink *sink, struct operation operatio
     return gpu_node_set(changer->next++, sink->device, changer->executable, operation);
 }
 
-static hipError_t change_work(struct replica *replica, struct replica_part *known,
+/* We never have the driver disable a node: in version 580 other nodes may then run out of order, or
+ * after the launch has ended. A disabled part has idle kernels, or no nodes at all. */
+static hipError_t change_part(struct replica *replica, struct replica_part *known,
                               const struct section_part *part)
 {
     /* The driver may look at the kernel that a node had before. */
@@ -35,8 +37,14 @@ static hipError_t change_work(struct replica *replica, struct replica_part *know
         return hipErrorGraphExecUpdateFailure;
     struct gpu_node *first = replica->nodes.items + known->first_node;
     struct changer changer = {replica->executable, first, first + known->node_count};
-    TRY(put_part(&(struct sink){change_node, replica->device, &changer}, part));
+    if (part->disabled) {
+        while (changer.next < changer.end)
+            TRY(gpu_node_idle(changer.next++, replica->device, replica->executable));
+    } else {
+        TRY(put_part(&(struct sink){change_node, replica->device, &changer}, part));
+    }
     known->version = part->version;
+    known->disabled = part->disabled;
     return changer.next == changer.end ? hipSuccess : hipErrorGraphExecUpdateFailure;
 }
 
@@ -47,10 +55,11 @@ hipError_t replica_update(struct replica *replica, const struct section *section
     for (size_t i = 0; i < section->parts.count; i++) {
         const struct section_part *part = &section->parts.items[i];
         struct replica_part *known = &replica->parts.items[i];
-        if (known->identity != part->identity || known->disabled != part->disabled)
+        if (known->identity != part->identity)
             return hipErrorGraphExecUpdateFailure;
-        if (!part->disabled && known->version != part->version)
-            TRY(change_work(replica, known, part));
+        if (known->disabled != part->disabled ||
+            (!part->disabled && known->version != part->version))
+            TRY(change_part(replica, known, part));
     }
     return hipSuccess;
 }
@@ -97,8 +106,6 @@ static hipError_t gather_dependencies(struct builder *builder, const struct sect
     return has_room ? hipSuccess : hipErrorOutOfMemory;
 }
 
-/* A disabled part gets no nodes. With one that the driver (580) has disabled, other nodes may run
- * out of order, or after the launch has ended. */
 static hipError_t add_part(struct builder *builder, const struct section *section,
                            const struct section_part *part)
 {
