@@ -44,7 +44,7 @@ struct native_routine {
      * is given that run's arguments, under a lock that puts all such calls in one order. */
     void (*note_queued)(void *arguments);
     /* On NVIDIA: gives the work to the driver's stream, with the device's context current. A graph
-     * calls this at each launch. */
+     * calls this at each launch, unless the call is NATIVE_REPEATABLE. */
     hipError_t (*enqueue)(const void *arguments, void *stream);
     /* Under the checker, just before `run`: names all the device memory that that will touch, and
      * what it reads before what it writes. If a region is out of bounds, `run` is skipped. */
@@ -77,6 +77,9 @@ enum {
     NATIVE_BLOCKING = 1,
     /* `run` may wait for other streams or processes. It is one unit, and holds no core. */
     NATIVE_MAY_WAIT = 2,
+    /* `enqueue` gives the stream the same work each time, never waits for it, and keeps nothing for
+     * later calls. So NVIDIA's driver may capture that work once, for all launches of a graph. */
+    NATIVE_REPEATABLE = 4,
 };
 
 struct native_call {

@@ -6,6 +6,9 @@ build=("$HIPCC" --offload-arch=sm_90 -O1 -I"$SOURCE_ROOT/tests/support")
 "$HERE/simulate" ./changes
 "${build[@]}" --offload-arch=gfx90a "$SOURCE_ROOT/tests/graph/changing_kernels.hip" -o kernels
 "$HERE/simulate" ./kernels
+"${CC:-cc}" -std=c17 -D_GNU_SOURCE -pthread -I"$SOURCE_ROOT"/{src,tests/support} -I"$HIP_PATH/include" \
+    "$HERE/captured_calls.c" -L"$HIP_PATH/lib" -Wl,-rpath,"$HIP_PATH/lib" -lrosehip -o captured_calls
+"$HERE/simulate" ./captured_calls
 
 "${build[@]}" "$HERE/inputs/graph_shapes.hip" -o shapes
 "${build[@]}" --genco "$HERE/inputs/graph_shapes.hip" -o shapes.co

@@ -184,7 +184,8 @@ static hipError_t transform(struct order order, struct recipe *recipe,
     static const struct native_routine routine = {.enqueue = enqueue};
     struct transform_call arguments = {(struct nvidia_recipe *)recipe, *operands};
     struct native_call call = {&routine,   order.name,       &recipe->object.owner,
-                               &arguments, sizeof arguments, .units = 1};
+                               &arguments, sizeof arguments, NATIVE_REPEATABLE,
+                               .units = 1};
     return rosehip_submit_native(order.stream, &call);
 }
 

@@ -16,6 +16,7 @@ hipError_t nvidia_move(struct order order, const struct move *move, const char *
 {
     static const struct native_routine routine = {.enqueue = enqueue};
     (void)names;
-    struct native_call call = {&routine, order.name, NULL, move, sizeof *move, .units = 1};
+    struct native_call call = {&routine,     order.name,        NULL,      move,
+                               sizeof *move, NATIVE_REPEATABLE, .units = 1};
     return rosehip_submit_native(order.stream, &call);
 }

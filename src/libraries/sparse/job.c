@@ -111,6 +111,14 @@ static void drop_empty_offsets(struct sparse *a)
         a->major.data = NULL;
 }
 
+static uint32_t flags_of(const struct job *job)
+{
+    if (job->result_is_on_host)
+        return NATIVE_BLOCKING;
+    bool is_plain_product = job->kind == JOB_PRODUCT && job->is_of_vectors && job->a.count > 0;
+    return is_plain_product ? NATIVE_REPEATABLE : 0;
+}
+
 hipsparseStatus_t job_submit(struct job *job)
 {
     static const struct native_routine routine = {
@@ -143,7 +151,7 @@ hipsparseStatus_t job_submit(struct job *job)
         .owner = &owner->owner,
         .arguments = job,
         .size = sizeof *job,
-        .flags = job->result_is_on_host ? NATIVE_BLOCKING : 0,
+        .flags = flags_of(job),
         .units = count_threads(job, ns),
         .expected_ns = ns,
     };

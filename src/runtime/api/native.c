@@ -48,7 +48,7 @@ hipError_t rosehip_submit_native(hipStream_t stream, const struct native_call *c
 hipError_t rosehip_describe_device(struct native_device *out_device)
 {
     TRY(runtime_start());
-    *out_device = (struct native_device){backend->device_enter != NULL,
+    *out_device = (struct native_device){backend->call_in_context != NULL,
                                          (uint32_t)devices[0].properties.multiProcessorCount};
     return hipSuccess;
 }
@@ -56,10 +56,9 @@ hipError_t rosehip_describe_device(struct native_device *out_device)
 hipError_t rosehip_call_in_context(hipError_t (*function)(void *data), void *data)
 {
     TRY(runtime_start());
-    hipError_t result =
-        backend->device_enter ? backend->device_enter(current_device()) : hipSuccess;
-    if (result == hipSuccess)
-        result = function(data);
+    hipError_t result = backend->call_in_context
+                            ? backend->call_in_context(current_device(), function, data)
+                            : function(data);
     api_leave();
     return result;
 }

@@ -37,8 +37,9 @@ struct backend {
     hipError_t (*device_open)(struct device *device);
     /* Waits for all that was submitted to the device so far, in destroyed streams too. */
     hipError_t (*device_wait)(struct device *device);
-    /* NVIDIA's alone: makes the device's context current, until the HIP call returns. */
-    hipError_t (*device_enter)(struct device *device);
+    /* NVIDIA's alone: returns function(data), which may use the device's context in any way. */
+    hipError_t (*call_in_context)(struct device *device, hipError_t (*function)(void *data),
+                                  void *data);
     /* Optional: device->limits has changed. */
     hipError_t (*device_set_limit)(struct device *device, enum hipLimit_t limit, size_t value);
     /* Optional: the device is idle, and drops what its kernels allocated. */

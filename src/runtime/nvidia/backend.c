@@ -76,12 +76,26 @@ static hipError_t device_open(struct device *device)
     return DRIVER(cuDeviceTotalMem, &properties->totalGlobalMem, gpu->id);
 }
 
+static hipError_t wait_for_context(void *unused)
+{
+    (void)unused;
+    return DRIVER(cuCtxSynchronize);
+}
+
+/* A library may wait for the context, as cuBLAS does when a handle is destroyed. */
+static hipError_t call_in_context(struct device *device, hipError_t (*function)(void *data),
+                                  void *data)
+{
+    TRY(gpu_enter(device));
+    return gpu_outside_captures(function, data);
+}
+
 static hipError_t device_wait(struct device *device)
 {
     if (!gpu_of(device)->context)
         return hipSuccess;
     TRY(gpu_enter(device));
-    hipError_t result = gpu_after_wait(device, DRIVER(cuCtxSynchronize));
+    hipError_t result = gpu_after_wait(device, gpu_outside_captures(wait_for_context, NULL));
     gpu_collect();
     return result;
 }
@@ -152,7 +166,7 @@ const struct backend nvidia_backend = {
     .start = start,
     .device_open = device_open,
     .device_wait = device_wait,
-    .device_enter = gpu_enter,
+    .call_in_context = call_in_context,
     .device_set_limit = device_set_limit,
     .device_reaches = device_reaches,
     .device_set_peer = device_set_peer,

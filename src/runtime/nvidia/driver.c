@@ -8,10 +8,13 @@ struct driver driver;
 static const struct symbol {
     const char *name;
     size_t offset;
+    bool is_needed;
 } symbols[] = {
-#define SYMBOL(name, version, ...) {#name #version, offsetof(struct driver, name)},
-    DRIVER_FUNCTIONS(SYMBOL)
-#undef SYMBOL
+#define NEEDED(name, version, ...) {#name #version, offsetof(struct driver, name), true},
+#define OPTIONAL(name, version, ...) {#name #version, offsetof(struct driver, name), false},
+    DRIVER_FUNCTIONS(NEEDED) DRIVER_LATER_FUNCTIONS(OPTIONAL)
+#undef NEEDED
+#undef OPTIONAL
 };
 
 static const struct translation {
@@ -55,7 +58,7 @@ static const char *find_symbols(void *library)
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
         void *address = dlsym(library, symbols[i].name);
         memcpy((char *)&driver + symbols[i].offset, (const void *)&address, sizeof address);
-        if (!address && !missing)
+        if (!address && symbols[i].is_needed && !missing)
             missing = symbols[i].name;
     }
     return missing;

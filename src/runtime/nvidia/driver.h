@@ -163,6 +163,7 @@ struct driver_export {
     X(cuLaunchCooperativeKernel, , void *function, unsigned grid_x, unsigned grid_y,               \
       unsigned grid_z, unsigned x, unsigned y, unsigned z, unsigned shared, void *stream,          \
       void **parameters)                                                                           \
+    X(cuStreamEndCapture, , void *stream, void **graph)                                            \
     X(cuGraphCreate, , void **graph, unsigned flags)                                               \
     X(cuGraphDestroy, , void *graph)                                                               \
     X(cuGraphAddEmptyNode, , DRIVER_NEW_NODE)                                                      \
@@ -234,12 +235,20 @@ struct driver_export {
     X(cuMemMap, , void *base, size_t size, size_t offset, void *physical, uint64_t flags)          \
     X(cuMemUnmap, , void *base, size_t size)                                                       \
     X(cuMemSetAccess, , void *base, size_t size, const struct driver_access *access, size_t count)
+
+/* These came with CUDA 12.3, and are NULL before. */
+#define DRIVER_LATER_FUNCTIONS(X)                                                                  \
+    X(cuStreamBeginCaptureToGraph, , void *stream, void *graph, void *const *after,                \
+      const void *edges, size_t count, int mode)                                                   \
+    X(cuStreamGetCaptureInfo, _v3, void *stream, int *status, uint64_t *id, void **graph,          \
+      void *const **ends, const void **edges, size_t *count)
 // clang-format on
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): declares a field.
 #define DRIVER_FIELD(name, version, ...) int (*name)(__VA_ARGS__);
 struct driver {
     DRIVER_FUNCTIONS(DRIVER_FIELD)
+    DRIVER_LATER_FUNCTIONS(DRIVER_FIELD)
 };
 #undef DRIVER_FIELD
 

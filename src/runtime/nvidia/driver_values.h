@@ -98,6 +98,9 @@
     X(CU_CTX_SCHED_YIELD, 2, )                                                                     \
     X(CU_CTX_SCHED_BLOCKING_SYNC, 4, )                                                             \
     X(CU_STREAM_NON_BLOCKING, 1, )                                                                 \
+    X(CU_STREAM_CAPTURE_STATUS_ACTIVE, 1, )                                                        \
+    X(CU_STREAM_CAPTURE_STATUS_INVALIDATED, 2, )                                                   \
+    X(CU_STREAM_CAPTURE_MODE_RELAXED, 2, )                                                         \
     X(CU_EVENT_BLOCKING_SYNC, 1, )                                                                 \
     X(CU_EVENT_DISABLE_TIMING, 2, )                                                                \
     X(CU_STREAM_WAIT_VALUE_GEQ, 0, )                                                               \

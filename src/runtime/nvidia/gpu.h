@@ -22,6 +22,7 @@ struct gpu {
     _Atomic uint64_t pool_guests; /* a bit for each device that hipMemPoolSetAccess has named */
     _Atomic(struct mailbox *) mailbox;
     _Atomic(void *) errands;     /* a stream that only allocates and frees */
+    void *captor;                /* a stream that only captures; see capture.c */
     _Atomic(void *) masked_wait; /* a kernel */
     _Atomic(void *) idle_kernel; /* stands in for a disabled node's */
     _Atomic uint64_t epoch;      /* changes whenever work that keeps its order is submitted */
@@ -59,6 +60,11 @@ void gpu_run_host_function(struct host_command command);
 hipError_t gpu_start_thread(void *(*run)(void *), void *data);
 /* Ends a wait that gave `result`: what the finished kernels printed comes out. */
 hipError_t gpu_after_wait(struct device *device, hipError_t result);
+
+/* capture.c */
+
+/* Returns function(data), which may wait for a whole context: no capture is under way meanwhile. */
+hipError_t gpu_outside_captures(hipError_t (*function)(void *data), void *data);
 
 /* cleanup.c */
 

@@ -4,7 +4,7 @@
 
 /* Every function that adds a node starts with the same parameters. */
 #define ADD_NODE(function, node, place, ...)                                                       \
-    DRIVER(function, &(node)->handle, (place).graph, (place).after, (place).after_count,           \
+    DRIVER(function, &(node)->handle, *(place).graph, (place).after, (place).after_count,          \
            __VA_ARGS__)
 
 static void hold_event(struct gpu_node *node, struct event *event)
@@ -52,6 +52,7 @@ hipError_t gpu_node_add(struct gpu_node *node, struct device *device, struct gpu
     case OPERATION_EVENT_WAIT:
         hold_event(node, operation.event);
         return ADD_NODE(cuGraphAddEventWaitNode, node, place, operation.event->native);
+    case OPERATION_NATIVE: return gpu_capture(device, place, operation.native, &node->handle);
     }
     return hipErrorNotSupported;
 }
@@ -94,6 +95,7 @@ hipError_t gpu_node_set(struct gpu_node *node, struct device *device, void *exec
                       &(struct driver_value_batch){context, 1, operation.value, 0});
     case OPERATION_EVENT_RECORD:
     case OPERATION_EVENT_WAIT: return set_event(node, executable, operation.event);
+    case OPERATION_NATIVE: break;
     }
     return hipErrorNotSupported;
 }

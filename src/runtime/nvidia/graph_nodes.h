@@ -5,7 +5,7 @@
 #include "runtime/nvidia/operation.h"
 
 struct gpu_node {
-    void *handle;
+    void *handle; /* a library's call may be many nodes, and then this follows them all */
     enum operation_kind kind;
     struct event *event; /* retained, in a record or a wait */
     /* Of a cooperative launch. A grid leaves its barrier ready for the next, and the driver runs
@@ -16,7 +16,7 @@ struct gpu_node {
 
 /* Where a new node goes. */
 struct gpu_node_place {
-    void *graph;
+    void **graph; /* becomes NULL if the driver destroys it, as a spoilt capture does */
     void *const *after;
     size_t after_count;
 };
@@ -31,5 +31,13 @@ hipError_t gpu_node_set(struct gpu_node *node, struct device *device, void *exec
 hipError_t gpu_node_idle(struct gpu_node *node, struct device *device, void *executable);
 /* No launch of it is in flight. */
 void gpu_node_free(struct gpu_node *node);
+
+/* capture.c */
+
+bool gpu_can_capture(const struct device *device);
+/* Adds the nodes of a library's call, and gives one that ends after them all. It fails while
+ * another thread waits for the device. */
+hipError_t gpu_capture(struct device *device, struct gpu_node_place place,
+                       const struct native_call *call, void **out_end);
 
 #endif

@@ -17,6 +17,8 @@ hipError_t put_command(const struct sink *sink, const struct command *command)
     case COMMAND_WAIT_VALUE: return put_wait(sink, command->value);
     case COMMAND_WRITE_VALUE: return put_write(sink, command->value);
     case COMMAND_NATIVE:
+        return sink->take(sink,
+                          (struct operation){OPERATION_NATIVE, .native = &command->native.call});
     case COMMAND_HOST: break;
     }
     return hipErrorNotSupported;
@@ -101,6 +103,8 @@ static hipError_t enqueue(const struct sink *sink, struct operation operation)
     case OPERATION_VALUE: return enqueue_value(operation.value, stream);
     case OPERATION_EVENT_RECORD: return DRIVER(cuEventRecord, operation.event->native, stream);
     case OPERATION_EVENT_WAIT: return DRIVER(cuStreamWaitEvent, stream, operation.event->native, 0);
+    case OPERATION_NATIVE:
+        return operation.native->routine->enqueue(operation.native->arguments, stream);
     }
     return hipErrorNotSupported;
 }

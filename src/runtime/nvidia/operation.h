@@ -16,6 +16,7 @@ enum operation_kind {
     OPERATION_VALUE,
     OPERATION_EVENT_RECORD,
     OPERATION_EVENT_WAIT,
+    OPERATION_NATIVE,
 };
 
 /* The sink puts a copy of `start` in device memory, and its address in *state, which lies among
@@ -36,6 +37,7 @@ struct operation {
         const struct driver_fill *fill;
         struct driver_value_step *value;
         struct event *event;
+        const struct native_call *native;
     };
 };
 
@@ -49,12 +51,7 @@ struct sink {
 /* `stream` is the driver's. */
 struct sink sink_of_stream(struct device *device, void *stream);
 
-/* Host functions and libraries' calls need a stream of the driver's. */
-static inline bool command_has_operations(const struct command *command)
-{
-    return command->kind != COMMAND_HOST && command->kind != COMMAND_NATIVE;
-}
-
+/* A host function has no operations. */
 hipError_t put_command(const struct sink *sink, const struct command *command);
 
 /* launch.c */

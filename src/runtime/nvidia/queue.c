@@ -118,8 +118,6 @@ static hipError_t add_staged_copy(const struct stream *stream, struct copy_comma
 static hipError_t enqueue(const struct stream *stream, const struct command *command)
 {
     void *handle = gpu_queue_handle(stream);
-    if (command->kind == COMMAND_NATIVE)
-        return command->native.call.routine->enqueue(command->native.call.arguments, handle);
     if (command->kind == COMMAND_HOST)
         return add_host_function(stream, command->host);
     if (command->kind == COMMAND_COPY && copy_needs_staging(command))

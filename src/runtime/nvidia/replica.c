@@ -78,7 +78,7 @@ static hipError_t add_node(const struct sink *sink, struct operation operation)
     if (!array_push(&replica->nodes, (struct gpu_node){0}))
         return hipErrorOutOfMemory;
     struct gpu_node *node = &replica->nodes.items[replica->nodes.count - 1];
-    struct gpu_node_place place = {replica->graph, builder->after.items, builder->after.count};
+    struct gpu_node_place place = {&replica->graph, builder->after.items, builder->after.count};
     TRY(gpu_node_add(node, sink->device, place, operation));
     builder->after.items[0] = node->handle;
     builder->after.count = 1;

@@ -8,7 +8,10 @@ enum { MOST_REPLICAS = 16 };
 
 static bool takes(const struct command *command)
 {
-    return command_has_operations(command) && !(command->flags & COMMAND_READS_IN_TURN);
+    if (command->kind == COMMAND_NATIVE)
+        return (command->native.call.flags & NATIVE_REPEATABLE) &&
+               gpu_can_capture(command->native.device);
+    return command->kind != COMMAND_HOST && !(command->flags & COMMAND_READS_IN_TURN);
 }
 
 static bool is_idle(struct replica *replica)

@@ -8,6 +8,7 @@
 
 #define DECLARE(name, version, ...) int name##version(__VA_ARGS__);
 DRIVER_FUNCTIONS(DECLARE)
+DRIVER_LATER_FUNCTIONS(DECLARE)
 
 enum work_kind { EMPTY, KERNEL, COPY, FILL, VALUE, RECORD, WAIT };
 
@@ -236,12 +237,77 @@ int cuGraphExecEventWaitNodeSetEvent(void *exec, void *node, void *event)
     return set_work(exec, node, (struct work){WAIT, .event = event});
 }
 
+/* ---- Capture, of nothing but 32-bit writes ---- */
+
+static _Thread_local struct {
+    void *graph;
+    ARRAY(void *) ends;
+    bool is_spoilt;
+} capture;
+
+int cuStreamBeginCaptureToGraph(void *stream, void *graph, void *const *after, const void *edges,
+                                size_t count, int mode)
+{
+    (void)stream;
+    MUST(!capture.graph && !edges && mode == CU_STREAM_CAPTURE_MODE_RELAXED);
+    capture.graph = graph;
+    for (size_t i = 0; i < count; i++)
+        MUST(array_push(&capture.ends, after[i]));
+    return CUDA_SUCCESS;
+}
+
+int cuStreamGetCaptureInfo_v3(void *stream, int *status, uint64_t *id, void **graph,
+                              void *const **ends, const void **edges, size_t *count)
+{
+    (void)stream;
+    MUST(capture.graph && !id && !graph);
+    *status =
+        capture.is_spoilt ? CU_STREAM_CAPTURE_STATUS_INVALIDATED : CU_STREAM_CAPTURE_STATUS_ACTIVE;
+    *ends = capture.ends.items;
+    *edges = NULL;
+    *count = capture.ends.count;
+    return CUDA_SUCCESS;
+}
+
+int cuStreamEndCapture(void *stream, void **graph)
+{
+    (void)stream;
+    MUST(capture.graph);
+    *graph = capture.is_spoilt ? NULL : capture.graph;
+    if (capture.is_spoilt)
+        cuGraphDestroy(capture.graph);
+    array_free(&capture.ends);
+    memset(&capture, 0, sizeof capture);
+    return *graph ? CUDA_SUCCESS : CUDA_ERROR_ILLEGAL_STATE;
+}
+
+int cuStreamQuery(void *stream)
+{
+    (void)stream;
+    if (!capture.graph)
+        return cuCtxSynchronize();
+    capture.is_spoilt = true;
+    return CUDA_ERROR_ILLEGAL_STATE;
+}
+
+static int capture_write(void *address, uint32_t value)
+{
+    void *node;
+    add(&node, capture.graph, capture.ends.items, capture.ends.count,
+        (struct work){VALUE, .value = {CU_STREAM_MEM_OP_WRITE_VALUE_32, address, value}});
+    capture.ends.count = 0;
+    MUST(array_push(&capture.ends, node));
+    return CUDA_SUCCESS;
+}
+
 /* ---- Launches ---- */
 
 int cuStreamWriteValue32_v2(void *stream, void *address, uint32_t value, unsigned flags)
 {
     MUST(!flags);
     (void)stream;
+    if (capture.graph)
+        return capture_write(address, value);
     memcpy(address, &value, sizeof value);
     return CUDA_SUCCESS;
 }

@@ -140,6 +140,5 @@ int cuCtxSynchronize(void)
 }
 
 int cuStreamSynchronize(void) __attribute__((alias("cuCtxSynchronize")));
-int cuStreamQuery(void) __attribute__((alias("cuCtxSynchronize")));
 int cuEventSynchronize(void) __attribute__((alias("cuCtxSynchronize")));
 int cuEventQuery(void) __attribute__((alias("cuCtxSynchronize")));

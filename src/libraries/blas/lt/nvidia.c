@@ -332,6 +332,7 @@ static hipblasStatus_t submit(struct lt_handle *handle, const struct task *task,
         .owner = &handle->object.owner,
         .arguments = &job,
         .size = sizeof job,
+        .flags = NATIVE_REPEATABLE,
         .units = 1,
     };
     return status_of(task, rosehip_submit_native(stream, &native));

@@ -108,10 +108,15 @@ static hipError_t run_factorisation(void *cublas, const struct call *call, void 
     return hipSuccess;
 }
 
+static bool goes_whole(const struct call *call)
+{
+    return !call->has_own_output && cublas_has(call);
+}
+
 static hipError_t run_call(void *cublas, struct call call, void *stream)
 {
     PASS_ON(cublas_prepare(cublas, &call, stream));
-    if (!call.has_own_output && cublas_has(&call))
+    if (goes_whole(&call))
         return cublas_run(cublas, &call);
     if (routine_of(&call)->level == LEVEL_LAPACK)
         return run_factorisation(cublas, &call, stream);
@@ -143,6 +148,9 @@ static rocblas_status submit(struct handle *handle, const struct call *call, uin
     other_form.batching = routine_of(call)->level == LEVEL_LAPACK ? BATCH_OF_POINTERS : BATCH_NONE;
     if (!cublas_has(&job.call) && !cublas_has(&other_form))
         return refuse_call(call, "on NVIDIA, since cuBLAS lacks it");
+    if (routine_of(call)->level != LEVEL_LAPACK &&
+        (goes_whole(&job.call) || job.call.batching != BATCH_OF_POINTERS))
+        flags |= NATIVE_REPEATABLE;
     struct native_call native = {&routine, call->name, &handle->object.owner, &job, sizeof job,
                                  flags,    .units = 1};
     hipError_t error = rosehip_submit_native(handle->stream, &native);

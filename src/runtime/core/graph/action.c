@@ -403,6 +403,12 @@ static bool same_kernel(const struct kernel_command *was, const struct kernel_co
     return true;
 }
 
+static bool same_call(const struct native_call *was, const struct native_call *is)
+{
+    return was->routine == is->routine && was->owner == is->owner && was->size == is->size &&
+           memcmp(was->arguments, is->arguments, is->size) == 0;
+}
+
 bool action_does_the_same(const struct action *old, const struct action *fresh)
 {
     if (old->command_count != 1 || fresh->command_count != 1)
@@ -418,6 +424,7 @@ bool action_does_the_same(const struct action *old, const struct action *fresh)
     case COMMAND_COPY:
         return !memcmp(&was->copy, &is->copy, offsetof(struct copy_command, direction));
     case COMMAND_FILL: return !memcmp(&was->fill, &is->fill, sizeof is->fill);
+    case COMMAND_NATIVE: return same_call(&was->native.call, &is->native.call);
     case COMMAND_EVENT_RECORD:
     case COMMAND_EVENT_WAIT: return was->event == is->event;
     default: return false;

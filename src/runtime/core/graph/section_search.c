@@ -31,10 +31,9 @@ struct section_search {
 /* Returns whether a section can hold the node, and adds its work to *work. */
 static bool weigh(const struct node *node, const struct device *device, size_t *work)
 {
-    const struct action *action = node->action;
-    if (!action_suits_section(action, device))
+    if (!node_suits_section(node, device))
         return false;
-    *work += action->command_count;
+    *work += node->action->command_count;
     for (const struct node *inner = node->child ? node->child->first : NULL; inner;
          inner = inner->next)
         if (!weigh(inner, device, work))

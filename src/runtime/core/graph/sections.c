@@ -9,6 +9,15 @@ struct filler {
     user_references *user_objects;
 };
 
+/* A library's call cannot be changed in place. One that has changed is likely to do so again, and
+ * replaying it is cheaper than making its section anew each time. */
+bool node_suits_section(const struct node *node, const struct device *device)
+{
+    if (action_native_call(node->action) && (node->version || node->disabled))
+        return false;
+    return action_suits_section(node->action, device);
+}
+
 static void take_work(struct section_part *part, const struct node *node)
 {
     part->version = node->version;
@@ -101,7 +110,7 @@ bool section_refresh(struct section *section, const struct node *node)
 {
     if (node->part >= section->parts.count || section->parts.items[node->part].identity != node ||
         node->action->memory || node->attributes.cooperative ||
-        !action_suits_section(node->action, section->device))
+        !node_suits_section(node, section->device))
         return false;
     take_work(&section->parts.items[node->part], node);
     return true;

@@ -5,6 +5,9 @@
 #include "runtime/core/graph/graph.h"
 #include "runtime/core/section.h"
 
+/* Whether a section on this device can hold the node's own work. */
+bool node_suits_section(const struct node *node, const struct device *device);
+
 /* The search for the sections among the nodes of one graph. */
 struct section_search;
 

@@ -132,6 +132,8 @@ hipError_t exec_set_action(struct exec *exec, struct node *node, struct action *
 
 void exec_set_enabled(struct exec *exec, struct node *node, bool enabled)
 {
+    if (!enabled && action_native_call(node->action))
+        node->version++; /* see node_suits_section */
     node->disabled = !enabled;
     note_change(exec, node);
 }
