@@ -15,6 +15,7 @@ build=("$HIPCC" --offload-arch=sm_90 -O1 -I"$SOURCE_ROOT/tests/support")
 calls() { SIMULATOR_SHOW_GRAPHS=1 "$HERE/simulate" "$@" | paste -sd,; }
 
 prints 'make 6 nodes and 6 edges,launch 6 nodes,sum 6' calls ./shapes diamond
+prints 'make 1 nodes and 0 edges,launch 1 nodes,sum 1' calls ./shapes single
 # A host node splits a graph, and one in a branch leaves the branches apart.
 prints 'make 3 nodes and 2 edges,make 6 nodes and 6 edges,make 3 nodes and 2 edges,'\
 'launch 6 nodes,launch 3 nodes,sum 10' calls ./shapes child

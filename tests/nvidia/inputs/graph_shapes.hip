@@ -136,6 +136,8 @@ int main(int argc, char **argv)
         unload(argv[2]);
     } else if (asked("copy")) {
         copy_in_turn(strtoul(argv[2], nullptr, 10));
+    } else if (asked("single")) {
+        run(instantiate(captured(stream, [] { add<<<1, 1, 0, stream>>>(cell, 1); })), stream);
     } else if (asked("child")) {
         hipGraphExec_t child = instantiate(chain(1));
         run(instantiate(captured(stream, [&] { around_a_host_node(child); })), stream);

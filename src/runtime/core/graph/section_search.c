@@ -6,7 +6,7 @@
 #include "runtime/core/graph/sections.h"
 
 enum {
-    /* With less work than this, a section saves nothing. */
+    /* Among replayed nodes, a section with less work than this is not worth making. */
     LEAST_WORK = 2,
     /* The time that NVIDIA's driver takes to instantiate a wide graph grows with its square. */
     MOST_WORK = 1 << 14,
@@ -144,5 +144,6 @@ const node_list *section_search_from(struct section_search *search, struct node 
         candidate->is_eligible = false;
         work += candidate->work;
     }
-    return work >= LEAST_WORK ? members : NULL;
+    bool is_whole_graph = members->count == search->order->count;
+    return work >= (is_whole_graph ? 1 : LEAST_WORK) ? members : NULL;
 }
