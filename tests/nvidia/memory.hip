@@ -129,6 +129,19 @@ void test_integers_kept_in_floats()
         CHECK_EQ(out[t], -t ^ 0x80000000);
 }
 
+__global__ void wrap_round(unsigned *result, unsigned count, int64_t long_count)
+{
+    result[threadIdx.x] = threadIdx.x % count + 100 * (-int64_t(threadIdx.x) % long_count);
+}
+
+void test_remainders_of_zero()
+{
+    wrap_round<<<1, kThreads>>>(out, 0, 0);
+    finish();
+    for (unsigned t = 0; t < kThreads; t++)
+        CHECK_EQ(out[t], t - 100 * t);
+}
+
 __device__ __noinline__ unsigned look(const unsigned *cell)
 {
     return cell ? *cell : 9;
@@ -235,6 +248,7 @@ int main()
     test_arrays_of_run_time_size();
     test_shared_addresses_as_integers();
     test_integers_kept_in_floats();
+    test_remainders_of_zero();
     test_null_beside_shared_and_local_pointers();
     test_aligned_shared_memory<512, 15000>();
     test_aligned_shared_memory<8192, 100>();

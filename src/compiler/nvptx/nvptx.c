@@ -168,6 +168,7 @@ static const struct pass passes[] = {
     {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"keep-nulls", .change = nvptx_keep_nulls},
+    {"define-remainders", .change = nvptx_define_remainders},
     {"pin-stack-addresses", .change = nvptx_pin_stack_addresses},
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},

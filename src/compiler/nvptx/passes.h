@@ -142,6 +142,7 @@ bool nvptx_widen_copies(struct unit *unit);
 void nvptx_lower_products(struct unit *unit);
 void nvptx_guard_alignment(struct unit *unit);
 void nvptx_keep_nan_bits(struct unit *unit);
+void nvptx_define_remainders(struct unit *unit);
 void nvptx_pin_stack_addresses(struct unit *unit);
 void nvptx_expand_atomics(struct unit *unit);
 void nvptx_finish_ordering(struct unit *unit);

@@ -1,4 +1,4 @@
-/* An x86 gather whose indices are in the register of its result is an illegal instruction. LLVM 22
+/* A gather whose indices are in the register of its result can be an illegal instruction. LLVM 22
  * makes one if those indices are all undefined and come from another block, as can happen to a
  * vector's upper half where its lanes are idle. So it is shown nothing of such a vector. */
 #include "compiler/cpu/late/late.h"
