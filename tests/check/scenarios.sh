@@ -7,8 +7,9 @@ wrong=0
 
 # judge SOURCE NAME FINDING CHECKS
 judge() {
-    local status=0 output kinds problem='' line
-    output=$("$HIP_PATH/bin/rosehip" check --checks="$4" ./program "$2" 2>&1) || status=$?
+    local status=0 output kinds problem='' line cpu=${ROSEHIP_CPU:-}
+    [[ $2 != lanes_*_loop ]] || cpu=generic-8 # wider vectors would keep it
+    output=$(ROSEHIP_CPU=$cpu "$HIP_PATH/bin/rosehip" check --checks="$4" ./program "$2" 2>&1) || status=$?
     kinds=$(sed -n 's/^rosehip: \([a-z-]*\) in .*/\1/p' <<< "$output" | sort -u | xargs)
     if [[ $status != "$([[ $3 == nothing ]] && echo 0 || echo 66)" || $output == *failed:* ]]; then
         problem="status $status"

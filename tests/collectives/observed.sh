@@ -8,7 +8,7 @@ for source in threads groups inputs/faults; do
     build_c "$HERE/$source.c" -lrccl
 done
 
-checked() { ROSEHIP_CHECK=all timeout 120 "$@" 2>&1; }
+checked() { ROSEHIP_CHECK=all timeout 120 "$@" 2>&1 | sed '/has no protection keys$/d'; }
 prints '' checked ./threads
 prints '' checked ./groups
 prints '' checked ./faults none

@@ -69,6 +69,7 @@ static struct {
 struct expectation {
     const char *report;  /* its name, or NULL for silence */
     unsigned lookalikes; /* a bit for each */
+    bool is_by_host;
 };
 
 /* ---- Making kernels ---- */
@@ -125,7 +126,7 @@ static struct expectation make_faulty(struct program *program, uint64_t which, u
             report = confirm_hidden(&p, fault);
         if (report) {
             by_fault[kind].confirmed++;
-            return (struct expectation){.report = report};
+            return (struct expectation){.report = report, .is_by_host = program->setting.host.size};
         }
     }
     errx(2, "the oracle confirms no fault for kernel %" PRIu64, which);
@@ -170,8 +171,18 @@ static struct text run_alone(const struct trial *trial, const char *object,
     return printed;
 }
 
+/* What a CPU with no protection keys says of a program whose host accesses the device's memory. */
+static bool is_unwatched(const char *printed)
+{
+    const char *reason = string_after(printed, "rosehip: note: the host's own accesses are not");
+    return reason && string_ends_with(reason, "no protection keys\n") &&
+           strchr(reason, '\n') == strrchr(reason, '\n');
+}
+
 static bool is_met(struct expectation expected, const struct verdict *verdict, const char *printed)
 {
+    if (is_unwatched(printed))
+        return !expected.report ? verdict->outcome == AGREED : expected.is_by_host;
     if (!expected.report)
         return verdict->outcome == AGREED && !verdict->has_findings && !*printed;
     char heading[64];
