@@ -2,9 +2,9 @@
 
 ; Fires: the divisor may be 0.
 ; CHECK-LABEL: @wraps(
-; CHECK-NEXT: [[QUOTIENT:%.*]] = sdiv i64 %index, %count
-; CHECK-NEXT: [[WHOLE:%.*]] = mul i64 [[QUOTIENT]], %count
-; CHECK-NEXT: sub i64 %index, [[WHOLE]]
+; CHECK-NEXT: [[IS_ZERO:%.*]] = icmp eq i64 %count, 0
+; CHECK-NEXT: [[DIVISOR:%.*]] = select i1 [[IS_ZERO]], i64 -9223372036854775808, i64 %count
+; CHECK-NEXT: srem i64 %index, [[DIVISOR]]
 define i64 @wraps(i64 %index, i64 %count) {
   %rest = srem i64 %index, %count
   ret i64 %rest
