@@ -284,16 +284,16 @@ static bool note_apart(const struct finder *finder)
     return arguments <= MAX_APART;
 }
 
-/* Finds the meetings of a kernel that counts on its launch, if that spares it any. */
-static bool spare_meetings(struct finder *finder)
+/* Lets the kernel count on its launch, as far as that spares it any. */
+static void find_fewest_meetings(struct finder *finder)
 {
-    size_t most = find_meetings(finder, true, ALL_AXES);
     size_t fewest = find_meetings(finder, false, 0);
-    if (fewest >= most)
-        return false;
+    if (find_meetings(finder, true, ALL_AXES) <= fewest)
+        return;
     if (find_meetings(finder, false, ALL_AXES) > fewest)
         find_meetings(finder, false, 0);
-    return note_apart(finder);
+    if (!note_apart(finder))
+        find_meetings(finder, true, ALL_AXES);
 }
 
 static void separate_meetings(struct unit *unit, LLVMValueRef function, const struct users *users)
@@ -311,7 +311,9 @@ static void separate_meetings(struct unit *unit, LLVMValueRef function, const st
     /* A cooperative grid is sized for the code that the program has asked about. */
     bool may_choose = is_kernel(function) && !nvptx_plan(unit)->arguments_overlap &&
                       !map_get(&users->cooperating, function);
-    if (!may_choose || !spare_meetings(&finder))
+    if (may_choose)
+        find_fewest_meetings(&finder);
+    else
         find_meetings(&finder, true, ALL_AXES);
     FOR_INSTRUCTIONS (instruction, function) {
         if (map_get(&finder.waiting, instruction) && !waits_already(instruction)) {
