@@ -116,6 +116,17 @@ hipError_t gpu_enter(struct device *device)
     return unlikely(in_host_function) ? hipErrorNotSupported : make_current(device);
 }
 
+hipError_t gpu_load_own_kernel(_Atomic(void *) *kernel, const char *ptx, const char *name)
+{
+    if (*kernel)
+        return hipSuccess;
+    void *module, *function;
+    TRY(DRIVER(cuModuleLoadDataEx, &module, ptx, 0, NULL, NULL));
+    TRY(DRIVER(cuModuleGetFunction, &function, module, name));
+    *kernel = function;
+    return hipSuccess;
+}
+
 void gpu_dispose(struct device *device, int (*destroy)(void *handle), void *handle)
 {
     if (!handle)

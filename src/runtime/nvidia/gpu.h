@@ -56,6 +56,9 @@ void gpu_dispose(struct device *device, int (*destroy)(void *handle), void *hand
 void gpu_dispose_later(struct device *device, int (*destroy)(void *handle), void *handle);
 void gpu_collect(void);
 void gpu_run_host_function(struct host_command command);
+/* Sets *kernel to one of the runtime's own, unless it is set. The context is current. The module
+ * stays loaded, once for each thread that raced to be first. */
+hipError_t gpu_load_own_kernel(_Atomic(void *) *kernel, const char *ptx, const char *name);
 /* The thread is detached, and takes none of the program's signals. */
 hipError_t gpu_start_thread(void *(*run)(void *), void *data);
 /* Ends a wait that gave `result`: what the finished kernels printed comes out. */

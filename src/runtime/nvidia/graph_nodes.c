@@ -100,7 +100,6 @@ hipError_t gpu_node_set(struct gpu_node *node, struct device *device, void *exec
     return hipErrorNotSupported;
 }
 
-/* The module stays loaded, once for each thread that raced to be first. */
 hipError_t gpu_node_idle(struct gpu_node *node, struct device *device, void *executable)
 {
     static const char ptx[] = ".version 8.1\n.target sm_70\n.address_size 64\n"
@@ -108,12 +107,7 @@ hipError_t gpu_node_idle(struct gpu_node *node, struct device *device, void *exe
     struct gpu *gpu = gpu_of(device);
     if (node->kind != OPERATION_LAUNCH)
         return hipErrorGraphExecUpdateFailure;
-    if (!gpu->idle_kernel) {
-        void *module, *kernel;
-        TRY(DRIVER(cuModuleLoadDataEx, &module, ptx, 0, NULL, NULL));
-        TRY(DRIVER(cuModuleGetFunction, &kernel, module, "idle"));
-        gpu->idle_kernel = kernel;
-    }
+    TRY(gpu_load_own_kernel(&gpu->idle_kernel, ptx, "idle"));
     struct driver_launch launch = {
         .function = gpu->idle_kernel, .grid = {1, 1, 1}, .block = {1, 1, 1}};
     return DRIVER(cuGraphExecKernelNodeSetParams, executable, node->handle, &launch);

@@ -105,16 +105,10 @@ static const char masked_wait_ptx[] =
     "  @!%done bra again;\n"
     "}\n";
 
-/* The module stays loaded, once for each thread that raced to be first. */
 static hipError_t wait_in_kernel(const struct sink *sink, struct value_command wait)
 {
     struct gpu *gpu = gpu_of(sink->device);
-    if (!gpu->masked_wait) {
-        void *module, *kernel;
-        TRY(DRIVER(cuModuleLoadDataEx, &module, masked_wait_ptx, 0, NULL, NULL));
-        TRY(DRIVER(cuModuleGetFunction, &kernel, module, "wait"));
-        gpu->masked_wait = kernel;
-    }
+    TRY(gpu_load_own_kernel(&gpu->masked_wait, masked_wait_ptx, "wait"));
     uint32_t exact = wait.condition == hipStreamWaitValueEq;
     void *parameters[] = {(void *)&wait.address, &wait.value, &wait.mask, &wait.size, &exact};
     struct driver_launch launch = {

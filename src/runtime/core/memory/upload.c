@@ -17,18 +17,22 @@ static hipError_t submit_privately(struct device *device, struct command command
     return stream_submit_and_wait(stream, command);
 }
 
+static hipError_t copy_bytes(struct device *device, void *to, const void *from, size_t size,
+                             hipMemcpyKind direction)
+{
+    struct copy_command copy = {{to, size, size}, {(void *)from, size, size}, size, 1, 1,
+                                direction};
+    return submit_privately(device, (struct command){.kind = COMMAND_COPY, .copy = copy});
+}
+
 hipError_t memory_upload(struct device *device, void *to, const void *from, size_t size)
 {
-    struct copy_command copy = {{to, size, size},     {(void *)from, size, size}, size, 1, 1,
-                                hipMemcpyHostToDevice};
-    return submit_privately(device, (struct command){.kind = COMMAND_COPY, .copy = copy});
+    return copy_bytes(device, to, from, size, hipMemcpyHostToDevice);
 }
 
 hipError_t memory_copy(struct device *device, void *to, const void *from, size_t size)
 {
-    struct copy_command copy = {{to, size, size},       {(void *)from, size, size}, size, 1, 1,
-                                hipMemcpyDeviceToDevice};
-    return submit_privately(device, (struct command){.kind = COMMAND_COPY, .copy = copy});
+    return copy_bytes(device, to, from, size, hipMemcpyDeviceToDevice);
 }
 
 hipError_t memory_zero(struct device *device, void *to, size_t size)
