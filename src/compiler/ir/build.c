@@ -294,7 +294,7 @@ LLVMBasicBlockRef split_block_before(struct unit *unit, LLVMValueRef instruction
     for (LLVMValueRef moved; (moved = LLVMGetFirstInstruction(tail)) != instruction;) {
         LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(moved));
         LLVMInstructionRemoveFromParent(moved);
-        LLVMInsertIntoBuilder(unit->builder, moved);
+        LLVMInsertIntoBuilderWithName(unit->builder, moved, name_of(moved));
     }
     return head;
 }

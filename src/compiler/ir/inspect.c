@@ -287,6 +287,27 @@ bool has_attribute(LLVMValueRef function, const char *name)
                                        attribute_kind(name)) != NULL;
 }
 
+bool is_parameter_with(LLVMValueRef value, const char *attribute)
+{
+    return LLVMIsAArgument(value) &&
+           LLVMGetEnumAttributeAtIndex(LLVMGetParamParent(value), parameter_number(value) + 1,
+                                       attribute_kind(attribute));
+}
+
+const char *string_attribute(LLVMValueRef function, const char *key)
+{
+    unsigned length;
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                                               key, (unsigned)strlen(key));
+    return attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+}
+
+bool is_fixed_variable(LLVMValueRef value)
+{
+    return LLVMIsAAllocaInst(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 0)) &&
+           LLVMGetInstructionParent(value) == LLVMGetEntryBasicBlock(function_of(value));
+}
+
 bool is_void(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMVoidTypeKind;

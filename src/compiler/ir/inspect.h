@@ -69,6 +69,12 @@ unsigned type_bits(const struct unit *unit, LLVMTypeRef type);
 unsigned operand_count(LLVMValueRef instruction);
 unsigned attribute_kind(const char *name);
 bool has_attribute(LLVMValueRef function, const char *name);
+/* Whether `value` is a parameter, and has that attribute. */
+bool is_parameter_with(LLVMValueRef value, const char *attribute);
+/* The value of a function's attribute, or NULL. */
+const char *string_attribute(LLVMValueRef function, const char *key);
+/* Whether `value` is an alloca with a fixed size and place in its function's frame. */
+bool is_fixed_variable(LLVMValueRef value);
 /* The address that a load, store or atomic instruction touches, else NULL. */
 LLVMValueRef address_of(LLVMValueRef instruction);
 /* The type that it moves. */

@@ -74,11 +74,8 @@ static const char bound_key[] = "amdgpu-flat-work-group-size"; /* "least,most" *
 
 uint32_t kernel_launch_bound(LLVMValueRef kernel)
 {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex,
-                                                               bound_key, sizeof bound_key - 1);
-    unsigned length;
-    const char *comma =
-        attribute ? strchr(LLVMGetStringAttributeValue(attribute, &length), ',') : NULL;
+    const char *sizes = string_attribute(kernel, bound_key);
+    const char *comma = sizes ? strchr(sizes, ',') : NULL;
     unsigned long bound = comma ? strtoul(comma + 1, NULL, 10) : 0;
     return bound && bound < DEFAULT_MAX_THREADS ? (uint32_t)bound : DEFAULT_MAX_THREADS;
 }

@@ -44,14 +44,6 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *unused)
         fail_at(NULL, "%s", LLVMGetDiagInfoDescription(info));
 }
 
-static const char *string_attribute(LLVMValueRef function, const char *key)
-{
-    unsigned length;
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                                               key, (unsigned)strlen(key));
-    return attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
-}
-
 unsigned wave_size_of(LLVMValueRef function)
 {
     const char *features = string_attribute(function, "target-features");

@@ -150,14 +150,11 @@ static bool loads_argument(LLVMValueRef load)
 {
     if (!LLVMIsALoadInst(load))
         return false;
-    LLVMValueRef address = address_of(load), function = function_of(load);
+    LLVMValueRef address = address_of(load);
     if (opcode_of(address) == LLVMGetElementPtr && LLVMGetNumOperands(address) == 2 &&
         LLVMIsAConstantInt(LLVMGetOperand(address, 1)))
         address = LLVMGetOperand(address, 0);
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        if (LLVMGetParam(function, i) == address)
-            return LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("byval")) != NULL;
-    return false;
+    return is_parameter_with(address, "byval");
 }
 
 static void add_hope(const struct low_bits *bits, LLVMValueRef input, hope_list *hopes)

@@ -6,18 +6,8 @@
 
 LLVMBasicBlockRef split_before(struct unit *unit, LLVMValueRef instruction)
 {
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
-    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(unit->context, block, "head");
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)));) {
-        LLVMValueRef branch = LLVMGetUser(use);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-            if (LLVMGetSuccessor(branch, i) == block)
-                LLVMSetSuccessor(branch, i, head);
-    }
-    LLVMPositionBuilderAtEnd(unit->builder, head);
-    for (LLVMValueRef moved; (moved = LLVMGetFirstInstruction(block)) != instruction;)
-        build_moved(unit, moved);
-    LLVMBuildBr(unit->builder, block);
+    LLVMBasicBlockRef head = split_block_before(unit, instruction);
+    LLVMBuildBr(unit->builder, LLVMGetInstructionParent(instruction));
     return head;
 }
 
@@ -120,12 +110,11 @@ void mark_second_likely(const struct unit *unit, LLVMValueRef branch)
 void add_rare_case(struct unit *unit, LLVMValueRef usual, LLVMValueRef condition, LLVMValueRef rare)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMBasicBlockRef join = LLVMGetInstructionParent(usual), head = split_before(unit, usual);
+    LLVMBasicBlockRef join = LLVMGetInstructionParent(usual);
+    split_block_before(unit, usual);
     LLVMBasicBlockRef sides[] = {LLVMInsertBasicBlockInContext(unit->context, join, "rare"),
                                  LLVMInsertBasicBlockInContext(unit->context, join, "usual")};
     LLVMValueRef cases[] = {rare, usual};
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
-    LLVMPositionBuilderAtEnd(builder, head);
     mark_second_likely(unit, LLVMBuildCondBr(builder, condition, sides[0], sides[1]));
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         LLVMPositionBuilderAtEnd(builder, sides[i]);

@@ -12,12 +12,8 @@ enum { WIDEST = 16, WORDS = 4, MOST_PARTS = 8 };
 /* An argument has no place in memory until it is given one. */
 static bool allows_widest(LLVMValueRef copy, unsigned side)
 {
-    LLVMValueRef object = base_object(LLVMGetOperand(copy, side));
-    bool is_by_value =
-        LLVMIsAArgument(object) &&
-        LLVMGetEnumAttributeAtIndex(LLVMGetParamParent(object), parameter_number(object) + 1,
-                                    attribute_kind("byval"));
-    return operand_alignment(copy, side) >= WIDEST && !is_by_value;
+    return operand_alignment(copy, side) >= WIDEST &&
+           !is_parameter_with(base_object(LLVMGetOperand(copy, side)), "byval");
 }
 
 static LLVMValueRef build_place(struct unit *unit, LLVMValueRef copy, unsigned side, int64_t part)

@@ -59,7 +59,8 @@ static bool read_member(LLVMValueRef instruction, struct member *out)
 /* No other such object overlaps it. */
 static bool is_distinct(LLVMValueRef object)
 {
-    return LLVMIsAAllocaInst(object) || LLVMIsAGlobalVariable(object) || is_restricted(object);
+    return LLVMIsAAllocaInst(object) || LLVMIsAGlobalVariable(object) ||
+           is_parameter_with(object, "noalias");
 }
 
 static bool may_overlap(LLVMTargetDataRef layout, LLVMValueRef load, LLVMValueRef store)

@@ -16,7 +16,7 @@ static void remove_compiler_fence(LLVMValueRef instruction)
 static void promote(struct unit *unit, LLVMValueRef function, const value_list *barriers)
 {
     for (unsigned index = 1; index <= LLVMCountParams(function); index++)
-        if (!LLVMGetEnumAttributeAtIndex(function, index, attribute_kind("readonly")))
+        if (!is_parameter_with(LLVMGetParam(function, index - 1), "readonly"))
             LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind("noalias"));
     for (size_t i = 0; i < barriers->count; i++) {
         LLVMValueRef barrier = barriers->items[i];

@@ -51,13 +51,6 @@ bool is_harmless(LLVMValueRef instruction)
     return is_pure(instruction) && !is_division(instruction) && !LLVMIsAAllocaInst(instruction);
 }
 
-static bool is_variable(LLVMValueRef instruction)
-{
-    return LLVMIsAAllocaInst(instruction) && LLVMIsAConstant(LLVMGetOperand(instruction, 0)) &&
-           LLVMGetInstructionParent(instruction) ==
-               LLVMGetEntryBasicBlock(function_of(instruction));
-}
-
 static LLVMValueRef copy_instruction(struct pairer *pairer, LLVMValueRef original, int half)
 {
     LLVMValueRef copy;
@@ -77,7 +70,7 @@ static LLVMValueRef copy_instruction(struct pairer *pairer, LLVMValueRef origina
 void pair_variables(struct pairer *pairer)
 {
     FOR_BLOCK (instruction, pairer->flow.nodes[0]->block)
-        for (int half = 0; half < HALVES && is_variable(instruction); half++)
+        for (int half = 0; half < HALVES && is_fixed_variable(instruction); half++)
             copy_instruction(pairer, instruction, half);
 }
 
@@ -90,7 +83,7 @@ static void allow_undefined(LLVMValueRef call)
 
 static bool is_for_each_lane(const struct pairer *pairer, LLVMValueRef instruction)
 {
-    return lanes_differ(pairer, instruction) && !is_variable(instruction);
+    return lanes_differ(pairer, instruction) && !is_fixed_variable(instruction);
 }
 
 static void copy_unguarded(struct pairer *pairer, struct stretch stretch, int half)

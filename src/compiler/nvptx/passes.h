@@ -113,7 +113,6 @@ void nvptx_unify_attributes(struct unit *unit);
 
 /* Marks the __restrict__ arguments that are only read, where LLVM has not. */
 void nvptx_mark_read_only(struct unit *unit);
-bool is_restricted(LLVMValueRef value);
 
 /* Computes a correctly rounded square root only where it is selected. */
 void nvptx_branch_around_roots(struct unit *unit);
@@ -230,7 +229,7 @@ void place_shared_numbers(struct unit *unit, LLVMValueRef dynamic);
 /* Gives an atomic instruction's order to fences around it, and leaves it relaxed. */
 void order_by_fences(struct unit *unit, LLVMValueRef atomic);
 
-/* Moves all that precedes `instruction` in its block into a new one, and returns that. */
+/* As split_block_before, and the new block leads into the old one. */
 LLVMBasicBlockRef split_before(struct unit *unit, LLVMValueRef instruction);
 /* Moves `instruction` to where the builder is. */
 void build_moved(struct unit *unit, LLVMValueRef instruction);

@@ -39,22 +39,12 @@ static bool is_only_read(LLVMValueRef argument)
     return only_read;
 }
 
-static bool is_marked(LLVMValueRef argument, const char *name)
-{
-    return LLVMGetEnumAttributeAtIndex(LLVMGetParamParent(argument), parameter_number(argument) + 1,
-                                       attribute_kind(name)) != NULL;
-}
-
-bool is_restricted(LLVMValueRef value)
-{
-    return LLVMIsAArgument(value) && is_marked(value, "noalias");
-}
-
 void nvptx_mark_read_only(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module)
         for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p))
-            if (LLVMGetFirstUse(p) && is_restricted(p) && !is_marked(p, "readnone") &&
-                !is_marked(p, "writeonly") && is_only_read(p))
+            if (LLVMGetFirstUse(p) && is_parameter_with(p, "noalias") &&
+                !is_parameter_with(p, "readnone") && !is_parameter_with(p, "writeonly") &&
+                is_only_read(p))
                 add_attribute(function, parameter_number(p) + 1, "readonly", 0);
 }

@@ -36,8 +36,7 @@ static LLVMValueRef build_count(struct unit *unit, LLVMValueRef variable)
 {
     static char text[] = "mov.u32 $0, $1;", constraints[] = "=r,r";
     LLVMValueRef count = LLVMGetOperand(variable, 0);
-    if (LLVMIsAConstantInt(count) &&
-        LLVMGetInstructionParent(variable) == LLVMGetEntryBasicBlock(function_of(variable)))
+    if (is_fixed_variable(variable))
         return count;
     LLVMTypeRef word = int_type(unit, 32), type = LLVMFunctionType(word, TYPES(word), false);
     LLVMValueRef copy = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),

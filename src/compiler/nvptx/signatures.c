@@ -6,7 +6,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/kernel_args.h"
-#include "compiler/ir/primitive.h"
+#include "compiler/nvptx/address_forms.h"
 
 #include <llvm-c/Target.h>
 #include <stddef.h>
@@ -196,23 +196,14 @@ LLVMValueRef build_present_lanes(struct unit *unit)
     return LLVMBuildLShr(builder, all_lanes(unit), missing, "");
 }
 
-static LLVMAttributeRef named_attribute(LLVMValueRef function, const char *name)
-{
-    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name,
-                                         (unsigned)strlen(name));
-}
-
 static void mark_what_it_counts_on(struct unit *unit, LLVMValueRef kernel)
 {
-    LLVMAttributeRef apart = named_attribute(kernel, APART_ATTRIBUTE);
-    bool needs_rows = named_attribute(kernel, WHOLE_ROWS_ATTRIBUTE) != NULL;
+    const char *apart = string_attribute(kernel, APART_ATTRIBUTE);
+    bool needs_rows = string_attribute(kernel, WHOLE_ROWS_ATTRIBUTE) != NULL;
     if (!apart && !needs_rows)
         return;
-    unsigned length;
     char *pointers = NULL;
-    unsigned long shapes = apart
-                               ? strtoul(LLVMGetStringAttributeValue(apart, &length), &pointers, 10)
-                               : (1U << AXIS_COUNT) - 1;
+    unsigned long shapes = apart ? strtoul(apart, &pointers, 10) : ALL_AXES;
     char *numbers = string_format(" %lu%s", shapes | (needs_rows ? NVIDIA_WHOLE_ROWS : 0),
                                   pointers ? pointers : "");
     require_memory(numbers != NULL);

@@ -14,9 +14,8 @@ static bool changes_sign(LLVMValueRef value)
 static LLVMValueRef build_bits(struct unit *unit, LLVMValueRef real)
 {
     LLVMTypeRef type = LLVMTypeOf(real);
-    unsigned bits = type_bits(unit, is_vector(type) ? LLVMGetElementType(type) : type);
-    LLVMTypeRef integers = int_type(unit, bits);
-    integers = is_vector(type) ? LLVMVectorType(integers, LLVMGetVectorSize(type)) : integers;
+    unsigned bits = type_bits(unit, scalar_type(type));
+    LLVMTypeRef integers = type_like(type, int_type(unit, bits));
     if (!changes_sign(real))
         return LLVMBuildBitCast(unit->builder, real, integers, "");
     uint64_t sign = UINT64_C(1) << (bits - 1);

@@ -8,11 +8,8 @@
 
 static bool reads_stack_pointer(LLVMValueRef instruction)
 {
-    if (!LLVMIsAAllocaInst(instruction))
-        return calls(instruction, "llvm.stacksave");
-    return !LLVMIsAConstant(LLVMGetOperand(instruction, 0)) ||
-           LLVMGetInstructionParent(instruction) !=
-               LLVMGetEntryBasicBlock(function_of(instruction));
+    return LLVMIsAAllocaInst(instruction) ? !is_fixed_variable(instruction)
+                                          : calls(instruction, "llvm.stacksave");
 }
 
 static void pin(struct unit *unit, LLVMValueRef address)

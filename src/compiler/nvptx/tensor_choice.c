@@ -141,8 +141,7 @@ static LLVMValueRef signpost_before(struct careful_copy *copy, LLVMBasicBlockRef
     if (signpost)
         return signpost;
     LLVMBasicBlockRef block = LLVMValueAsBasicBlock(key);
-    LLVMBasicBlockRef head = split_before(unit, LLVMGetFirstInstruction(block));
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
+    split_block_before(unit, LLVMGetFirstInstruction(block));
     LLVMValueRef place = LLVMBuildLoad2(unit->builder, int_type(unit, 32), copy->place, "");
     signpost = LLVMBuildSwitch(unit->builder, place, block, 1);
     MAP_PUT(&copy->signposts, key, signpost);
@@ -174,8 +173,8 @@ static void guard_branch(struct careful_copy *copy, LLVMValueRef branch, LLVMVal
 {
     struct unit *unit = copy->unit;
     LLVMBuilderRef builder = unit->builder;
-    LLVMBasicBlockRef vote = split_before(unit, branch), parted = build_block(unit, "parted");
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(vote));
+    split_block_before(unit, branch);
+    LLVMBasicBlockRef parted = build_block(unit, "parted");
     LLVMValueRef lanes = build_ballot(unit, LLVMGetCondition(branch));
     LLVMValueRef all = build_is_all(unit, lanes);
     LLVMBuildCondBr(builder, LLVMBuildOr(builder, all, LLVMBuildIsNull(builder, lanes, ""), ""),

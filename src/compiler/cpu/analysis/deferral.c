@@ -50,22 +50,15 @@ bool is_common_sum(const struct analysis *analysis, LLVMValueRef instruction)
            shape_of(analysis, address_of(instruction)).stride == 0;
 }
 
-static bool is_restricted(LLVMValueRef kernel, LLVMValueRef object)
-{
-    return LLVMIsAArgument(object) &&
-           LLVMGetEnumAttributeAtIndex(kernel, parameter_number(object) + 1,
-                                       attribute_kind("noalias"));
-}
-
 static bool is_named(LLVMValueRef object)
 {
     return LLVMIsAArgument(object) || LLVMIsAGlobalVariable(object);
 }
 
-static bool are_apart(LLVMValueRef kernel, LLVMValueRef a, LLVMValueRef b)
+static bool are_apart(LLVMValueRef a, LLVMValueRef b)
 {
     return a != b && is_named(a) && is_named(b) &&
-           (is_restricted(kernel, a) || is_restricted(kernel, b) ||
+           (is_parameter_with(a, "noalias") || is_parameter_with(b, "noalias") ||
             (LLVMIsAGlobalVariable(a) && LLVMIsAGlobalVariable(b)));
 }
 
@@ -87,7 +80,7 @@ static bool could_tell(LLVMValueRef atomic, LLVMValueRef later)
         return false;
     if (!is_blind_update(later) && (LLVMGetVolatile(later) || LLVMIsAtomic(later)))
         return true;
-    return !are_apart(function_of(atomic), base_object(address_of(atomic)), base_object(pointer));
+    return !are_apart(base_object(address_of(atomic)), base_object(pointer));
 }
 
 /* The nodes' order runs every edge forwards but those that close loops. */

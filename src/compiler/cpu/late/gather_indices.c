@@ -59,7 +59,7 @@ static LLVMValueRef build_hidden(struct unit *unit, LLVMValueRef vector)
     LLVMTypeRef type = LLVMTypeOf(vector);
     if (!is_pointer(LLVMGetElementType(type)))
         return build_opaque(unit, vector);
-    LLVMTypeRef numbers = LLVMVectorType(int_type(unit, ADDRESS_BITS), LLVMGetVectorSize(type));
+    LLVMTypeRef numbers = type_like(type, int_type(unit, ADDRESS_BITS));
     vector = build_opaque(unit, LLVMBuildPtrToInt(unit->builder, vector, numbers, ""));
     return LLVMBuildIntToPtr(unit->builder, vector, type, "");
 }
