@@ -1,6 +1,6 @@
 # The public headers and the data files, copied into the prefix.
 
-COPIED := $(shell find include lib share -type f)
+COPIED := $(shell find cuda include lib share -type f)
 PRODUCTS += $(addprefix $(BUILD)/,$(COPIED))
 
 $(addprefix $(BUILD)/,$(COPIED)): $(BUILD)/%: %

@@ -15,7 +15,7 @@ $(PKG_CONFIG_FILES): packaging/hip.pc.in $(BUILD)/.info/version
 install: export INSTALL_FOLDER = $(DESTDIR)$(PREFIX)
 install: all
 	mkdir -p "$$INSTALL_FOLDER/share/doc/rosehip"
-	cp -RP --remove-destination $(addprefix $(BUILD)/,.info bin include lib llvm share) "$$INSTALL_FOLDER"
+	cp -RP --remove-destination $(addprefix $(BUILD)/,.info bin cuda include lib llvm share) "$$INSTALL_FOLDER"
 	cp -R LICENSE $(wildcard README.md CHANGELOG.md docs) examples "$$INSTALL_FOLDER/share/doc/rosehip"
 
 # Only the names that ROCm does not use go into /usr. The libraries' are there for programs that

@@ -64,10 +64,25 @@ const struct arch arch_table[] = {
     {0},
 };
 
+#define SM(major_, minor_, shared_kib)                                                             \
+    {"sm_" #major_ #minor_, (shared_kib) * KIB, 512, FAMILY(major_, minor_, 32, NULL),             \
+     .is_cuda = true}
+
+const struct arch arch_cuda_table[] = {
+    SM(5, 0, 48), SM(5, 2, 48),  SM(5, 3, 48), SM(6, 0, 48),  SM(6, 1, 48),
+    SM(6, 2, 48), SM(7, 0, 96),  SM(7, 2, 96), SM(7, 5, 64),  SM(8, 0, 163),
+    SM(8, 6, 99), SM(8, 7, 163), SM(8, 9, 99), SM(9, 0, 227), {0},
+};
+
+static const struct arch *table_of(const char *name)
+{
+    return strncmp(name, "sm_", strlen("sm_")) ? arch_table : arch_cuda_table;
+}
+
 const struct arch *arch_find(const char *name)
 {
     size_t length = strcspn(name, ":");
-    for (const struct arch *arch = arch_table; arch->name; arch++)
+    for (const struct arch *arch = table_of(name); arch->name; arch++)
         if (strlen(arch->name) == length && memcmp(arch->name, name, length) == 0)
             return arch;
     return NULL;
@@ -83,7 +98,7 @@ enum arch_fit arch_fit(const char *target, const struct arch *chip)
 const struct arch *arch_find_chip(const char *name)
 {
     const struct arch *target = arch_find(name);
-    for (const struct arch *chip = arch_table; target && chip->name; chip++)
+    for (const struct arch *chip = table_of(name); target && chip->name; chip++)
         if (arch_fit(target->name, chip) != ARCH_FIT_NONE)
             return chip;
     return NULL;

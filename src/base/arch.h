@@ -1,4 +1,5 @@
-/* The AMD chips that Rosehip can behave as, and the generic targets that stand for several. */
+/* The chips that Rosehip can behave as: AMD's for HIP, with the generic targets that stand for
+ * several, and NVIDIA's for CUDA source. */
 #ifndef ROSEHIP_BASE_ARCH_H
 #define ROSEHIP_BASE_ARCH_H
 
@@ -6,6 +7,7 @@
 #include <stdint.h>
 
 #define ARCH_DEFAULT "gfx1030"
+#define ARCH_CUDA_DEFAULT "sm_80"
 
 /* hipcc defines this string in a program that it links with --offload-arch, as the first arch
  * given. The runtime reads it through a weak reference. */
@@ -20,10 +22,11 @@ struct arch {
     const char *generic; /* the generic target of its family, or NULL */
     bool lacks_images;   /* it has no texture units, so Clang defines __HIP_NO_IMAGE_SUPPORT */
     bool has_xnack;      /* a process may ask it to retry after a page fault */
+    bool is_cuda;        /* one of NVIDIA's: major and minor are its compute capability */
 };
 
-/* Ends with a NULL name. */
-extern const struct arch arch_table[];
+/* Each ends with a NULL name. */
+extern const struct arch arch_table[], arch_cuda_table[];
 
 /* No fewer than the largest chip of the arch keeps resident at once. */
 uint32_t arch_resident_waves(const struct arch *arch);

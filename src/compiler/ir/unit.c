@@ -81,6 +81,7 @@ static void adopt_target(struct unit *unit)
         if (wave_size_of(f)) {
             unit->chip = string_attribute(f, "target-cpu");
             unit->wave_size = wave_size_of(f);
+            unit->is_cuda = string_attribute(f, CUDA_ATTRIBUTE) != NULL;
             break;
         }
     }

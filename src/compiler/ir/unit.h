@@ -35,6 +35,7 @@ struct unit {
     LLVMTargetDataRef layout;     /* amdgcn's, always: memory keeps the layout that Clang gave it */
     const char *chip;             /* that Clang compiled for: "gfx942", "gfx11-generic" */
     unsigned wave_size;
+    bool is_cuda;               /* it was imported, and follows CUDA's rules where they differ */
     bool some_flush, some_keep; /* what its kernels were built to do with float denormals */
     const char *kernel_name;    /* NULL if all kernels are the subject */
     LLVMValueRef kernel;        /* that one, once it is isolated */
@@ -48,6 +49,9 @@ void unit_load(struct unit *unit, const char *path);
 /* The same, but may leave out the functions that `kernel` cannot reach, unless that is NULL. */
 void unit_load_kernel(struct unit *unit, const char *path, const char *kernel);
 void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size);
+
+/* The importer gives this attribute to each function of CUDA source. Its value is the arch. */
+#define CUDA_ATTRIBUTE "rosehip-cuda"
 
 /* The wave size that Clang compiled the function for, or 0 if it does not say. */
 unsigned wave_size_of(LLVMValueRef function);
