@@ -4,6 +4,7 @@
 #include "base/tie.h"
 #include "compiler/cpu/command.h"
 #include "compiler/demangle.h"
+#include "compiler/import/import.h"
 #include "compiler/nvptx/nvptx.h"
 #include "compiler/pack/pack.h"
 
@@ -16,13 +17,10 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"pack", pack_command},
-    {"cpu", cpu_command},
-    {"names", names_command},
-    {"nvptx", nvptx_command},
-    {ORDER_COMMAND, order_serve},
-    {"demangle", demangle_command},
-    {NULL, NULL},
+    {"pack", pack_command},         {"cpu", cpu_command},
+    {"import", import_command},     {"names", names_command},
+    {"nvptx", nvptx_command},       {ORDER_COMMAND, order_serve},
+    {"demangle", demangle_command}, {NULL, NULL},
 };
 
 /* Loading LLVM reads some 30 MiB of relocations, symbols and constructors that are not needed

@@ -3,7 +3,7 @@
 . "$SOURCE_ROOT/tests/support/check.sh"
 
 untested=()
-for back_end in cpu nvptx; do
+for back_end in cpu nvptx import; do
     "$HIP_PATH/lib/rosehip/rosehip-kc" $back_end --list-passes > passes
     [[ -s passes ]] || fail "$back_end lists no passes"
     while read -r pass kind; do

@@ -58,22 +58,24 @@ LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function, const LLVM
     return build_call_to(unit, function, passed, count);
 }
 
-static LLVMMemoryBufferRef read_library(void)
+LLVMModuleRef library_open(const struct unit *unit, const char *file)
 {
-    char *path = prefix_file("lib/rosehip/devlib.bc"), *message;
+    char *path = prefix_file(file), *message;
     require_memory(path);
     LLVMMemoryBufferRef buffer;
+    LLVMModuleRef module;
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
         fail_at(NULL, "cannot read %s: %s", path, message);
+    if (LLVMGetBitcodeModuleInContext2(unit->context, buffer, &module))
+        fail_at(NULL, "%s is damaged", path);
     free(path);
-    return buffer;
+    return module;
 }
 
 static LLVMValueRef find_definition(struct library *library, const char *name)
 {
-    if (!library->module &&
-        LLVMGetBitcodeModuleInContext2(library->unit->context, read_library(), &library->module))
-        fail_at(NULL, "devlib.bc is damaged");
+    if (!library->module)
+        library->module = library_open(library->unit, "lib/rosehip/devlib.bc");
     LLVMValueRef function = LLVMGetNamedFunction(library->module, name);
     return function && !LLVMIsDeclaration(function) ? function : NULL;
 }
@@ -113,15 +115,17 @@ static bool is_wanted(struct library *library, LLVMValueRef function)
 }
 
 /* The linker takes a linkonce function only if something calls it, and reads no other's body. */
-static void offer_functions(struct library *library)
+void library_link_marked(struct unit *unit, LLVMModuleRef library, const char *mark)
 {
-    LLVMAttributeRef mark = LLVMCreateStringAttribute(library->unit->context, library_mark,
-                                                      sizeof library_mark - 1, "", 0);
-    FOR_FUNCTIONS (f, library->module)
+    FOR_FUNCTIONS (f, library)
         if (!LLVMIsDeclaration(f) && LLVMGetLinkage(f) == LLVMExternalLinkage) {
             LLVMSetLinkage(f, LLVMLinkOnceODRLinkage);
-            LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex, mark);
+            LLVMAddTargetDependentFunctionAttr(f, mark, "");
         }
+    LLVMSetTarget(library, LLVMGetTarget(unit->module));
+    LLVMSetDataLayout(library, LLVMGetDataLayoutStr(unit->module));
+    if (LLVMLinkModules2(unit->module, library))
+        fail_at(NULL, "cannot link the device library");
 }
 
 /* Moves a linked function out of the way: passes may specialise an internal function for its
@@ -151,11 +155,7 @@ bool library_link(struct library *library)
     if (!any)
         return false;
 
-    offer_functions(library);
-    LLVMSetTarget(library->module, LLVMGetTarget(module));
-    LLVMSetDataLayout(library->module, LLVMGetDataLayoutStr(module));
-    if (LLVMLinkModules2(module, library->module))
-        fail_at(NULL, "cannot link devlib.bc");
+    library_link_marked(library->unit, library->module, library_mark);
     library->module = NULL;
     for (LLVMValueRef f = LLVMGetFirstFunction(module), next; f; f = next) {
         next = LLVMGetNextFunction(f);

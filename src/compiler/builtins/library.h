@@ -19,6 +19,13 @@ struct library {
     bool is_checked;   /* the checker will see what is built */
 };
 
+/* A bitcode file of the prefix, without its bodies. */
+LLVMModuleRef library_open(const struct unit *unit, const char *file);
+
+/* Links those of its functions that the unit calls, which get the attribute `mark`, and disposes of
+ * it. */
+void library_link_marked(struct unit *unit, LLVMModuleRef library, const char *mark);
+
 /* Declares the library's function of that name in the unit; NULL if there is none. */
 LLVMValueRef library_declare(struct library *library, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -204,6 +204,7 @@ const struct pass cpu_passes[] = {
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
     {"foresee", .analyse = foresee, .wanted = is_checked, .print = print_foresight},
     {"define-arithmetic", .change = front_define_arithmetic},
+    {"convert-nans", .change = front_convert_nans, .wanted = is_cuda},
     {"flush-estimates", .change = front_flush_estimates},
     {"translate-accesses", .change = builtins_translate_accesses, .wanted = is_checked},
     {"translate-matrices", .change = builtins_translate_matrices, .wanted = is_checked},

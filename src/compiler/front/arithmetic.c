@@ -17,6 +17,26 @@ static void wrap_shift_count(struct unit *unit, LLVMValueRef shift)
     LLVMSetOperand(shift, 1, LLVMBuildAnd(unit->builder, count, limit, ""));
 }
 
+/* NVIDIA's chips shift all the bits out. */
+static void clamp_shift_count(struct unit *unit, LLVMValueRef shift)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef count = LLVMGetOperand(shift, 1);
+    LLVMTypeRef type = LLVMTypeOf(shift);
+    if (LLVMIsConstant(count))
+        return;
+    LLVMValueRef most = int_like(type, LLVMGetIntTypeWidth(scalar_type(type)) - 1);
+    if (opcode_of(shift) == LLVMAShr) {
+        LLVMSetOperand(shift, 1,
+                       build_intrinsic(unit, "llvm.umin", TYPES(type), VALUES(count, most)));
+        return;
+    }
+    LLVMValueRef copy = LLVMInstructionClone(shift);
+    LLVMInsertIntoBuilder(builder, copy);
+    LLVMValueRef fits = LLVMBuildICmp(builder, LLVMIntULE, count, most, "");
+    replace_instruction(shift, LLVMBuildSelect(builder, fits, copy, LLVMConstNull(type), ""));
+}
+
 static LLVMValueRef build_saturated(struct unit *unit, LLVMValueRef real, unsigned bits,
                                     bool is_signed)
 {
@@ -70,6 +90,17 @@ static void define_conversion(struct unit *unit, LLVMValueRef conversion)
         result = build_two_words(unit, real, is_signed);
     else
         result = build_saturated(unit, real, from_half && bits <= 16 ? 16 : 32, is_signed);
+    replace_instruction(conversion, LLVMBuildIntCast2(unit->builder, result, type, is_signed, ""));
+}
+
+/* NVIDIA's saturate at 32 bits or at 64, and narrower types take the low bits. */
+static void define_cuda_conversion(struct unit *unit, LLVMValueRef conversion)
+{
+    LLVMTypeRef type = LLVMTypeOf(conversion);
+    unsigned bits = LLVMGetIntTypeWidth(scalar_type(type));
+    bool is_signed = opcode_of(conversion) == LLVMFPToSI;
+    LLVMValueRef result =
+        build_saturated(unit, LLVMGetOperand(conversion, 0), bits < 32 ? 32 : bits, is_signed);
     replace_instruction(conversion, LLVMBuildIntCast2(unit->builder, result, type, is_signed, ""));
 }
 
@@ -147,13 +178,38 @@ void front_define_arithmetic(struct unit *unit)
             LLVMOpcode opcode = opcode_of(instruction);
             build_before(unit, instruction);
             if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr)
-                wrap_shift_count(unit, instruction);
+                (unit->is_cuda ? clamp_shift_count : wrap_shift_count)(unit, instruction);
             else if (opcode == LLVMFPToSI || opcode == LLVMFPToUI)
-                define_conversion(unit, instruction);
+                (unit->is_cuda ? define_cuda_conversion : define_conversion)(unit, instruction);
             else if (flush && computes(instruction))
                 flush_denormals(unit, instruction);
         }
     }
+}
+
+static void convert_nan(struct unit *unit, LLVMValueRef conversion)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef real = LLVMGetOperand(conversion, 0);
+    LLVMTypeRef type = LLVMTypeOf(conversion);
+    unsigned bits = LLVMGetIntTypeWidth(scalar_type(type));
+    bool from_double = LLVMGetTypeKind(scalar_type(LLVMTypeOf(real))) == LLVMDoubleTypeKind;
+    if (bits != 64 && (bits != 32 || !from_double))
+        return;
+    build_before(unit, conversion);
+    LLVMValueRef copy = LLVMInstructionClone(conversion);
+    LLVMInsertIntoBuilder(builder, copy);
+    LLVMValueRef is_nan = LLVMBuildFCmp(builder, LLVMRealUNO, real, real, "");
+    LLVMValueRef top_bit = int_like(type, bits == 64 ? INT64_MIN : INT32_MIN);
+    replace_instruction(conversion, LLVMBuildSelect(builder, is_nan, top_bit, copy, ""));
+}
+
+void front_convert_nans(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        FOR_INSTRUCTIONS (call, function)
+            if (calls(call, "llvm.fptosi.sat") || calls(call, "llvm.fptoui.sat"))
+                convert_nan(unit, call);
 }
 
 void front_flush_estimates(struct unit *unit)

@@ -15,10 +15,13 @@ void front_isolate(struct unit *unit);
 
 void front_strip_debug_info(struct unit *unit);
 
-/* Spells out what the chip does where LLVM leaves the result undefined: shift counts wrap, and
- * conversions to integers have a value beyond their range. Flushes float denormals if the source
- * was built so. */
+/* Spells out what the chip does where LLVM leaves the result undefined: shift counts wrap, or
+ * for CUDA clamp, and conversions to integers have a value beyond their range. Flushes float
+ * denormals if the source was built so. */
 void front_define_arithmetic(struct unit *unit);
+
+/* NVIDIA's chips convert a NaN to the top bit alone, if it is a double or becomes 64 bits. */
+void front_convert_nans(struct unit *unit);
 
 /* The chip's estimates of 1 / x, roots and logarithms always flush float denormals. NVIDIA's do
  * too, so only the CPU needs this. The device library, which is linked later, keeps them. */

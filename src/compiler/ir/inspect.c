@@ -88,7 +88,9 @@ bool is_division(LLVMValueRef value)
 
 bool is_kernel(LLVMValueRef function)
 {
-    return LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv;
+    unsigned convention = LLVMGetFunctionCallConv(function);
+    return convention == LLVMAMDGPUKERNELCallConv ||
+           (convention == LLVMPTXKernelCallConv && awaits_import(LLVMGetGlobalParent(function)));
 }
 
 bool is_integer(LLVMTypeRef type)

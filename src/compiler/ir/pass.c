@@ -94,6 +94,16 @@ static void run_pass(struct unit *unit, const struct pass *pass, bool verifies)
         verify(unit, pass->name);
 }
 
+bool is_cuda(const struct unit *unit)
+{
+    return unit->is_cuda;
+}
+
+bool is_hip(const struct unit *unit)
+{
+    return !unit->is_cuda;
+}
+
 void finish_pass(struct unit *unit, const char *name)
 {
     run_pass(unit, &(struct pass){.name = name}, verifies_always());

@@ -26,6 +26,10 @@ struct pass {
 };
 #define END_OF_PASSES {0}
 
+/* For `wanted`: the language of the source. */
+bool is_cuda(const struct unit *unit);
+bool is_hip(const struct unit *unit);
+
 /* Runs the list. Stops after the pass `last` unless that is NULL. */
 void run_passes(struct unit *unit, const struct pass *passes, const char *last);
 

@@ -19,8 +19,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define AMDGCN_TRIPLE "amdgcn-amd-amdhsa"
-
 void fail_at(LLVMValueRef where, const char *format, ...)
 {
     unsigned length = 0;
@@ -42,6 +40,11 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *unused)
     (void)unused;
     if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
         fail_at(NULL, "%s", LLVMGetDiagInfoDescription(info));
+}
+
+bool awaits_import(LLVMModuleRef module)
+{
+    return string_after(LLVMGetTarget(module), "nvptx64") != NULL;
 }
 
 unsigned wave_size_of(LLVMValueRef function)
@@ -77,8 +80,9 @@ static void adopt_target(struct unit *unit)
 {
     unit->chip = ARCH_DEFAULT;
     unit->wave_size = 32;
-    for (LLVMValueRef f = LLVMGetFirstFunction(unit->module); f; f = LLVMGetNextFunction(f)) {
-        if (wave_size_of(f)) {
+    unit->is_cuda = awaits_import(unit->module);
+    FOR_FUNCTIONS (f, unit->module) {
+        if (!awaits_import(unit->module) && wave_size_of(f)) {
             unit->chip = string_attribute(f, "target-cpu");
             unit->wave_size = wave_size_of(f);
             unit->is_cuda = string_attribute(f, CUDA_ATTRIBUTE) != NULL;

@@ -15,6 +15,8 @@
  * that they take. It is missing if there are none. */
 #define METADATA_BANK "rosehip.bank"
 
+#define AMDGCN_TRIPLE "amdgcn-amd-amdhsa"
+
 enum address_space {
     SPACE_FLAT = 0,
     SPACE_GLOBAL = 1,
@@ -50,14 +52,18 @@ void unit_load(struct unit *unit, const char *path);
 void unit_load_kernel(struct unit *unit, const char *path, const char *kernel);
 void unit_load_bytes(struct unit *unit, const void *bitcode, size_t size);
 
-/* The importer gives this attribute to each function of CUDA source. Its value is the arch. */
+/* The importer gives this attribute to each function of CUDA source. */
 #define CUDA_ATTRIBUTE "rosehip-cuda"
+
+/* Whether Clang's CUDA mode made the module, and it is yet to be imported. */
+bool awaits_import(LLVMModuleRef module);
 
 /* The wave size that Clang compiled the function for, or 0 if it does not say. */
 unsigned wave_size_of(LLVMValueRef function);
 
 /* Whether Clang compiled the function to flush float denormals. The passes remove the attribute. */
 #define FLUSH_ATTRIBUTE "denormal-fp-math-f32"
+#define FLUSH_MODE "preserve-sign,preserve-sign"
 bool is_built_to_flush(LLVMValueRef function);
 
 /* 9 for gfx90a and gfx9-4-generic, 11 for gfx1100 and gfx11-generic. */

@@ -36,7 +36,8 @@ static LLVMValueRef build_long_conversion(struct unit *unit, LLVMValueRef real, 
     return result;
 }
 
-/* PTX's conversions saturate, which LLVM does not know. Only from float to 32 bits is NaN 0. */
+/* PTX's conversions saturate, which LLVM does not know. Only from float to 32 bits is NaN 0,
+ * as it always is for HIP. */
 static void lower_conversion(struct unit *unit, LLVMValueRef call, bool is_signed)
 {
     LLVMValueRef real = LLVMGetOperand(call, 0);
@@ -54,7 +55,7 @@ static void lower_conversion(struct unit *unit, LLVMValueRef call, bool is_signe
     snprintf(name, sizeof name, "llvm.nvvm.%c2%s%s.rz", kind == LLVMFloatTypeKind ? 'f' : 'd',
              is_signed ? "" : "u", wide ? "ll" : "i");
     LLVMValueRef result = build_intrinsic(unit, name, NONE, VALUES(real));
-    if (wide || kind == LLVMDoubleTypeKind)
+    if (!unit->is_cuda && (wide || kind == LLVMDoubleTypeKind))
         result = LLVMBuildSelect(unit->builder,
                                  LLVMBuildFCmp(unit->builder, LLVMRealORD, real, real, ""), result,
                                  LLVMConstNull(type), "");

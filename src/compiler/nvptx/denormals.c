@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define FLUSH_MODE "preserve-sign,preserve-sign"
-
 /* Inlining demands one mode throughout, and so denormals are flushed only if every kernel asks. */
 void nvptx_take_flush_mode(struct unit *unit)
 {

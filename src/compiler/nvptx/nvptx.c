@@ -142,7 +142,7 @@ static const struct pass passes[] = {
     {"lower-primitives", .change = nvptx_lower_primitives, .needs = "keep-lockstep"},
     {"lower-conversions", .change = nvptx_lower_conversions},
     {"lower-scopes", .change = nvptx_lower_scopes},
-    {"keep-atomic-denormals", .change = nvptx_keep_atomic_denormals},
+    {"keep-atomic-denormals", .change = nvptx_keep_atomic_denormals, .wanted = is_hip},
 
     {"combine-math", .change = nvptx_combine_math, .llvm = "function(adce)",
      .needs = "adopt-target"},
@@ -168,7 +168,7 @@ static const struct pass passes[] = {
     {"adopt-locals", .change = nvptx_adopt_locals, .needs = "adopt-target"},
     {"guard-alignment", .change = nvptx_guard_alignment},
     {"keep-nulls", .change = nvptx_keep_nulls},
-    {"define-remainders", .change = nvptx_define_remainders},
+    {"define-remainders", .change = nvptx_define_remainders, .wanted = is_hip},
     {"pin-stack-addresses", .change = nvptx_pin_stack_addresses},
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},

@@ -3,20 +3,23 @@
 #include "compiler/pack/pack.h"
 
 #include "base/text.h"
+#include "compiler/import/import.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
+#include "compiler/ir/refusal.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-/* When Clang renames a static variable to NAME.static.ID for the host's sake, it leaves the
- * initializers of other variables pointing at an undefined NAME. */
+/* When Clang renames a static variable to NAME.static.ID for the host's sake, or in CUDA to
+ * NAME__static__ID, it leaves the initializers of other variables pointing at an undefined NAME. */
 static void bind_renamed_statics(LLVMModuleRef module)
 {
     FOR_GLOBALS (g, module) {
-        const char *name = name_of(g), *suffix = strstr(name, ".static.");
+        const char *name = name_of(g),
+                   *suffix = strstr(name, ".static.") ?: strstr(name, "__static__");
         LLVMValueRef old =
             suffix ? LLVMGetNamedGlobalWithLength(module, name, suffix - name) : NULL;
         if (old && LLVMIsDeclaration(old) && LLVMTypeOf(old) == LLVMTypeOf(g))
@@ -34,6 +37,8 @@ static void link_file(struct unit *unit, const char *path)
     if (LLVMParseBitcodeInContext2(unit->context, buffer, &module))
         fail_at(NULL, "%s is not LLVM bitcode", path);
     LLVMDisposeMemoryBuffer(buffer);
+    if (awaits_import(module) != awaits_import(unit->module))
+        fail_at(NULL, "cannot link the device code of HIP with that of CUDA, as in %s", path);
     bind_renamed_statics(module);
     if (LLVMLinkModules2(unit->module, module))
         fail_at(NULL, "cannot link the device code of %s", path);
@@ -133,10 +138,13 @@ static void check_defined(const struct unit *unit)
     optimized.module = LLVMCloneModule(unit->module);
     unit_run_llvm(&optimized, "default<O1>");
     LLVMValueRef missing = first_missing(optimized.module);
+    if (missing && refusal_message(missing))
+        fail_at(first_instruction_using(missing), "%s", refusal_message(missing));
     if (missing)
         fail_at(first_instruction_using(missing),
-                "undefined device %s '%s' (one from another file needs -fgpu-rdc)",
-                LLVMIsAFunction(missing) ? "function" : "variable", name_of(missing));
+                "undefined device %s '%s' (one from another file needs %s)",
+                LLVMIsAFunction(missing) ? "function" : "variable", name_of(missing),
+                unit->is_cuda ? "-rdc=true" : "-fgpu-rdc");
     LLVMDisposeModule(optimized.module);
 }
 
@@ -152,7 +160,7 @@ static void check_wave_sizes(const struct unit *unit)
 void pack_link(struct unit *unit, char *const *paths, size_t count)
 {
     unit_load(unit, paths[0]);
-    if (!string_after(LLVMGetTarget(unit->module), "amdgcn"))
+    if (!string_after(LLVMGetTarget(unit->module), "amdgcn") && !awaits_import(unit->module))
         fail_at(NULL, "%s is not device code", paths[0]);
     bind_renamed_statics(unit->module);
     for (size_t i = 1; i < count; i++)
@@ -160,6 +168,8 @@ void pack_link(struct unit *unit, char *const *paths, size_t count)
     close_module(unit->module);
     unit_run_llvm(unit, "globaldce");
     drop_bookkeeping(unit->module);
+    if (awaits_import(unit->module))
+        import_cuda(unit);
     check_defined(unit);
     check_wave_sizes(unit);
 }

@@ -1,0 +1,96 @@
+/* The functions of cuda.bc become part of the program, as those of HIP's headers are. So the
+ * checker sees through them, and they may change from one release to the next. */
+#include "compiler/import/passes.h"
+
+#include "base/text.h"
+#include "compiler/builtins/library.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
+#include "compiler/ir/refusal.h"
+
+#include <llvm-c/Linker.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BUILTIN_PREFIX "llvm.nvvm."
+#define LIBRARY_MARK "rosehip-cuda-library"
+
+/* NULL if the library has none. */
+static LLVMValueRef declare_counterpart(struct unit *unit, LLVMModuleRef library,
+                                        LLVMValueRef builtin)
+{
+    char *name = string_format("__nvvm_%s", string_after(name_of(builtin), BUILTIN_PREFIX));
+    require_memory(name != NULL);
+    for (char *dot = name; (dot = strchr(dot, '.'));)
+        *dot = '_';
+    LLVMValueRef definition = LLVMGetNamedFunction(library, name);
+    LLVMValueRef declared = definition ? LLVMGetNamedFunction(unit->module, name) : NULL;
+    if (definition && !declared)
+        declared = LLVMAddFunction(unit->module, name, LLVMGlobalGetValueType(definition));
+    free(name);
+    return declared;
+}
+
+/* A builtin with several results has a counterpart that returns them as a vector. */
+static LLVMValueRef convert_result(struct unit *unit, LLVMValueRef result, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return is_void(type) ? NULL : reinterpret(unit, result, type);
+    LLVMValueRef results = LLVMGetPoison(type);
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
+        LLVMValueRef one =
+            LLVMBuildExtractElement(unit->builder, result, const_int(unit, 32, i), "");
+        one = reinterpret(unit, one, LLVMStructGetTypeAtIndex(type, i));
+        results = LLVMBuildInsertValue(unit->builder, results, one, i, "");
+    }
+    return results;
+}
+
+static void redirect(struct unit *unit, LLVMValueRef call, LLVMValueRef counterpart)
+{
+    LLVMValueRef operands[MAX_OPERANDS];
+    for (unsigned i = 0; i < LLVMCountParams(counterpart); i++)
+        operands[i] = LLVMGetOperand(call, i);
+    build_before(unit, call);
+    LLVMValueRef result = call_with_bits(unit, counterpart, operands);
+    replace_instruction(call, convert_result(unit, result, LLVMTypeOf(call)));
+}
+
+static void translate_builtin(struct unit *unit, LLVMModuleRef library, LLVMValueRef builtin)
+{
+    LLVMValueRef counterpart = declare_counterpart(unit, library, builtin);
+    if (!counterpart && primitive_named(name_of(builtin)))
+        return;
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(builtin));) {
+        if (counterpart)
+            redirect(unit, LLVMGetUser(use), counterpart);
+        else
+            refuse_if_reached(unit, LLVMGetUser(use), "the builtin '%s' is not supported",
+                              name_of(builtin));
+    }
+}
+
+static void adopt(const struct unit *unit, LLVMValueRef function)
+{
+    remove_attribute(function, LIBRARY_MARK);
+    remove_attribute(function, "denormal-fp-math");
+    LLVMSetVisibility(function, LLVMDefaultVisibility);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    if (!has_attribute(function, "noinline"))
+        add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    if (unit->some_flush && !unit->some_keep)
+        LLVMAddTargetDependentFunctionAttr(function, FLUSH_ATTRIBUTE, FLUSH_MODE);
+}
+
+void import_builtins(struct unit *unit)
+{
+    LLVMModuleRef library = library_open(unit, "lib/rosehip/cuda.bc");
+    FOR_FUNCTIONS (function, unit->module)
+        if (string_after(name_of(function), BUILTIN_PREFIX))
+            translate_builtin(unit, library, function);
+    library_link_marked(unit, library, LIBRARY_MARK);
+    FOR_FUNCTIONS (function, unit->module)
+        if (string_attribute(function, LIBRARY_MARK))
+            adopt(unit, function);
+}

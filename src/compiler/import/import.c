@@ -1,0 +1,39 @@
+#include "compiler/import/import.h"
+
+#include "base/text.h"
+#include "compiler/import/passes.h"
+#include "compiler/ir/pass.h"
+
+#include <string.h>
+
+static const struct pass passes[] = {
+    {"adopt-layout", .change = import_layout},
+    {"place-globals", .change = import_globals},
+    {"place-locals", .change = import_locals, .needs = "adopt-layout"},
+    {"pass-parameters", .change = import_parameters, .needs = "place-locals"},
+    {"restore-scopes", .change = import_scopes},
+    {"spell-out-printf", .change = import_printf},
+    {"link-cuda-builtins", .change = import_builtins, .needs = "adopt-layout"},
+    {"become-amdgcn", .change = import_target, .needs = "pass-parameters"},
+    END_OF_PASSES,
+};
+
+void import_cuda(struct unit *unit)
+{
+    run_passes(unit, passes, NULL);
+}
+
+int import_command(int argc, char **argv)
+{
+    if (argc == 2 && !strcmp(argv[1], "--list-passes")) {
+        list_passes(passes);
+        return 0;
+    }
+    const char *names = argc >= 2 ? string_after(argv[1], "--passes=") : NULL;
+    if (!names || argc != 3)
+        fail_at(NULL, "import needs --list-passes, or --passes and a file");
+    struct unit unit;
+    unit_load(&unit, argv[2]);
+    run_passes_by_name(&unit, passes, names);
+    return 0;
+}

@@ -1,0 +1,32 @@
+/* The importer's passes, in their order. */
+#ifndef ROSEHIP_COMPILER_IMPORT_PASSES_H
+#define ROSEHIP_COMPILER_IMPORT_PASSES_H
+
+#include "compiler/ir/unit.h"
+
+/* Takes amdgcn's data layout, but for what CUDA lays out otherwise. */
+void import_layout(struct unit *unit);
+
+/* Strings, vtables and other variables of Clang's own go to constant or global memory. */
+void import_globals(struct unit *unit);
+
+/* Local variables go to private memory. */
+void import_locals(struct unit *unit);
+
+/* A kernel's pointers are global, and its structures lie in constant memory. Every function copies
+ * the structures that it is given by value. */
+void import_parameters(struct unit *unit);
+
+/* Gives atomics the scopes that Clang drops. */
+void import_scopes(struct unit *unit);
+
+/* vprintf and its buffer become a call for each argument. */
+void import_printf(struct unit *unit);
+
+/* Links what cuda.bc defines: llvm.nvvm.a.b is its __nvvm_a_b. Refuses NVIDIA's other builtins. */
+void import_builtins(struct unit *unit);
+
+/* The triple, and the attributes that name the chip and bound a launch. */
+void import_target(struct unit *unit);
+
+#endif

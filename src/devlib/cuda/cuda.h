@@ -1,0 +1,23 @@
+/* What the parts of cuda.bc share. The importer links that library into CUDA programs: a call of
+ * llvm.nvvm.a.b becomes one of __nvvm_a_b, and any other function that it defines is taken by its
+ * name. It is written as HIP's headers are, and calls only what they may. */
+#ifndef ROSEHIP_DEVLIB_CUDA_H
+#define ROSEHIP_DEVLIB_CUDA_H
+
+#include "devlib/device.h"
+
+enum { WARP_SIZE = 32 };
+
+// NOLINTBEGIN(readability-redundant-declaration): as in HIP's headers, LLVM may move these.
+__attribute__((noconvergent)) uint32_t __rosehip_block_dim(uint32_t axis);
+__attribute__((noconvergent)) uint32_t __rosehip_grid_dim(uint32_t axis);
+__attribute__((noconvergent)) uint32_t __rosehip_lane_id(void);
+__attribute__((noconvergent)) uint32_t __rosehip_dynamic_shared_size(void);
+// NOLINTEND(readability-redundant-declaration)
+
+/* The results of a builtin that has two. */
+typedef uint32_t result_pair __attribute__((ext_vector_type(2)));
+
+INLINE uint32_t vote(bool condition) { return (uint32_t)ballot(condition); }
+
+#endif
