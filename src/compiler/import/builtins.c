@@ -71,8 +71,22 @@ static void translate_builtin(struct unit *unit, LLVMModuleRef library, LLVMValu
     }
 }
 
+/* Clang takes every call for convergent, and C has no way to say that one is not. */
+static void free_plain_calls(LLVMValueRef function)
+{
+    FOR_INSTRUCTIONS (call, function) {
+        const struct primitive *primitive =
+            callee_of(call) ? primitive_named(name_of(callee_of(call))) : NULL;
+        if (primitive && primitive->effect == EFFECT_NONE) {
+            remove_attribute(call, "convergent");
+            remove_attribute(callee_of(call), "convergent");
+        }
+    }
+}
+
 static void adopt(const struct unit *unit, LLVMValueRef function)
 {
+    free_plain_calls(function);
     remove_attribute(function, LIBRARY_MARK);
     remove_attribute(function, "denormal-fp-math");
     LLVMSetVisibility(function, LLVMDefaultVisibility);

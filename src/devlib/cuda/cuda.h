@@ -8,13 +8,6 @@
 
 enum { WARP_SIZE = 32 };
 
-// NOLINTBEGIN(readability-redundant-declaration): as in HIP's headers, LLVM may move these.
-__attribute__((noconvergent)) uint32_t __rosehip_block_dim(uint32_t axis);
-__attribute__((noconvergent)) uint32_t __rosehip_grid_dim(uint32_t axis);
-__attribute__((noconvergent)) uint32_t __rosehip_lane_id(void);
-__attribute__((noconvergent)) uint32_t __rosehip_dynamic_shared_size(void);
-// NOLINTEND(readability-redundant-declaration)
-
 /* The results of a builtin that has two. */
 typedef uint32_t result_pair __attribute__((ext_vector_type(2)));
 
