@@ -7,7 +7,7 @@
 #include <hip/hip_vector_types.h>
 #include <hip/device/atomics.h>
 #include <hip/device/barriers.h>
-#include <hip/device/casts.h>
+#include <rosehip/device/casts.h>
 #include <hip/device/hip_internal.h>
 #include <hip/device/ids.h>
 #include <hip/device/integers.h>

@@ -15,9 +15,9 @@ typedef struct __align__(4) {
 #ifdef __cplusplus
 
 #include <hip/device_functions.h>
-#include <hip/device/bfloat16_bits.h>
+#include <rosehip/device/bfloat16_bits.h>
 #include <hip/device/float16_operators.h>
-#include <hip/device/rounding.h>
+#include <rosehip/device/rounding.h>
 
 #define HIPRT_ZERO_BF16 __ushort_as_bfloat16(0x0000)
 #define HIPRT_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)

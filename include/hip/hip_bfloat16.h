@@ -12,7 +12,7 @@ typedef struct hip_bfloat16 {
 #else
 
 #include <hip/hip_runtime.h>
-#include <hip/device/bfloat16_bits.h>
+#include <rosehip/device/bfloat16_bits.h>
 #include <hip/device/float16_operators.h>
 
 struct hip_bfloat16 {

@@ -30,8 +30,8 @@ typedef struct __half2_raw {
 
 #include <hip/device_functions.h>
 #include <hip/device/float16_operators.h>
-#include <hip/device/half_bits.h>
-#include <hip/device/rounding.h>
+#include <rosehip/device/half_bits.h>
+#include <rosehip/device/rounding.h>
 
 namespace __rosehip
 {

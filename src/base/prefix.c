@@ -58,6 +58,7 @@ char *prefix_file(const char *relative)
 
 bool is_toolchain_header(const char *path)
 {
-    return strstr(path, "include/hip/") || strstr(path, "lib/clang/") ||
+    return strstr(path, "include/hip/") || strstr(path, "include/rosehip/") ||
+           strstr(path, "cuda/include/") || strstr(path, "lib/clang/") ||
            strstr(path, "include/c++/");
 }

@@ -3,6 +3,8 @@
 #ifndef ROSEHIP_AMD_DETAIL_HOST_DEFINES_H
 #define ROSEHIP_AMD_DETAIL_HOST_DEFINES_H
 
+#include <rosehip/device/inline.h>
+
 /* rocThrust undefines __host__ and __device__ unless it sees ROCm's name for this file's guard. */
 #define HIP_INCLUDE_HIP_AMD_DETAIL_HOST_DEFINES_H
 
@@ -26,10 +28,6 @@
 #define __launch_bounds__(...)                                                                     \
     __attribute__((__ROSEHIP_MAX_THREADS(__VA_ARGS__, ), __ROSEHIP_MIN_WAVES(__VA_ARGS__, 1, )))
 
-/* How the headers declare their own functions. Without debug information of their own, they count
- * as part of the line that calls them, in a debugger, a profile or a checker's report. */
-#define __ROSEHIP_INLINE inline __attribute__((always_inline, nodebug))
-
 #else
 
 #define __HIP_CLANG_ONLY__ 0
@@ -43,16 +41,7 @@
 /* libstdc++ spells an attribute this way; an empty attribute is harmless. */
 #define __noinline__
 
-#ifdef __cplusplus
-#define __ROSEHIP_INLINE inline
-#else
-#define __ROSEHIP_INLINE static inline
 #endif
-
-#endif
-
-#define __ROSEHIP_DEVICE __device__ __ROSEHIP_INLINE
-#define __ROSEHIP_HOST_DEVICE __host__ __device__ __ROSEHIP_INLINE
 
 #ifndef __align__
 #define __align__(bytes) __attribute__((aligned(bytes)))

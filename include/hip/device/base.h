@@ -2,7 +2,9 @@
 #ifndef ROSEHIP_DEVICE_BASE_H
 #define ROSEHIP_DEVICE_BASE_H
 
-#include <hip/device/traits.h>
+#include <hip/amd_detail/host_defines.h>
+#include <rosehip/device/primitives.h>
+#include <rosehip/device/traits.h>
 
 #ifdef __HIPCC_RTC__
 #include <hip/library_types.h>
@@ -29,15 +31,5 @@ typedef unsigned long long ullong;
 #ifndef __AMDGCN_WAVEFRONT_SIZE__
 #define __AMDGCN_WAVEFRONT_SIZE__ __AMDGCN_WAVEFRONT_SIZE
 #endif
-
-/* src/abi/primitives.h is the contract for these. */
-extern "C" {
-__device__ __attribute__((const, noconvergent)) unsigned __rosehip_block_dim(unsigned axis);
-__device__ __attribute__((const, noconvergent)) unsigned __rosehip_grid_dim(unsigned axis);
-__device__ __attribute__((const, noconvergent)) unsigned __rosehip_lane_id();
-__device__ __attribute__((const, noconvergent)) unsigned __rosehip_dynamic_shared_size();
-__device__ __UINT64_TYPE__ __rosehip_service(unsigned id, __UINT64_TYPE__ a, __UINT64_TYPE__ b,
-                                             __UINT64_TYPE__ c);
-}
 
 #endif

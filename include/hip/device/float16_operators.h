@@ -3,7 +3,8 @@
 #ifndef ROSEHIP_DEVICE_FLOAT16_OPERATORS_H
 #define ROSEHIP_DEVICE_FLOAT16_OPERATORS_H
 
-#include <hip/device/traits.h>
+#include <hip/amd_detail/host_defines.h>
+#include <rosehip/device/traits.h>
 
 /* Takes a class that converts to a number, and has no way of its own to
  * the type. ROCm's constructors from float and double do that; a template would not. */

@@ -2,7 +2,8 @@
 #ifndef ROSEHIP_DEVICE_FP8_FORMATS_H
 #define ROSEHIP_DEVICE_FP8_FORMATS_H
 
-#include <hip/device/traits.h>
+#include <hip/amd_detail/host_defines.h>
+#include <rosehip/device/traits.h>
 
 /* FNUZ formats have no infinity and no negative zero, whose bits are their one NaN. */
 enum __hip_fp8_interpretation_t {

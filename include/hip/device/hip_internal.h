@@ -2,7 +2,8 @@
 #ifndef ROSEHIP_DEVICE_HIP_INTERNAL_H
 #define ROSEHIP_DEVICE_HIP_INTERNAL_H
 
-#include <hip/device/traits.h>
+#include <hip/amd_detail/host_defines.h>
+#include <rosehip/device/traits.h>
 
 #define __ROSEHIP_FIXED_WIDTH(bits, T)                                                             \
     typedef signed T __hip_int##bits##_t;                                                          \

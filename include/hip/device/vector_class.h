@@ -6,7 +6,8 @@
 /* Some programs include the HIP headers inside extern "C". */
 extern "C++" {
 
-#include <hip/device/traits.h>
+#include <hip/amd_detail/host_defines.h>
+#include <rosehip/device/traits.h>
 
 /* `data` is the components as the compiler's own vector, which AMD's builtins take. */
 #ifdef __clang__

@@ -13,6 +13,8 @@ double __nvptx_sqrt_f64(double x) { return __nvvm_sqrt_rn_d(x); }
 /* rsqrtf keeps them. libdevice's is used where there is one. */
 float __ocml_rsqrt_f32(float x) { return __nvvm_rsqrt_approx_f(x); }
 
+float __rosehip_estimate_quotient(float x, float y) { return __nvvm_div_approx_f(x, y); }
+
 static const float log2_e = 0x1.715476p+0F, log2_10 = 0x1.a934f0p+1F;
 static const float ln_2 = 0x1.62e430p-1F, log10_2 = 0x1.344136p-2F;
 

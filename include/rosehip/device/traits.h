@@ -2,10 +2,10 @@
 #ifndef ROSEHIP_DEVICE_TRAITS_H
 #define ROSEHIP_DEVICE_TRAITS_H
 
-#include <hip/amd_detail/host_defines.h>
+#include <rosehip/device/inline.h>
 
-/* Marks an overload that ROCm lacks, and that programs therefore define for themselves: a template
- * gives way to their definition where a plain function would clash with it. */
+/* Marks an overload that some toolkits or chips lack, and that programs therefore define for
+ * themselves: a template gives way to their definition where a plain function would clash. */
 #define __ROSEHIP_OPTIONAL template <int = 0>
 
 namespace __rosehip
@@ -20,10 +20,10 @@ template <class T> struct enable_if<true, T> {
 /* Keeps a parameter out of template argument deduction. */
 template <class T> using exactly = typename enable_if<sizeof(T *) != 0, T>::type;
 
-template <class T> __host__ __device__ T &&some_value();
+template <class T> __ROSEHIP_ANYWHERE T &&some_value();
 
 /* `Result`, if a `From` converts to a `To` without a cast. */
-template <class To> __host__ __device__ char accept(To);
+template <class To> __ROSEHIP_ANYWHERE char accept(To);
 template <class From, class To, class Result = int>
 using if_convertible =
     typename enable_if<sizeof(accept<To>(some_value<From>())) == 1, Result>::type;

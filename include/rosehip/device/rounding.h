@@ -3,7 +3,7 @@
 #ifndef ROSEHIP_DEVICE_ROUNDING_H
 #define ROSEHIP_DEVICE_ROUNDING_H
 
-#include <hip/device/traits.h>
+#include <rosehip/device/traits.h>
 
 namespace __rosehip
 {

@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_DEVICE_CASTS_H
 #define ROSEHIP_DEVICE_CASTS_H
 
-#include <hip/device/rounding.h>
+#include <rosehip/device/rounding.h>
 
 /* Out of range, these give what a plain conversion gives on the device. */
 #define __ROSEHIP_TO_INTEGER(mode, whole, name, From, To)                                          \

@@ -3,11 +3,11 @@
 #ifndef ROSEHIP_DEVICE_BFLOAT16_BITS_H
 #define ROSEHIP_DEVICE_BFLOAT16_BITS_H
 
-#include <hip/device/traits.h>
+#include <rosehip/device/traits.h>
 
-#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
+#if defined(__ROSEHIP_DEVICE_PASS) && (defined(__AMDGCN__) || defined(__NVPTX__))
 /* src/devlib/conversions.c defines this, and a back end may have an instruction for it. */
-extern "C" __device__ __attribute__((const, noconvergent)) unsigned
+extern "C" __attribute__((device, const, noconvergent)) unsigned
 __rosehip_bfloat16_nearest(float x);
 #endif
 
@@ -29,7 +29,7 @@ __ROSEHIP_HOST_DEVICE unsigned short bfloat16_cut(unsigned bits, unsigned bias)
 
 __ROSEHIP_HOST_DEVICE unsigned short bfloat16_nearest(float x)
 {
-#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
+#if defined(__ROSEHIP_DEVICE_PASS) && (defined(__AMDGCN__) || defined(__NVPTX__))
     return (unsigned short)__rosehip_bfloat16_nearest(x);
 #else
     const unsigned bits = bit_cast<unsigned>(x);

@@ -3,7 +3,7 @@
 #ifndef ROSEHIP_DEVICE_HALF_BITS_H
 #define ROSEHIP_DEVICE_HALF_BITS_H
 
-#include <hip/device/traits.h>
+#include <rosehip/device/traits.h>
 
 namespace __rosehip
 {
@@ -13,7 +13,7 @@ template <class T> __ROSEHIP_HOST_DEVICE constexpr _Float16 to_half(T value)
     return _Float16(value);
 }
 
-#if defined(__HIP_DEVICE_COMPILE__) || !defined(__x86_64__) || defined(__F16C__)
+#if defined(__ROSEHIP_DEVICE_PASS) || !defined(__x86_64__) || defined(__F16C__)
 
 /* A half as an operand of arithmetic. */
 __ROSEHIP_HOST_DEVICE constexpr _Float16 half_operand(_Float16 value)
