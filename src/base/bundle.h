@@ -14,6 +14,10 @@
 /* An attribute of functions in unlinked bitcode that were built with -mprintf-kind=buffered. */
 #define BUNDLE_BUFFERED_PRINTF "rosehip-buffered-printf"
 
+/* Those of functions that nvcc built with -prec-div=false and -prec-sqrt=false. */
+#define BUNDLE_APPROXIMATE_DIVISION "rosehip-approximate-division"
+#define BUNDLE_APPROXIMATE_ROOT "rosehip-approximate-root"
+
 /* Where one argument lies in a kernel's argument buffer, which has amdgcn's kernarg layout. */
 struct bundle_arg {
     uint32_t offset, size;

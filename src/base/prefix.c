@@ -34,15 +34,17 @@ static void drop_last_name(char *path)
         *slash = '\0';
 }
 
-/* Our files lie in bin/, lib/ and lib/rosehip/. A failure may pass, so it is not kept. */
+/* Our files lie in bin/, cuda/bin/, lib/ and lib/rosehip/. A failure may pass, so it is not kept.
+ */
 const char *prefix_folder(void)
 {
     static _Atomic(char *) known;
     char *folder = known ? NULL : find_own_file(), *none = NULL;
     if (!folder)
         return known;
+    bool is_nvcc = string_ends_with(folder, "/" PREFIX_NVCC);
     drop_last_name(folder);
-    if (string_ends_with(folder, "/lib/rosehip"))
+    if (is_nvcc || string_ends_with(folder, "/lib/rosehip"))
         drop_last_name(folder);
     drop_last_name(folder);
     if (!atomic_compare_exchange_strong(&known, &none, folder))

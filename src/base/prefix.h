@@ -8,10 +8,12 @@
 
 /* Programs of the prefix, for prefix_file. */
 #define PREFIX_HIPCC "bin/hipcc"
+#define PREFIX_NVCC "cuda/bin/nvcc"
 #define PREFIX_CLANG "bin/amdclang++"
 #define PREFIX_KERNEL_COMPILER "lib/rosehip/rosehip-kc"
 
 /* Files of the prefix. */
+#define PREFIX_TOOLKIT "cuda"
 #define PREFIX_HOST_BUILTINS "lib/librosehip_builtins.a"
 #define PREFIX_GDB_SCRIPT "share/rosehip/gdb/rosehip.py"
 #define PREFIX_RTC_HEADERS "include/hip/device/rtc"

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/prefix.h"
 #include "tools/common/scratch.h"
+#include "tools/hipcc/objects.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -23,7 +24,7 @@ static const char *nominal_output(const struct job *job)
     if (options->output)
         return options->output;
     return options->stage == STAGE_LINK || !job->output
-               ? formatted("%s.o", stem_of(job->input->path))
+               ? options_place(options, formatted("%s.o", stem_of(job->input->path)))
                : job->output;
 }
 
@@ -50,6 +51,10 @@ static struct strings host_dependency_flags(const struct job *job, const char *f
         STRINGS_ADD(&flags, "-MF", file);
     if (job->options->writes_dependencies && !job->options->dependency_targets.count)
         STRINGS_ADD(&flags, "-MQ", nominal_output(job));
+    else if (job->options->nvcc.output_folder && job->options->only_dependencies &&
+             !job->options->dependency_targets.count)
+        STRINGS_ADD(&flags, "-MQ",
+                    options_place(job->options, formatted("%s.o", stem_of(job->input->path))));
     return flags;
 }
 
@@ -99,10 +104,12 @@ static struct pass host_pass(const struct job *job, const char *stage_flag, cons
 static const char *intermediate(const struct job *job, const char *suffix)
 {
     const struct options *options = job->options;
-    const char *name =
-        formatted("%.150s-hip-amdgcn-amd-amdhsa%s", stem_of(job->input->path), suffix);
+    const char *name = formatted("%.150s%s%s", stem_of(job->input->path),
+                                 options->as_nvcc ? "" : "-hip-amdgcn-amd-amdhsa", suffix);
     if (!options->save_temps)
         return scratch_path(name);
+    if (options->temps_folder)
+        return formatted("%s/%s", options->temps_folder, name);
     return formatted("%s/%s", options->temps_beside_output ? folder_of(nominal_output(job)) : ".",
                      name);
 }
@@ -114,6 +121,7 @@ static const char *compile_device_code(struct job *job, const char *arch)
     const char *bitcode = intermediate(job, formatted("-%s.bc", arch));
     struct pass pass = device_pass(job, arch, "-c", bitcode);
     STRINGS_ADD(&pass.flags, "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+    strings_add_all(&pass.flags, &job->options->nvcc.device_attributes);
     struct strings user_flags = flags_of_pass(job, &pass);
     if (!flags_ask_for_debug_info(&user_flags))
         strings_add(&pass.flags, "-gline-tables-only");
@@ -240,7 +248,7 @@ static void compile_device_only(struct job *job)
         run_host_pass(job, "-E", "/dev/null");
 }
 
-static void compile_hip(struct job *job)
+static void compile_gpu_source(struct job *job)
 {
     const struct options *options = job->options;
     const char *stage_flag = stage_flags[options->stage];
@@ -257,8 +265,10 @@ static void compile_hip(struct job *job)
         run_host_pass(job, stage_flag, NULL);
     } else {
         struct pass pass = host_pass(job, stage_flag, job->output);
-        pass.bundle = intermediate(job, ".hipfb");
+        pass.bundle = intermediate(job, options->as_nvcc ? ".fatbin" : ".hipfb");
         pass_run_beside(job, &pass, make_device_code);
+        if (options->as_nvcc && options->relocatable && !options->dry_run)
+            objects_set_id(job->output, pass_unit_id(job));
     }
     merge_device_rules(job, dependency_file(job));
 }
@@ -268,7 +278,7 @@ static void compile_other_language(struct job *job)
     const struct options *options = job->options;
     struct pass pass = host_pass(job, stage_flags[options->stage], job->output);
     pass.arch = NULL;
-    if (options->save_temps)
+    if (options->save_temps && !options->as_nvcc)
         strings_add(&pass.flags, options->temps_beside_output ? "-save-temps=obj" : "-save-temps");
     pass_run(job, &pass);
 }
@@ -286,8 +296,8 @@ void compile(const struct options *options, const struct input *input, const cha
     }
     job.preprocessed = preprocessed_is_text(text_string(&job.source));
 
-    if (job.preprocessed || equal(input->language, "hip"))
-        compile_hip(&job);
+    if (job.preprocessed || equal(input->language, options_gpu_language(options)))
+        compile_gpu_source(&job);
     else if (equal(input->language, "hip-cpp-output"))
         die("%s is not what hipcc -E writes for a HIP source", input->path);
     else

@@ -3,6 +3,7 @@
 
 #include "base/arch.h"
 #include "base/bundle.h"
+#include "tools/hipcc/nvcc.h"
 
 /* The starts of flags that instrument, harden or tune the host's machine code. Clang refuses many
  * in a device pass, and the kernel compiler has its own means. Flags that choose the host's
@@ -30,7 +31,31 @@ static const char mild_warnings[] =
     "nontrivial-memcall uninitialized-const-pointer unnecessary-virtual-specifier "
     "unterminated-string-initialization";
 
-static bool starts_with_any(const char *flag, const char *starts)
+/* nvcc gives the host compiler's options to the device side only for preprocessing. These would
+ * change its code or its messages. */
+static const char nvcc_host_flags[] =
+    "-O -g -W -pedantic -ffast-math -ffp- -funsafe-math -ffinite-math -fassociative-math "
+    "-freciprocal-math -fno-signed-zeros -fno-honor -fapprox-func -fdenormal -frounding-math "
+    "-ftrapping-math -fcx- -fcomplex-arithmetic -fno-inline -fno-unroll -funroll -ftrapv "
+    "-fstrict-aliasing -ftrivial-auto-var-init -fopenmp";
+
+/* nvcc and GCC accept what these are about, mostly in silence. */
+static const char nvcc_silent_warnings[] =
+    "unknown-warning-option ignored-optimization-argument unknown-pragmas unknown-cuda-version "
+    "cuda-compat c++11-narrowing vla-cxx-extension register reserved-user-defined-literal "
+    "c99-designator gnu-designator pass-failed unused-private-field unused-lambda-capture "
+    "unneeded-internal-declaration unused-const-variable missing-braces mismatched-tags "
+    "c++14-extensions c++17-extensions c++20-extensions undefined-var-template";
+
+/* Clang sees device code in its host pass too, where GCC would not. */
+static const char nvcc_mild_warnings[] =
+    "sign-compare unused-parameter unused-function conversion shadow double-promotion cast-align "
+    "cast-qual old-style-cast float-equal pedantic";
+
+/* The version of OpenMP that GCC gives both sides. */
+#define OPENMP_MACRO "-D_OPENMP=201511"
+
+bool starts_with_any(const char *flag, const char *starts)
 {
     for (size_t length; (length = strcspn(starts, " ")); starts += length + (starts[length] != 0))
         if (strncmp(flag, starts, length) == 0)
@@ -46,8 +71,29 @@ static bool suits_language(const char *flag, const char *language)
     return !is_standard || is_c != (strstr(flag, "++") != NULL);
 }
 
+/* Objects that are instrumented need the runtime of the compiler that links them. */
+bool flags_are_for_host_compiler(const struct job *job, const struct pass *pass)
+{
+    const struct strings *given = &job->options->compile_flags;
+    for (size_t i = 0; i < given->count; i++)
+        if (starts_with_any(given->items[i], "-fsanitize --coverage -fprofile -stdlib="))
+            return false;
+    return !pass->arch && job->options->nvcc.host_compiler;
+}
+
+static bool suits_nvcc_pass(const char *flag, const struct job *job, const struct pass *pass)
+{
+    if (pass->side == SIDES_DEVICE && starts_with_any(flag, nvcc_host_flags))
+        return starts_with_any(flag, "-Wno- -Wp,");
+    if (flags_are_for_host_compiler(job, pass))
+        return !string_after(flag, "-flto");
+    return !host_compiler_keeps_to_itself(flag);
+}
+
 static bool suits_pass(const char *flag, const struct job *job, const struct pass *pass)
 {
+    if (job->options->as_nvcc && !suits_nvcc_pass(flag, job, pass))
+        return false;
     bool for_host = starts_with_any(flag, host_flags) || equal(flag, "-p");
     return suits_language(flag, job->input->language) && (pass->side == SIDES_HOST || !for_host);
 }
@@ -93,11 +139,27 @@ static void soften_warnings(struct strings *flags, const char *names, const char
             strings_add(flags, formatted("%s%s", start, list.items[i]));
 }
 
+/* nvcc assumes nothing from the types of pointers, and kernels count on that. */
+static void add_nvcc_flags(const struct options *options, const struct pass *pass,
+                           struct strings *flags)
+{
+    if (pass->arch)
+        strings_add_all(flags, &options->nvcc.source_flags);
+    if (pass->side == SIDES_DEVICE) {
+        strings_add_all(flags, &options->nvcc.device_flags);
+        strings_add(flags, "-fno-strict-aliasing");
+        if (strings_contain(&options->compile_flags, "-fopenmp"))
+            STRINGS_ADD(flags, OPENMP_MACRO, "-Wno-source-uses-openmp");
+    }
+    soften_warnings(flags, nvcc_silent_warnings, "-Wno-");
+    soften_warnings(flags, nvcc_mild_warnings, "-Wno-error=");
+}
+
 struct strings flags_of_pass(const struct job *job, const struct pass *pass)
 {
     const struct strings *given = &job->options->compile_flags;
     struct strings flags = {0};
-    if (!job->options->optimizes && !job->options->as_clang)
+    if (!job->options->optimizes && !job->options->as_clang && !job->options->as_nvcc)
         strings_add(&flags, "-O3");
     for (size_t i = 0, count; i < given->count; i += count) {
         const char *const *words = &given->items[i];
@@ -108,6 +170,10 @@ struct strings flags_of_pass(const struct job *job, const struct pass *pass)
         if (target && is_target(target, pass) && suits_pass(words[1], job, pass))
             strings_add(&flags, words[1]);
     }
+    if (flags_are_for_host_compiler(job, pass))
+        return flags;
+    if (job->options->as_nvcc)
+        add_nvcc_flags(job->options, pass, &flags);
     /* Clang's other kind of printf fills a buffer that only AMD's runtime reads. */
     if (strings_contain(&flags, "-mprintf-kind=buffered")) {
         strings_add(&flags, "-mprintf-kind=hostcall");

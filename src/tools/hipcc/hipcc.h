@@ -1,6 +1,7 @@
 /* hipcc drives stock Clang. A HIP source takes a device pass for each arch, `rosehip-kc pack` and
  * a host pass that embeds the bundle. Under a name with "clang" in it, the same program behaves as
- * ROCm's Clang does: only .hip files are HIP, and there is no default -O3. */
+ * ROCm's Clang does: only .hip files are HIP, and there is no default -O3. Under a name with
+ * "nvcc" in it, it takes nvcc's command line and compiles CUDA source in the same steps. */
 #ifndef ROSEHIP_TOOLS_HIPCC_H
 #define ROSEHIP_TOOLS_HIPCC_H
 
@@ -18,8 +19,25 @@ struct input {
     size_t link_slot;     /* its place in link_line */
 };
 
+/* What nvcc's command line says beyond Clang's. */
+struct nvcc_options {
+    struct strings source_flags;      /* for both passes over CUDA source */
+    struct strings device_flags;      /* for the device pass alone */
+    struct strings device_attributes; /* the same, but they shape no header */
+    const char *host_compiler;        /* for C and C++ sources; NULL: Clang */
+    const char *gcc_folder;           /* of the C++ library that -ccbin implies, or NULL */
+    const char *archiver, *output_folder;
+    struct strings run_arguments;
+    bool only_device_link, no_device_link, no_runtime, runs;
+    bool verbose, lists_virtual_archs, lists_real_archs;
+};
+
+/* nvcc starts each line of -v so. */
+#define NVCC_LINE_START "#$ "
+
 struct options {
-    bool as_clang;
+    bool as_clang, as_nvcc;
+    struct nvcc_options nvcc;
     enum stage stage;
     enum sides sides;
     const char *output;
@@ -35,6 +53,7 @@ struct options {
     bool writes_dependencies, only_dependencies;
 
     bool relocatable, hip_link, static_library, emit_llvm, save_temps, temps_beside_output;
+    const char *temps_folder;
     bool not_a_program, no_runtime, optimizes;
     bool show_commands, dry_run, verbose, wants_help, wants_version, has_query;
 };
@@ -46,6 +65,18 @@ bool options_flag_takes_value(const char *flag);
 
 /* The archs given, or else the default. */
 struct strings options_archs(const struct options *options);
+
+/* Clang's name for the language of sources with device code. */
+const char *options_gpu_language(const struct options *options);
+
+/* Where a result goes that -o does not name. */
+const char *options_place(const struct options *options, const char *name);
+
+/* The file that a link makes. */
+const char *options_program(const struct options *options);
+
+/* `starts` is a list of words with one space between each two. */
+bool starts_with_any(const char *flag, const char *starts);
 
 /* Clang and the flags that every use of it starts with. */
 struct strings clang_command(const struct options *options);
@@ -87,8 +118,15 @@ struct strings pack_command(const struct options *options, const char *output);
 /* Links, or makes the static library, once every source in link_line has become an object. */
 void link_all(const struct options *options);
 
-/* Links the device code of the -fgpu-rdc objects among the inputs. Appends assembly that defines
- * what their host code refers to, if anything. */
-void link_device_code(const struct options *options, struct text *assembly);
+/* What a link must add to its inputs. */
+struct glue {
+    struct text assembly;
+    struct text code;       /* in C */
+    bool needs_llvm_openmp; /* an input calls that runtime, which GCC's cannot stand in for */
+};
+
+/* Links the device code of the -fgpu-rdc objects among the inputs, and defines in `glue` what their
+ * host code refers to. */
+void link_device_code(const struct options *options, struct glue *glue);
 
 #endif

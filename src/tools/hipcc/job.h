@@ -18,12 +18,15 @@ struct job {
 /* One reading of the source. */
 struct pass {
     enum sides side;
-    const char *arch;     /* NULL unless the source is HIP */
+    const char *arch;     /* NULL unless the source is HIP or CUDA */
     struct strings flags; /* what to make */
     struct strings dependency_flags;
     const char *bundle; /* the device code that a host pass embeds, or NULL */
     const char *output; /* NULL for standard output */
 };
+
+/* Tells apart the static names of different objects. The passes of one agree on it. */
+const char *pass_unit_id(const struct job *job);
 
 /* Exits if the pass fails. */
 void pass_run(struct job *job, const struct pass *pass);
@@ -34,6 +37,9 @@ void pass_run_beside(struct job *job, const struct pass *pass,
 
 /* The user's flags that apply to the pass. Exits on one that the pass's arch cannot honour. */
 struct strings flags_of_pass(const struct job *job, const struct pass *pass);
+
+/* Whether the pass runs nvcc's host compiler rather than Clang. */
+bool flags_are_for_host_compiler(const struct job *job, const struct pass *pass);
 
 /* Those of `flags` that define no macro and include no file. */
 struct strings flags_after_preprocessing(const struct strings *flags);

@@ -5,6 +5,7 @@
 #include "base/tie.h"
 #include "tools/common/scratch.h"
 #include "tools/common/version.h"
+#include "tools/hipcc/nvcc.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -49,6 +50,9 @@ static const char *default_output(const struct options *options, const struct in
         return NULL;
     if (string_ends_with(input->language, "-header"))
         return formatted("%s.pch", input->path);
+    if (options->as_nvcc)
+        return options_place(
+            options, formatted(options->sides == SIDES_DEVICE ? "%s.fatbin" : "%s.o", stem));
     if (options->sides == SIDES_DEVICE && options->stage == STAGE_OBJECT && !options->emit_llvm)
         return formatted("%s-hip-amdgcn-amd-amdhsa.hipfb", stem);
     if (options->sides == SIDES_DEVICE)
@@ -89,7 +93,7 @@ static void compile_each(const struct options *options, size_t sources)
 
 static void compile_and_link(struct options *options)
 {
-    output_begin(options, options->output ? options->output : "a.out");
+    output_begin(options, options_program(options));
     for (size_t i = 0; i < options->inputs.count; i++) {
         const struct input *input = &options->inputs.items[i];
         if (!input->language)
@@ -105,23 +109,54 @@ static void compile_and_link(struct options *options)
     output_done();
 }
 
+static void build(struct options *options)
+{
+    size_t sources = check_inputs(options);
+    if (options->stage == STAGE_LINK)
+        compile_and_link(options);
+    else
+        compile_each(options, sources);
+}
+
+/* nvcc's -run. The program takes this process's place, so its status and signals are the user's. */
+static void run_program(const struct options *options)
+{
+    const char *path = options_program(options);
+    struct strings command = {0};
+    strings_add(&command, strchr(path, '/') ? path : formatted("./%s", path));
+    strings_add_all(&command, &options->nvcc.run_arguments);
+    scratch_remove();
+    execv(command.items[0], (char *const *)command.items);
+    die("cannot run %s: %s", path, strerror(errno));
+}
+
+static void act_as_nvcc(struct options *options)
+{
+    if (nvcc_answer(options))
+        return;
+    if (options->show_commands || options->dry_run)
+        nvcc_show_settings(options);
+    if (!options->inputs.count && !options->libraries.count)
+        die("no input files; see nvcc --help");
+    build(options);
+    if (options->nvcc.runs && options->stage == STAGE_LINK && !options->dry_run)
+        run_program(options);
+}
+
 int main(int argc, char **argv)
 {
     tie_to_program();
     struct options options;
     options_parse(&options, argc, argv);
     scratch_start();
-    if (options.wants_help) {
+    if (options.as_nvcc)
+        act_as_nvcc(&options);
+    else if (options.wants_help)
         fputs(help, stdout);
-    } else if (options.wants_version || options.has_query ||
-               (options.verbose && !options.inputs.count && !options.libraries.count)) {
+    else if (options.wants_version || options.has_query ||
+             (options.verbose && !options.inputs.count && !options.libraries.count))
         answer_query(&options);
-    } else {
-        size_t sources = check_inputs(&options);
-        if (options.stage == STAGE_LINK)
-            compile_and_link(&options);
-        else
-            compile_each(&options, sources);
-    }
+    else
+        build(&options);
     return 0;
 }

@@ -12,6 +12,9 @@
 /* Where Clang's -fembed-offload-object puts a file. Linkers drop this section. */
 #define DEVICE_SECTION ".llvm.offloading"
 
+/* Where Clang puts the device code of a relocatable CUDA object. */
+#define CUDA_DEVICE_SECTION "__nv_relfatbin"
+
 /* Members of archives are not aligned, so records are copied out. */
 struct span {
     const char *bytes;
@@ -72,7 +75,12 @@ static void read_symbols(struct device_objects *objects, struct device_object *o
 {
     Elf64_Sym symbol;
     for (size_t at = 0; copy_out(symbols, at, &symbol, sizeof symbol); at += sizeof symbol) {
-        const char *id = string_after(string_at(names, symbol.st_name), FATBIN_SYMBOL);
+        const char *name = string_at(names, symbol.st_name);
+        const char *id = string_after(name, FATBIN_SYMBOL);
+        if (!id && (id = string_after(name, REGISTER_SYMBOL)))
+            object->is_cuda = true;
+        if (symbol.st_shndx == SHN_UNDEF && string_after(name, "__kmpc_"))
+            objects->call_llvm_openmp = true;
         if (id && ELF64_ST_BIND(symbol.st_info) != STB_LOCAL)
             strings_add(symbol.st_shndx == SHN_UNDEF ? &object->wanted_ids : &objects->linked_ids,
                         id);
@@ -98,7 +106,8 @@ static void scan_object(struct device_objects *objects, const char *path, struct
         if (section.sh_type == SHT_SYMTAB)
             read_symbols(objects, &object, contents_of(file, section),
                          contents_of(file, section_at(file, &header, section.sh_link)));
-        else if (equal(string_at(names, section.sh_name), DEVICE_SECTION))
+        else if (equal(string_at(names, section.sh_name), DEVICE_SECTION) ||
+                 equal(string_at(names, section.sh_name), CUDA_DEVICE_SECTION))
             read_bundles(&object, contents_of(file, section));
     }
     if (object.bundles.count)
@@ -140,4 +149,23 @@ void objects_scan(struct device_objects *objects, const char *path)
         scan_object(objects, path,
                     archive.thin ? map_member(path, &member)
                                  : (struct span){member.bytes, member.size});
+}
+
+void objects_set_id(const char *path, const char *id)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    struct text file = read_or_die(path);
+    const char *end = file.data + file.size;
+    static const char *const symbols[] = {REGISTER_SYMBOL, WRAPPER_SYMBOL};
+    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+        size_t length = strlen(symbols[i]);
+        for (char *next = file.data; (next = memmem(next, end - next, symbols[i], length));) {
+            next += length;
+            memcpy(next, id, strnlen(id, strspn(next, "0123456789abcdef")));
+        }
+    }
+    write_or_die(path, file.data, file.size);
+    text_free(&file);
 }

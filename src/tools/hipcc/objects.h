@@ -9,19 +9,29 @@
 #define FATBIN_SYMBOL "__hip_fatbin_"
 #define HANDLE_SYMBOL "__hip_gpubin_handle_"
 
+/* That of a CUDA object calls this one instead, and defines the other. */
+#define REGISTER_SYMBOL "__cudaRegisterLinkedBinary__nv_"
+#define WRAPPER_SYMBOL "__fatbinwrap__nv_"
+
 struct device_object {
     const char *file;
     ARRAY(struct bundle *) bundles; /* of unlinked bitcode; several after `ld -r` */
     struct strings wanted_ids;
+    bool is_cuda;
 };
 
 struct device_objects {
     ARRAY(struct device_object) found;
     struct strings linked_ids; /* whose symbols an earlier device link has defined */
+    bool call_llvm_openmp;
 };
 
 /* Adds an object, or each member of an archive. Whatever else `path` is, or if it cannot be read,
  * that is left for the linker to judge. */
 void objects_scan(struct device_objects *objects, const char *path);
+
+/* Clang makes a CUDA object's id of its source's name alone, which other objects may share. This
+ * writes the start of `id`, which is in hexadecimal, in its place. */
+void objects_set_id(const char *path, const char *id);
 
 #endif

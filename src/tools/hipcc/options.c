@@ -4,6 +4,7 @@
 
 #include "base/arch.h"
 #include "base/file.h"
+#include "tools/hipcc/nvcc.h"
 
 #include <errno.h>
 #include <stddef.h>
@@ -208,6 +209,8 @@ static void add_arch(struct options *options, const char *name)
 {
     struct strings *list = &options->ptx_archs;
     if (!string_after(name, "sm_")) {
+        if (options->as_nvcc)
+            die("--offload-arch=%s: nvcc embeds PTX only, for sm_NN", name);
         const struct arch *arch = arch_find(resolve_alias(name));
         if (!arch) {
             struct text known = {0};
@@ -343,14 +346,20 @@ static bool is_linker_input(const char *path)
 /* Builds put `-x hip` before objects, so it does not apply to what can only be linked. */
 static const char *language_of(const struct parser *parser, const char *path)
 {
+    const struct options *options = parser->options;
+    const char *gpu_language = options_gpu_language(options);
     if (parser->language && !is_linker_input(path))
-        return equal(parser->language, "cu") ? "hip" : parser->language;
-    for (size_t i = 0; i < COUNT_OF(extension_table); i++)
-        if (equal(path_extension(path), extension_table[i].name))
-            return parser->options->as_clang ? extension_table[i].for_clang
-                                             : extension_table[i].for_hipcc;
+        return equal(parser->language, "cu") ? gpu_language : parser->language;
+    for (size_t i = 0; i < COUNT_OF(extension_table); i++) {
+        const struct extension *known = &extension_table[i];
+        if (!equal(path_extension(path), known->name))
+            continue;
+        const char *language =
+            options->as_clang || options->as_nvcc ? known->for_clang : known->for_hipcc;
+        return equal(language, "hip") ? gpu_language : language;
+    }
     if (equal(path, "-"))
-        return parser->options->as_clang ? "c++" : "hip";
+        return options->as_clang ? "c++" : gpu_language;
     return NULL;
 }
 
@@ -406,11 +415,14 @@ static void read_hipcc_variables(struct parser *parser)
 void options_parse(struct options *options, int argc, char **argv)
 {
     *options = (struct options){.as_clang = strstr(program_invocation_short_name, "clang")};
+    options->as_nvcc = strstr(program_invocation_short_name, "nvcc");
     struct parser parser = {.options = options};
     struct strings words = {0};
     strings_add_array(&words, (const char *const *)argv + 1, argc - 1);
+    if (options->as_nvcc)
+        words = nvcc_translate(options, &words);
     parse_words(&parser, &words);
-    if (!options->as_clang)
+    if (!options->as_clang && !options->as_nvcc)
         read_hipcc_variables(&parser);
     if (options->sides == SIDES_DEVICE && options->stage == STAGE_LINK)
         options->stage = STAGE_OBJECT;
@@ -420,6 +432,26 @@ struct strings options_archs(const struct options *options)
 {
     struct strings archs = options->archs;
     if (!archs.count)
-        strings_add(&archs, ARCH_DEFAULT);
+        strings_add(&archs, options->as_nvcc ? ARCH_CUDA_DEFAULT : ARCH_DEFAULT);
     return archs;
+}
+
+const char *options_gpu_language(const struct options *options)
+{
+    return options->as_nvcc ? "cuda" : "hip";
+}
+
+const char *options_place(const struct options *options, const char *name)
+{
+    const char *folder = options->nvcc.output_folder;
+    return folder ? formatted("%s/%s", folder, name) : name;
+}
+
+const char *options_program(const struct options *options)
+{
+    if (options->output)
+        return options->output;
+    if (options->as_nvcc && options->static_library)
+        return options_place(options, "a.a");
+    return options_place(options, options->nvcc.only_device_link ? "a_dlink.o" : "a.out");
 }

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/prefix.h"
 #include "tools/common/scratch.h"
+#include "tools/hipcc/nvcc.h"
 #include "tools/hipcc/precompiled.h"
 
 #include <stdio.h>
@@ -17,8 +18,7 @@ struct run {
     struct process_result result;
 };
 
-/* Tells apart the static names of different objects. The passes of one must agree on it. */
-static const char *unit_id_flag(const struct job *job)
+const char *pass_unit_id(const struct job *job)
 {
     struct hash hash = hash_of(job->source.data, job->source.size);
     char *path = realpath(job->input->path, NULL), hex[HASH_HEX_SIZE];
@@ -27,15 +27,24 @@ static const char *unit_id_flag(const struct job *job)
         hash_add_string(&hash, job->options->compile_flags.items[i]);
     free(path);
     hash_hex(hash, hex);
-    return formatted("-cuid=%s", hex);
+    return formatted("%s", hex);
 }
 
-static void add_hip_flags(const struct job *job, const struct pass *pass, struct strings *command)
+static void add_hip_flags(const char *arch, struct strings *command)
 {
-    unsigned wave_size = arch_find(pass->arch)->wave_size;
-    STRINGS_ADD(command, formatted("--offload-arch=%s", pass->arch), "-nogpulib",
-                "--no-offload-new-driver", formatted("-D__AMDGCN_WAVEFRONT_SIZE=%u", wave_size),
+    unsigned wave_size = arch_find(arch)->wave_size;
+    STRINGS_ADD(command, formatted("--offload-arch=%s", arch),
+                formatted("-D__AMDGCN_WAVEFRONT_SIZE=%u", wave_size),
                 formatted("-D__AMDGCN_WAVEFRONT_SIZE__=%u", wave_size));
+}
+
+static void add_gpu_flags(const struct job *job, const struct pass *pass, struct strings *command)
+{
+    if (job->options->as_nvcc)
+        nvcc_add_source_flags(job->options, pass->arch, command);
+    else
+        add_hip_flags(pass->arch, command);
+    STRINGS_ADD(command, "-nogpulib", "--no-offload-new-driver");
     if (job->options->relocatable)
         strings_add(command, "-fgpu-rdc");
     if (pass->side == SIDES_DEVICE)
@@ -44,16 +53,33 @@ static void add_hip_flags(const struct job *job, const struct pass *pass, struct
         strings_add(command, "--offload-host-only");
 }
 
-static struct strings start_command(const struct job *job, const struct pass *pass,
-                                    const struct strings *user_flags)
+static struct strings compiler_command(const struct job *job, const struct pass *pass)
 {
-    struct strings command = clang_command(job->options);
+    struct strings command = {0};
+    if (flags_are_for_host_compiler(job, pass)) {
+        strings_add(&command, job->options->nvcc.host_compiler);
+        return command;
+    }
+    command = clang_command(job->options);
     if (isatty(STDERR_FILENO))
         strings_add(&command, "-fcolor-diagnostics");
-    /* Before the user's folders of this kind, which may hold ROCm's headers. */
-    STRINGS_ADD(&command, "-isystem", installed("include"));
+    return command;
+}
+
+/* `is_text` says that the source has been preprocessed. */
+static struct strings start_command(const struct job *job, const struct pass *pass,
+                                    const struct strings *user_flags, bool is_text)
+{
+    bool as_nvcc = job->options->as_nvcc;
+    struct strings command = compiler_command(job, pass);
+    /* Before the user's folders of this kind, which may hold ROCm's or NVIDIA's headers. */
+    STRINGS_ADD(&command, "-isystem", installed(as_nvcc ? PREFIX_TOOLKIT "/include" : "include"));
     if (pass->arch)
-        add_hip_flags(job, pass, &command);
+        add_gpu_flags(job, pass, &command);
+    if (as_nvcc)
+        nvcc_add_macros(&command);
+    if (as_nvcc && pass->arch && !is_text)
+        STRINGS_ADD(&command, "-include", installed(PREFIX_TOOLKIT "/include/cuda_runtime.h"));
     strings_add_all(&command, user_flags);
     return command;
 }
@@ -65,8 +91,8 @@ static void add_precompiled_header(const struct job *job, const struct pass *pas
     if (!pass->arch || strings_contain(&pass->flags, "-E") || job->options->dry_run ||
         !precompiled_sort_flags(user_flags, &flags))
         return;
-    struct strings shaping = start_command(job, pass, &flags.shaping);
-    const char *header = precompiled_header(&shaping, &flags);
+    struct strings shaping = start_command(job, pass, &flags.shaping, false);
+    const char *header = precompiled_header(&shaping, options_gpu_language(job->options), &flags);
     if (header)
         STRINGS_ADD(command, "-Xclang", "-include-pch", "-Xclang", header);
 }
@@ -75,23 +101,24 @@ static void end_command(const struct job *job, const struct pass *pass, const ch
                         struct strings *command)
 {
     strings_add_all(command, &pass->flags);
-    if (pass->bundle && job->options->relocatable)
+    if (pass->bundle && job->options->relocatable && !job->options->as_nvcc)
         STRINGS_ADD(command, "-Xclang", formatted("-fembed-offload-object=%s", pass->bundle));
     else if (pass->bundle)
         STRINGS_ADD(command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", pass->bundle);
     if (pass->arch)
-        strings_add(command, unit_id_flag(job));
+        strings_add(command, formatted("-cuid=%s", pass_unit_id(job)));
     if (pass->output)
         STRINGS_ADD(command, "-o", pass->output);
-    STRINGS_ADD(command, "-x", pass->arch ? "hip" : job->input->language, input);
+    STRINGS_ADD(command, "-x",
+                pass->arch ? options_gpu_language(job->options) : job->input->language, input);
 }
 
 /* Clang's language for such text takes a tool that is no part of its package. So the text is read
- * as HIP again, with nothing included or defined beforehand. */
+ * as source again, with nothing included or defined beforehand. */
 static struct run prepare_for_text(const struct job *job, const struct pass *pass, struct text text)
 {
     struct strings given = flags_of_pass(job, pass), flags = flags_after_preprocessing(&given);
-    struct run run = {.command = start_command(job, pass, &flags), .input = text};
+    struct run run = {.command = start_command(job, pass, &flags, true), .input = text};
     STRINGS_ADD(&run.command, "-nogpuinc", "-Wno-gnu-line-marker", "-Xclang", "-main-file-name",
                 "-Xclang", path_name(job->input->path));
     end_command(job, pass, "-", &run.command);
@@ -103,7 +130,7 @@ static struct run prepare(const struct job *job, const struct pass *pass)
     if (job->preprocessed)
         return prepare_for_text(job, pass, preprocessed_part(job, pass));
     struct strings flags = flags_of_pass(job, pass);
-    struct run run = {.command = start_command(job, pass, &flags), .input = job->source};
+    struct run run = {.command = start_command(job, pass, &flags, false), .input = job->source};
     add_precompiled_header(job, pass, &flags, &run.command);
     strings_add_all(&run.command, &pass->dependency_flags);
     end_command(job, pass, job->input->path, &run.command);

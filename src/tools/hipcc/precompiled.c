@@ -26,13 +26,14 @@ static const char *after_any(const char *flag, const char *const *prefixes)
 
 #define AFTER_ANY(flag, ...) after_any(flag, (const char *const[]){__VA_ARGS__, NULL})
 
-/* The C and C++ libraries take no notice of such a name. */
+/* The C and C++ libraries and cuda_runtime.h take no notice of such a name. */
 static bool is_users_macro(const char *name)
 {
     bool capitals = isupper((unsigned char)name[0]);
     for (const char *c = name; *c; c++)
         capitals &= !islower((unsigned char)*c);
-    return (capitals && !equal(name, "NDEBUG")) || string_after(name, "__HIP_PLATFORM_");
+    bool is_known = equal(name, "NDEBUG") || string_after(name, "CUDA");
+    return (capitals && !is_known) || string_after(name, "__HIP_PLATFORM_");
 }
 
 static bool decides_deprecated_macro(const char *flag)
@@ -77,7 +78,7 @@ static bool run_on_nothing(const struct strings *start, const struct strings *mo
     const char *path = scratch_path("header");
     strings_add_all(&command, start);
     strings_add_all(&command, more);
-    STRINGS_ADD(&command, "-x", "hip", "/dev/null", "-o", path);
+    STRINGS_ADD(&command, "/dev/null", "-o", path);
     struct process process = {.argv = command.items, .output = &messages, .errors = &messages};
     return process_succeeded(scratch_run(process, 0)) && file_read(path, FILE_NO_LIMIT, out) == 0;
 }
@@ -154,8 +155,13 @@ static void precompile(const struct strings *command, struct hash key)
     text_free(&bytes);
 }
 
-const char *precompiled_header(const struct strings *command, const struct header_flags *flags)
+const char *precompiled_header(const struct strings *start, const char *language,
+                               const struct header_flags *flags)
 {
+    struct strings whole = {0}, *command = &whole;
+    strings_add_all(command, start);
+    STRINGS_ADD(command, "-x", language);
+
     /* Precompiling costs about what two uses save, so the first use only leaves a mark. */
     struct text mark = {0};
     text_add(&mark, "seen\n");

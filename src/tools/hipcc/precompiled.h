@@ -1,6 +1,6 @@
 /* Clang starts every HIP source with its own wrapper header, which reads much of the C++ library
  * and takes more than half of a small file's time. hipcc keeps that header precompiled in the
- * cache, and uses it only where the result must be the same. */
+ * cache, and uses it only where the result must be the same. For nvcc it is cuda_runtime.h. */
 #ifndef ROSEHIP_TOOLS_PRECOMPILED_H
 #define ROSEHIP_TOOLS_PRECOMPILED_H
 
@@ -15,7 +15,8 @@ struct header_flags {
 /* Returns false if there is a flag whose effect on the header is not known. */
 bool precompiled_sort_flags(const struct strings *flags, struct header_flags *out);
 
-/* Returns the file for a pass that `command` starts with the shaping flags, or NULL. */
-const char *precompiled_header(const struct strings *command, const struct header_flags *flags);
+/* Returns the file for a pass that `start` starts with the shaping flags, or NULL. */
+const char *precompiled_header(const struct strings *start, const char *language,
+                               const struct header_flags *flags);
 
 #endif

@@ -2,6 +2,8 @@
  * two marks as Clang writes them. A compiler cache hashes this, so no pass may be left out. */
 #include "tools/hipcc/job.h"
 
+#include "base/arch.h"
+
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -10,7 +12,11 @@
 
 static const char *part_name(const struct pass *pass)
 {
-    return pass->side == SIDES_HOST ? "host-" : formatted("hip-amdgcn-amd-amdhsa--%s", pass->arch);
+    if (pass->side == SIDES_HOST)
+        return "host-";
+    bool is_cuda = arch_find(pass->arch)->is_cuda;
+    return formatted("%s--%s", is_cuda ? "cuda-nvptx64-nvidia-cuda" : "hip-amdgcn-amd-amdhsa",
+                     pass->arch);
 }
 
 bool preprocessed_is_text(const char *text)

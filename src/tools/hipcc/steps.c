@@ -18,14 +18,20 @@ struct strings clang_command(const struct options *options)
     STRINGS_ADD(&command, SYSTEM_CLANG, "-Qunused-arguments",
                 formatted("--rocm-path=%s", installed("")),
                 formatted("--hip-path=%s", installed("")));
+    /* Clang would look for a toolkit of NVIDIA's, and read its version. */
+    if (options->as_nvcc || options->as_clang)
+        strings_add(&command, formatted("--cuda-path=%s", installed(PREFIX_TOOLKIT)));
+    if (options->nvcc.gcc_folder)
+        strings_add(&command, formatted("--gcc-install-dir=%s", options->nvcc.gcc_folder));
     if (!options->as_clang || strstr(program_invocation_short_name, "++"))
         strings_add(&command, "--driver-mode=g++");
     return command;
 }
 
-static void show_command(const char *const *words)
+static void show_command(const struct options *options, const char *const *words)
 {
     struct text line = {0};
+    text_add(&line, options->as_nvcc ? NVCC_LINE_START : "");
     for (; *words; words++) {
         text_add_quoted(&line, words[0]);
         text_add(&line, words[1] ? " " : "\n");
@@ -37,7 +43,7 @@ static void show_command(const char *const *words)
 struct process_result try_step(const struct options *options, struct process process)
 {
     if (options->show_commands || options->dry_run)
-        show_command(process.argv);
+        show_command(options, process.argv);
     if (options->dry_run)
         return (struct process_result){.end = PROCESS_EXITED};
     fflush(stdout);
