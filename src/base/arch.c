@@ -104,19 +104,22 @@ const struct arch *arch_find_chip(const char *name)
     return NULL;
 }
 
-uint32_t arch_most_shared(uint32_t wave_size)
+uint32_t arch_most_shared(uint32_t wave_size, bool is_cuda)
 {
     uint32_t most = 0;
-    for (const struct arch *arch = arch_table; arch->name; arch++)
+    for (const struct arch *arch = is_cuda ? arch_cuda_table : arch_table; arch->name; arch++)
         if (arch->wave_size == wave_size && arch->shared_bytes > most)
             most = arch->shared_bytes;
     return most;
 }
 
-/* Compute units times the waves of each: those of an RX 7900 XTX, an MI300X and an MI100. */
+/* Compute units times the waves of each: those of an RX 7900 XTX, an MI300X, an MI100 and an H100.
+ */
 uint32_t arch_resident_waves(const struct arch *arch)
 {
-    enum { RDNA = 96 * 32, CDNA3 = 304 * 32, EARLIER = 120 * 40 };
+    enum { RDNA = 96 * 32, CDNA3 = 304 * 32, EARLIER = 120 * 40, HOPPER = 132 * 64 };
+    if (arch->is_cuda)
+        return HOPPER;
     if (arch->wave_size == 32)
         return RDNA;
     return arch->minor >= 4 ? CDNA3 : EARLIER;

@@ -41,7 +41,14 @@ const struct arch *arch_find_chip(const char *name);
 enum arch_fit { ARCH_FIT_NONE, ARCH_FIT_GENERIC, ARCH_FIT_EXACT };
 enum arch_fit arch_fit(const char *target, const struct arch *chip);
 
-/* Code runs on any chip with its wave size, so a block may be given this much shared memory. */
-uint32_t arch_most_shared(uint32_t wave_size);
+/* Code runs on any of its language's chips with its wave size, so a block may be given this much
+ * shared memory. */
+uint32_t arch_most_shared(uint32_t wave_size, bool is_cuda);
+
+/* 86 for sm_86. */
+static inline uint32_t arch_version(const struct arch *arch)
+{
+    return 10 * arch->major + arch->minor;
+}
 
 #endif

@@ -26,18 +26,28 @@ static hipError_t start_result;
 static atomic_bool started;
 
 /* The chip to behave as, or NULL after an error. It is named unless a library or the default gave
+ * it. A CUDA program ignores the name of an AMD chip, which is meant for the HIP programs beside
  * it. */
 static const struct arch *choose_arch(bool *out_is_named)
 {
-    const char *name = getenv("ROSEHIP_ARCH");
     *out_is_named = true;
+    const char *built_for = program_arch ? program_arch : first_registered_arch(out_is_named);
+    const struct arch *own = built_for ? arch_find_chip(built_for) : NULL;
+    bool is_cuda = own ? own->is_cuda : this_thread.in_cuda_call;
+    const char *name = getenv("ROSEHIP_ARCH");
     if (name && *name) {
-        if (!arch_find(name))
-            report("ROSEHIP_ARCH is '%s', which is no AMD chip that Rosehip knows", name);
-        return arch_find_chip(name);
+        const struct arch *named = arch_find_chip(name);
+        if (!named || (named->is_cuda && own && !is_cuda)) {
+            report("ROSEHIP_ARCH is '%s', which is no %s chip that Rosehip knows", name,
+                   is_cuda ? "NVIDIA" : "AMD");
+            return NULL;
+        }
+        if (named->is_cuda || !is_cuda) {
+            *out_is_named = true;
+            return named;
+        }
     }
-    name = program_arch ? program_arch : first_registered_arch(out_is_named);
-    return arch_find_chip(name && arch_find(name) ? name : ARCH_DEFAULT);
+    return own ?: arch_find_chip(is_cuda ? ARCH_CUDA_DEFAULT : ARCH_DEFAULT);
 }
 
 /* The driver is loaded only if the program could run on it. */

@@ -7,11 +7,13 @@
  *
  * API starts the runtime if need be, evaluates its first argument, keeps a failure as the thread's
  * last error and shows the call to the observer. The other arguments are the entry point's own
- * parameters. Code inside the runtime never calls one of these entry points. */
+ * parameters. Inside the runtime, only CUDA's face calls these entry points. */
 #ifndef ROSEHIP_RUNTIME_API_API_H
 #define ROSEHIP_RUNTIME_API_API_H
 
 #include "runtime/core/runtime.h"
+
+#include <string.h>
 
 enum api_value_kind {
     API_SIGNED,
@@ -37,6 +39,12 @@ struct api_call {
     hipError_t result;
     uint64_t start_ns; /* on the clock of now_ns; 0 for the call that started the runtime */
 };
+
+/* Its name without "hip", "cuda" or "cu". */
+static inline const char *call_bare_name(const struct api_call *call)
+{
+    return call->name + strspn(call->name, "hipcuda");
+}
 
 /* If set while the runtime starts, it is called after every entry point, on the caller's thread. */
 extern void (*api_observer)(const struct api_call *call);
@@ -83,7 +91,7 @@ static inline void api_leave(void)
         if (api_result == hipSuccess)                                                              \
             api_result = (body);                                                                   \
         api_leave();                                                                               \
-        if (api_slow && api_observer) {                                                            \
+        if (api_slow && api_observer && !this_thread.in_cuda_call) {                               \
             const struct api_value api_values[] = {{0} __VA_OPT__(API_EACH(__VA_ARGS__))};         \
             api_observer(&(struct api_call){name, #__VA_ARGS__, api_values + 1,                    \
                                             COUNT_OF(api_values) - 1, api_result, api_start});     \

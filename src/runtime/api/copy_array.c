@@ -2,13 +2,6 @@
 #include "runtime/api/transfer.h"
 #include "runtime/core/image/array.h"
 
-enum direction { TO_ARRAY, FROM_ARRAY };
-
-static struct copy_operand in_array(hipArray_const_t array, size_t x, size_t y)
-{
-    return (struct copy_operand){.type = hipMemoryTypeArray, .pointer = array, .x = x, .y = y};
-}
-
 static struct copy_operand on_host(const void *pointer)
 {
     return (struct copy_operand){.type = hipMemoryTypeHost, .pointer = pointer};
@@ -188,9 +181,8 @@ hipError_t hipMemcpy2DArrayToArray(hipArray_t dst, size_t wOffsetDst, size_t hOf
                dst, wOffsetDst, hOffsetDst, src, wOffsetSrc, hOffsetSrc, width, height, kind);
 }
 
-/* A run of bytes that goes on from row to row: the end of one row, whole rows, the start of one. */
-static hipError_t copy_run(enum direction direction, struct copy_operand at, const char *memory,
-                           size_t size, hipMemcpyKind kind, struct variant variant)
+hipError_t copy_run(enum direction direction, struct copy_operand at, const char *memory,
+                    size_t size, hipMemcpyKind kind, struct variant variant)
 {
     const struct array *array = array_find(at.pointer);
     if (!array || !memory)

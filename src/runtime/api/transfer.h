@@ -39,4 +39,15 @@ static inline hipError_t run_copy(struct variant variant, struct copy_operand to
         variant, copy_describe(&to, &from, (hipExtent){width, height, 1}, &transfer), &transfer);
 }
 
+enum direction { TO_ARRAY, FROM_ARRAY };
+
+static inline struct copy_operand in_array(hipArray_const_t array, size_t x, size_t y)
+{
+    return (struct copy_operand){.type = hipMemoryTypeArray, .pointer = array, .x = x, .y = y};
+}
+
+/* A run of bytes that goes on from row to row: the end of one row, whole rows, the start of one. */
+hipError_t copy_run(enum direction direction, struct copy_operand at, const char *memory,
+                    size_t size, hipMemcpyKind kind, struct variant variant);
+
 #endif

@@ -8,6 +8,7 @@
 #include "runtime/check/operation.h"
 #include "runtime/check/sides.h"
 #include "runtime/core/module/module.h"
+#include "runtime/cuda/error.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@ enum { KERNEL, GRID, BLOCK, ARGUMENTS, SHARED_BYTES };
 struct failure {
     pid_t thread;
     hipError_t error;
+    const char *error_name;
     struct origin origin;
     const struct name *kernel;
     dim3 grid, block;
@@ -35,6 +37,7 @@ static void keep_failure(const struct api_call *call)
     const char *symbol = name_of_stub(*(const void *const *)values[KERNEL].bytes);
     struct failure failure = {gettid(),
                               call->result,
+                              call_result_name(call),
                               origin_capture(),
                               name_find(symbol ?: "?"),
                               *(const dim3 *)values[GRID].bytes,
@@ -67,7 +70,8 @@ static void tell_program(const struct api_call *call)
 
 static void observe(const struct api_call *call)
 {
-    bool is_stubs = configuration_take_popped() && string_after(call->name, "hipLaunchKernel") &&
+    bool is_stubs = configuration_take_popped() &&
+                    string_after(call_bare_name(call), "LaunchKernel") &&
                     call->value_count > SHARED_BYTES;
     if (next_observer)
         next_observer(call);
@@ -100,7 +104,7 @@ static void describe(const struct failure *failure)
         return;
     const dim3 grid = failure->grid, block = failure->block;
     finding->count = failure->count;
-    finding->subject = hipGetErrorName(failure->error);
+    finding->subject = failure->error_name;
     text_printf(&finding->title, "of kernel %s failed, and nobody read the error",
                 name_among_kernels(failure->kernel));
     struct side *side = add_side(finding);

@@ -32,9 +32,11 @@ struct backend {
 
     /* Called once. Fails if the back end cannot be used in this process, and may say why. */
     hipError_t (*start)(int *out_device_count, struct text *reason);
-    /* Called once a device. device->properties describes the AMD chip, and the
+    /* Called once a device. device->properties describes the chip, and the
      * back end overwrites what it knows better. */
     hipError_t (*device_open)(struct device *device);
+    /* Optional: overwrites them again, since the chip has changed. */
+    hipError_t (*device_describe)(struct device *device);
     /* Waits for all that was submitted to the device so far, in destroyed streams too. */
     hipError_t (*device_wait)(struct device *device);
     /* NVIDIA's alone: returns function(data), which may use the device's context in any way. */

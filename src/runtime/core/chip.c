@@ -11,6 +11,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(const struct arch *) chip;
 static atomic_bool is_settled;
 static bool wants_xnack;
+static bool has_hip_code; /* that has been loaded for the AMD chip */
 
 __attribute__((constructor)) static void guard_lock(void)
 {
@@ -20,7 +21,7 @@ __attribute__((constructor)) static void guard_lock(void)
 void chip_start(const struct arch *arch, bool is_named)
 {
     chip = arch;
-    is_settled = is_named || !backend->runs_any_wave_size;
+    is_settled = is_named || arch->is_cuda || !backend->runs_any_wave_size;
     const char *xnack = getenv("HSA_XNACK");
     wants_xnack = xnack && !strcmp(xnack, "1") && backend->shares_host_memory;
 }
@@ -33,6 +34,39 @@ const struct arch *chip_current(void)
 bool chip_reaches_pageable_memory(void)
 {
     return wants_xnack && chip->has_xnack;
+}
+
+/* What NVIDIA's chips have in common, where it differs from AMD's. */
+static void describe_cuda(hipDeviceProp_t *properties, const struct arch *arch)
+{
+    enum { KIB = 1024, USUAL_SHARED = 48 * KIB, CONSTANTS = 64 * KIB, REGISTERS = 64 * KIB };
+    enum { BLOCK_DEPTH = 64, PITCH_ALIGNMENT = 32, WINDOW = 128 * KIB * KIB - 4 * KIB };
+    enum { WIDTH = 128 * KIB, HEIGHT = 64 * KIB, EDGE = 32 * KIB, DEPTH = 16 * KIB };
+    enum { CUBE_LAYERS = 2046, FIRST_WITH_RESERVED_SHARED = 8 };
+    hipDeviceProp_t *p = properties;
+    p->sharedMemPerBlock = USUAL_SHARED;
+    p->reservedSharedMemPerBlock = arch->major >= FIRST_WITH_RESERVED_SHARED ? KIB : 0;
+    p->sharedMemPerMultiprocessor += p->reservedSharedMemPerBlock;
+    p->regsPerBlock = p->regsPerMultiprocessor = REGISTERS;
+    p->totalConstMem = CONSTANTS;
+    p->maxThreadsDim[2] = BLOCK_DEPTH;
+    p->maxGridSize[1] = p->maxGridSize[2] = UINT16_MAX;
+    p->accessPolicyMaxWindowSize = WINDOW;
+    p->computePreemptionSupported = p->hostRegisterReadOnlySupported = 1;
+    p->singleToDoublePrecisionPerfRatio = 2;
+
+    p->texturePitchAlignment = PITCH_ALIGNMENT;
+    p->maxTexture1D = p->maxTexture2D[0] = p->maxTexture2DLinear[0] = p->maxSurface2D[0] = WIDTH;
+    p->maxTexture2D[1] = p->maxTexture2DLinear[1] = p->maxSurface2D[1] = HEIGHT;
+    p->maxTexture3D[2] = p->maxSurface3D[2] = DEPTH;
+    p->maxTexture1DMipmap = p->maxSurface1D = p->maxTextureCubemap = p->maxSurfaceCubemap = EDGE;
+    p->maxTexture1DLayered[0] = p->maxSurface1DLayered[0] = EDGE;
+    p->maxTextureCubemapLayered[0] = p->maxSurfaceCubemapLayered[0] = EDGE;
+    p->maxTextureCubemapLayered[1] = p->maxSurfaceCubemapLayered[1] = CUBE_LAYERS;
+    for (int axis = 0; axis < 2; axis++) {
+        p->maxTexture2DMipmap[axis] = p->maxTexture2DGather[axis] = EDGE;
+        p->maxTexture2DLayered[axis] = p->maxSurface2DLayered[axis] = EDGE;
+    }
 }
 
 void chip_describe(hipDeviceProp_t *properties)
@@ -51,13 +85,29 @@ void chip_describe(hipDeviceProp_t *properties)
     properties->maxSharedMemoryPerMultiProcessor = arch->shared_bytes;
     properties->regsPerBlock = (int)(SIMDS * arch->wave_size * arch->lane_registers);
     properties->regsPerMultiprocessor = properties->regsPerBlock;
+    if (arch->is_cuda)
+        describe_cuda(properties, arch);
 }
 
 static void become(const struct arch *arch)
 {
     chip = arch;
-    for (int i = 0; i < device_count; i++)
+    for (int i = 0; i < device_count; i++) {
         chip_describe(&devices[i].properties);
+        if (backend->device_describe)
+            (void)backend->device_describe(&devices[i]);
+    }
+}
+
+void chip_settle_for_cuda(void)
+{
+    if (chip->is_cuda)
+        return;
+    pthread_mutex_lock(&lock);
+    if (!chip->is_cuda && !has_hip_code)
+        become(arch_find(ARCH_CUDA_DEFAULT));
+    is_settled = true;
+    pthread_mutex_unlock(&lock);
 }
 
 void chip_settle(void)
@@ -69,14 +119,24 @@ void chip_settle(void)
     pthread_mutex_unlock(&lock);
 }
 
+/* CUDA's code is best if it is the latest that is not for a later chip than the device. */
+static int rank_of(const struct bundle_image *image)
+{
+    const struct arch *target = arch_find(image->arch);
+    if (!target || !target->is_cuda || !chip->is_cuda)
+        return (int)arch_fit(image->arch, chip);
+    int version = (int)arch_version(target);
+    return version <= 10 * devices->properties.major + devices->properties.minor ? version
+                                                                                 : -version;
+}
+
 /* Variables alone have no wave size. */
 static const struct bundle_image *suitable_image(const struct bundle *bundle)
 {
     const struct bundle_image *best = NULL;
     for (const struct bundle_image *image = bundle->images;
          image < bundle->images + bundle->image_count; image++)
-        if (image->wave_size == chip->wave_size &&
-            (!best || arch_fit(image->arch, chip) > arch_fit(best->arch, chip)))
+        if (image->wave_size == chip->wave_size && (!best || rank_of(image) > rank_of(best)))
             best = image;
     return best || bundle->images[0].kernel_count ? best : &bundle->images[0];
 }
@@ -89,11 +149,14 @@ hipError_t chip_choose_image(const struct bundle *bundle, const char *origin,
     const struct bundle_image *first = &bundle->images[0];
     const struct arch *own = arch_find_chip(first->arch);
     pthread_mutex_lock(&lock);
-    if (!is_settled && own && !suitable_image(bundle))
+    bool is_first_cuda = own && own->is_cuda && !chip->is_cuda && !has_hip_code;
+    if (is_first_cuda || (!is_settled && own && !suitable_image(bundle)))
         become(own);
     *out_image = suitable_image(bundle);
     if (!*out_image || (*out_image)->kernel_count)
         is_settled = true;
+    if (*out_image && own && !own->is_cuda)
+        has_hip_code = true;
     pthread_mutex_unlock(&lock);
     if (*out_image)
         return hipSuccess;

@@ -1,6 +1,7 @@
-/* The AMD chip that all devices behave as. Code never runs with another wave size than the one that
- * they report. If nothing names a chip, as in a host program that only loads code objects, the
- * default gives way to the first code loaded, unless the program has been told of it by then. */
+/* The chip that all devices behave as: AMD's, or NVIDIA's in a CUDA program. Code never runs with
+ * another wave size than the one that they report. If nothing names a chip, as in a host program
+ * that only loads code objects, the default gives way to the first code loaded, unless the program
+ * has been told of it by then. */
 #ifndef ROSEHIP_RUNTIME_CORE_CHIP_H
 #define ROSEHIP_RUNTIME_CORE_CHIP_H
 
@@ -21,6 +22,9 @@ void chip_describe(hipDeviceProp_t *properties);
 
 /* Call it before the program is shown the chip's name, version or wave size. */
 void chip_settle(void);
+
+/* The same for CUDA's API. An AMD chip gives way, unless HIP code has been loaded for it. */
+void chip_settle_for_cuda(void);
 
 /* The image for the chip, else for its family, else the first with its wave size. If there is none,
  * says so of `origin` and gives hipErrorNoBinaryForGpu; that is then final. */

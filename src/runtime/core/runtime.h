@@ -34,6 +34,7 @@ struct thread_state {
     hipError_t last_error;    /* kept until hipGetLastError reads it */
     hipError_t latest_result; /* of the latest call, for hipExtGetLastError */
     int device;               /* the current device's ordinal */
+    bool in_cuda_call;        /* the program has called CUDA's API, whose rules then hold */
     void (*at_return)(void);  /* if set, runs once as the thread's current HIP call ends */
 };
 

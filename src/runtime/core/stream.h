@@ -15,6 +15,13 @@ struct free_point {
     _Atomic uint64_t stream_id, frees;
 };
 
+/* CUDA's attributes of a stream that are kept for the asking. */
+struct stream_hints {
+    hipAccessPolicyWindow window;
+    hipLaunchMemSyncDomain domain;
+    hipLaunchMemSyncDomainMap domains;
+};
+
 struct stream {
     struct device *device;
     void *native;
@@ -29,6 +36,7 @@ struct stream {
     uint64_t skip_told;             /* skipped.c's */
     uint32_t *cu_mask;              /* NULL unless the program gave one */
     struct stream *previous, *next; /* among the streams that have a handle */
+    struct stream_hints hints;
 };
 
 /* Resolves the null, legacy and per-thread streams too, on the current device. A stale or foreign

@@ -1,6 +1,7 @@
 #include "runtime/nvidia/backend.h"
 
 #include "base/hash.h"
+#include "runtime/core/chip.h"
 #include "runtime/nvidia/gpu.h"
 
 #include <string.h>
@@ -48,6 +49,16 @@ static hipError_t describe_shared_memory(struct gpu *gpu, hipDeviceProp_t *prope
                   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, gpu->id);
 }
 
+/* A CUDA program sees the card as it is. */
+static void describe_card(const struct gpu *gpu, hipDeviceProp_t *properties)
+{
+    properties->major = gpu->chip / 10;
+    properties->minor = gpu->chip % 10;
+    properties->sharedMemPerBlockOptin = (size_t)gpu->shared_limit;
+    properties->reservedSharedMemPerBlock =
+        properties->sharedMemPerMultiprocessor - properties->sharedMemPerBlockOptin;
+}
+
 static hipError_t device_open(struct device *device)
 {
     static const struct {
@@ -71,7 +82,10 @@ static hipError_t device_open(struct device *device)
     char digits[HASH_HEX_SIZE];
     TRY(DRIVER(cuDeviceGetUuid, properties->uuid.bytes, gpu->id));
     hash_hex(hash_of(properties->uuid.bytes, sizeof properties->uuid.bytes), digits);
-    memcpy(properties->uuid.bytes, digits, sizeof properties->uuid.bytes);
+    if (chip_current()->is_cuda)
+        describe_card(gpu, properties);
+    else
+        memcpy(properties->uuid.bytes, digits, sizeof properties->uuid.bytes);
     TRY(DRIVER(cuDeviceGetName, properties->name, sizeof properties->name, gpu->id));
     return DRIVER(cuDeviceTotalMem, &properties->totalGlobalMem, gpu->id);
 }
@@ -165,6 +179,7 @@ const struct backend nvidia_backend = {
     .obeys_cuda_visible_devices = true,
     .start = start,
     .device_open = device_open,
+    .device_describe = device_open,
     .device_wait = device_wait,
     .call_in_context = call_in_context,
     .device_set_limit = device_set_limit,

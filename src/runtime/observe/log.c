@@ -68,10 +68,10 @@ static void add_value(struct text *out, const struct api_value *value, const cha
 /* Whether the call has stored a new address or handle through its first argument. */
 static bool creates(const struct api_call *call)
 {
-    static const char *const makers[] = {"hipMalloc",       "hipHostMalloc",  "hipHostAlloc",
-                                         "hipStreamCreate", "hipEventCreate", "hipModuleLoad"};
+    static const char *const makers[] = {"Malloc",       "HostMalloc",  "HostAlloc",
+                                         "StreamCreate", "EventCreate", "ModuleLoad"};
     for (size_t i = 0; i < COUNT_OF(makers); i++)
-        if (string_after(call->name, makers[i]))
+        if (string_after(call_bare_name(call), makers[i]))
             return call->result == hipSuccess && *(void *const *)call->values[0].bytes;
     return false;
 }
@@ -100,7 +100,7 @@ static void observe(const struct api_call *call)
     struct text arguments = {0};
     add_call_arguments(&arguments, call);
     report("[%d] %s(%s) = %s, %.1f us", gettid(), call->name, text_string(&arguments),
-           hipGetErrorName(call->result), (double)(end_ns - start_ns) / 1e3);
+           call_result_name(call), (double)(end_ns - start_ns) / 1e3);
     text_free(&arguments);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "runtime/api/api.h"
+#include "runtime/cuda/error.h"
 
 /* Once the devices are open: may set api_observer, and wrap the back end. */
 hipError_t observe_start(void);

@@ -116,7 +116,7 @@ void trace_call(const struct api_call *call, uint64_t start_ns, uint64_t end_ns)
     add_call_arguments(&plain, call);
     text_add(&arguments, "\"arguments\": ");
     text_add_json(&arguments, text_string(&plain));
-    text_printf(&arguments, ", \"result\": \"%s\"", hipGetErrorName(call->result));
+    text_printf(&arguments, ", \"result\": \"%s\"", call_result_name(call));
     pthread_mutex_lock(&lock);
     add_event("api", call->name, text_string(&arguments), (uint64_t)gettid(), (double)start_ns,
               (double)(end_ns - start_ns));

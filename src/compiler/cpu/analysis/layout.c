@@ -28,7 +28,8 @@ static void place_variable(struct plan *plan, LLVMValueRef variable, uint64_t *e
     *offset = align_up(*end, align);
     MAP_PUT(&plan->shared, variable, offset);
     *end = is_dynamic ? *offset : *offset + size;
-    plan->shared_bytes = is_dynamic ? *end + arch_most_shared(plan->unit->wave_size) : *end;
+    plan->shared_bytes =
+        is_dynamic ? *end + arch_most_shared(plan->unit->wave_size, plan->unit->is_cuda) : *end;
 }
 
 static void place_variables(struct plan *plan, bool dynamic, uint64_t *end)
@@ -67,7 +68,7 @@ static void open_window_if_numbered(struct plan *plan, uint64_t end)
             if (!numbers_shared_memory(instruction))
                 continue;
             plan->shared_align = 1 << SHARED_WINDOW_BITS;
-            plan->shared_bytes = end + arch_most_shared(plan->unit->wave_size);
+            plan->shared_bytes = end + arch_most_shared(plan->unit->wave_size, plan->unit->is_cuda);
             return;
         }
     }

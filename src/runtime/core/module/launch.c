@@ -43,8 +43,8 @@ hipError_t launch_check_cooperative(const struct kernel_command *kernel)
                            kernel->dynamic_shared);
 }
 
-hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,
-                           uint32_t flags, struct command *out_command)
+static hipError_t check_hip_shape(const struct function *function, dim3 grid, dim3 block,
+                                  size_t dynamic_shared, uint32_t flags)
 {
     const hipDeviceProp_t *device = &function->module->device->properties;
     uint64_t x = (uint64_t)grid.x * block.x, y = (uint64_t)grid.y * block.y;
@@ -61,10 +61,38 @@ hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, siz
                  dynamic_shared + function->kernel->static_shared > shared_limit))
         return flags & COMMAND_COOPERATIVE ? hipErrorCooperativeLaunchTooLarge
                                            : hipErrorInvalidValue;
-    if (unlikely(block_size > function->kernel->max_threads))
-        return hipErrorLaunchFailure;
+    return likely(block_size <= function->kernel->max_threads) ? hipSuccess : hipErrorLaunchFailure;
+}
+
+static bool is_within(dim3 extent, const int limits[3])
+{
+    return extent.x - 1 < (uint32_t)limits[0] && extent.y - 1 < (uint32_t)limits[1] &&
+           extent.z - 1 < (uint32_t)limits[2];
+}
+
+static hipError_t check_cuda_shape(const struct function *function, dim3 grid, dim3 block,
+                                   size_t dynamic_shared)
+{
+    const hipDeviceProp_t *device = &function->module->device->properties;
+    uint32_t block_size = block.x * block.y * block.z;
+    if (unlikely(!is_within(grid, device->maxGridSize) ||
+                 !is_within(block, device->maxThreadsDim) ||
+                 block_size > (uint32_t)device->maxThreadsPerBlock))
+        return hipErrorInvalidConfiguration;
+    if (unlikely(dynamic_shared > function->max_dynamic_shared ||
+                 block_size > function->kernel->max_threads))
+        return hipErrorInvalidValue;
+    return hipSuccess;
+}
+
+hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,
+                           uint32_t flags, struct command *out_command)
+{
+    TRY(this_thread.in_cuda_call ? check_cuda_shape(function, grid, block, dynamic_shared)
+                                 : check_hip_shape(function, grid, block, dynamic_shared, flags));
     if (unlikely(flags & COMMAND_COOPERATIVE))
-        TRY(check_residency(function, items / block_size, (uint32_t)block_size, dynamic_shared));
+        TRY(check_residency(function, (uint64_t)grid.x * grid.y * grid.z,
+                            block.x * block.y * block.z, dynamic_shared));
 
     out_command->kind = COMMAND_KERNEL;
     out_command->flags = flags;

@@ -12,8 +12,8 @@ hipError_t launch_find_function(const void *stub, struct stream *stream,
                                 struct function **out_function);
 hipError_t launch_prepare(struct stream *stream, const struct kernel_command *kernel);
 
-/* Checks the shape against the device and the kernel, with hipLaunchKernel's error codes, and fills
- * in all of the command but kernel.args. `flags` are the command's. */
+/* Checks the shape against the device and the kernel, with the limits and the error codes of the
+ * caller's language, and fills in all of the command but kernel.args. `flags` are the command's. */
 hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, size_t dynamic_shared,
                            uint32_t flags, struct command *out_command);
 

@@ -123,6 +123,7 @@ static hipError_t load(struct module *module, const struct managed_variable *reg
             .module = module,
             .kernel = &image->kernels[i],
             .max_dynamic_shared = used < all_shared ? (uint32_t)all_shared - used : 0,
+            .preferred_carveout = this_thread.in_cuda_call ? -1 : 0,
         };
     }
     if (image->data_size) {

@@ -306,7 +306,7 @@ static int holds_address(struct dl_phdr_info *object, UNUSED size_t size, void *
 
 void **__hipRegisterFatBinary(const void *wrapper)
 {
-    enum { WRAPPER_MAGIC = 0x48495046 };
+    enum { HIP_MAGIC = 0x48495046, CUDA_MAGIC = 0x466243b1 };
     const struct {
         uint32_t magic, version;
         const void *bytes;
@@ -314,7 +314,8 @@ void **__hipRegisterFatBinary(const void *wrapper)
     struct program *program = calloc(1, sizeof *program);
     if (!program)
         return NULL;
-    program->bytes = fields && fields->magic == WRAPPER_MAGIC ? fields->bytes : NULL;
+    if (fields && (fields->magic == HIP_MAGIC || fields->magic == CUDA_MAGIC))
+        program->bytes = fields->bytes;
     program->in_executable = dl_iterate_phdr(holds_address, (void *)program->bytes) > 0;
     pthread_mutex_lock(&lock);
     program->previous = last_program;

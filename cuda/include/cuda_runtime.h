@@ -1,0 +1,26 @@
+/* All that nvcc gives a source file unasked: the runtime API, its C++ forms, and the device
+ * language. */
+#ifndef ROSEHIP_CUDA_CUDA_RUNTIME_H
+#define ROSEHIP_CUDA_CUDA_RUNTIME_H
+
+/* Programs test for this name to learn that the API is there. */
+#define __CUDA_RUNTIME_H__
+
+#include "host_defines.h"
+#include "vector_functions.h"
+#include "vector_types.h"
+
+#include "channel_descriptor.h"
+#include "cuda_runtime_api.h"
+#include "driver_functions.h"
+#include "library_types.h"
+
+#ifdef __cplusplus
+#include "detail/overloads.h"
+#endif
+
+#ifdef __CUDACC__
+#include "device_functions.h"
+#endif
+
+#endif

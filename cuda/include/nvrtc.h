@@ -1,0 +1,1 @@
+#error "Rosehip does not implement NVRTC (nvrtc.h): build the kernels with nvcc"
