@@ -62,3 +62,13 @@ void generate(struct program *program, uint64_t seed, struct features excluded)
     make_functions(&g);
     make_launches(&g);
 }
+
+void generate_cuda(struct program *program, uint64_t seed, struct features excluded)
+{
+    bool is_told_masks = seed % 2;
+    excluded.lockstep = excluded.misaligned = true;
+    excluded.divergent_waves |= !is_told_masks;
+    generate(program, seed, excluded);
+    program->is_cuda = true;
+    program->is_told_masks = is_told_masks;
+}

@@ -36,4 +36,7 @@ struct features {
 /* Each kernel takes a random part of the features that are not `excluded`. */
 void generate(struct program *program, uint64_t seed, struct features excluded);
 
+/* The same, but with only what has one right result in CUDA. */
+void generate_cuda(struct program *program, uint64_t seed, struct features excluded);
+
 #endif

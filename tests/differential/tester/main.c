@@ -17,6 +17,8 @@ static const char usage[] =
     "usage: differential [OPTION...]\n"
     "  --seed=N --count=N  try the kernels of these seeds (default: 100 from 0)\n"
     "  --arch=gfx...       default: gfx1030 and gfx90a, 20 seeds each in turn\n"
+    "  --arch=sm_...       print the kernels as CUDA\n"
+    "  --compiler=PATH     build them with this nvcc, such as NVIDIA's\n"
     "  --flags='...'       more flags for hipcc, after the -O and -g that the seed gives\n"
     "  --without=A,B       leave these features out:"
 #define LIST(name) " " #name
@@ -57,12 +59,14 @@ static void exclude(struct features *excluded, char *names)
 
 static struct options parse_options(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"seed", 1, NULL, 's'},    {"count", 1, NULL, 'c'},      {"arch", 1, NULL, 'a'},
-        {"flags", 1, NULL, 'f'},   {"without", 1, NULL, 'w'},    {"shrink", 1, NULL, 'k'},
-        {"reports", 1, NULL, 'r'}, {"stop", 1, NULL, 'x'},       {"time-limit", 1, NULL, 't'},
-        {"print", 0, NULL, 'p'},   {"strategies", 0, NULL, 'g'}, {"tiers", 0, NULL, 'q'},
-        {"save", 1, NULL, 'o'},    {"load", 1, NULL, 'i'},       {0}};
+    static const struct option known[] = {{"seed", 1, NULL, 's'},       {"count", 1, NULL, 'c'},
+                                          {"arch", 1, NULL, 'a'},       {"flags", 1, NULL, 'f'},
+                                          {"without", 1, NULL, 'w'},    {"shrink", 1, NULL, 'k'},
+                                          {"reports", 1, NULL, 'r'},    {"stop", 1, NULL, 'x'},
+                                          {"time-limit", 1, NULL, 't'}, {"print", 0, NULL, 'p'},
+                                          {"strategies", 0, NULL, 'g'}, {"tiers", 0, NULL, 'q'},
+                                          {"save", 1, NULL, 'o'},       {"load", 1, NULL, 'i'},
+                                          {"compiler", 1, NULL, 'n'},   {0}};
     struct options o = {.count = 100,
                         .shrinks = 1,
                         .stop = UINT64_MAX,
@@ -74,6 +78,7 @@ static struct options parse_options(int argc, char **argv)
         case 's': o.seed = parse_number(optarg); break;
         case 'c': o.count = parse_number(optarg); break;
         case 'a': o.trial.arch = optarg; break;
+        case 'n': o.trial.compiler = optarg; break;
         case 'f': o.trial.flags = optarg; break;
         case 'w': exclude(&o.excluded, optarg); break;
         case 'k': o.shrinks = parse_number(optarg); break;
@@ -126,9 +131,15 @@ static void report(struct program *program, struct failure failure, bool shrinks
     failure.trial.quiet = true;
     if (shrinks && !failure.trial.prebuilt)
         shrink(program, fails_alike, &failure);
-    char *path = string_format("%s/differential-%" PRIu64 ".hip", folder, program->seed);
+    char *path = string_format("%s/differential-%" PRIu64 ".%s", folder, program->seed,
+                               program->is_cuda ? "cu" : "hip");
     trial_write(&failure.trial, program, &failure.verdict, path);
     free(path);
+}
+
+static bool is_cuda(const struct options *o)
+{
+    return o->trial.arch && trial_is_cuda(&o->trial);
 }
 
 /* With the two chips, every 28 batches take each level with and without -g. The user's flags come
@@ -136,7 +147,9 @@ static void report(struct program *program, struct failure failure, bool shrinks
 static char *flags_of_batch(const struct options *o, uint64_t batch)
 {
     static const char *const levels[] = {"-O3", "-O0", "-O2", "-Os", "-O1", "-Oz", "-Og"};
-    const char *level = levels[batch % (sizeof levels / sizeof *levels)];
+    static const char *const cuda_levels[] = {"-O3", "-G", "-O2", "-lineinfo", "-O0"};
+    const char *level =
+        is_cuda(o) ? cuda_levels[batch % COUNT_OF(cuda_levels)] : levels[batch % COUNT_OF(levels)];
     char *flags = o->excluded.levels ? strdup(o->trial.flags)
                                      : string_format("%s%s%s%s", level, batch / 2 % 2 ? " -g" : "",
                                                      *o->trial.flags ? " " : "", o->trial.flags);
@@ -183,7 +196,7 @@ static uint64_t try_batch(const struct options *o, uint64_t first, unsigned coun
     if (!trial.arch)
         trial.arch = first / BATCH % 2 ? "gfx90a" : "gfx1030";
     for (unsigned i = 0; i < count; i++) {
-        generate(&programs[i], first + i, o->excluded);
+        (is_cuda(o) ? generate_cuda : generate)(&programs[i], first + i, o->excluded);
         if (o->print)
             print_program(stdout, &programs[i]);
     }
@@ -211,7 +224,7 @@ int main(int argc, char **argv)
     if (!o.trial.folder)
         o.trial.folder = scratch;
     if (o.print)
-        print_prelude(stdout);
+        print_prelude(stdout, is_cuda(&o));
 
     uint64_t tried = 0, failures = 0;
     while (tried < o.count && failures < o.stop) {

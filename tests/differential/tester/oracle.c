@@ -387,6 +387,8 @@ static void run_wave(struct machine *m, const struct node *node, const struct th
     EACH(t, set)
     {
         unsigned wave = t / size, first = wave * size;
+        if (m->watcher.see_meeting)
+            m->watcher.see_meeting(m->block, t, active[wave]);
         number result = node->op == BALLOT ? votes[wave] ^ votes[wave] >> 29
                         : node->op == ANY  ? votes[wave] != 0
                                            : votes[wave] == active[wave];

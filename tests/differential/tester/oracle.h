@@ -19,6 +19,8 @@ struct watcher {
     /* Is shown every access to shared memory and to global memory that can be written, unless the
      * array is behind fences. A write has not happened yet. */
     void (*see)(const struct access *access);
+    /* Is shown, for each thread at each vote or shuffle, the lanes that take part. */
+    void (*see_meeting)(unsigned block, unsigned thread, uint64_t lanes);
     uint8_t garbage; /* each byte of a local that was never written */
     /* Becomes a digest of every branch, every address and every result of arithmetic that is stored
      * to global memory. */

@@ -9,7 +9,7 @@ static const char *const builtin_names[] = {"(u32)threadIdx.x",
                                             "(u32)threadIdx.y",
                                             "(u32)threadIdx.z",
                                             "thread",
-                                            "__lane_id()",
+                                            "lane_id()",
                                             "(thread / warpSize)",
                                             "block",
                                             "(u32)blockDim.x",
@@ -24,10 +24,10 @@ static const char *const operator_names[] = {
     "<<",    ">>",       "<",        "<=",        "==",          "!=",     "&&",         "||",
     "least", "greatest", "in_float", "in_double", "shared_bits", "rotate", "from_vector"};
 static const char *const atomic_names[] = {"Add", "Max", "Min", "Or", "And", "Xor", "Exch"};
-static const char *const idle_formats[] = {
-    "__threadfence()", "__threadfence_block()", "__builtin_amdgcn_s_sleep(0)",
-    "if (%e && !yes) __builtin_trap()", "take_lock(&%e, %e)"};
-static const char *const wave_names[] = {"ballot", "__any",   "__all",     "first_lane",
+static const char *const idle_formats[] = {"__threadfence()", "__threadfence_block()", "nap(0)",
+                                           "if (%e && !yes) trap()",
+                                           "take_lock(&%e, %e)"};
+static const char *const wave_names[] = {"ballot", "any",     "all",       "first_lane",
                                          "shfl",   "shfl_up", "shfl_down", "shfl_xor"};
 static const char *const sender_names[] = {"PREVIOUS_WAVE", "NEXT_WAVE", "PREVIOUS_BLOCK"};
 static const char *const poll_names[] = {"poll_volatile", "poll_atomic", "poll_acquire",
@@ -448,6 +448,8 @@ void print_program(FILE *out, const struct program *program)
     struct printer p = {.out = out, .program = program};
     mark_function(&p, KERNEL);
     fprintf(out, "\nnamespace n%" PRIu64 " {\n", program->seed);
+    if (program->is_cuda)
+        say(&p, "constexpr bool is_told_masks = %u;\n", program->is_told_masks);
     for (unsigned i = 0; i < program->array_count; i++)
         if (p.used_arrays[i] && program->arrays[i].space == SHARED && !program->arrays[i].dynamic)
             say(&p, "__shared__ %t a%u[%u];\n", program->arrays[i].type, i,
@@ -455,5 +457,7 @@ void print_program(FILE *out, const struct program *program)
     for (unsigned which = program->function_count; which--;)
         if (p.used_functions[which])
             print_function(&p, which);
+    if (program->is_cuda)
+        fprintf(out, "OFFER(%" PRIu64 ")\n", program->seed);
     say(&p, "}\n");
 }

@@ -246,6 +246,8 @@ enum { KERNEL = 0, INPUT_ARRAYS = TYPE_COUNT / 2, HOME_ARRAY = INPUT_ARRAYS };
 struct program {
     uint64_t seed;
     bool one_dimensional, uses_waves;
+    bool is_cuda;
+    bool is_told_masks; /* in CUDA: the oracle gives each vote its lanes, which are otherwise all */
     unsigned node_count, array_count, function_count, launch_count, memory_bytes, dynamic_bytes;
     unsigned private_bytes;
     unsigned exchanged, mailboxes; /* arrays, or 0 */

@@ -4,15 +4,14 @@
 #include <inttypes.h>
 
 static const char basics[] =
-    "#include <hip/hip_runtime.h>\n"
     "typedef unsigned char u8; typedef signed char s8;\n"
     "typedef unsigned short u16; typedef short s16;\n"
     "typedef unsigned u32; typedef int s32;\n"
     "typedef unsigned long long u64; typedef long long s64;\n"
     "typedef unsigned __int128 u128; typedef __int128 s128;\n"
     "#define PARAMETERS const u8 *__restrict__ input, u8 *memory, const u8 *alias, \\\n"
-    "  u32 large, u32 opposite, u32 small, u32 zero, u64 wide, bool yes\n"
-    "#define ARGUMENTS input, memory, alias, large, opposite, small, zero, wide, yes\n"
+    "  u32 large, u32 opposite, u32 small, u32 zero, u64 wide, bool yes AND_MASKS(u32 *)\n"
+    "#define ARGUMENTS input, memory, alias, large, opposite, small, zero, wide, yes AND_MASKS()\n"
     "#define HELPER static __device__ __forceinline__ __attribute__((unused))\n"
     "extern __shared__ __attribute__((aligned(16))) u8 dynamic[];\n"
     "template <class T> HELPER T least(T a, T b) { return a < b ? a : b; }\n"
@@ -20,7 +19,6 @@ static const char basics[] =
     "HELPER u32 in_float(u32 a, u32 b) { return (s32)((s16)a * 0.25f + (s8)b); }\n"
     "HELPER u32 in_double(u32 a, u32 b) { return (s64)(a * 0.5 - (s32)b); }\n"
     "HELPER u32 shared_bits(u32 a, u32 b) { return __popc(a & b); }\n"
-    "HELPER u32 rotate(u32 a, u32 b) { return __builtin_rotateleft32(a, b); }\n"
     "HELPER u32 fold(uint4 v, u32 b) { return v.x + 3 * v.y + (b & 1 ? v.z : v.w); }\n"
     "#define from_vector(a, b) fold(((const uint4 *)input)[(a) % 1024], b)\n"
     "// The sum of new * new - old * old is the same in any order.\n"
@@ -34,7 +32,28 @@ static const char addresses[] =
     "#define WRAP3(i) ((u32)(i) + large + opposite)\n"
     "#define WRAP4(i) ((((u32)(i) + 0x7ffffff9u) ^ zero) - 0x7ffffff9u)\n"
     "#define WRAP5(i) (s32)((((u32)(i) + large) ^ zero) - large)\n"
-    "#define WRAP6(i) ((((u32)(i) + thread * large) ^ zero) + thread * opposite)\n"
+    "#define WRAP6(i) ((((u32)(i) + thread * large) ^ zero) + thread * opposite)\n";
+
+/* Each with the lane that it reads. */
+#define SHUFFLES                                                                                   \
+    "SHUFFLE(shfl, first + n % width)\n"                                                           \
+    "SHUFFLE(shfl_up, n <= place ? lane - n : lane)\n"                                             \
+    "SHUFFLE(shfl_down, place + n < width ? lane + n : lane)\n"                                    \
+    "SHUFFLE(shfl_xor, (lane ^ n) < first + width ? lane ^ n : lane)\n"
+
+static const char hip_start[] = "#include <hip/hip_runtime.h>\n"
+                                "#define AND_MASKS(type)\n";
+
+static const char hip_helpers[] =
+    "HELPER u32 rotate(u32 a, u32 b) { return __builtin_rotateleft32(a, b); }\n"
+    "#define lane_id __lane_id\n"
+    "#define nap __builtin_amdgcn_s_sleep\n"
+    "#define trap __builtin_trap\n"
+    "#define any __any\n"
+    "#define all __all\n"
+    "#define load_acquire(flag) __atomic_load_n(flag, __ATOMIC_ACQUIRE)\n"
+    "#define load_relaxed(flag) __atomic_load_n(flag, __ATOMIC_RELAXED)\n"
+    "#define await_lanes()\n"
     "#define ANYWHERE(T) typedef T __attribute__((may_alias)) any_##T; \\\n"
     "  typedef T __attribute__((may_alias, aligned(1))) packed_##T;\n"
     "ANYWHERE(u8) ANYWHERE(u16) ANYWHERE(s16) ANYWHERE(u32) ANYWHERE(u64) ANYWHERE(u128)\n"
@@ -44,36 +63,83 @@ static const char addresses[] =
     "    return (u128)((u64)v.w << 32 | v.z) << 64 | (u64)v.y << 32 | v.x; }\n"
     "  __device__ void operator=(u128 n) {\n"
     "    *(any_vector *)this = {(u32)n, (u32)(n >> 32), (u32)(n >> 64), (u32)(n >> 96)}; }\n"
-    "};\n";
-
-static const char waves[] =
+    "};\n"
     "HELPER u64 ballot(u32 x) { u64 votes = __ballot(x != 0); return votes ^ votes >> 29; }\n"
     "HELPER u32 first_lane(u32 x) { return __builtin_amdgcn_readfirstlane(x); }\n"
     "// What comes from an inactive lane is undefined, and is dropped.\n"
     "#define SHUFFLE(name, from) template <class T> HELPER T name(T x, u32 n, u32 width) { \\\n"
     "  u32 lane = __lane_id(), first = lane & -width, place = lane - first; (void)place; \\\n"
-    "  T moved = __##name(x, n, width); return __ballot(1) >> (from) & 1 ? moved : 0; }\n"
-    "SHUFFLE(shfl, first + n % width)\n"
-    "SHUFFLE(shfl_up, n <= place ? lane - n : lane)\n"
-    "SHUFFLE(shfl_down, place + n < width ? lane + n : lane)\n"
-    "SHUFFLE(shfl_xor, (lane ^ n) < first + width ? lane ^ n : lane)\n"
+    "  T moved = __##name(x, n, width); return __ballot(1) >> (from) & 1 ? moved : 0; }\n" SHUFFLES
     "HELPER void compiler_fence() { asm volatile(\"\" ::: \"memory\"); }\n"
     "HELPER void wave_barrier() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, \"wavefront\");\n"
     "  __builtin_amdgcn_wave_barrier(); __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, \"wavefront\"); "
     "}\n";
 
+static const char cuda_start[] = "#include <cuda_runtime.h>\n"
+                                 "#define AND_MASKS(type) , type masks\n";
+
+static const char cuda_helpers[] =
+    "HELPER u32 rotate(u32 a, u32 b) { return __funnelshift_l(a, a, b); }\n"
+    "HELPER u32 lane_id() { u32 lane; asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(lane)); return lane; "
+    "}\n"
+    "#define nap __nanosleep\n"
+    "#define trap __trap\n"
+    "#define LOAD(order) HELPER u32 load_##order(u32 *flag) { u32 seen; asm volatile( \\\n"
+    "  \"ld.\" #order \".gpu.u32 %0, [%1];\" : \"=r\"(seen) : \"l\"(flag) : \"memory\"); return "
+    "seen; }\n"
+    "LOAD(acquire) LOAD(relaxed)\n"
+    "#define await_lanes() __syncwarp()\n"
+    "#define wave_barrier() __syncwarp()\n"
+    "HELPER u32 next_mask(u32 *masks, u32 owner) {\n"
+    "  u32 link = masks[owner]; masks[owner] = masks[link + 1]; return masks[link]; }\n"
+    "#define MASK (is_told_masks ? next_mask(masks, block * MAX_THREADS + thread) : ~0u)\n"
+    "HELPER u64 ballot(u32 mask, u32 x) { u64 votes = __ballot_sync(mask, x != 0);\n"
+    "  return votes ^ votes >> 29; }\n"
+    "HELPER u32 first_lane(u32 mask, u32 x) { return __shfl_sync(mask, x, __ffs(mask) - 1); }\n"
+    "// What comes from a lane that takes no part is undefined, and is dropped.\n"
+    "#define SHUFFLE(name, from) \\\n"
+    "  template <class T> HELPER T name(u32 mask, T x, u32 n, u32 width) { \\\n"
+    "  u32 lane = lane_id(), first = lane & -width, place = lane - first; (void)place; \\\n"
+    "  T moved = __##name##_sync(mask, x, n, width); \\\n"
+    "  return __ballot_sync(mask, 1) >> (from) & 1 ? moved : 0; }\n" SHUFFLES
+    "#define ballot(x) ballot(MASK, x)\n"
+    "#define any(x) __any_sync(MASK, x)\n"
+    "#define all(x) __all_sync(MASK, x)\n"
+    "#define first_lane(x) first_lane(MASK, x)\n"
+    "#define shfl(...) shfl(MASK, __VA_ARGS__)\n"
+    "#define shfl_up(...) shfl_up(MASK, __VA_ARGS__)\n"
+    "#define shfl_down(...) shfl_down(MASK, __VA_ARGS__)\n"
+    "#define shfl_xor(...) shfl_xor(MASK, __VA_ARGS__)\n";
+
+/* What cuda.c calls. */
+static const char cuda_host[] =
+    "#define OFFER(seed) extern \"C\" const void *kernel_##seed() { return (void *)k##seed; }\n"
+    "extern \"C\" void *to_device(const void *bytes, size_t size) {\n"
+    "  void *copy;\n"
+    "  if (cudaMalloc(&copy, size) || cudaMemcpy(copy, bytes, size, cudaMemcpyDefault)) exit(2);\n"
+    "  return copy;\n"
+    "}\n"
+    "extern \"C\" bool to_host(void *bytes, void *copy, size_t size) {\n"
+    "  return !cudaMemcpy(bytes, copy, size, cudaMemcpyDefault) && !cudaFree(copy);\n"
+    "}\n"
+    "extern \"C\" bool start(const void *kernel, const u32 *s, void **arguments) {\n"
+    "  static cudaError_t room_to_recurse = cudaDeviceSetLimit(cudaLimitStackSize, 16384);\n"
+    "  return !room_to_recurse &&\n"
+    "    !cudaLaunchKernel(kernel, dim3(s[0], s[1]), dim3(s[2], s[3], s[4]), arguments, s[5], 0);\n"
+    "}\n";
+
 static const char handovers[] =
     "HELPER u32 poll_volatile(u32 *flag) { return *(volatile u32 *)flag; }\n"
     "HELPER u32 poll_atomic(u32 *flag) { return atomicAdd(flag, 0); }\n"
-    "HELPER u32 poll_acquire(u32 *flag) { return __atomic_load_n(flag, __ATOMIC_ACQUIRE); }\n"
-    "HELPER u32 poll_and_sleep(u32 *flag) {\n"
-    "  __builtin_amdgcn_s_sleep(1); return __atomic_load_n(flag, __ATOMIC_RELAXED); }\n"
+    "HELPER u32 poll_acquire(u32 *flag) { return load_acquire(flag); }\n"
+    "HELPER u32 poll_and_sleep(u32 *flag) { nap(1); return load_relaxed(flag); }\n"
     "HELPER void take_lock(u32 *lock, u32 open) { while (atomicCAS(lock, open, ~open) != open) {} "
     "}\n"
     "// A wave's flag lies `to_flag` after the message of its first lane.\n"
     "HELPER void post(u32 *mine, u32 to_flag, u32 lane, u32 message) {\n"
     "  *mine = message;\n"
     "  __threadfence();\n"
+    "  await_lanes();\n"
     "  if (!lane) atomicExch(mine + to_flag, RAISED_FLAG);\n"
     "  wave_barrier();\n"
     "}\n"
@@ -95,10 +161,12 @@ static const char handovers[] =
     "  return received;\n"
     "}\n";
 
-void print_prelude(FILE *out)
+void print_prelude(FILE *out, bool is_cuda)
 {
-    fprintf(out, "%s%s%s#define RAISED_FLAG %#xu\n%s", basics, addresses, waves, RAISED_FLAG,
-            handovers);
+    fprintf(out, "%s#define RAISED_FLAG %#xu\n#define MAX_THREADS %d\n",
+            is_cuda ? cuda_start : hip_start, RAISED_FLAG, MAX_THREADS);
+    fprintf(out, "%s%s%s%s%s", basics, addresses, is_cuda ? cuda_host : "",
+            is_cuda ? cuda_helpers : hip_helpers, handovers);
 }
 
 void print_main(FILE *out, const struct program *program, const struct mismatch *mismatch)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/prefix.h"
 #include "base/process.h"
+#include "cuda.h"
 #include "oracle.h"
 
 #include <err.h>
@@ -33,26 +34,32 @@ static uint64_t digest(uint64_t sum, const char *text)
     return sum;
 }
 
+bool trial_is_cuda(const struct trial *trial)
+{
+    return string_after(trial->arch, "sm_") != NULL;
+}
+
 /* With __HIPCC_RTC__ the headers leave out the C++ library, which would take most of the time. */
 static void compile(const struct trial *trial, const char *source, const char *object)
 {
-    char *path = string_format("%s.hip", object), *flags = strdup(trial->flags),
-         *hipcc = prefix_file(PREFIX_HIPCC);
-    char *arch = string_format("--offload-arch=%s", trial->arch);
-    if (!path || !flags || !hipcc || !arch || file_write(path, source, strlen(source)))
-        err(2, "cannot write %s.hip", object);
-    const char *argv[MAX_FLAGS] = {hipcc, "--genco", arch,  "-w", "-D__HIPCC_RTC__",
-                                   path,  "-o",      object};
-    size_t count = 8;
+    bool is_cuda = trial_is_cuda(trial);
+    char *path = string_format("%s.%s", object, is_cuda ? "cu" : "hip");
+    char *own = prefix_file(is_cuda ? "cuda/bin/nvcc" : PREFIX_HIPCC);
+    char *flags = string_format(is_cuda ? "-arch=%s -shared -Xcompiler -fPIC %s"
+                                        : "--offload-arch=%s --genco -D__HIPCC_RTC__ %s",
+                                trial->arch, trial->flags);
+    if (!path || !flags || !own || file_write(path, source, strlen(source)))
+        err(2, "cannot write the source of %s", object);
+    const char *argv[MAX_FLAGS] = {trial->compiler ?: own, "-w", path, "-o", object};
+    size_t count = 5;
     for (char *flag = strtok(flags, " "); flag && count + 1 < MAX_FLAGS; flag = strtok(NULL, " "))
         argv[count++] = flag;
     if (!process_succeeded(process_run(&(struct process){.argv = argv})))
-        errx(2, "hipcc failed on %s", path);
+        errx(2, "%s failed on %s", argv[0], path);
     unlink(path);
     free(path);
     free(flags);
-    free(hipcc);
-    free(arch);
+    free(own);
 }
 
 char *trial_build(const struct trial *trial, const struct program *programs, unsigned count)
@@ -62,7 +69,7 @@ char *trial_build(const struct trial *trial, const struct program *programs, uns
     FILE *out = open_memstream(&source, &size);
     if (!out)
         err(2, "open_memstream");
-    print_prelude(out);
+    print_prelude(out, trial_is_cuda(trial));
     for (unsigned i = 0; i < count; i++)
         print_program(out, &programs[i]);
     fclose(out);
@@ -172,6 +179,14 @@ static enum outcome launch_kernel(hipModule_t module, const struct program *prog
     return AGREED;
 }
 
+static enum outcome launch_any(hipModule_t module, const struct program *program, unsigned launch,
+                               void *input, uint8_t *memory)
+{
+    if (program->is_cuda)
+        return cuda_launch(program, &program->launches[launch], memory) ? AGREED : CRASHED;
+    return launch_kernel(module, program, program->launches[launch], input, memory);
+}
+
 static void judge(const struct trial *trial, hipModule_t module, const struct program *program,
                   void *input, struct verdict *verdict)
 {
@@ -180,8 +195,7 @@ static void judge(const struct trial *trial, hipModule_t module, const struct pr
         mismatch->launch = i;
         uint8_t *wanted = expected_memory(trial, program, i),
                 *got = initial_memory(program->memory_bytes);
-        verdict->outcome =
-            wanted ? launch_kernel(module, program, program->launches[i], input, got) : UNDEFINED;
+        verdict->outcome = wanted ? launch_any(module, program, i, input, got) : UNDEFINED;
         bool ran = verdict->outcome == AGREED && !trial->only_runs;
         unsigned compared = program->memory_bytes - program->setting.unwritten_bytes;
         for (unsigned at = 0; ran && at < compared; at++)
@@ -203,10 +217,14 @@ static _Noreturn void run_child(const struct trial *trial, const char *object,
     if (trial->quiet && !freopen("/dev/null", "w", stderr))
         _exit(2);
     setenv("ROSEHIP_ARCH", trial->arch, 1);
-    hipModule_t module;
-    if (hipModuleLoad(&module, object))
+    hipModule_t module = NULL;
+    void *input = NULL;
+    if (trial_is_cuda(trial))
+        cuda_load(object);
+    else if (hipModuleLoad(&module, object))
         errx(2, "cannot load %s: %s", object, hipGetErrorString(hipGetLastError()));
-    void *input = to_device(initial_memory(INPUT_BYTES), INPUT_BYTES, &(struct setting){0});
+    else
+        input = to_device(initial_memory(INPUT_BYTES), INPUT_BYTES, &(struct setting){0});
     while (progress->done < count) {
         struct verdict *verdict = &progress->verdicts[progress->done];
         alarm(trial->time_limit);
@@ -264,13 +282,15 @@ void trial_write(const struct trial *trial, const struct program *program,
     FILE *out = fopen(path, "w");
     if (!out)
         err(2, "cannot write %s", path);
-    fprintf(out, "// %s: hipcc -w --offload-arch=%s %s\n", outcome_names[verdict->outcome],
-            trial->arch, trial->flags);
+    fprintf(out, "// %s: %s=%s %s\n", outcome_names[verdict->outcome],
+            program->is_cuda ? "nvcc -w -arch" : "hipcc -w --offload-arch", trial->arch,
+            trial->flags);
     fprintf(out, "// ROSEHIP_CPU=%s ROSEHIP_STRATEGY=%s\n", getenv("ROSEHIP_CPU") ?: "",
             getenv("ROSEHIP_STRATEGY") ?: "");
-    print_prelude(out);
+    print_prelude(out, program->is_cuda);
     print_program(out, program);
-    print_main(out, program, &verdict->mismatch);
+    if (!program->is_cuda)
+        print_main(out, program, &verdict->mismatch);
     fclose(out);
     printf("  see %s\n", path);
 }

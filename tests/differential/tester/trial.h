@@ -15,10 +15,11 @@ struct verdict {
 };
 
 struct trial {
-    const char *arch;
-    const char *flags;  /* more for hipcc, separated by spaces */
-    const char *folder; /* for code objects, which are named after all that they are made from */
-    bool prebuilt;      /* they must be there already */
+    const char *arch;     /* one of NVIDIA's means CUDA source */
+    const char *compiler; /* NULL for the prefix's own */
+    const char *flags;    /* more for hipcc, separated by spaces */
+    const char *folder;   /* for code objects, which are named after all that they are made from */
+    bool prebuilt;        /* they must be there already */
     bool quiet;
     bool checked;        /* the checker is on, and has its say at exit */
     bool only_runs;      /* the programs have faults, so no result is the right one */
@@ -36,6 +37,7 @@ void trial_run(const struct trial *trial, const struct program *programs, unsign
 void trial_run_built(const struct trial *trial, const char *object, const struct program *programs,
                      unsigned count, struct verdict *verdicts);
 
+bool trial_is_cuda(const struct trial *trial);
 unsigned trial_wave_size(const struct trial *trial);
 
 /* Bytes as they are before a launch. The caller frees them. */
@@ -44,7 +46,8 @@ uint8_t *initial_memory(size_t size);
 /* Whether the oracle can run every launch of the program. */
 bool trial_is_defined(const struct trial *trial, const struct program *program);
 
-/* Writes a program that repeats the failed launch, and says where it is. */
+/* Writes a program that repeats the failed launch, and says where it is. For CUDA it has only the
+ * kernel. */
 void trial_write(const struct trial *trial, const struct program *program,
                  const struct verdict *verdict, const char *path);
 
