@@ -62,12 +62,13 @@ enum {
     CPU_KERNEL_MAY_WAIT = 1, /* may call yield: hand out its blocks one at a time, in order */
     CPU_KERNEL_SERVICES = 2, /* may call the lane service or the clock */
     CPU_KERNEL_MAY_POLL = 4, /* may loop until the host writes: never run it in the launch call */
+    CPU_KERNEL_FLUSHES = 8,  /* must run in the mode that takes denormals for zero */
 };
 
 struct cpu_kernel {
     /* Runs the share of the grid that has the numbers first .. first + count - 1, in an order of
      * its own choosing. Those are blocks, x fastest, unless the kernel cannot tell. The caller has
-     * set the default floating-point environment. */
+     * set the default floating-point environment, but for CPU_KERNEL_FLUSHES. */
     void (*run)(const struct cpu_launch *launch, struct cpu_thread *thread, uint64_t first,
                 uint64_t count);
     uint64_t stack_bytes; /* an upper estimate of what run needs; shared memory lives there too */

@@ -2,6 +2,8 @@
 #ifndef ROSEHIP_BASE_MACHINE_GENERIC_H
 #define ROSEHIP_BASE_MACHINE_GENERIC_H
 
+#include "base/invariant.h"
+
 #include <fenv.h>
 #include <ucontext.h>
 
@@ -26,6 +28,11 @@ static inline float_state float_state_enter(void)
     fegetenv(&saved);
     fesetenv(FE_DFL_ENV);
     return saved;
+}
+
+static inline void float_state_flush(void)
+{
+    REQUIRE(!"no target of this family has a flush mode");
 }
 
 static inline void float_state_leave(float_state saved)

@@ -28,6 +28,9 @@ static inline void machine_relax(void);
  * thread has chosen. Nor does it leave exception flags behind. */
 static inline float_state float_state_enter(void);
 static inline void float_state_leave(float_state saved);
+/* Between them, makes it take subnormals for zero. Only where the compiler's target has the mode.
+ */
+static inline void float_state_flush(void);
 
 /* The CPU's name for itself, perhaps empty or with blanks around it. */
 struct machine_name {

@@ -30,6 +30,12 @@ static inline float_state float_state_enter(void)
     return saved;
 }
 
+static inline void float_state_flush(void)
+{
+    enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
+}
+
 static inline void float_state_leave(float_state saved)
 {
     if (__builtin_ia32_stmxcsr() != saved)

@@ -202,6 +202,7 @@ const struct pass cpu_passes[] = {
     /* One kernel, as the chip would run it, with what the checker or a debugger needs. */
     {"lower-function-pointers", .change = front_lower_function_pointers},
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
+    {"choose-flush-mode", .change = choose_flush_mode},
     {"foresee", .analyse = foresee, .wanted = is_checked, .print = print_foresight},
     {"define-arithmetic", .change = front_define_arithmetic},
     {"convert-nans", .change = front_convert_nans, .wanted = is_cuda},

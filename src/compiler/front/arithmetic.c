@@ -121,17 +121,17 @@ static LLVMValueRef build_flush(struct unit *unit, LLVMValueRef value)
 }
 
 /* Moves, signs and selections keep a denormal, as on the chip; arithmetic does not. */
-static bool computes(LLVMValueRef instruction)
+static bool needs_flushing(const struct unit *unit, LLVMValueRef instruction)
 {
     switch (opcode_of(instruction)) {
     case LLVMFAdd:
     case LLVMFSub:
     case LLVMFMul:
     case LLVMFDiv:
-    case LLVMFRem:
     case LLVMFCmp:
     case LLVMFPExt:
-    case LLVMFPTrunc: return true;
+    case LLVMFPTrunc: return !unit->runs_in_flush_mode;
+    case LLVMFRem: return true;
     default:
         return callee_of(instruction) && LLVMIsDeclaration(callee_of(instruction)) &&
                is_float(instruction) && !has_attribute(callee_of(instruction), "convergent") &&
@@ -181,7 +181,7 @@ void front_define_arithmetic(struct unit *unit)
                 (unit->is_cuda ? clamp_shift_count : wrap_shift_count)(unit, instruction);
             else if (opcode == LLVMFPToSI || opcode == LLVMFPToUI)
                 (unit->is_cuda ? define_cuda_conversion : define_conversion)(unit, instruction);
-            else if (flush && computes(instruction))
+            else if (flush && needs_flushing(unit, instruction))
                 flush_denormals(unit, instruction);
         }
     }

@@ -39,6 +39,7 @@ struct unit {
     unsigned wave_size;
     bool is_cuda;               /* it was imported, and follows CUDA's rules where they differ */
     bool some_flush, some_keep; /* what its kernels were built to do with float denormals */
+    bool runs_in_flush_mode;    /* the CPU flushes the operands and results of its instructions */
     const char *kernel_name;    /* NULL if all kernels are the subject */
     LLVMValueRef kernel;        /* that one, once it is isolated */
     void *options, *plan; /* the back end's own: what was asked, and what its analyses decided */

@@ -57,6 +57,8 @@ static inline void executor_run(struct executor *executor, const struct function
                                 uint64_t first, uint64_t count)
 {
     float_state saved = float_state_enter();
+    if (unlikely(code->flags & CPU_KERNEL_FLUSHES))
+        float_state_flush();
     executor->running = function;
     context_run_kernel(launch, &executor->thread, first, count, code, &executor->stack);
     executor->running = NULL;

@@ -5,6 +5,9 @@
 
 #include "compiler/ir/primitive.h"
 
+/* Settles unit->runs_in_flush_mode, for a kernel that was built to flush float denormals. */
+void choose_flush_mode(struct unit *unit);
+
 /* Clears the option `debug` if the code was not built with -g. */
 void find_variables(const struct unit *unit);
 /* Keeps the source's variables in memory, by passing each to PRIMITIVE_DEBUG_VARIABLE. */

@@ -157,6 +157,7 @@ static const struct target avx2 = {
     .permuted = 1,
     .gathers = true,
     .fuses_products = true,
+    .has_flush_mode = true,
     .moves_vectors_whole = true, /* Intel and AMD promise it of every CPU with AVX */
     .costs = {COSTS_OF_8, .largest_table = 4, .gathered_lane = 1.5},
     .permute = permute,
@@ -171,6 +172,7 @@ static const struct target avx2 = {
 static const struct target avx512 = {
     ALL_CAPABILITIES,
     .fuses_products = true,
+    .has_flush_mode = true,
     .moves_vectors_whole = true,
     .costs = {COSTS_OF_16, .largest_table = 4},
     .permute = permute,

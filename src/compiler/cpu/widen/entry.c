@@ -116,7 +116,8 @@ static void describe_kernel(struct unit *unit, const struct widening *widening, 
     const struct plan *plan = unit->plan;
     uint32_t flags = (plan->may_wait ? CPU_KERNEL_MAY_WAIT : 0) |
                      (plan->may_poll || widening->recursive ? CPU_KERNEL_MAY_POLL : 0) |
-                     (widening->uses_services ? CPU_KERNEL_SERVICES : 0);
+                     (widening->uses_services ? CPU_KERNEL_SERVICES : 0) |
+                     (unit->runs_in_flush_mode ? CPU_KERNEL_FLUSHES : 0);
     size_t apart = splits_waves(plan) || plan->regions_need_apart ? plan->apart.count : 0;
     LLVMValueRef fields[] = {run,
                              const_int(unit, 64, (int64_t)stack),
