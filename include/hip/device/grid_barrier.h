@@ -4,24 +4,10 @@
 
 #include <hip/device/barriers.h>
 #include <hip/device/services.h>
+#include <rosehip/device/grid_state.h>
 
 namespace __rosehip
 {
-
-/* struct device_barrier and struct device_grid of src/abi/primitives.h. */
-struct barrier_state {
-    unsigned arrived, generation;
-};
-
-struct grid_state {
-    barrier_state barrier;
-    barrier_state *all_grids;
-    unsigned grid_rank, grid_count;
-    unsigned long long threads_before, threads_in_all;
-};
-
-/* Null unless the launch is cooperative. */
-extern "C" __device__ __attribute__((const, noconvergent)) grid_state *__rosehip_grid_state();
 
 /* Called by one thread for each of `count` parties. The generation cannot change between a party's
  * reading it and its arriving, since the change needs that arrival. */
@@ -37,16 +23,9 @@ template <int Scope> __ROSEHIP_DEVICE void arrive_and_wait(barrier_state *barrie
         __builtin_amdgcn_s_sleep(1);
 }
 
-__ROSEHIP_DEVICE bool leads_block()
-{
-    return (threadIdx.x | threadIdx.y | threadIdx.z) == 0;
-}
-
 __ROSEHIP_DEVICE void sync_grid()
 {
-    grid_state *grid = __rosehip_grid_state();
-    if (grid == nullptr)
-        __assert_fail("grid sync needs a cooperative launch", __FILE__, __LINE__, __func__);
+    grid_state *grid = cooperative_grid();
     __threadfence();
     __syncthreads();
     if (leads_block())

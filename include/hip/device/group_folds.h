@@ -5,22 +5,12 @@
 #define ROSEHIP_DEVICE_GROUP_FOLDS_H
 
 #include <hip/hip_cooperative_groups.h>
+#include <rosehip/device/group_operators.h>
 
 namespace cooperative_groups
 {
 
-/* Unlike std's, `less` and `greater` give the lesser and the greater value. */
-#define __ROSEHIP_GROUP_OPERATOR(name, expression)                                                 \
-    template <class T> struct name {                                                               \
-        __ROSEHIP_DEVICE T operator()(T a, T b) const { return expression; }                       \
-    };
-__ROSEHIP_GROUP_OPERATOR(plus, a + b)
 __ROSEHIP_GROUP_OPERATOR(less, a < b ? a : b)
-__ROSEHIP_GROUP_OPERATOR(greater, a < b ? b : a)
-__ROSEHIP_GROUP_OPERATOR(bit_and, a &b)
-__ROSEHIP_GROUP_OPERATOR(bit_or, a | b)
-__ROSEHIP_GROUP_OPERATOR(bit_xor, a ^ b)
-#undef __ROSEHIP_GROUP_OPERATOR
 
 } // namespace cooperative_groups
 
