@@ -14,6 +14,8 @@
 #include "detail/memory.h"
 #include "detail/rounded.h"
 #include "detail/services.h"
+#include "detail/textures.h"
+#include "detail/video.h"
 #include "detail/warp.h"
 
 #endif

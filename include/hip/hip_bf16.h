@@ -125,15 +125,9 @@ __ROSEHIP_HOST_DEVICE __hip_bfloat162 __bfloat162bfloat162(__hip_bfloat16 x)
 
 #ifdef __HIP__
 
-/* Rounding to float may land halfway between two results. What that rounding lost then decides. */
 __ROSEHIP_DEVICE __hip_bfloat16 __hfma(__hip_bfloat16 x, __hip_bfloat16 y, __hip_bfloat16 z)
 {
-    const float a = x, b = y, c = z, sum = __builtin_fmaf(a, b, c);
-    const float lost = __builtin_fabsf(a * b) > __builtin_fabsf(c) ? __builtin_fmaf(a, b, -sum) + c
-                                                                   : __builtin_fmaf(a, b, c - sum);
-    const int bits = __rosehip::bit_cast<int>(sum), upwards = (lost > 0) - (lost < 0);
-    const int step = (bits & 0xffff) != 0x8000 ? 0 : bits < 0 ? -upwards : upwards;
-    return __rosehip::bit_cast<float>(bits + step);
+    return __rosehip::bfloat16_fma(x, y, z);
 }
 
 __ROSEHIP_OPTIONAL __ROSEHIP_DEVICE __hip_bfloat16 unsafeAtomicAdd(__hip_bfloat16 *address,
@@ -157,7 +151,8 @@ __ROSEHIP_SHUFFLES(__hip_bfloat162)
 #define __ROSEHIP_H2 __hip_bfloat162
 #define __ROSEHIP_NAME(before, after) before##bfloat16##after
 #define __ROSEHIP_INFINITY_BITS 0x7f80
-#include <hip/device/float16_functions.h>
+#define __ROSEHIP_OWN_FUNCTIONS <hip/device/float16_functions.h>
+#include <rosehip/device/float16_functions.h>
 
 #endif
 

@@ -176,7 +176,8 @@ __ROSEHIP_SHUFFLES(__half2)
 #define __ROSEHIP_H2 __half2
 #define __ROSEHIP_NAME(before, after) before##half##after
 #define __ROSEHIP_INFINITY_BITS 0x7c00
-#include <hip/device/float16_functions.h>
+#define __ROSEHIP_OWN_FUNCTIONS <hip/device/float16_functions.h>
+#include <rosehip/device/float16_functions.h>
 
 /* An integer that a float cannot hold is far beyond the halves, so a float may stand for it. */
 #define __ROSEHIP_INTEGER_CASTS(mode, whole, name, T)                                              \

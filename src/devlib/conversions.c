@@ -85,6 +85,19 @@ uint32_t __rosehip_bfloat16_nearest(float x)
     return (bits & 0x7fffffff) > 0x7f800000 ? nan : rounded;
 }
 
+/* Rounding to float may land halfway between two results. What that rounding lost then decides. */
+uint32_t __rosehip_bfloat16_fma(uint32_t x, uint32_t y, uint32_t z)
+{
+    float a = float_of_bits(x << 16), b = float_of_bits(y << 16), c = float_of_bits(z << 16);
+    float sum = __builtin_fmaf(a, b, c);
+    float lost = __builtin_fabsf(a * b) > __builtin_fabsf(c) ? __builtin_fmaf(a, b, -sum) + c
+                                                             : __builtin_fmaf(a, b, c - sum);
+    uint32_t bits = bits_of_float(sum);
+    int upwards = (lost > 0) - (lost < 0);
+    int step = (bits & 0xffff) != 0x8000 ? 0 : bits >> 31 ? -upwards : upwards;
+    return __rosehip_bfloat16_nearest(float_of_bits(bits + (uint32_t)step));
+}
+
 /* Only the exponent of a scale counts. */
 float __devlib_apply_scale(float x, uint32_t scale)
 {

@@ -4,6 +4,25 @@
 
 #include "../vector_types.h"
 
+namespace __rosehip
+{
+template <unsigned Size> struct word_of_size {
+    typedef unsigned type __attribute__((vector_size(Size)));
+};
+template <> struct word_of_size<1> {
+    typedef unsigned char type;
+};
+template <> struct word_of_size<2> {
+    typedef unsigned short type;
+};
+template <> struct word_of_size<4> {
+    typedef unsigned type;
+};
+template <> struct word_of_size<8> {
+    typedef unsigned long long type;
+};
+} // namespace __rosehip
+
 #define __ROSEHIP_LOAD(T, name)                                                                    \
     __ROSEHIP_DEVICE T name(const T *address)                                                      \
     {                                                                                              \
@@ -15,17 +34,32 @@
         *address = value;                                                                          \
     }
 
+/* These pass the cache of one multiprocessor by, and programs poll with them. */
+#define __ROSEHIP_VOLATILE_LOAD(T, name)                                                           \
+    __ROSEHIP_DEVICE T name(const T *address)                                                      \
+    {                                                                                              \
+        typedef __rosehip::word_of_size<sizeof(T)>::type Word;                                     \
+        const Word word = *reinterpret_cast<const volatile Word *>(address);                       \
+        return __builtin_bit_cast(T, word);                                                        \
+    }
+#define __ROSEHIP_VOLATILE_STORE(T, name)                                                          \
+    __ROSEHIP_DEVICE void name(T *address, T value)                                                \
+    {                                                                                              \
+        typedef __rosehip::word_of_size<sizeof(T)>::type Word;                                     \
+        *reinterpret_cast<volatile Word *>(address) = __builtin_bit_cast(Word, value);             \
+    }
+
 #define __ROSEHIP_HINTED_ACCESSES(T)                                                               \
     __ROSEHIP_LOAD(T, __ldg)                                                                       \
     __ROSEHIP_LOAD(T, __ldca)                                                                      \
-    __ROSEHIP_LOAD(T, __ldcg)                                                                      \
+    __ROSEHIP_VOLATILE_LOAD(T, __ldcg)                                                             \
     __ROSEHIP_LOAD(T, __ldcs)                                                                      \
     __ROSEHIP_LOAD(T, __ldlu)                                                                      \
-    __ROSEHIP_LOAD(T, __ldcv)                                                                      \
+    __ROSEHIP_VOLATILE_LOAD(T, __ldcv)                                                             \
     __ROSEHIP_STORE(T, __stwb)                                                                     \
     __ROSEHIP_STORE(T, __stcg)                                                                     \
     __ROSEHIP_STORE(T, __stcs)                                                                     \
-    __ROSEHIP_STORE(T, __stwt)
+    __ROSEHIP_VOLATILE_STORE(T, __stwt)
 
 __ROSEHIP_EACH_INTEGER(__ROSEHIP_HINTED_ACCESSES)
 __ROSEHIP_HINTED_ACCESSES(float)

@@ -35,7 +35,7 @@ __ROSEHIP_PURE float __ocml_native_log10_f32(float);
 __ROSEHIP_PURE float __ocml_native_log2_f32(float);
 __ROSEHIP_PURE float __ocml_native_pow_f32(float, float);
 __ROSEHIP_PURE float __ocml_native_sin_f32(float);
-__ROSEHIP_PURE float __rosehip_estimate_quotient(float, float);
+__ROSEHIP_PURE float __ocml_native_divide_f32(float, float);
 
 /* The fast intrinsics. */
 /* clang-format off */
@@ -47,7 +47,7 @@ __ROSEHIP_MATH(float, __logf, (float x), __ocml_native_log_f32(x))
 __ROSEHIP_MATH(float, __log10f, (float x), __ocml_native_log10_f32(x))
 __ROSEHIP_MATH(float, __log2f, (float x), __ocml_native_log2_f32(x))
 __ROSEHIP_MATH(float, __powf, (float x, float y), __ocml_native_exp2_f32(y * __log2f(x)))
-__ROSEHIP_MATH(float, __fdividef, (float x, float y), __rosehip_estimate_quotient(x, y))
+__ROSEHIP_MATH(float, __fdividef, (float x, float y), __ocml_native_divide_f32(x, y))
 __ROSEHIP_MATH(float, __tanf, (float x), __fdividef(__sinf(x), __cosf(x)))
 /* clang-format on */
 
@@ -115,6 +115,15 @@ __ROSEHIP_DEVICE int clamp_to_int(long n)
 {
     return n > __INT_MAX__ ? __INT_MAX__ : n < -__INT_MAX__ ? -__INT_MAX__ : int(n);
 }
+
+/* Accurate enough for a double up to the fourth power, and for a float at any. */
+__ROSEHIP_DEVICE double multiply_out(double x, int n)
+{
+    double power = 1;
+    for (unsigned left = n < 0 ? -unsigned(n) : unsigned(n); left; left >>= 1, x *= x)
+        power *= left & 1 ? x : 1;
+    return n < 0 ? 1 / power : power;
+}
 } // namespace __rosehip
 
 /* clang-format off */
@@ -165,10 +174,8 @@ __ROSEHIP_WITH_FAST(log2, __log2f, __builtin_log2f)
 
 /* As in C++, a whole exponent makes the result a double. */
 __ROSEHIP_DECLARE_2(pow)
-__ROSEHIP_PURE double __ocml_pown_f64(double, int);
-__ROSEHIP_MATH(double, pow, (double x, int n), __ocml_pown_f64(x, n))
 template <class T, __rosehip::if_number<T> = 0>
-__ROSEHIP_MATH(double, pow, (T x, int n), __ocml_pown_f64(double(x), n))
+__ROSEHIP_MATH(double, pow, (T x, int n), __is_same(T, float) || unsigned(n) <= 4 ? __rosehip::multiply_out(double(x), n) : __ocml_pow_f64(double(x), n))
 __ROSEHIP_BINARY(pow, __ROSEHIP_IF_FAST(__ocml_native_pow_f32, __ocml_pow_f32), __ocml_pow_f64)
 
 __ROSEHIP_TO_WHOLE(__ROSEHIP_LONG, lrint, rint)

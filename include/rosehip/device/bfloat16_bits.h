@@ -5,10 +5,22 @@
 
 #include <rosehip/device/traits.h>
 
-#if defined(__ROSEHIP_DEVICE_PASS) && (defined(__AMDGCN__) || defined(__NVPTX__))
-/* src/devlib/conversions.c defines this, and a back end may have an instruction for it. */
-extern "C" __attribute__((device, const, noconvergent)) unsigned
-__rosehip_bfloat16_nearest(float x);
+#if defined(__clang__) && (defined(__HIP__) || defined(__CUDA__))
+/* src/devlib/conversions.c defines these, and a back end may have instructions for them. */
+extern "C" {
+__attribute__((device, const, noconvergent)) unsigned __rosehip_bfloat16_nearest(float x);
+__attribute__((device, const, noconvergent)) unsigned __rosehip_bfloat16_fma(unsigned x, unsigned y,
+                                                                             unsigned z);
+}
+
+namespace __rosehip
+{
+template <class T> __ROSEHIP_DEVICE T bfloat16_fma(T x, T y, T z)
+{
+    return bit_cast<T>((unsigned short)__rosehip_bfloat16_fma(
+        bit_cast<unsigned short>(x), bit_cast<unsigned short>(y), bit_cast<unsigned short>(z)));
+}
+} // namespace __rosehip
 #endif
 
 namespace __rosehip
@@ -29,7 +41,7 @@ __ROSEHIP_HOST_DEVICE unsigned short bfloat16_cut(unsigned bits, unsigned bias)
 
 __ROSEHIP_HOST_DEVICE unsigned short bfloat16_nearest(float x)
 {
-#if defined(__ROSEHIP_DEVICE_PASS) && (defined(__AMDGCN__) || defined(__NVPTX__))
+#if defined(__ROSEHIP_DEVICE_PASS) && defined(__AMDGCN__)
     return (unsigned short)__rosehip_bfloat16_nearest(x);
 #else
     const unsigned bits = bit_cast<unsigned>(x);

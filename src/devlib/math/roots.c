@@ -6,7 +6,7 @@ real OCML(sqrt)(real x) { return sqrt(x); }
 #if REAL_BITS == 32
 real OCML(native_sqrt)(real x) { return __builtin_amdgcn_sqrtf(x); }
 real OCML(rsqrt)(real x) { return __builtin_amdgcn_rsqf(x); }
-real __rosehip_estimate_quotient(real x, real y) { return x / y; } /* CUDA's __fdividef */
+real OCML(native_divide)(real x, real y) { return x / y; } /* CUDA's __fdividef */
 #else
 real OCML(rsqrt)(real x) { return 1 / sqrt(x); }
 #endif

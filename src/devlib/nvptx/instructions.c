@@ -13,7 +13,7 @@ double __nvptx_sqrt_f64(double x) { return __nvvm_sqrt_rn_d(x); }
 /* rsqrtf keeps them. libdevice's is used where there is one. */
 float __ocml_rsqrt_f32(float x) { return __nvvm_rsqrt_approx_f(x); }
 
-float __rosehip_estimate_quotient(float x, float y) { return __nvvm_div_approx_f(x, y); }
+float __ocml_native_divide_f32(float x, float y) { return __nvvm_div_approx_f(x, y); }
 
 static const float log2_e = 0x1.715476p+0F, log2_10 = 0x1.a934f0p+1F;
 static const float ln_2 = 0x1.62e430p-1F, log10_2 = 0x1.344136p-2F;
@@ -43,6 +43,14 @@ uint32_t __rosehip_bfloat16_nearest(float x)
     uint32_t bits = __builtin_bit_cast(uint32_t, x), nan = bits >> 16 | ((bits & 0xffff) != 0);
     uint32_t rounded = __builtin_bit_cast(uint16_t, (__bf16)x);
     return x != x ? nan : rounded;
+}
+
+static __bf16 bfloat_of(uint32_t bits) { return __builtin_bit_cast(__bf16, (uint16_t)bits); }
+
+uint32_t __rosehip_bfloat16_fma(uint32_t x, uint32_t y, uint32_t z)
+{
+    __bf16 sum = __builtin_elementwise_fma(bfloat_of(x), bfloat_of(y), bfloat_of(z));
+    return __builtin_bit_cast(uint16_t, sum);
 }
 
 #define ROUNDED_IN(mode, ptx, real, bits, letter)                                                  \
