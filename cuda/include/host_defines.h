@@ -22,6 +22,10 @@
 #undef __constant__
 #undef __grid_constant__
 
+/* Clang ignores its own attribute here. nvcc knows such variables by this section. */
+#undef __managed__
+#define __managed__ __attribute__((device, section(".rosehip.managed")))
+
 #else
 
 #define __location__(place)

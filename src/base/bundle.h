@@ -18,6 +18,12 @@
 #define BUNDLE_APPROXIMATE_DIVISION "rosehip-approximate-division"
 #define BUNDLE_APPROXIMATE_ROOT "rosehip-approximate-root"
 
+/* A __managed__ variable NAME is a pointer in an image, and its first value has this suffix. */
+#define BUNDLE_MANAGED_SUFFIX ".managed"
+
+/* Clang's CUDA mode ignores __managed__, so host_defines.h marks it by this section. */
+#define BUNDLE_MANAGED_SECTION ".rosehip.managed"
+
 /* Where one argument lies in a kernel's argument buffer, which has amdgcn's kernarg layout. */
 struct bundle_arg {
     uint32_t offset, size;

@@ -14,6 +14,8 @@ void __cudaRegisterFunction(void **binary, const char *kernel, char *deviceFunct
                             dim3 *block, dim3 *grid, int *warpSize);
 void __cudaRegisterVar(void **binary, char *symbol, char *hostName, char *name, int external,
                        size_t size, int constant, int global);
+void __rosehip_register_managed(void **binary, void **pointer, const char *name, size_t size,
+                                unsigned int alignment);
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes,
                                        cudaStream_t *stream);
 

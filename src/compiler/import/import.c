@@ -4,10 +4,13 @@
 #include "compiler/import/passes.h"
 #include "compiler/ir/pass.h"
 
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Target.h>
 #include <string.h>
 
 static const struct pass passes[] = {
     {"adopt-layout", .change = import_layout},
+    {"point-to-managed", .change = import_managed, .needs = "adopt-layout"},
     {"place-globals", .change = import_globals},
     {"place-locals", .change = import_locals, .needs = "adopt-layout"},
     {"pass-parameters", .change = import_parameters, .needs = "place-locals"},
@@ -23,10 +26,25 @@ void import_cuda(struct unit *unit)
     run_passes(unit, passes, NULL);
 }
 
+static void rewrite_host(const char *input, const char *output)
+{
+    struct unit unit;
+    unit_load(&unit, input);
+    unit.layout = LLVMGetModuleDataLayout(unit.module);
+    import_managed_for_host(&unit);
+    finish_pass(&unit, "host");
+    if (LLVMWriteBitcodeToFile(unit.module, output))
+        fail_at(NULL, "cannot write %s", output);
+}
+
 int import_command(int argc, char **argv)
 {
     if (argc == 2 && !strcmp(argv[1], "--list-passes")) {
         list_passes(passes);
+        return 0;
+    }
+    if (argc == 4 && !strcmp(argv[1], "--host")) {
+        rewrite_host(argv[2], argv[3]);
         return 0;
     }
     const char *names = argc >= 2 ? string_after(argv[1], "--passes=") : NULL;

@@ -3,6 +3,7 @@
  *
  *   rosehip-kc import --list-passes
  *   rosehip-kc import --passes=A,B FILE.ll
+ *   rosehip-kc import --host IN.bc OUT.bc    for host code that has __managed__ variables
  *
  * Like `pack`, which runs it, it optimizes nothing. */
 #ifndef ROSEHIP_COMPILER_IMPORT_H

@@ -7,6 +7,12 @@
 /* Takes amdgcn's data layout, but for what CUDA lays out otherwise. */
 void import_layout(struct unit *unit);
 
+/* A __managed__ variable becomes a pointer to memory that the runtime allocates. */
+void import_managed(struct unit *unit);
+
+/* The same for the bitcode of a host pass, which then registers such variables as managed. */
+void import_managed_for_host(struct unit *unit);
+
 /* Strings, vtables and other variables of Clang's own go to constant or global memory. */
 void import_globals(struct unit *unit);
 

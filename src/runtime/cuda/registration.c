@@ -2,8 +2,11 @@
  */
 #include "runtime/cuda/face.h"
 
+#include "runtime/core/module/module.h"
+
 #include <hip/api/registration.h>
 #include <detail/registration.h>
+#include <stdlib.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 
@@ -35,6 +38,20 @@ void __cudaRegisterVar(void **binary, char *symbol, char *hostName, char *name, 
                        size_t size, int constant, int global)
 {
     __hipRegisterVar(binary, symbol, hostName, name, external, size, constant, global);
+}
+
+/* nvcc writes this call for a __managed__ variable, whose first value only the bundle has. Each
+ * object that defines an inline variable registers it. */
+void __rosehip_register_managed(void **binary, void **pointer, const char *name, size_t size,
+                                unsigned int alignment)
+{
+    void *first_value = *pointer ? NULL : calloc(1, size + 1);
+    if (!first_value)
+        return;
+    program_copy_managed((void *)binary, name, first_value, size);
+    __hipRegisterManagedVar((void *)binary, pointer, first_value, name, size, alignment);
+    if (*pointer != first_value)
+        free(first_value);
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes,

@@ -114,6 +114,16 @@ static const char *intermediate(const struct job *job, const char *suffix)
                      name);
 }
 
+/* Bitcode ends with a table of its symbols, in which their sections are plain text. */
+static bool names_managed_section(const char *bitcode)
+{
+    struct text bytes = read_or_die(bitcode);
+    bool found = memmem(text_string(&bytes), bytes.size, BUNDLE_MANAGED_SECTION,
+                        strlen(BUNDLE_MANAGED_SECTION));
+    text_free(&bytes);
+    return found;
+}
+
 /* The bitcode is left as Clang's front end made it, and always has line tables, so that the kernel
  * compiler and the checker can name a line of the source. */
 static const char *compile_device_code(struct job *job, const char *arch)
@@ -126,6 +136,8 @@ static const char *compile_device_code(struct job *job, const char *arch)
     if (!flags_ask_for_debug_info(&user_flags))
         strings_add(&pass.flags, "-gline-tables-only");
     pass_run(job, &pass);
+    if (job->options->as_nvcc && !job->options->dry_run)
+        job->has_managed |= names_managed_section(bitcode);
     return bitcode;
 }
 
@@ -248,6 +260,32 @@ static void compile_device_only(struct job *job)
         run_host_pass(job, "-E", "/dev/null");
 }
 
+/* The host's code is made again, with a stop at its bitcode. Few sources pay for this. */
+static void point_to_managed_variables(struct job *job, const struct pass *whole)
+{
+    const char *before = scratch_path("host.bc"), *after = scratch_path("managed.bc");
+    struct pass front = host_pass(job, "-c", before);
+    front.bundle = whole->bundle;
+    STRINGS_ADD(&front.flags, "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+    pass_run(job, &front);
+    struct strings command = {0};
+    STRINGS_ADD(&command, installed(PREFIX_KERNEL_COMPILER), "import", "--host", before, after);
+    run_step(job->options, &command, (struct process){0});
+    pass_run_on_bitcode(job, whole, after);
+}
+
+static void compile_both_sides(struct job *job)
+{
+    const struct options *options = job->options;
+    struct pass pass = host_pass(job, stage_flags[options->stage], job->output);
+    pass.bundle = intermediate(job, options->as_nvcc ? ".fatbin" : ".hipfb");
+    pass_run_beside(job, &pass, make_device_code);
+    if (job->has_managed)
+        point_to_managed_variables(job, &pass);
+    if (options->as_nvcc && !options->dry_run)
+        objects_finish_cuda(job->output, pass_unit_id(job));
+}
+
 static void compile_gpu_source(struct job *job)
 {
     const struct options *options = job->options;
@@ -264,11 +302,7 @@ static void compile_gpu_source(struct job *job)
         run_device_passes(job, stage_flag, NULL);
         run_host_pass(job, stage_flag, NULL);
     } else {
-        struct pass pass = host_pass(job, stage_flag, job->output);
-        pass.bundle = intermediate(job, options->as_nvcc ? ".fatbin" : ".hipfb");
-        pass_run_beside(job, &pass, make_device_code);
-        if (options->as_nvcc && options->relocatable && !options->dry_run)
-            objects_set_id(job->output, pass_unit_id(job));
+        compile_both_sides(job);
     }
     merge_device_rules(job, dependency_file(job));
 }

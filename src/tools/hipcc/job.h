@@ -12,6 +12,7 @@ struct job {
     struct text source;          /* only if it is standard input, or is `preprocessed` */
     bool preprocessed;           /* the source is what -E wrote, with a part for each pass */
     struct text shown;           /* as for diagnostics_show_new */
+    bool has_managed;            /* CUDA's device code has named a __managed__ variable */
     struct strings device_rules; /* dependency files of the device passes */
 };
 
@@ -30,6 +31,9 @@ const char *pass_unit_id(const struct job *job);
 
 /* Exits if the pass fails. */
 void pass_run(struct job *job, const struct pass *pass);
+
+/* Makes the pass's output of `bitcode`, which Clang's front end made with the same flags. */
+void pass_run_on_bitcode(struct job *job, const struct pass *pass, const char *bitcode);
 
 /* Runs a host pass while `make_bundle` makes what it embeds, if there is a core for that. */
 void pass_run_beside(struct job *job, const struct pass *pass,

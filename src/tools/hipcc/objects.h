@@ -1,4 +1,4 @@
-/* Finds what -fgpu-rdc leaves in host objects. */
+/* Finds what -fgpu-rdc leaves in host objects, and mends those of CUDA source. */
 #ifndef ROSEHIP_TOOLS_OBJECTS_H
 #define ROSEHIP_TOOLS_OBJECTS_H
 
@@ -30,8 +30,9 @@ struct device_objects {
  * that is left for the linker to judge. */
 void objects_scan(struct device_objects *objects, const char *path);
 
-/* Clang makes a CUDA object's id of its source's name alone, which other objects may share. This
- * writes the start of `id`, which is in hexadecimal, in its place. */
-void objects_set_id(const char *path, const char *id);
+/* Mends two things in an object of Clang's CUDA mode. Its id comes from its source's name alone,
+ * which other objects may share, and becomes the start of `id`, in hexadecimal. And its device code
+ * is registered after its C++ constructors have run, where nvcc's constructors may use it. */
+void objects_finish_cuda(const char *path, const char *id);
 
 #endif

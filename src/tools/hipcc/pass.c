@@ -191,6 +191,15 @@ void pass_run(struct job *job, const struct pass *pass)
     conclude(job, pass, &run);
 }
 
+void pass_run_on_bitcode(struct job *job, const struct pass *pass, const char *bitcode)
+{
+    struct strings command = clang_command(job->options), flags = flags_of_pass(job, pass);
+    strings_add_all(&command, &flags);
+    strings_add_all(&command, &pass->flags);
+    STRINGS_ADD(&command, "-o", pass->output, "-x", "ir", bitcode);
+    run_step(job->options, &command, (struct process){0});
+}
+
 void pass_run_beside(struct job *job, const struct pass *pass,
                      void (*make_bundle)(struct job *job, const char *path))
 {

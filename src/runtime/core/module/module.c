@@ -8,10 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Clang makes a __managed__ variable NAME a pointer, and keeps its first value under this suffix.
- */
-#define MANAGED_SUFFIX ".managed"
-
 static const struct bundle_variable *find_variable(const struct bundle_image *image,
                                                    const char *name, const char *suffix)
 {
@@ -48,17 +44,31 @@ static hipError_t fill_data_segment(const struct module *module)
     return result;
 }
 
+static void copy_first_value(const struct bundle_image *image, const struct bundle_variable *value,
+                             void *zeros)
+{
+    if (value->offset >= image->data_initialized)
+        return;
+    size_t stored = image->data_initialized - value->offset;
+    memcpy(zeros, (const char *)image->data + value->offset,
+           stored < value->size ? stored : value->size);
+}
+
+void image_copy_managed(const struct bundle_image *image, const char *name, void *zeros,
+                        size_t size)
+{
+    const struct bundle_variable *value = find_variable(image, name, BUNDLE_MANAGED_SUFFIX);
+    if (value && value->size == size)
+        copy_first_value(image, value, zeros);
+}
+
 static hipError_t allocate_managed(const struct module *module, const struct bundle_variable *value,
                                    void **out_address)
 {
     const struct bundle_image *image = module->image;
     TRY(memory_allocate_internal(module->device, value->size ? value->size : 1, image->data_align,
                                  true, out_address));
-    if (value->offset < image->data_initialized) {
-        size_t stored = image->data_initialized - value->offset;
-        memcpy(*out_address, (const char *)image->data + value->offset,
-               stored < value->size ? stored : value->size);
-    }
+    copy_first_value(image, value, *out_address);
     return hipSuccess;
 }
 
@@ -66,7 +76,7 @@ static hipError_t bind_managed(struct module *module, const struct bundle_variab
                                const struct managed_variable *registered, size_t registered_count)
 {
     const struct bundle_image *image = module->image;
-    char *name = strndup(value->name, strlen(value->name) - strlen(MANAGED_SUFFIX));
+    char *name = strndup(value->name, strlen(value->name) - strlen(BUNDLE_MANAGED_SUFFIX));
     if (!name)
         return hipErrorOutOfMemory;
     const struct bundle_variable *pointer = find_variable(image, name, "");
@@ -133,7 +143,7 @@ static hipError_t load(struct module *module, const struct managed_variable *reg
         find_bank(module);
     }
     for (uint32_t i = 0; i < image->variable_count; i++)
-        if (string_ends_with(image->variables[i].name, MANAGED_SUFFIX))
+        if (string_ends_with(image->variables[i].name, BUNDLE_MANAGED_SUFFIX))
             TRY(bind_managed(module, &image->variables[i], registered, registered_count));
     return backend->module_open ? backend->module_open(module) : hipSuccess;
 }
@@ -226,8 +236,8 @@ hipError_t module_find_variable(struct module *module, const char *name,
     }
     void *managed = module->managed ? module->managed[variable - module->image->variables] : NULL;
     if (managed)
-        *out_variable =
-            (struct variable){managed, find_variable(module->image, name, MANAGED_SUFFIX)->size};
+        *out_variable = (struct variable){
+            managed, find_variable(module->image, name, BUNDLE_MANAGED_SUFFIX)->size};
     else
         *out_variable = (struct variable){(char *)module->data + variable->offset, variable->size};
     return hipSuccess;

@@ -95,4 +95,11 @@ hipError_t module_find_variable(struct module *module, const char *name,
 hipError_t variable_of_symbol(const void *symbol, struct device *device,
                               struct variable *out_variable);
 
+/* Copies the first value of a __managed__ variable of that size, if the image has one. */
+void image_copy_managed(const struct bundle_image *image, const char *name, void *zeros,
+                        size_t size);
+
+/* The same from the bundle of a registered program. */
+void program_copy_managed(void *binary, const char *name, void *zeros, size_t size);
+
 #endif

@@ -158,6 +158,16 @@ hipError_t register_own_kernels(const void *bytes, const char *const *names, siz
 
 /* ---- Looking up ---- */
 
+/* With the lock held. A bundle that cannot be read is reported when a device needs it. */
+static const struct bundle_image *first_image(struct program *program)
+{
+    if (program && program->bytes && !program->bundle &&
+        bundle_parse(program->bytes, BUNDLE_SIZE_UNKNOWN, &program->bundle) != BUNDLE_OK)
+        program->bundle = NULL;
+    bool has_image = program && program->bundle && program->bundle->image_count;
+    return has_image ? &program->bundle->images[0] : NULL;
+}
+
 const char *first_registered_arch(bool *out_in_executable)
 {
     const char *arch = NULL;
@@ -168,13 +178,18 @@ const char *first_registered_arch(bool *out_in_executable)
     *out_in_executable = program != NULL;
     if (!program)
         program = first_program;
-    if (program && program->bytes && !program->bundle &&
-        bundle_parse(program->bytes, BUNDLE_SIZE_UNKNOWN, &program->bundle) != BUNDLE_OK)
-        program->bundle = NULL;
-    if (program && program->bundle && program->bundle->image_count)
-        arch = program->bundle->images[0].arch;
+    if (first_image(program))
+        arch = first_image(program)->arch;
     pthread_mutex_unlock(&lock);
     return arch;
+}
+
+void program_copy_managed(void *binary, const char *name, void *zeros, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    if (first_image(binary))
+        image_copy_managed(first_image(binary), name, zeros, size);
+    pthread_mutex_unlock(&lock);
 }
 
 /* With the lock held. */
