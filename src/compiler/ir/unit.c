@@ -82,7 +82,7 @@ static void adopt_target(struct unit *unit)
     unit->wave_size = 32;
     unit->is_cuda = awaits_import(unit->module);
     FOR_FUNCTIONS (f, unit->module) {
-        if (!awaits_import(unit->module) && wave_size_of(f)) {
+        if (wave_size_of(f) && string_after(string_attribute(f, "target-cpu"), "gfx")) {
             unit->chip = string_attribute(f, "target-cpu");
             unit->wave_size = wave_size_of(f);
             unit->is_cuda = string_attribute(f, CUDA_ATTRIBUTE) != NULL;

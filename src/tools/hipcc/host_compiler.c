@@ -15,8 +15,7 @@ static const char gcc_flags[] =
     "-flto -fno-fat-lto -ffat-lto -fuse-linker-plugin -fopt-info -fipa- -fno-ipa- -ftree-loop- "
     "-ftree-vectorizer -ftree-parallelize -fno-tree-loop- -floop-nest -fgraphite -fvect-cost-model "
     "-fno-gnu-unique -fconcepts -fext-numeric-literals -fno-var-tracking -fvar-tracking "
-    "-fno-lifetime-dse -flifetime-dse -fcx-fortran -fdump- -fdiagnostics-urls -fmax-errors "
-    "-mno-avx256-split -mavx256-split -mfpmath=both";
+    "-fno-lifetime-dse -flifetime-dse -fcx-fortran -fdump- -fdiagnostics-urls -fmax-errors";
 
 bool host_compiler_keeps_to_itself(const char *flag)
 {
