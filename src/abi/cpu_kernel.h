@@ -49,6 +49,10 @@ struct cpu_services {
     /* Within run_waves, now and then from a loop that may be waiting: the block's other waves get
      * a turn, and if it goes on, so must the blocks and streams that have no thread yet. */
     void (*yield)(struct cpu_thread *thread);
+    /* Within run_waves: the wave comes to the barrier of that number, which opens for `threads`.
+     * If it waits for that, it gets the sum of all those waves' `votes`. */
+    uint32_t (*named_barrier)(struct cpu_thread *thread, uint32_t number, uint32_t threads,
+                              uint32_t votes, uint32_t waits);
 };
 
 /* The head of the runtime's record of a thread that runs kernels. */

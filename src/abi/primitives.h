@@ -8,6 +8,7 @@
 #ifndef ROSEHIP_ABI_PRIMITIVES_H
 #define ROSEHIP_ABI_PRIMITIVES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* `axis` is a constant: 0, 1 or 2. */
@@ -16,6 +17,42 @@ __attribute__((const)) uint32_t __rosehip_grid_dim(uint32_t axis);
 __attribute__((const)) uint32_t __rosehip_grid_threads(uint32_t axis); /* partial blocks included */
 __attribute__((const)) uint32_t __rosehip_lane_id(void);
 __attribute__((const)) uint32_t __rosehip_dynamic_shared_size(void);
+
+/* CUDA's warps. A lane waits until each live lane of its `mask` has come to a call of the same
+ * function, anywhere, with the same mask and the same constant `mode` or `kind`. */
+enum shuffle_mode { SHUFFLE_DOWN, SHUFFLE_UP, SHUFFLE_BUTTERFLY, SHUFFLE_INDEX, SHUFFLE_MODES };
+enum warp_reduction {
+    REDUCE_ADD,
+    REDUCE_MIN,
+    REDUCE_MAX,
+    REDUCE_UNSIGNED_MIN,
+    REDUCE_UNSIGNED_MAX,
+    REDUCE_AND,
+    REDUCE_OR,
+    REDUCE_XOR,
+    REDUCE_SAME, /* the lanes that meet if they all have one value, and else 0 */
+    REDUCTIONS,
+};
+uint32_t __rosehip_active_lanes(void);
+void __rosehip_warp_sync(uint32_t mask);
+uint32_t __rosehip_warp_vote(bool condition, uint32_t mask);
+/* `source` is the lane that PTX's shuffle finds from the three operands after it. */
+uint32_t __rosehip_warp_shuffle(uint32_t value, uint32_t source, uint32_t mode, uint32_t selector,
+                                uint32_t limits, uint32_t mask);
+/* The lanes that have the same value as this one. */
+uint32_t __rosehip_warp_match(uint32_t value, uint32_t mask);
+uint32_t __rosehip_warp_reduce(uint32_t value, uint32_t kind, uint32_t mask);
+
+/* One of a block's barriers, which opens when whole warps of `threads` have come. `flags` is a
+ * constant. With BARRIER_COUNTS, returns how many of those threads had `vote` set. */
+enum { BLOCK_BARRIERS = 16 };
+enum {
+    BARRIER_WAITS = 1,
+    BARRIER_COUNTS = 2,
+    BARRIER_OF_ALL = 4,  /* it is for all live threads, whatever `threads` says */
+    BARRIER_ALIGNED = 8, /* the program promises that a warp comes to one call together */
+};
+uint32_t __rosehip_named_barrier(uint32_t number, uint32_t threads, bool vote, uint32_t flags);
 
 /* A barrier in device memory; both fields start at zero. */
 struct device_barrier {

@@ -8,7 +8,9 @@
 #include "compiler/cpu/prepare/prepare.h"
 #include "compiler/cpu/target/output.h"
 #include "compiler/cpu/widen/widen.h"
+#include "compiler/cpu/warps/warps.h"
 #include "compiler/front/front.h"
+#include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
 
@@ -56,6 +58,11 @@ static bool has_usual_block(const struct unit *unit)
 static bool shuffles_matrices(const struct unit *unit)
 {
     return is_forced(options_of(unit), STRATEGY_SHUFFLES);
+}
+
+static bool has_cuda_warps(const struct unit *unit)
+{
+    return is_cuda(unit) && any_observes_wave(unit);
 }
 
 static bool wants_strips(const struct unit *unit)
@@ -155,6 +162,15 @@ static void print_foresight(const struct unit *unit, FILE *out)
     fprintf(out, "lanes part: %s\n", options_of(unit)->lanes_part ? "yes" : "no");
 }
 
+/* The library has the longer operations, and the code needs its normal form again. */
+static const struct pass warps[] = {
+    {"lower-meetings", .change = lower_meetings},
+    {"link-builtins", .change = link_builtins, .wanted = calls_warp_library},
+    {"inline-meetings", .llvm = "always-inline,globaldce,"
+                                "function(early-cse,adce,lower-switch,loop-simplify,lcssa)"},
+    END_OF_PASSES,
+};
+
 static const struct pass tidying[] = {
     {"strip-debug-info", .change = front_strip_debug_info},
     {"promote-slots", .change = promote_slots,
@@ -203,6 +219,7 @@ const struct pass cpu_passes[] = {
     {"lower-function-pointers", .change = front_lower_function_pointers},
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
     {"choose-flush-mode", .change = choose_flush_mode},
+    {"lower-block-barriers", .change = lower_block_barriers, .wanted = is_cuda},
     {"foresee", .analyse = foresee, .wanted = is_checked, .print = print_foresight},
     {"define-arithmetic", .change = front_define_arithmetic},
     {"convert-nans", .change = front_convert_nans, .wanted = is_cuda},
@@ -254,6 +271,7 @@ const struct pass cpu_passes[] = {
     {"store-short-pointers", .change = store_short_pointers},
     {"make-loops-reducible", .change = make_loops_reducible},
     {"simplify-loops", .llvm = "function(loop-simplify,lcssa),globaldce"},
+    {"warps", .group = warps, .wanted = has_cuda_warps},
     {"interleave-private-arrays", .change = interleave_private_arrays},
     {"put-exits-first", .change = put_exits_first},
 

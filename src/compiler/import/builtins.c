@@ -71,8 +71,8 @@ static void translate_builtin(struct unit *unit, LLVMModuleRef library, LLVMValu
     }
 }
 
-/* Clang takes every call for convergent, and C has no way to say that one is not. */
-static void free_plain_calls(LLVMValueRef function)
+/* Clang takes every call for convergent and for a use of memory, and C cannot say otherwise. */
+static void describe_calls(LLVMValueRef function)
 {
     FOR_INSTRUCTIONS (call, function) {
         const struct primitive *primitive =
@@ -80,13 +80,18 @@ static void free_plain_calls(LLVMValueRef function)
         if (primitive && primitive->effect == EFFECT_NONE) {
             remove_attribute(call, "convergent");
             remove_attribute(callee_of(call), "convergent");
+        } else if (mask_of(call) || calls_primitive(call, PRIMITIVE_ACTIVE_LANES)) {
+            mark_lane_call(call);
+        } else if (calls_primitive(call, PRIMITIVE_NAMED_BARRIER)) {
+            mark_lane_call(call);
+            remove_attribute(callee_of(call), "memory");
         }
     }
 }
 
 static void adopt(const struct unit *unit, LLVMValueRef function)
 {
-    free_plain_calls(function);
+    describe_calls(function);
     remove_attribute(function, LIBRARY_MARK);
     remove_attribute(function, "denormal-fp-math");
     LLVMSetVisibility(function, LLVMDefaultVisibility);

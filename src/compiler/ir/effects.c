@@ -43,7 +43,8 @@ static bool belongs_to_barrier(LLVMValueRef fence)
 
 static bool primitive_observes_wave(const struct primitive *primitive)
 {
-    return primitive->effect == EFFECT_LANES || primitive->effect == EFFECT_SLEEP ||
+    return primitive->effect == EFFECT_LANES || primitive->effect == EFFECT_MEETING ||
+           primitive->effect == EFFECT_SLEEP || primitive->id == PRIMITIVE_NAMED_BARRIER ||
            primitive->result == RESULT_LANE_NUMBER;
 }
 

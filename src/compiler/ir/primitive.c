@@ -1,5 +1,6 @@
 #include "compiler/ir/primitive.h"
 
+#include "abi/primitives.h"
 #include "base/text.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
@@ -79,6 +80,43 @@ LLVMValueRef source_lane(LLVMValueRef instruction)
     if (!primitive || primitive->source.lane == NO_OPERAND)
         return NULL;
     return LLVMGetOperand(instruction, (unsigned)primitive->source.lane);
+}
+
+LLVMValueRef mask_of(LLVMValueRef instruction)
+{
+    if (!has_effect(instruction, EFFECT_MEETING))
+        return NULL;
+    return LLVMGetOperand(instruction, operand_count(instruction) - 1);
+}
+
+unsigned required_constant(LLVMValueRef call, unsigned operand, unsigned end)
+{
+    int64_t value;
+    if (!integer_constant(LLVMGetOperand(call, operand), &value) || value < 0 || value >= end)
+        fail_at(call, "%s needs a constant below %u", name_of(callee_of(call)), end);
+    return (unsigned)value;
+}
+
+unsigned barrier_flags(LLVMValueRef call)
+{
+    return required_constant(call, NAMED_FLAGS, 2 * BARRIER_ALIGNED);
+}
+
+/* Two calls must not become one whose constants are variable. */
+void mark_lane_call(LLVMValueRef call)
+{
+    static const char *const promises[] = {"convergent", "nomerge", "nounwind", "willreturn"};
+    for (size_t i = 0; i < COUNT_OF(promises); i++)
+        add_attribute(callee_of(call), LLVMAttributeFunctionIndex, promises[i], 0);
+    add_attribute(callee_of(call), LLVMAttributeFunctionIndex, "memory", INACCESSIBLE_MEMORY_ONLY);
+}
+
+LLVMValueRef build_lanes_met(struct unit *unit)
+{
+    LLVMValueRef call =
+        build_call(unit, primitive_name(PRIMITIVE_WARP_MET), int_type(unit, 32), NONE);
+    mark_lane_call(call);
+    return call;
 }
 
 LLVMValueRef build_lane_number(struct unit *unit)

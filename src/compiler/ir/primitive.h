@@ -21,6 +21,7 @@ enum primitive_origin {
 enum primitive_effect {
     EFFECT_NONE,    /* it may be dropped, moved or computed again */
     EFFECT_LANES,   /* the active lanes of a wave take part together, and can tell which they are */
+    EFFECT_MEETING, /* waits for the lanes that its last operand names, wherever they are */
     EFFECT_BARRIER, /* waits for the block */
     EFFECT_SLEEP,   /* says that its loop waits for someone else */
     EFFECT_CLOCK,   /* gives another result each time, so that a loop can wait on it */
@@ -37,6 +38,7 @@ enum primitive_result {
     RESULT_GANG,         /* all that run together, and all of a block if they have one operand */
     RESULT_CLOCK,        /* those that really run at the same moment */
     RESULT_SOURCE,       /* those that name the same source lane */
+    RESULT_MASK,         /* those that meet under the same mask */
     RESULT_OPERANDS,     /* those with the same operands */
     RESULT_THREAD_INDEX, /* as the block's shape has it */
     RESULT_LANE_NUMBER,  /* none: it counts up from 0 */
@@ -81,6 +83,21 @@ bool calls_primitive(LLVMValueRef instruction, enum primitive_id id);
 bool has_effect(LLVMValueRef instruction, enum primitive_effect effect);
 /* The operand of a call that names the lane to read from, or NULL. */
 LLVMValueRef source_lane(LLVMValueRef instruction);
+/* The lanes that a call with EFFECT_MEETING waits for; NULL for any other instruction. */
+LLVMValueRef mask_of(LLVMValueRef instruction);
+
+/* The operands of WARP_SHUFFLE, WARP_REDUCE and NAMED_BARRIER. */
+enum { SHUFFLED_VALUE, SHUFFLED_SOURCE, SHUFFLED_MODE, SHUFFLED_SELECTOR, SHUFFLED_LIMITS };
+enum { REDUCED_VALUE, REDUCED_KIND };
+enum { NAMED_NUMBER, NAMED_THREADS, NAMED_VOTE, NAMED_FLAGS };
+/* The value of an operand that must be a constant below `end`. Reports one that is not. */
+unsigned required_constant(LLVMValueRef call, unsigned operand, unsigned end);
+/* The flags of a call of NAMED_BARRIER. */
+unsigned barrier_flags(LLVMValueRef call);
+
+/* Tells LLVM that lanes make the call together, and that it touches no memory of the program's. */
+void mark_lane_call(LLVMValueRef call);
+LLVMValueRef build_lanes_met(struct unit *unit);
 
 /* Calls of LANE_NUMBER, of BALLOT for a whole wave, and of PULL with the number of a lane. */
 LLVMValueRef build_lane_number(struct unit *unit);

@@ -32,8 +32,9 @@ static bool any_operand_varies(const struct analysis *analysis, LLVMValueRef ins
 static bool primitive_varies(const struct analysis *analysis, LLVMValueRef call)
 {
     switch (primitive_of(call)->result) {
-    case RESULT_BLOCK:
-    case RESULT_WAVE: return false;
+    case RESULT_BLOCK: return false;
+    case RESULT_WAVE: return calls_primitive(call, PRIMITIVE_ACTIVE_LANES);
+    case RESULT_MASK: return varies(analysis, mask_of(call));
     case RESULT_SOURCE: return varies(analysis, source_lane(call));
     case RESULT_OPERANDS: return any_operand_varies(analysis, call);
     case RESULT_CLOCK: /* NVIDIA lets the lanes drift apart */

@@ -2,6 +2,7 @@
 #include "compiler/nvptx/passes.h"
 
 #include "abi/nvidia_kernel.h"
+#include "abi/primitives.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
@@ -47,18 +48,20 @@ void build_warp_sync(struct unit *unit, LLVMValueRef lanes)
     build_compiler_fence(unit);
 }
 
-/* PTX's four shuffles. */
-enum mode { MODE_DOWN, MODE_UP, MODE_BUTTERFLY, MODE_INDEX, MODE_COUNT };
-
-static LLVMValueRef build_shuffle(struct unit *unit, enum mode mode, LLVMValueRef lanes,
-                                  LLVMValueRef value, LLVMValueRef selector, int width)
+LLVMValueRef build_native_shuffle(struct unit *unit, unsigned mode, LLVMValueRef lanes,
+                                  LLVMValueRef value, LLVMValueRef selector, LLVMValueRef limits)
 {
-    static const char *const names[] = {
+    static const char *const names[SHUFFLE_MODES] = {
         "llvm.nvvm.shfl.sync.down.i32", "llvm.nvvm.shfl.sync.up.i32",
         "llvm.nvvm.shfl.sync.bfly.i32", "llvm.nvvm.shfl.sync.idx.i32"};
-    int bounds = (NVIDIA_WARP_SIZE - width) << 8 | (mode == MODE_UP ? 0 : LAST_LANE);
-    return build_intrinsic(unit, names[mode], NONE,
-                           VALUES(lanes, value, selector, const_int(unit, 32, bounds)));
+    return build_intrinsic(unit, names[mode], NONE, VALUES(lanes, value, selector, limits));
+}
+
+static LLVMValueRef build_shuffle(struct unit *unit, enum shuffle_mode mode, LLVMValueRef lanes,
+                                  LLVMValueRef value, LLVMValueRef selector, int width)
+{
+    int bounds = (NVIDIA_WARP_SIZE - width) << 8 | (mode == SHUFFLE_UP ? 0 : LAST_LANE);
+    return build_native_shuffle(unit, mode, lanes, value, selector, const_int(unit, 32, bounds));
 }
 
 LLVMValueRef build_read_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef value,
@@ -69,7 +72,7 @@ LLVMValueRef build_read_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef index = const_int(unit, 32, i);
         LLVMValueRef word = LLVMBuildExtractElement(unit->builder, words, index, "");
-        word = build_shuffle(unit, MODE_INDEX, lanes, word, lane, NVIDIA_WARP_SIZE);
+        word = build_shuffle(unit, SHUFFLE_INDEX, lanes, word, lane, NVIDIA_WARP_SIZE);
         words = LLVMBuildInsertElement(unit->builder, words, word, index, "");
     }
     return reinterpret(unit, words, LLVMTypeOf(value));
@@ -164,13 +167,13 @@ static LLVMValueRef evaluate(struct unit *unit, struct map *known, LLVMValueRef 
 }
 
 /* The lane that PTX's shuffle reads, within segments of `width`. */
-static int source_of(enum mode mode, int selector, int width, int lane)
+static int source_of(enum shuffle_mode mode, int selector, int width, int lane)
 {
     int first = lane & -width, end = first + width;
     switch (mode) {
-    case MODE_DOWN: return lane + selector < end ? lane + selector : lane;
-    case MODE_UP: return lane - selector >= first ? lane - selector : lane;
-    case MODE_BUTTERFLY: return (lane ^ selector) < end ? lane ^ selector : lane;
+    case SHUFFLE_DOWN: return lane + selector < end ? lane + selector : lane;
+    case SHUFFLE_UP: return lane - selector >= first ? lane - selector : lane;
+    case SHUFFLE_BUTTERFLY: return (lane ^ selector) < end ? lane ^ selector : lane;
     default: return first | (selector & (width - 1));
     }
 }
@@ -191,7 +194,7 @@ static bool find_sources(struct unit *unit, LLVMValueRef source, int *out_source
     return sources != NULL;
 }
 
-static bool matches(const int *sources, enum mode mode, int selector, int width)
+static bool matches(const int *sources, enum shuffle_mode mode, int selector, int width)
 {
     for (int lane = 0; lane < NVIDIA_WARP_SIZE; lane++)
         if (sources[lane] != source_of(mode, selector, width, lane))
@@ -204,15 +207,15 @@ static LLVMValueRef build_best_shuffle(struct unit *unit, LLVMValueRef lanes, LL
 {
     int sources[NVIDIA_WARP_SIZE];
     bool is_known = find_sources(unit, source, sources);
-    if (LLVMIsAConstant(value) || (is_known && matches(sources, MODE_DOWN, 0, NVIDIA_WARP_SIZE)))
+    if (LLVMIsAConstant(value) || (is_known && matches(sources, SHUFFLE_DOWN, 0, NVIDIA_WARP_SIZE)))
         return value;
     for (int width = NVIDIA_WARP_SIZE; is_known && width > 1; width /= 2)
-        for (enum mode mode = 0; mode < MODE_COUNT; mode++)
+        for (enum shuffle_mode mode = 0; mode < SHUFFLE_MODES; mode++)
             for (int selector = 0; selector < NVIDIA_WARP_SIZE; selector++)
                 if (matches(sources, mode, selector, width))
                     return build_shuffle(unit, mode, lanes, value, const_int(unit, 32, selector),
                                          width);
-    return build_shuffle(unit, MODE_INDEX, lanes, value, source, NVIDIA_WARP_SIZE);
+    return build_shuffle(unit, SHUFFLE_INDEX, lanes, value, source, NVIDIA_WARP_SIZE);
 }
 
 static LLVMValueRef build_has_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef lane)

@@ -9,7 +9,10 @@
  * A barrier counts waves on AMD and threads on NVIDIA. So lanes that would sit one out escort the
  * others: they go through the subtree's stations, round its loops and into its barriers, and run
  * none of its blocks. Only lanes with nothing left to do but return need not. The same goes for
- * readlane, which reads the registers of inactive lanes, and for calls that lead to either. */
+ * readlane, which reads the registers of inactive lanes, and for calls that lead to either.
+ *
+ * CUDA source names its own lanes, and promises no lockstep. There this pass serves only the
+ * primitives that stand for instructions of a whole warp, such as its matrix products. */
 #include "compiler/nvptx/passes.h"
 
 #include "compiler/ir/build.h"
@@ -27,6 +30,7 @@ enum { NEEDS_LANES = 1, NEEDS_WARP = 2 };
 
 /* The functions that do something with the active lanes, and those that need the others too. */
 struct needy {
+    bool is_cuda;
     struct map lanes, warp;
 };
 
@@ -41,14 +45,16 @@ struct lockstep {
 
 static bool needs_warp(const struct needy *needy, LLVMValueRef instruction)
 {
+    if (needy->is_cuda)
+        return false;
     return is_barrier(instruction) || calls_primitive(instruction, PRIMITIVE_READ_LANE) ||
            map_get(&needy->warp, callee_of(instruction));
 }
 
 static bool needs_lanes(const struct needy *needy, LLVMValueRef instruction)
 {
-    return orders_lanes(instruction) || map_get(&needy->lanes, callee_of(instruction)) ||
-           has_effect(instruction, EFFECT_LANES) || is_barrier(instruction);
+    return counts_on_lockstep(instruction) || map_get(&needy->lanes, callee_of(instruction)) ||
+           (!needy->is_cuda && (orders_lanes(instruction) || is_barrier(instruction)));
 }
 
 static void pass_lanes(LLVMValueRef call, LLVMValueRef lanes)
@@ -81,14 +87,15 @@ static void name_lanes(struct lockstep *pass, LLVMBasicBlockRef block, LLVMValue
     for (LLVMValueRef i = LLVMGetFirstInstruction(block), next; i; i = next) {
         next = LLVMGetNextInstruction(i);
         bool wave_barrier = calls_primitive(i, PRIMITIVE_WAVE_BARRIER);
-        bool waits = wave_barrier || is_barrier(i) || orders_lanes(i);
+        bool orders = !unit->is_cuda && orders_lanes(i);
+        bool waits = wave_barrier || is_barrier(i) || orders;
         bool in_step_after = waits || (in_step && !may_touch_memory(i));
         build_before(unit, i);
-        if (orders_lanes(i))
+        if (orders)
             keep_in_step(unit, i, lanes, in_step);
         else if (wave_barrier && in_step)
             LLVMInstructionEraseFromParent(i);
-        else if (has_effect(i, EFFECT_LANES))
+        else if (counts_on_lockstep(i))
             lower_primitive(unit, i, lanes);
         else if (map_get(&pass->needy->lanes, callee_of(i)))
             pass_lanes(i, lanes);
@@ -428,7 +435,7 @@ static void keep_lockstep(struct unit *unit, LLVMValueRef function, const struct
 
 void nvptx_keep_lockstep(struct unit *unit)
 {
-    struct needy needy = {0};
+    struct needy needy = {.is_cuda = unit->is_cuda};
     FOR_FUNCTIONS (function, unit->module) {
         FOR_INSTRUCTIONS (instruction, function) {
             if (needs_warp(&needy, instruction))

@@ -95,6 +95,11 @@ static bool warp_is_wave(const struct unit *unit)
     return unit->wave_size == NVIDIA_WARP_SIZE;
 }
 
+static bool promises_lockstep(const struct unit *unit)
+{
+    return warp_is_wave(unit) && is_hip(unit);
+}
+
 static bool wave_is_wider(const struct unit *unit)
 {
     return !warp_is_wave(unit);
@@ -122,7 +127,7 @@ static const struct pass passes[] = {
     {"note-waits", .change = nvptx_note_waits},
     {"flatten-branches", .change = nvptx_flatten_branches},
     {"drop-barrier-fences", .change = nvptx_drop_barrier_fences},
-    {"rejoin-lanes", .change = nvptx_rejoin_lanes, .wanted = warp_is_wave},
+    {"rejoin-lanes", .change = nvptx_rejoin_lanes, .wanted = promises_lockstep},
     {"separate-meetings", .change = nvptx_separate_meetings, .wanted = wave_is_wider},
     {"add-hidden-parameters", .change = nvptx_add_hidden_parameters},
     {"keep-lockstep", .change = nvptx_keep_lockstep, .wanted = warp_is_wave,

@@ -193,6 +193,9 @@ LLVMValueRef build_vote(struct unit *unit, LLVMValueRef lanes, LLVMValueRef cond
 bool is_vote(LLVMValueRef instruction);
 /* Waits for `lanes`, and orders their memory accesses. */
 void build_warp_sync(struct unit *unit, LLVMValueRef lanes);
+/* PTX's shuffle in one of the modes of abi/primitives.h. */
+LLVMValueRef build_native_shuffle(struct unit *unit, unsigned mode, LLVMValueRef lanes,
+                                  LLVMValueRef value, LLVMValueRef selector, LLVMValueRef limits);
 /* The `value` of `lane`, which is one of `lanes`. */
 LLVMValueRef build_read_lane(struct unit *unit, LLVMValueRef lanes, LLVMValueRef value,
                              LLVMValueRef lane);
@@ -212,7 +215,16 @@ const char *mend_narrow_stores(const char *ptx, size_t size);
 /* What stands for PRIMITIVE_MATRIX in a wave of 32, until nvptx_lower_products. */
 LLVMValueRef build_warp_product(struct unit *unit, LLVMValueRef call);
 
-/* Replaces a call of a primitive. One of EFFECT_LANES needs the `lanes` that are active there. */
+/* The results of the primitives of CUDA's warps and barriers. */
+LLVMValueRef build_masked_vote(struct unit *unit, LLVMValueRef call);
+LLVMValueRef build_masked_shuffle(struct unit *unit, LLVMValueRef call);
+LLVMValueRef build_masked_match(struct unit *unit, LLVMValueRef call);
+LLVMValueRef build_masked_reduction(struct unit *unit, LLVMValueRef call);
+LLVMValueRef build_named_barrier(struct unit *unit, LLVMValueRef call);
+
+/* Whether it calls a primitive for the lanes that an AMD chip would have active there. */
+bool counts_on_lockstep(LLVMValueRef instruction);
+/* Replaces a call of a primitive. One that counts on lockstep needs those `lanes`. */
 void lower_primitive(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes);
 
 /* Makes all extern shared arrays one, which it returns: LLVM must know that they overlap. */

@@ -145,6 +145,14 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_WAVE_BARRIER: build_warp_sync(unit, lanes); return NULL;
     case PRIMITIVE_MATRIX: return build_warp_product(unit, call);
 
+    case PRIMITIVE_ACTIVE_LANES: return build_intrinsic(unit, "llvm.nvvm.activemask", NONE, NONE);
+    case PRIMITIVE_WARP_SYNC: build_warp_sync(unit, mask_of(call)); return NULL;
+    case PRIMITIVE_WARP_VOTE: return build_masked_vote(unit, call);
+    case PRIMITIVE_WARP_SHUFFLE: return build_masked_shuffle(unit, call);
+    case PRIMITIVE_WARP_MATCH: return build_masked_match(unit, call);
+    case PRIMITIVE_WARP_REDUCE: return build_masked_reduction(unit, call);
+
+    case PRIMITIVE_NAMED_BARRIER: return build_named_barrier(unit, call);
     case PRIMITIVE_BARRIER: build_barrier(unit); return NULL;
     case PRIMITIVE_SLEEP: return sleep_briefly(unit, call);
     case PRIMITIVE_CYCLE_CLOCK: return build_register(unit, "clock64");
@@ -171,6 +179,7 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     case PRIMITIVE_ROOT_ESTIMATE:
     case PRIMITIVE_DOT_SHORTS:
     case PRIMITIVE_PACKED:
+    case PRIMITIVE_WARP_MET:
     case PRIMITIVE_CHECK_GANG:
     case PRIMITIVE_CHECK_HOLDS:
     case PRIMITIVE_CHECK_FIND:
@@ -181,9 +190,15 @@ static LLVMValueRef build_primitive(struct unit *unit, LLVMValueRef call, LLVMVa
     fail_unsupported(call);
 }
 
+bool counts_on_lockstep(LLVMValueRef instruction)
+{
+    return has_effect(instruction, EFFECT_LANES) &&
+           !calls_primitive(instruction, PRIMITIVE_ACTIVE_LANES);
+}
+
 void lower_primitive(struct unit *unit, LLVMValueRef call, LLVMValueRef lanes)
 {
-    if (has_effect(call, EFFECT_LANES) && !lanes)
+    if (counts_on_lockstep(call) && !lanes)
         fail_unsupported(call);
     build_before(unit, call);
     LLVMValueRef result = build_primitive(unit, call, lanes);

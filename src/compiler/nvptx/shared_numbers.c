@@ -17,7 +17,8 @@ static bool may_hold_address(LLVMValueRef number, struct map *seen)
     MAP_PUT(seen, number, number);
     if (LLVMIsAArgument(number))
         return !is_kernel(LLVMGetParamParent(number));
-    if (LLVMIsAConstantInt(number) || (primitive_of(number) && !has_effect(number, EFFECT_LANES)))
+    if (LLVMIsAConstantInt(number) ||
+        (primitive_of(number) && !has_effect(number, EFFECT_LANES) && !mask_of(number)))
         return false;
     LLVMOpcode opcode = opcode_of(number);
     if (opcode == LLVMPtrToInt || opcode == LLVMLoad || opcode == LLVMCall)

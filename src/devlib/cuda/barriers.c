@@ -1,40 +1,43 @@
 /* The barriers of a block. */
 #include "devlib/cuda/cuda.h"
 
-static __attribute__((address_space(3), loader_uninitialized)) uint32_t count;
-
-void __nvvm_barrier_cta_sync_aligned_all(uint32_t barrier)
+INLINE uint32_t come_to(uint32_t barrier, uint32_t threads, bool condition, uint32_t flags)
 {
-    (void)barrier;
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
-    __builtin_amdgcn_s_barrier();
+    uint32_t votes = __rosehip_named_barrier(barrier, threads, condition, flags);
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+    return votes;
 }
 
-void __nvvm_barrier_cta_sync_all(uint32_t barrier) { __nvvm_barrier_cta_sync_aligned_all(barrier); }
+/* `name` is that of the builtin, without its last part. */
+#define FOR_ALL_AND_SOME(type, name, flags, vote, test)                                            \
+    type __nvvm_barrier_cta_##name##_all(uint32_t barrier, bool condition)                         \
+    {                                                                                              \
+        return come_to(barrier, 0, vote, (flags) | BARRIER_OF_ALL) test;                           \
+    }                                                                                              \
+    type __nvvm_barrier_cta_##name##_count(uint32_t barrier, uint32_t threads, bool condition)     \
+    {                                                                                              \
+        return come_to(barrier, threads, vote, flags) test;                                        \
+    }
 
-/* Any thread may have returned already, so each warp's first live lane does the work. The first
- * barrier keeps the reset away from warps that are still reading the previous count. */
-uint32_t __nvvm_barrier_cta_red_popc_aligned_all(uint32_t barrier, bool condition)
-{
-    uint32_t in_warp = (uint32_t)__builtin_popcount(vote(condition));
-    bool leads = __rosehip_lane_id() == (uint32_t)__builtin_ctz(vote(true));
-    __nvvm_barrier_cta_sync_aligned_all(barrier);
-    if (leads)
-        count = 0;
-    __nvvm_barrier_cta_sync_aligned_all(barrier);
-    if (leads)
-        __scoped_atomic_fetch_add(&count, in_warp, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
-    __nvvm_barrier_cta_sync_aligned_all(barrier);
-    return count;
-}
+#define BARRIERS(kind, flags)                                                                      \
+    void __nvvm_barrier_cta_arrive##kind##_count(uint32_t barrier, uint32_t threads)               \
+    {                                                                                              \
+        come_to(barrier, threads, false, flags);                                                   \
+    }                                                                                              \
+    void __nvvm_barrier_cta_sync##kind##_count(uint32_t barrier, uint32_t threads)                 \
+    {                                                                                              \
+        come_to(barrier, threads, false, (flags) | BARRIER_WAITS);                                 \
+    }                                                                                              \
+    void __nvvm_barrier_cta_sync##kind##_all(uint32_t barrier)                                     \
+    {                                                                                              \
+        come_to(barrier, 0, false, (flags) | BARRIER_WAITS | BARRIER_OF_ALL);                      \
+    }                                                                                              \
+    FOR_ALL_AND_SOME(uint32_t, red_popc##kind, (flags) | VOTES, condition, )                       \
+    FOR_ALL_AND_SOME(bool, red_or##kind, (flags) | VOTES, condition, != 0)                         \
+    FOR_ALL_AND_SOME(bool, red_and##kind, (flags) | VOTES, !condition, == 0)
 
-bool __nvvm_barrier_cta_red_and_aligned_all(uint32_t barrier, bool condition)
-{
-    return __nvvm_barrier_cta_red_popc_aligned_all(barrier, !condition) == 0;
-}
+enum { VOTES = BARRIER_WAITS | BARRIER_COUNTS };
 
-bool __nvvm_barrier_cta_red_or_aligned_all(uint32_t barrier, bool condition)
-{
-    return __nvvm_barrier_cta_red_popc_aligned_all(barrier, condition) != 0;
-}
+BARRIERS(, 0)
+BARRIERS(_aligned, BARRIER_ALIGNED)

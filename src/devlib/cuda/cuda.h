@@ -13,4 +13,9 @@ typedef uint32_t result_pair __attribute__((ext_vector_type(2)));
 
 INLINE uint32_t vote(bool condition) { return (uint32_t)ballot(condition); }
 
+uint32_t __nvvm_vote_ballot_sync(uint32_t mask, bool condition);
+void __nvvm_bar_warp_sync(uint32_t mask);
+uint32_t __nvvm_shfl_sync_idx_i32(uint32_t mask, uint32_t value, uint32_t selector,
+                                  uint32_t limits);
+
 #endif

@@ -1,4 +1,6 @@
 /* What NVIDIA has an instruction for. A function named as one of the device library replaces it. */
+#include "devlib/reductions.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -147,6 +149,18 @@ uint32_t __nvptx_send_paired(uint32_t half, uint32_t lower_target, uint32_t lowe
     uint32_t upper = receive(UINT32_MAX, upper_senders, upper_value);
     uint32_t lower = receive(UINT32_MAX, find_senders_to_half(half, lower_target), lower_value);
     return upper_senders ? upper : lower;
+}
+
+/* redux.sync, before sm_80. */
+uint32_t __nvptx_reduce(uint32_t value, uint32_t kind, uint32_t mask)
+{
+    uint32_t lanes = __nvvm_vote_ballot_sync(mask, true), total = 0;
+    for (uint32_t left = lanes; left; left &= left - 1) {
+        uint32_t next =
+            (uint32_t)__nvvm_shfl_sync_idx_i32(mask, (int)value, __builtin_ctz(left), LAST_LANE);
+        total = left == lanes ? next : reduce_two(kind, total, next);
+    }
+    return total;
 }
 
 /* atomicAdd for a value so small that the instruction's flushing of denormals would show. */

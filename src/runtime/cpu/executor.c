@@ -14,6 +14,7 @@ static const struct cpu_services services = {
     .clock = now_ns,
     .run_waves = waves_run,
     .barrier = waves_barrier,
+    .named_barrier = waves_named_barrier,
     .yield = waves_yield,
 };
 

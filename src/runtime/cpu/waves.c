@@ -2,12 +2,30 @@
  * suspends does the next get a fiber of its own, so a block that never waits changes no stack. */
 #include "runtime/cpu/waves.h"
 
+#include "abi/primitives.h"
 #include "runtime/cpu/fault.h"
 #include "runtime/cpu/scheduler.h"
+
+#include <string.h>
+
+enum { WARP_THREADS = 32 };
 
 struct fiber {
     struct context context;
     struct fiber *previous, *next; /* a ring of the live fibers, in wave order */
+};
+
+/* A wave that waits at a named barrier. It lies on that wave's stack. */
+struct waiting_wave {
+    struct waiting_wave *next;
+    uint32_t votes;
+    bool is_woken;
+};
+
+struct named_barrier {
+    uint32_t arrived; /* waves */
+    uint32_t votes;
+    struct waiting_wave *waves;
 };
 
 struct block_waves {
@@ -16,6 +34,9 @@ struct block_waves {
     size_t stack_size;
     uint32_t count, started, unfinished;
     uint32_t at_barrier, barriers_passed;
+    uint32_t at_named; /* the waves that wait at any of `named` */
+    bool uses_named;   /* they have been cleared */
+    struct named_barrier named[BLOCK_BARRIERS];
     uint32_t yields; /* since the scheduler last heard of one */
     uint32_t fiber_count;
     struct fiber *current;
@@ -95,6 +116,8 @@ void waves_run(struct cpu_thread *thread, void (*wave)(void *context, uint32_t i
                        STACK_LIMIT_FACTOR * __atomic_load_n(limit, __ATOMIC_RELAXED);
     block.count = block.unfinished = count;
     block.started = block.at_barrier = block.barriers_passed = block.yields = block.fiber_count = 0;
+    block.at_named = 0;
+    block.uses_named = false;
     executor->waves = &block;
 
     const char *stack_bottom = executor->stack.top - executor->stack.size;
@@ -123,6 +146,60 @@ void waves_barrier(struct cpu_thread *thread)
     while (block->barriers_passed == passed);
 }
 
+static void open_named_barrier(struct block_waves *block, struct named_barrier *barrier)
+{
+    for (struct waiting_wave *wave = barrier->waves; wave; wave = wave->next) {
+        wave->votes = barrier->votes;
+        wave->is_woken = true;
+        block->at_named--;
+    }
+    *barrier = (struct named_barrier){0};
+}
+
+/* A barrier that wants more waves than are left opens once all of those have come. */
+static void sleep_at(struct executor *executor, struct named_barrier *barrier,
+                     const struct waiting_wave *self)
+{
+    struct block_waves *block = executor->waves;
+    do {
+        suspend(executor);
+        if (self->is_woken || block->at_named + block->at_barrier < block->unfinished)
+            continue;
+        uint32_t here = 0;
+        for (const struct waiting_wave *wave = barrier->waves; wave; wave = wave->next)
+            here++;
+        if (here < block->unfinished)
+            fault_abort("has a deadlock: its warps wait at different barriers");
+        open_named_barrier(block, barrier);
+    } while (!self->is_woken);
+}
+
+uint32_t waves_named_barrier(struct cpu_thread *thread, uint32_t number, uint32_t threads,
+                             uint32_t votes, uint32_t waits)
+{
+    struct executor *executor = (struct executor *)thread;
+    struct block_waves *block = executor->waves;
+    if (number >= BLOCK_BARRIERS || threads % WARP_THREADS)
+        fault_abort(
+            "uses a barrier above 15, or for a number of threads that is no multiple of 32");
+    if (!block->uses_named)
+        memset(block->named, 0, sizeof block->named);
+    block->uses_named = true;
+
+    struct named_barrier *barrier = &block->named[number];
+    struct waiting_wave self = {.next = barrier->waves};
+    barrier->votes += votes;
+    if (waits) {
+        barrier->waves = &self;
+        block->at_named++;
+    }
+    if (++barrier->arrived >= (threads ? threads / WARP_THREADS : block->unfinished))
+        open_named_barrier(block, barrier);
+    if (waits)
+        sleep_at(executor, barrier, &self);
+    return self.votes;
+}
+
 void waves_yield(struct cpu_thread *thread)
 {
     struct executor *executor = (struct executor *)thread;
@@ -131,7 +208,7 @@ void waves_yield(struct cpu_thread *thread)
         scheduler_yield(executor);
         return;
     }
-    if (++block->yields >= block->unfinished - block->at_barrier) {
+    if (++block->yields >= block->unfinished - block->at_barrier - block->at_named) {
         block->yields = 0;
         scheduler_yield(executor);
     }

@@ -7,6 +7,8 @@
 void waves_run(struct cpu_thread *thread, void (*wave)(void *context, uint32_t index),
                void *context, uint32_t count, uint64_t stack_bytes);
 void waves_barrier(struct cpu_thread *thread);
+uint32_t waves_named_barrier(struct cpu_thread *thread, uint32_t number, uint32_t threads,
+                             uint32_t votes, uint32_t waits);
 void waves_yield(struct cpu_thread *thread);
 
 #endif

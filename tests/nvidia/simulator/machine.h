@@ -50,17 +50,27 @@ struct thread {
     ARRAY(char) local;
 };
 
+enum { BARRIERS = 16 };
+
+struct barrier {
+    uint32_t arrived, wanted; /* warps; it wants all that are live if that is 0 */
+    uint32_t votes;
+};
+
 /* Each live lane is in one of the other three masks. */
 struct warp {
     uint32_t live, ready, meeting, at_barrier;
-    uint32_t polls; /* recent accesses that may be part of a wait */
+    uint32_t stepping;       /* the lanes that run the instruction in hand together */
+    struct barrier *barrier; /* at which all its lanes wait, or NULL */
+    uint32_t polls;          /* recent accesses that may be part of a wait */
     struct block *block;
     struct thread threads[WARP_SIZE];
 };
 
 struct block {
     uint32_t index[3], multiprocessor;
-    uint32_t live, at_barrier; /* threads */
+    uint32_t live; /* threads */
+    struct barrier barriers[BARRIERS];
     uint32_t warp_count;
     struct warp *warps;
     ARRAY(char) shared;

@@ -98,6 +98,7 @@ static void start_block(struct scheduler *s, struct block *block)
     struct launch *launch = s->launch;
     unflatten(s->started++, launch->grid, block->index);
     block->live = threads_per_block(launch);
+    memset(block->barriers, 0, sizeof block->barriers);
     block->shared.count = launch->kernel->dynamic_start + launch->dynamic_shared;
     MUST(array_reserve(&block->shared, block->shared.count));
     fill_with_garbage(launch, block->shared.items, block->shared.count);

@@ -47,6 +47,7 @@ static void step(struct warp *warp, uint32_t lanes, const struct instruction *in
     const struct opcode *opcode = in->opcode;
     if (in->rounding != FE_TONEAREST)
         fesetround(in->rounding);
+    warp->stepping = lanes;
     FOR_LANES (lane, lanes) {
         struct thread *thread = &warp->threads[lane];
         thread->next = in + 1;

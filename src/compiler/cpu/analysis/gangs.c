@@ -107,11 +107,18 @@ static unsigned choose_parts(const struct plan *plan)
     return parts;
 }
 
+static bool has_named_barrier(const struct unit *unit)
+{
+    LLVMValueRef barrier =
+        LLVMGetNamedFunction(unit->module, primitive_name(PRIMITIVE_NAMED_BARRIER));
+    return barrier && LLVMGetFirstUse(barrier);
+}
+
 void plan_gangs(const struct unit *unit)
 {
     struct plan *plan = unit->plan;
     plan->observes_wave = any_observes_wave(unit);
-    plan->coroutines = plan->may_wait || plan->options->debug;
+    plan->coroutines = plan->may_wait || plan->options->debug || has_named_barrier(unit);
     FOR_FUNCTIONS (function, unit->module) {
         const struct analysis *analysis = map_get(&plan->analyses, function);
         if (!analysis || !analysis->courses[0].barrier_below)

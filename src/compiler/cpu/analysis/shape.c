@@ -433,6 +433,17 @@ static struct shape gang_call_shape(const struct analysis *analysis, LLVMValueRe
     return is_uniform(result) ? result : varying;
 }
 
+/* For a call that gives lanes the same result if they have the same `key`. Only a meeting, which
+ * is never widened, can have one for each part. */
+static struct shape shared_by(const struct analysis *analysis, LLVMValueRef call, LLVMValueRef key)
+{
+    struct shape shape = shape_of(analysis, key);
+    if (is_uniform(shape))
+        return (struct shape){.level = LEVEL_GANG};
+    bool is_by_part = mask_of(call) && shape.level == LEVEL_PART && !shape.offsets;
+    return is_by_part ? (struct shape){.level = LEVEL_PART} : varying;
+}
+
 static struct shape primitive_shape(const struct analysis *analysis, LLVMValueRef call)
 {
     const struct shape gang = {.level = LEVEL_GANG};
@@ -444,7 +455,8 @@ static struct shape primitive_shape(const struct analysis *analysis, LLVMValueRe
         return gang_call_shape(analysis, call).level == LEVEL_BLOCK
                    ? (struct shape){.level = LEVEL_BLOCK}
                    : gang;
-    case RESULT_SOURCE: return is_uniform(shape_of(analysis, source_lane(call))) ? gang : varying;
+    case RESULT_SOURCE: return shared_by(analysis, call, source_lane(call));
+    case RESULT_MASK: return shared_by(analysis, call, mask_of(call));
     case RESULT_OPERANDS:
         return is_pure(call) ? plain_shape(analysis, call) : gang_call_shape(analysis, call);
     case RESULT_THREAD_INDEX: return thread_index_shape(analysis->plan, required_axis(call));

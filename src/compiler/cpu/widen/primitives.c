@@ -197,6 +197,15 @@ void widen_primitive(struct widener *w, LLVMValueRef call)
     case PRIMITIVE_WAVE_BARRIER: break; /* a gang is in lockstep anyway */
     case PRIMITIVE_MATRIX: widen_matrix(w, call); break;
 
+    case PRIMITIVE_ACTIVE_LANES:
+    case PRIMITIVE_WARP_SYNC:
+    case PRIMITIVE_WARP_VOTE:
+    case PRIMITIVE_WARP_SHUFFLE:
+    case PRIMITIVE_WARP_MATCH:
+    case PRIMITIVE_WARP_REDUCE:
+    case PRIMITIVE_WARP_MET: fail_at(call, "internal: lower-meetings has not run");
+
+    case PRIMITIVE_NAMED_BARRIER: widen_named_barrier(w, call); break;
     case PRIMITIVE_BARRIER:
         ASSERT(w->plan->coroutines); /* otherwise it ends a piece: see pieces.c */
         call_service(w, offsetof(struct cpu_services, barrier), void_type(unit),

@@ -1,5 +1,9 @@
 #include "compiler/cpu/widen/wave.h"
 
+#include "abi/cpu_kernel.h"
+#include "abi/primitives.h"
+#include "base/invariant.h"
+#include "compiler/cpu/gang/environment.h"
 #include "compiler/cpu/gang/lanes.h"
 #include "compiler/cpu/gang/mask.h"
 #include "compiler/cpu/gang/permute.h"
@@ -45,6 +49,31 @@ void widen_read_lane(struct widener *w, LLVMValueRef call)
     get_parts(w, value, vectors);
     result = is_uniform(shape(w, value)) ? get_scalar(w, value, 0) : pick_lane(w, vectors, index);
     set_items(w, call, &result);
+}
+
+static LLVMValueRef of_first_lane(struct widener *w, LLVMValueRef value)
+{
+    LLVMValueRef vectors[MAX_PARTS] = {0};
+    if (is_uniform(shape(w, value)))
+        return get_scalar(w, value, 0);
+    get_parts(w, value, vectors);
+    return pick_lane(w, vectors, lowest_bit(w, mask_bits(w, &w->mask)));
+}
+
+void widen_named_barrier(struct widener *w, LLVMValueRef call)
+{
+    ASSERT(w->plan->coroutines);
+    LLVMTypeRef word = LLVMTypeOf(call);
+    struct mask voters = mask_where(w, &w->mask, LLVMGetOperand(call, NAMED_VOTE), true);
+    LLVMValueRef bits = LLVMBuildTruncOrBitCast(w->builder, mask_bits(w, &voters), word, "");
+    LLVMValueRef votes =
+        call_service(w, offsetof(struct cpu_services, named_barrier), word,
+                     VALUES(environment_load(w, ENV_THREAD),
+                            of_first_lane(w, LLVMGetOperand(call, NAMED_NUMBER)),
+                            of_first_lane(w, LLVMGetOperand(call, NAMED_THREADS)),
+                            build_intrinsic(w->unit, "llvm.ctpop", TYPES(word), VALUES(bits)),
+                            int_like(word, (barrier_flags(call) & BARRIER_WAITS) != 0)));
+    set_items(w, call, &votes);
 }
 
 static LLVMValueRef lane_of_address(struct widener *w, LLVMValueRef address)

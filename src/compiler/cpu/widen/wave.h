@@ -7,6 +7,7 @@
 void widen_ballot(struct widener *w, LLVMValueRef call);
 void widen_read_lane(struct widener *w, LLVMValueRef call);
 void widen_pull(struct widener *w, LLVMValueRef call);
+void widen_named_barrier(struct widener *w, LLVMValueRef call);
 void widen_push(struct widener *w, LLVMValueRef call);
 void widen_matrix(struct widener *w, LLVMValueRef call);
 
