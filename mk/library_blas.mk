@@ -21,7 +21,7 @@ $(BLAS_GENERATOR): $(call objects,src/libraries/blas_generator) \
 
 $(BLAS_HEADERS): $(BUILD)/include/%/routines.h: $(BLAS_GENERATOR)
 	@mkdir -p $(@D)
-	$(BLAS_GENERATOR) $* h > $@
+	$(BLAS_GENERATOR) $* routines > $@
 
 $(BLAS_ENTRIES:.o=.c): $(OBJ)/blas/%.c: $(BLAS_GENERATOR)
 	$(BLAS_GENERATOR) $* c > $@

@@ -15,7 +15,7 @@ sed -nE 's/.* extern [^(]*[ *](\w+) \(.*/\1/p' functions | grep -E "$names" | so
 sed -nE 's/.* extern [^(]* (\w+) \(\/\* \?\?\? \*\/\).*/\1/p' functions | sort -u > unsupported
 
 # An instrumented library also exports the functions of its counters.
-nm -D --defined-only "$HIP_PATH"/lib/librosehip_*.so |
+nm -D --defined-only "$HIP_PATH"/lib/librosehip_[!c]*.so "$HIP_PATH/lib/librosehip_collectives.so" |
     awk '$2 ~ /[TWi]/ && $3 !~ /^(__gcov|mangle_path$)/ { print $3 }' | sort > exported
 grep -qx hipblasSgemm exported || fail "the exports were not read"
 

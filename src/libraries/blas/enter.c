@@ -88,6 +88,8 @@ struct verdict blas_enter(const void *given_handle, struct call *call)
     if (handle->is_asking_sizes)
         return verdict_of(rocblas_status_size_unchanged);
     call->pointers_on_host = handle->pointer_mode == rocblas_pointer_mode_host;
+    call->cuda.is_from_cuda = handle->cuda.is_from_cuda;
+    call->cuda.math_mode = handle->cuda.math_mode;
     call_complete(call);
     struct verdict verdict = validate_shape(call);
     if (verdict.status == rocblas_status_success)

@@ -44,27 +44,9 @@ static bool has_bad_enum(const struct call *call)
     return call->type == ELEMENT_INVALID || call->has_bad_algorithm;
 }
 
-/* From 1, as LAPACK counts, with the handle left out. */
-static int position_of(const struct call *call, struct verdict verdict)
-{
-    int position = 1 + verdict.blames_step;
-    for (const struct parameter *before = routine_of(call)->parameters; before < verdict.culprit;
-         before++)
-        position += 1 + has_step(before) + (call->batching == BATCH_STRIDED && has_stride(before));
-    return position;
-}
-
-static bool has_blame(const struct routine *routine)
-{
-    FOR_PARAMETERS (parameter, routine)
-        if (parameter->kind == PARAMETER_BLAME)
-            return true;
-    return false;
-}
-
 hipblasStatus_t hipblas_enter(const void *handle, struct call *call, int *out_blame)
 {
-    if (!out_blame && routine_of(call)->level == LEVEL_LAPACK && has_blame(routine_of(call)))
+    if (!out_blame && has_blame(routine_of(call)))
         return HIPBLAS_STATUS_INVALID_VALUE;
     if (has_bad_enum(call)) {
         if (out_blame)
@@ -73,7 +55,7 @@ hipblasStatus_t hipblas_enter(const void *handle, struct call *call, int *out_bl
     }
     struct verdict verdict = blas_enter(handle, call);
     if (out_blame)
-        *out_blame = verdict.culprit ? -position_of(call, verdict) : 0;
+        *out_blame = -culprit_position(call, verdict);
     return hipblas_status(verdict.status);
 }
 

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+const char *const face_names[FACE_COUNT] = {"hipblas", "rocblas", "cublas"};
+
 static const struct spelling {
     const char *handle, *integer, *stride;
     const char *modes[MODE_COUNT];
@@ -27,20 +29,29 @@ static const struct spelling {
                        "int64_t"},
                       {"", "_batched", "_strided_batched"},
                       "_ex"},
+    [FACE_CUBLAS] = {"cublasHandle_t",
+                     "int",
+                     "long long",
+                     {"cublasOperation_t", "cublasOperation_t", "cublasFillMode_t",
+                      "cublasSideMode_t", "cublasDiagType_t"},
+                     {"float", "double", "cuComplex", "cuDoubleComplex", "__cublas_half",
+                      [ELEMENT_INT32] = "int", "int64_t"},
+                     {"", "Batched", "StridedBatched"},
+                     "Ex"},
 };
 
 void add_name(struct text *out, struct form form)
 {
     const struct routine *routine = &routines[form.id];
     const struct spelling *spelling = &spellings[form.face];
-    text_add(out, form.face == FACE_HIPBLAS ? "hipblas" : "rocblas_");
+    text_printf(out, "%s%s", face_names[form.face], form.face == FACE_ROCBLAS ? "_" : "");
     size_t start = out->size;
-    text_printf(out, "%s%s%s%s%s%s%s", form.is_ex ? "" : routine->prefixes[form.type],
-                form.is_ex ? routine->name : routine_name(routine, form.type),
-                spelling->batchings[form.batching], form.is_ex ? spelling->ex : "",
-                form.with_flags ? "WithFlags" : "", form.is_v2 ? "_v2" : "",
-                form.is_64 ? "_64" : "");
-    if (form.face == FACE_HIPBLAS && !out->failed)
+    text_printf(
+        out, "%s%s%s%s%s%s%s", form.is_ex ? ex_prefix(form.id) : routine->prefixes[form.type],
+        form.is_ex ? routine->name : routine_name(routine, form.type),
+        spelling->batchings[form.batching], form.is_ex ? spelling->ex : "",
+        form.with_flags ? "WithFlags" : "", form.is_v2 ? "_v2" : "", form.is_64 ? "_64" : "");
+    if (form.face != FACE_ROCBLAS && !out->failed)
         out->data[start] = (char)toupper(out->data[start]);
 }
 
@@ -60,9 +71,9 @@ static const char *stride_type(struct form form)
 static const char *element_type(struct form form, const struct parameter *parameter)
 {
     enum element type = parameter_type(parameter, form.type, form.is_64);
-    if (form.is_ex)
+    if (form.is_ex && parameter->type_rule != TYPE_INDEX)
         return "void";
-    if (form.is_v2 && is_complex(type))
+    if (form.face == FACE_HIPBLAS && form.is_v2 && is_complex(type))
         return type == ELEMENT_FLOAT_COMPLEX ? "hipComplex" : "hipDoubleComplex";
     return spellings[form.face].elements[type];
 }
@@ -71,21 +82,24 @@ static const char *type_enum(struct form form)
 {
     if (form.face == FACE_ROCBLAS)
         return "rocblas_datatype";
+    if (form.face == FACE_CUBLAS)
+        return "cudaDataType";
     return form.is_v2 ? "hipDataType" : "hipblasDatatype_t";
 }
 
 static const char *type_reader(struct form form)
 {
+    if (form.face == FACE_CUBLAS)
+        return "element_of_cuda";
     return form.is_v2 ? "element_of_hip" : "element_of_rocblas";
 }
 
 static bool is_const(struct form form, const struct parameter *parameter)
 {
-    bool is_hipblas = form.face == FACE_HIPBLAS;
-    if (parameter->lacks_const ||
-        (is_hipblas && form.is_ex && form.id == TRSM && has_step(parameter)))
+    if (form.face == FACE_HIPBLAS &&
+        (parameter->lacks_const || (form.is_ex && form.id == TRSM && has_step(parameter))))
         return false;
-    bool has_d = !is_hipblas && form.is_ex && form.id == GEMM;
+    bool has_d = form.face == FACE_ROCBLAS && form.is_ex && form.id == GEMM;
     return !is_written(parameter) || (has_d && parameter->index == SLOT_C);
 }
 
@@ -95,7 +109,7 @@ static const char *declarator(struct form form, const struct parameter *paramete
     bool is_hipblas = form.face == FACE_HIPBLAS;
     if (form.batching != BATCH_OF_POINTERS || !has_pointer_array(parameter))
         return "*";
-    if (form.is_ex)
+    if (form.is_ex && form.face != FACE_CUBLAS)
         return is_hipblas && form.id == GEMM ? "**" : "*";
     return is_hipblas && form.id == TRTRI && is_written(parameter) ? "**" : "*const *";
 }
@@ -128,7 +142,10 @@ static void add_operand(struct signature *out, struct form form, const struct pa
 
 static void add_ex_parameter(struct signature *out, struct form form, enum parameter_kind kind)
 {
-    if (kind == PARAMETER_COMPUTE_TYPE && form.is_v2 && form.id == GEMM) {
+    if (kind == PARAMETER_COMPUTE_TYPE && form.face == FACE_CUBLAS && form.id == GEMM) {
+        text_add(&out->parameters, ", cublasComputeType_t computeType");
+        text_add(&out->fields, ", COMPUTED_IN(computeType, CType)");
+    } else if (kind == PARAMETER_COMPUTE_TYPE && form.is_v2 && form.id == GEMM) {
         text_add(&out->parameters, ", hipblasComputeType_t computeType");
         text_add(&out->fields, ", .type = element_of_compute_type(computeType, AType)");
     } else if (kind == PARAMETER_COMPUTE_TYPE) {
@@ -140,6 +157,8 @@ static void add_ex_parameter(struct signature *out, struct form form, enum param
             text_printf(&out->parameters, ", %s stride_invA", stride_type(form));
     } else if (form.face == FACE_ROCBLAS) {
         text_add(&out->parameters, ", rocblas_gemm_algo algo, int32_t solution, uint32_t flags");
+    } else if (form.face == FACE_CUBLAS) {
+        text_add(&out->parameters, ", cublasGemmAlgo_t algo");
     } else {
         text_printf(&out->parameters, ", hipblasGemmAlgo_t algo%s",
                     form.with_flags ? ", hipblasGemmFlags_t flags" : "");
@@ -183,6 +202,14 @@ static void add_parameter(struct signature *out, struct form form,
     }
 }
 
+static bool has_compute_type(const struct routine *routine)
+{
+    FOR_PARAMETERS (parameter, routine)
+        if (parameter->kind == PARAMETER_COMPUTE_TYPE)
+            return true;
+    return false;
+}
+
 struct signature signature_of(struct form form)
 {
     struct signature signature = {0};
@@ -192,6 +219,8 @@ struct signature signature_of(struct form form)
         text_add(&signature.fields, ", .is_ex = true");
     else
         text_printf(&signature.fields, ", .type = %d", form.type);
+    if (form.is_ex && !has_compute_type(&routines[form.id]))
+        text_printf(&signature.fields, ", .type = %s(xType)", type_reader(form));
     FOR_PARAMETERS (parameter, &routines[form.id])
         add_parameter(&signature, form, parameter);
     return signature;

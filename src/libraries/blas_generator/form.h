@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "libraries/blas/core/call.h"
 
-enum face { FACE_HIPBLAS, FACE_ROCBLAS };
+enum face { FACE_HIPBLAS, FACE_ROCBLAS, FACE_CUBLAS, FACE_COUNT };
+
+extern const char *const face_names[FACE_COUNT];
 
 struct form {
     enum face face;
@@ -13,7 +15,8 @@ struct form {
     enum element type; /* unless it is an Ex form */
     enum batching batching;
     bool is_64, is_ex;
-    /* hipBLAS's alone. HIPBLAS_V2 chooses the forms with HIP's own complex types and type enums. */
+    /* HIPBLAS_V2 chooses the forms with HIP's own complex types and type enums. cuBLAS has _v2 in
+     * the name of each routine that it had before it had handles. */
     bool is_v2, with_flags;
 };
 

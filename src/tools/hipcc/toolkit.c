@@ -71,6 +71,17 @@ static bool is_runtime_flag(const char *word)
     return false;
 }
 
+/* The toolkit's own names give a program the library's whole path. With the run path that it gets
+ * here, the file's name is enough, and the program can be moved. NULL for any other word. */
+static const char *library_flag_for(const char *word)
+{
+    static const char *const libraries[] = {"cublas", "cufft", "curand"};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        if (string_after(word, formatted("-l%s", libraries[i])))
+            return formatted("-lrosehip_%s", libraries[i]);
+    return NULL;
+}
+
 /* Our Clang adds the run path and the host's builtins. CMake links with the first word of this
  * command, and learns from the last ones which runtime is the default. */
 struct strings toolkit_link_command(const struct options *options, const char *glue)
@@ -87,6 +98,8 @@ struct strings toolkit_link_command(const struct options *options, const char *g
         const char *word = options->link_line.items[i];
         if (is_runtime_flag(word))
             wants_runtime = true;
+        else if (library_flag_for(word))
+            strings_add(&command, library_flag_for(word));
         else if (!host_compiler_keeps_to_itself(word))
             strings_add(&command, word);
     }

@@ -18,6 +18,13 @@ struct operand {
 /* Room for alpha and beta, or for the five values of rotm in their place. */
 enum { HELD_SCALARS = 3 };
 
+/* What a CUDA program has asked of the arithmetic, in cuBLAS's values. They let cuBLAS round more,
+ * and change nothing on the CPU. A compute type of 0 is the call's own type. */
+struct cuda_wishes {
+    bool is_from_cuda;
+    uint8_t math_mode, compute_type;
+};
+
 struct call {
     const char *name; /* the entry point's */
     enum routine_id id;
@@ -27,6 +34,7 @@ struct call {
     bool has_own_output;    /* rocBLAS's gemm_ex, whose D is not its C */
     bool has_bad_algorithm; /* hipBLAS names only one */
     bool pointers_on_host;
+    struct cuda_wishes cuda;
     int modes[MODE_COUNT]; /* rocBLAS's values, which are hipBLAS's */
     int64_t sizes[SIZE_COUNT];
     int64_t batch_count;
@@ -52,6 +60,12 @@ static inline bool is_upper(const struct call *call)
 static inline bool call_has(const struct call *call, const struct parameter *parameter)
 {
     return !parameter->is_rocblas_ex || call->has_own_output;
+}
+
+static inline bool may_be_null(const struct call *call, const struct parameter *parameter)
+{
+    bool is_detail = parameter->kind == OPERAND_INFO || parameter->kind == OPERAND_PIVOTS;
+    return parameter->is_optional || (is_detail && call->cuda.is_from_cuda);
 }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument names a variable.

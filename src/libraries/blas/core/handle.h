@@ -24,6 +24,7 @@ struct handle {
     hipStream_t stream;
     rocblas_pointer_mode pointer_mode;
     bool is_asking_sizes; /* calls only say how much workspace they would need, which is none */
+    struct cuda_wishes cuda;
 
     /* These change nothing here, but can be read back. */
     rocblas_atomics_mode atomics_mode;
@@ -31,6 +32,7 @@ struct handle {
     rocblas_performance_metric metric;
     size_t workspace_size;
     bool has_users_workspace;
+    int multiprocessor_target;
 };
 
 static inline rocblas_status status_of_error(hipError_t error)

@@ -99,7 +99,8 @@ static void touch_problem(const struct call *problem, bool outputs, native_touch
     struct factors factors = call_factors(problem);
     FOR_OPERANDS (parameter, problem) {
         enum native_access access;
-        bool is_absent = parameter->is_optional && !problem->operands[parameter->index].data;
+        bool is_absent =
+            may_be_null(problem, parameter) && !problem->operands[parameter->index].data;
         if (parameter->kind == OPERAND_SCALAR || lies_on_host(problem, parameter) || is_absent)
             continue;
         if (call_touches(problem, parameter, factors, &access) &&

@@ -51,7 +51,10 @@
 /* ---- Families of routines that differ in little ---- */
 
 #define ON_VECTORS LEVEL_1, .split = {SIZE_N}
-#define FIND_INDEX ON_VECTORS, PARAMETERS(N, X(IN, SIZE_N), BATCH, RESULT(.type_rule = TYPE_INDEX))
+#define FIND_INDEX                                                                                 \
+    ON_VECTORS, .cublas_mixes = "hh bb ss dd cc zz",                                               \
+    PARAMETERS(N, X(IN, SIZE_N, TYPED), BATCH, RESULT(.type_rule = TYPE_INDEX))
+#define SAME_TYPES .cublas_mixes = "hhh bbb sss ddd ccc zzz"
 #define INNER_PRODUCT                                                                              \
     ON_VECTORS, .mixes = "hhhh hhhs bbbs ssss ssdd dddd cccc zzzz",                                \
     PARAMETERS(N, X(IN, SIZE_N, TYPED), Y(IN, SIZE_N, TYPED), BATCH, RESULT(TYPED), COMPUTE)
@@ -113,13 +116,14 @@ const struct routine routines[ROUTINE_COUNT] = {
     [AMAX] = {"amax", .prefixes = {"is", "id", "ic", "iz"}, FIND_INDEX},
     [AMIN] = {"amin", .prefixes = {"is", "id", "ic", "iz"}, FIND_INDEX},
     [ASUM] = {"asum", .prefixes = {"s", "d", "sc", "dz"}, ON_VECTORS,
-              PARAMETERS(N, X(IN, SIZE_N), BATCH, RESULT(REAL))},
+              .cublas_mixes = "hhs bbs sss ddd css csc zdd zdz",
+              PARAMETERS(N, X(IN, SIZE_N, TYPED), BATCH, RESULT(REAL, TYPED), COMPUTE)},
     [AXPY] = {"axpy", .prefixes = {"s", "d", "c", "z", "h"}, ON_VECTORS, ACCUMULATES,
               .mixes = "hhhh hhhs shhs bbbs sbbs ssss dddd cccc zzzz",
               PARAMETERS(N, ALPHA_(TYPED), X(IN, SIZE_N, BY_ALPHA, TYPED), Y(INOUT, SIZE_N, TYPED),
                          BATCH, COMPUTE)},
-    [COPY] = {"copy", .prefixes = ALL_FOUR, ON_VECTORS,
-              PARAMETERS(N, X(IN, SIZE_N, MOVED), Y(OUT, SIZE_N), BATCH)},
+    [COPY] = {"copy", .prefixes = ALL_FOUR, ON_VECTORS, SAME_TYPES,
+              PARAMETERS(N, X(IN, SIZE_N, MOVED, TYPED), Y(OUT, SIZE_N, TYPED), BATCH)},
     [DOT] = {"dot", "dotu", {"s", "d", "c", "z", "h", "bf"}, INNER_PRODUCT},
     [DOTC] = {"dotc", .prefixes = COMPLEXES, INNER_PRODUCT},
     [NRM2] = {"nrm2", .prefixes = {"s", "d", "sc", "dz"}, ON_VECTORS,
@@ -142,8 +146,8 @@ const struct routine routines[ROUTINE_COUNT] = {
     [SCAL] = {"scal", .prefixes = ALL_FOUR, SCALING(),
               .mixes = "hhh hhs shs bbs sbs sss ddd ccc scc zzz dzz"},
     [SCAL_REAL] = {"scal", .prefixes = {NULL, NULL, "cs", "zd"}, SCALING(REAL)},
-    [SWAP] = {"swap", .prefixes = ALL_FOUR, ON_VECTORS,
-              PARAMETERS(N, X(INOUT, SIZE_N, MOVED), Y(INOUT, SIZE_N, MOVED), BATCH)},
+    [SWAP] = {"swap", .prefixes = ALL_FOUR, ON_VECTORS, SAME_TYPES,
+              PARAMETERS(N, X(INOUT, SIZE_N, MOVED, TYPED), Y(INOUT, SIZE_N, MOVED, TYPED), BATCH)},
 
     [GBMV] = {"gbmv", .prefixes = ALL_FOUR, GENERAL_PRODUCT(BAND, KL, KU)},
     [GEMV] = {"gemv", .prefixes = ALL_FOUR, GENERAL_PRODUCT(GENERAL), .split = {EXTENT_OF_RESULT}},
@@ -178,6 +182,7 @@ const struct routine routines[ROUTINE_COUNT] = {
     [GEMM] = {"gemm", .prefixes = {"s", "d", "c", "z", "h"}, LEVEL_3, ACCUMULATES,
               .depth = SIZE_K, .split = {SIZE_M, SIZE_N},
               .mixes = "hhhhh hhhhs hhsss bbbbs bbsss sssss ddddd ccccc zzzzz yyiii",
+              .cublas_mixes = "yysss",
               PARAMETERS(TRANS, TRANS_B, M, N, K, ALPHA_(),
                          A(GENERAL, IN, SIZE_M, SIZE_K, TURN_WITH_A, BY_ALPHA, TYPED),
                          B(IN, SIZE_K, SIZE_N, TURN_WITH_B, BY_ALPHA, TYPED), BETA_(),
@@ -225,6 +230,10 @@ const struct routine routines[ROUTINE_COUNT] = {
     [GETRS] = {"getrs", .prefixes = ALL_FOUR, LEVEL_LAPACK, .forms = NO_64, .depth = SIZE_N,
                PARAMETERS(TRANS, N, NRHS, FACTORS, PIVOTS(IN), B(INOUT, SIZE_N, SIZE_K), BLAME,
                           BATCH)},
+    [MATINV] = {"matinv", .prefixes = ALL_FOUR, LEVEL_LAPACK, .depth = SIZE_N,
+                .forms = NO_64 | ONLY_BATCHED | ONLY_CUBLAS,
+                PARAMETERS(N, A(GENERAL, IN, SIZE_N, SIZE_N), C(GENERAL, OUT, SIZE_N, SIZE_N),
+                           INFO("info"), BATCH)},
 };
 
 // clang-format on

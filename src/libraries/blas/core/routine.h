@@ -13,7 +13,7 @@ enum routine_id {
     GBMV, GEMV, GER, GERC, HEMV, HER, HER2, HPR, SBMV, SPMV, SPR, SPR2, SYMV, SYR, SYR2, TBMV, TBSV,
     TPMV, TPSV, TRMV, TRSV,
     DGMM, GEAM, GEMM, GEMMT, HEMM, HER2K, HERK, HERKX, SYMM, SYR2K, SYRK, SYRKX, TRMM, TRSM, TRTRI,
-    GELS, GEQRF, GETRF, GETRI, GETRS,
+    GELS, GEQRF, GETRF, GETRI, GETRS, MATINV,
     ROUTINE_COUNT
 };
 // clang-format on
@@ -103,6 +103,7 @@ enum {
     ONLY_BATCHED = 2,
     NO_64 = 4,
     NO_64_EX = 8,
+    ONLY_CUBLAS = 16,
 };
 
 enum { MOST_PARAMETERS = 15 };
@@ -116,6 +117,7 @@ struct routine {
     /* The types that its Ex form takes, or NULL if it has none. Each word has a letter for each
      * operand with `has_type`, and then one for the compute type. */
     const char *mixes;
+    const char *cublas_mixes; /* further ones, which only CUDA programs may ask for */
     enum idle_rule idle_rule;
     enum transposition_rule transposition_rule;
     enum extent depth;    /* how many products go into each number of the result, roughly */
@@ -171,6 +173,12 @@ static inline bool is_on_vectors(const struct routine *routine)
 static inline const char *routine_name(const struct routine *routine, enum element type)
 {
     return is_complex(type) && routine->complex_name ? routine->complex_name : routine->name;
+}
+
+/* What stands for the prefix in an Ex form. */
+static inline const char *ex_prefix(enum routine_id id)
+{
+    return id == AMAX || id == AMIN ? "i" : "";
 }
 
 /* The type of an operand, in the form of its routine for `type`. */

@@ -35,6 +35,12 @@ void call_complete(struct call *call)
         operands[ALPHA].type = operands[BETA].type;
 }
 
+/* The words are as long as the mix, so it cannot match across two. */
+static bool is_among(const char *mix, const char *words)
+{
+    return words && strstr(words, mix);
+}
+
 static bool takes_mix(const struct call *call)
 {
     char mix[SLOT_COUNT + 2] = "", *end = mix;
@@ -44,8 +50,8 @@ static bool takes_mix(const struct call *call)
             *end++ = elements[call->operands[slot].type].letter;
         }
     *end = elements[call->type].letter;
-    /* The words are as long as the mix, so it cannot match across two. */
-    return strstr(routine_of(call)->mixes, mix) != NULL;
+    return is_among(mix, routine_of(call)->mixes) ||
+           (call->cuda.is_from_cuda && is_among(mix, routine_of(call)->cublas_mixes));
 }
 
 static const struct mode_range {
@@ -84,7 +90,9 @@ static bool takes_step(const struct call *call, const struct parameter *paramete
     int64_t step = call->operands[parameter->index].step;
     if (routine_of(call)->level == LEVEL_2 && step == 0)
         return false;
-    return parameter->kind == OPERAND_VECTOR || step >= call_stored_rows(call, parameter);
+    if (parameter->kind == OPERAND_VECTOR)
+        return true;
+    return step >= call_stored_rows(call, parameter) && (step > 0 || !call->cuda.is_from_cuda);
 }
 
 /* An output may lie where an input does, if each element stays in its place. */
@@ -152,7 +160,7 @@ struct verdict validate_shape(const struct call *call)
 bool call_has_null(const struct call *call)
 {
     FOR_OPERANDS (parameter, call)
-        if (!call->operands[parameter->index].data && !parameter->is_optional)
+        if (!call->operands[parameter->index].data && !may_be_null(call, parameter))
             return true;
     return false;
 }
@@ -168,7 +176,7 @@ static bool lacks(const struct call *call, const struct parameter *parameter,
                   struct factors factors)
 {
     enum native_access access;
-    if (call->operands[parameter->index].data || parameter->is_optional)
+    if (call->operands[parameter->index].data || may_be_null(call, parameter))
         return false;
     /* A missing alpha counts as 0 only where there is nothing to sum. */
     if (parameter->kind == OPERAND_SCALAR)
@@ -182,4 +190,25 @@ struct verdict validate_pointers(const struct call *call, struct factors factors
         if (lacks(call, parameter, factors))
             return blame(rocblas_status_invalid_pointer, parameter);
     return is_idle(call, factors) ? nothing_to_do : go_on;
+}
+
+int culprit_position(const struct call *call, struct verdict verdict)
+{
+    if (!verdict.culprit)
+        return 0;
+    int position = 1 + verdict.blames_step;
+    for (const struct parameter *before = routine_of(call)->parameters; before < verdict.culprit;
+         before++)
+        position += 1 + has_step(before) + (call->batching == BATCH_STRIDED && has_stride(before));
+    return position;
+}
+
+bool has_blame(const struct routine *routine)
+{
+    if (routine->level != LEVEL_LAPACK)
+        return false;
+    FOR_PARAMETERS (parameter, routine)
+        if (parameter->kind == PARAMETER_BLAME)
+            return true;
+    return false;
 }

@@ -26,4 +26,9 @@ bool call_has_null(const struct call *call);
 /* A call that the factors make idle gives success. */
 struct verdict validate_pointers(const struct call *call, struct factors factors);
 
+/* From 1, as LAPACK counts, with the handle left out. 0 if no parameter is to blame. */
+int culprit_position(const struct call *call, struct verdict verdict);
+/* Whether the routine has a parameter that is told that position. */
+bool has_blame(const struct routine *routine);
+
 #endif

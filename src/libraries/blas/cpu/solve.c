@@ -24,17 +24,19 @@ static struct operand corner_of(struct operand matrix, int64_t row, int64_t colu
 
 struct triangle {
     struct operand matrix;
-    int fill, diagonal;
+    int fill, diagonal, transposition;
 };
 
 static struct triangle lower_factor(struct operand factors)
 {
-    return (struct triangle){factors, rocblas_fill_lower, rocblas_diagonal_unit};
+    return (struct triangle){factors, rocblas_fill_lower, rocblas_diagonal_unit,
+                             rocblas_operation_none};
 }
 
 static struct triangle upper_factor(struct operand factors)
 {
-    return (struct triangle){factors, rocblas_fill_upper, rocblas_diagonal_non_unit};
+    return (struct triangle){factors, rocblas_fill_upper, rocblas_diagonal_non_unit,
+                             rocblas_operation_none};
 }
 
 /* Multiplies `b` by the triangle's inverse. */
@@ -44,7 +46,7 @@ static void divide(struct operand b, struct shape shape, rocblas_side side, stru
         .id = TRSM,
         .modes = {[MODE_SIDE] = (int)side,
                   [MODE_UPLO] = by.fill,
-                  [MODE_TRANS_A] = rocblas_operation_none,
+                  [MODE_TRANS_A] = by.transposition,
                   [MODE_DIAG] = by.diagonal},
         .sizes = {[SIZE_M] = shape.rows, [SIZE_N] = shape.columns},
         .operands = {[SLOT_A] = by.matrix, [SLOT_B] = b},
@@ -67,7 +69,7 @@ void run_trtri(const struct call *problem)
     set_identity(inverse, order);
     divide(*inverse, (struct shape){order, order}, rocblas_side_left,
            (struct triangle){problem->operands[SLOT_A], problem->modes[MODE_UPLO],
-                             problem->modes[MODE_DIAG]});
+                             problem->modes[MODE_DIAG], rocblas_operation_none});
 }
 
 /* LAPACK has no LU without pivots. This one factorises the first half, updates the rest, and
@@ -119,6 +121,38 @@ static void invert(const struct call *problem)
     lapack_run(&getrs, (struct lapack_extras){.info = &(int){0}});
 }
 
+/* getrs, for factors that were made without pivots. */
+static void solve_in_order(const struct call *problem)
+{
+    struct shape shape = {problem->sizes[SIZE_N], problem->sizes[SIZE_K]};
+    struct triangle factors[] = {lower_factor(problem->operands[SLOT_A]),
+                                 upper_factor(problem->operands[SLOT_A])};
+    for (int i = 0; i < 2; i++) {
+        struct triangle by = factors[is_transposed(problem, MODE_TRANS_A) ? 1 - i : i];
+        by.transposition = problem->modes[MODE_TRANS_A];
+        divide(problem->operands[SLOT_B], shape, rocblas_side_left, by);
+    }
+}
+
+/* Inverts a matrix that must stay as it is. Returns LAPACK's info. */
+static int factorise_and_invert(const struct call *problem)
+{
+    int64_t order = problem->sizes[SIZE_N];
+    struct call copy = *problem;
+    struct operand *factors = &copy.operands[SLOT_A];
+    int info = 0, *pivots = library_scratch((size_t)order, sizeof *pivots);
+    factors->data = library_scratch((size_t)(order * order), (size_t)size_of(factors->type));
+    factors->step = most_of(order, 1);
+    copy.operands[SLOT_X] = (struct operand){pivots, .type = ELEMENT_INT32};
+    matrix_convert(factors, &problem->operands[SLOT_A], (struct shape){order, order});
+    copy.id = GETRF;
+    lapack_run(&copy, (struct lapack_extras){.info = &info});
+    invert(&copy);
+    free(factors->data);
+    free(pivots);
+    return info;
+}
+
 /* Returns LAPACK's info. */
 static int run_with_workspace(const struct call *problem)
 {
@@ -160,6 +194,10 @@ void run_lapack(const struct call *problem)
     } else if (problem->id == GETRI) {
         invert(problem);
         info = first_zero_pivot(problem);
+    } else if (problem->id == MATINV) {
+        info = factorise_and_invert(problem);
+    } else if (!problem->operands[SLOT_X].data && problem->id == GETRS) {
+        solve_in_order(problem);
     } else if (!problem->operands[SLOT_X].data && problem->id == GETRF) {
         factorise_in_order(problem->operands[SLOT_A], problem->sizes[SIZE_N]);
         info = first_zero_pivot(problem);

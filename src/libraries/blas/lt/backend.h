@@ -26,6 +26,9 @@ struct lt_backend {
 
 extern const struct lt_backend lt_on_cpu, lt_on_nvidia;
 
+/* NULL unless it is open. */
+struct lt_handle *lt_handle_find(const void *handle);
+
 static inline hipblasStatus_t lt_status(hipError_t error)
 {
     return hipblas_status(status_of_error(error));

@@ -69,11 +69,13 @@ static void touch_vector(const char *name, enum native_access access, const void
 static void touch_aux(const struct task *task, enum native_access access, native_touch *touch)
 {
     const struct operand *aux = &task->aux;
-    const int64_t *sizes = task->call.sizes, size = size_of(aux->type);
+    const int64_t *sizes = task->call.sizes;
+    int64_t bits = has_mask(task) ? 1 : size_of(aux->type) * CHAR_BIT;
     for (int64_t i = 0; i < task->call.batch_count; i++)
-        touch(&(struct native_region){"aux", access, matrix_at(aux, i * aux->stride, 0),
-                                      (size_t)(sizes[SIZE_M] * size), (size_t)sizes[SIZE_N],
-                                      (size_t)(aux->step * size)});
+        touch(&(struct native_region){
+            "aux", access, (char *)aux->data + i * aux->stride * bits / CHAR_BIT,
+            (size_t)divide_up(sizes[SIZE_M] * bits, CHAR_BIT), (size_t)sizes[SIZE_N],
+            (size_t)(aux->step * bits / CHAR_BIT)});
 }
 
 static void list_regions(const void *arguments, native_touch *touch)
@@ -88,15 +90,17 @@ static void list_regions(const void *arguments, native_touch *touch)
         lengths[SCALED_A] = lengths[SCALED_B] = 1;
     for (enum scaled which = 0; which < SCALED_COUNT; which++)
         touch_vector(names[which], NATIVE_READ, task->scales[which], type, lengths[which], touch);
-    touch_vector("alpha", NATIVE_READ, task->alphas, type, m, touch);
-    if (task->epilogue & STEP_BIAS)
-        touch_vector("bias", NATIVE_READ, task->bias.data, task->bias.type, m, touch);
-    if (task->epilogue & STEP_DGELU)
+    touch_vector("alpha", NATIVE_READ, task->alphas, task->call.operands[BETA].type, m, touch);
+    int64_t biases = task->bias.stride ? task->call.batch_count : 1;
+    for (int64_t i = 0; (task->epilogue & STEP_BIAS) && i < biases; i++)
+        touch_vector("bias", NATIVE_READ, matrix_at(&task->bias, i * task->bias.stride, 0),
+                     task->bias.type, m, touch);
+    if (reads_aux(task))
         touch_aux(task, NATIVE_READ, touch);
 
     call_list_regions(&task->call, touch);
 
-    if ((task->epilogue & STEP_AUX) && !(task->epilogue & STEP_DGELU))
+    if ((task->epilogue & STEP_AUX) && !reads_aux(task))
         touch_aux(task, NATIVE_WRITE, touch);
     if (task->epilogue & STEPS_THAT_SUM)
         touch_vector("bias", NATIVE_WRITE, task->bias.data, task->bias.type,

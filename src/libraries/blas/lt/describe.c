@@ -47,6 +47,8 @@ static int mode_of(hipblasOperation_t given, const struct layout *input,
                    const struct layout *output)
 {
     bool orders_differ = input && is_by_rows(input) != is_by_rows(output);
+    if (given == HIPBLAS_OP_C && input && is_complex(element_of(input->type)) && !orders_differ)
+        return HIPBLAS_OP_C;
     return (given != HIPBLAS_OP_N) != orders_differ ? HIPBLAS_OP_T : HIPBLAS_OP_N;
 }
 
@@ -113,9 +115,13 @@ static void swap_inputs(struct call *call)
 
 /* ---- Products ---- */
 
-static bool is_named_epilogue(uint32_t epilogue)
+static bool is_named_epilogue(const struct task *task)
 {
-    switch (epilogue) {
+    switch (task->epilogue) {
+    case STEP_RELU | STEP_AUX:
+    case STEP_RELU | STEP_AUX | STEP_BIAS:
+    case STEP_DRELU | STEP_AUX:
+    case STEP_DRELU | STEP_AUX | STEP_SUM_D: return task->call.cuda.is_from_cuda;
     case HIPBLASLT_EPILOGUE_DEFAULT:
     case HIPBLASLT_EPILOGUE_RELU:
     case HIPBLASLT_EPILOGUE_BIAS:
@@ -140,6 +146,8 @@ static bool takes_types(const struct call *call)
         return false;
     if (call->type == ELEMENT_INT32)
         return a == ELEMENT_INT8 && b == a && (d == ELEMENT_INT32 || d == a);
+    if (call->type == ELEMENT_FLOAT && a == ELEMENT_INT8 && call->cuda.is_from_cuda)
+        return b == a && d == ELEMENT_FLOAT;
     if (call->type == ELEMENT_FLOAT && is_narrow_float(a) && is_narrow_float(b))
         return d == ELEMENT_FLOAT || is_narrow_float(d);
     return a == call->type && b == a && d == a;
@@ -162,10 +170,11 @@ static hipblasStatus_t describe_epilogue(const struct operation *product, struct
     task->amax = product->amax;
     task->has_vector_scales = product->scales_rows;
     memcpy((void *)task->scales, (const void *)product->scales, sizeof task->scales);
-    if (!is_named_epilogue(task->epilogue) || product->scales_rows != product->scales_columns)
+    if (!is_named_epilogue(task) || product->scales_rows != product->scales_columns)
         return HIPBLAS_STATUS_INVALID_VALUE;
     if (task->epilogue & STEPS_WITH_BIAS) {
-        task->bias = (struct operand){product->bias, .type = element_of(product->bias_type)};
+        task->bias = (struct operand){product->bias, .stride = product->bias_stride,
+                                      .type = element_of(product->bias_type)};
         if (product->bias_type == HIPBLASLT_DATATYPE_INVALID)
             task->bias.type = default_bias_type(call);
         if (!is_real(task->bias.type))
@@ -179,10 +188,13 @@ static hipblasStatus_t describe_epilogue(const struct operation *product, struct
         task->aux = (struct operand){product->aux, step,
                                      product->aux_stride > 0 ? product->aux_stride : packed,
                                      .type = call->operands[SLOT_D].type};
-        if (task->aux.stride < call->sizes[SIZE_M] * call->sizes[SIZE_N])
+        if (product->aux_type != HIPBLASLT_DATATYPE_INVALID)
+            task->aux.type = element_of(product->aux_type);
+        if (task->aux.stride < call->sizes[SIZE_M] * call->sizes[SIZE_N] ||
+            !is_real(task->aux.type) || (has_mask(task) && (step | task->aux.stride) % CHAR_BIT))
             return HIPBLAS_STATUS_INVALID_VALUE;
     }
-    if (!(task->epilogue & STEP_AUX) || (task->epilogue & STEP_DGELU))
+    if (!(task->epilogue & STEP_AUX) || reads_aux(task))
         task->scales[SCALED_AUX] = NULL;
     return HIPBLAS_STATUS_SUCCESS;
 }
@@ -201,8 +213,8 @@ static hipblasStatus_t describe_scalars(const struct request *request, struct ta
         break;
     default: return HIPBLAS_STATUS_INVALID_VALUE;
     }
-    take_scalar(call, ALPHA, alpha, call->type);
-    take_scalar(call, BETA, request->pointers[BETA], call->type);
+    take_scalar(call, ALPHA, alpha, request->operation->scalar_type);
+    take_scalar(call, BETA, request->pointers[BETA], request->operation->scalar_type);
     return HIPBLAS_STATUS_SUCCESS;
 }
 
@@ -213,7 +225,8 @@ static hipblasStatus_t refuse_what_is_lacking(const struct request *request,
     if (!takes_types(&task->call))
         return refuse_task(task, "for these types");
     /* ROCm would read integers, and NVIDIA floats. */
-    if (task->call.type == ELEMENT_INT32 && request->operation->scale_type != HIP_R_32I)
+    if (task->call.type == ELEMENT_INT32 && request->operation->scale_type != HIP_R_32I &&
+        !task->call.cuda.is_from_cuda)
         return refuse_task(task, "for integers whose scale type is not HIP_R_32I");
     if (is_by_rows(request->layouts[SLOT_C]) != is_d_by_rows)
         return refuse_task(task, "for a C and a D in different orders");
@@ -231,7 +244,8 @@ hipblasStatus_t describe_product(const struct request *request, struct task *out
     struct call *call = &out_task->call;
     *out_task = (struct task){
         .call = {.id = GEMM,
-                 .type = type_of_sums(product->compute_type),
+                 .type = product->sum_type,
+                 .cuda = product->cuda,
                  .is_ex = true,
                  .has_own_output = true,
                  .sizes[SIZE_K] = product->trans_a == HIPBLAS_OP_N ? a->columns : a->rows},

@@ -195,9 +195,12 @@ hipblasStatus_t hipblasLtMatmulDescCreate(hipblasLtMatmulDesc_t *out_descriptor,
         .trans_a = HIPBLAS_OP_N,
         .trans_b = HIPBLAS_OP_N,
         .compute_type = compute_type,
+        .sum_type = type_of_sums(compute_type),
+        .scalar_type = type_of_sums(compute_type),
         .input_types = {HIPBLASLT_DATATYPE_INVALID, HIPBLASLT_DATATYPE_INVALID},
         .epilogue = HIPBLASLT_EPILOGUE_DEFAULT,
         .bias_type = HIPBLASLT_DATATYPE_INVALID,
+        .aux_type = HIPBLASLT_DATATYPE_INVALID,
     };
     if (type_of_sums(compute_type) == ELEMENT_INVALID ||
         (scale_type != HIP_R_32F && scale_type != HIP_R_64F && scale_type != HIP_R_32I))

@@ -21,11 +21,13 @@ struct operation {
     hipblasOperation_t trans_a, trans_b;
 
     hipblasComputeType_t compute_type;
+    enum element sum_type, scalar_type;
+    struct cuda_wishes cuda;
     hipDataType input_types[2]; /* to which A and B may be rounded, but are not */
     uint32_t epilogue;
-    hipDataType bias_type;
+    hipDataType bias_type, aux_type;
     void *bias, *aux, *amax, *scales[SCALED_COUNT];
-    int64_t aux_step, aux_stride;
+    int64_t aux_step, aux_stride, bias_stride;
     bool scales_rows, scales_columns; /* A's scale, and B's, is a vector */
 };
 

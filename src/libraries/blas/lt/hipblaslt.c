@@ -13,6 +13,11 @@ static void finish_handle(void *object)
 
 static const struct object_kind handle_kind = {sizeof(struct lt_handle), finish_handle};
 
+struct lt_handle *lt_handle_find(const void *handle)
+{
+    return object_find(&handle_kind, handle);
+}
+
 hipblasStatus_t hipblasLtCreate(hipblasLtHandle_t *out_handle)
 {
     struct native_device device;
@@ -78,11 +83,6 @@ hipblasStatus_t hipblasLtGetArchName(char **out_name)
 /* ---- Tasks ---- */
 
 static const char product_name[] = "hipblasLtMatmul";
-
-static bool is_empty(const struct task *task)
-{
-    return task->call.sizes[SIZE_M] == 0 || task->call.sizes[SIZE_N] == 0;
-}
 
 /* Returns whether all are open. */
 static bool find_descriptors(struct request *request, hipblasLtMatmulDesc_t descriptor,

@@ -15,7 +15,8 @@ enum {
     PRODUCT_TRANS_B,
     PRODUCT_EPILOGUE = 7,
     PRODUCT_BIAS,
-    PRODUCT_AUX = 11,
+    PRODUCT_BIAS_STRIDE = 10,
+    PRODUCT_AUX,
     PRODUCT_AUX_STEP,
     PRODUCT_AUX_STRIDE,
     PRODUCT_A_SCALE = 17,
@@ -132,6 +133,8 @@ static int pointer_mode_of(const struct task *task)
 
 static int compute_type_of(const struct task *task)
 {
+    if (task->call.cuda.is_from_cuda)
+        return task->call.cuda.compute_type;
     if (task->call.operands[SLOT_A].type != ELEMENT_FLOAT) /* it has nothing to round them to */
         return cublas_compute_type(task->call.type);
     switch (task->compute_type) {
@@ -164,11 +167,14 @@ static hipError_t set_epilogue(const struct task *task, struct descriptor *produ
     if (task->epilogue & STEPS_WITH_BIAS) {
         SET(MatmulDesc, product, PRODUCT_BIAS, void *, task->bias.data);
         SET(MatmulDesc, product, PRODUCT_BIAS_TYPE, uint32_t, elements[task->bias.type].hip);
+        if (task->bias.stride)
+            SET(MatmulDesc, product, PRODUCT_BIAS_STRIDE, int64_t, task->bias.stride);
     }
     if (task->epilogue & STEP_AUX) {
         SET(MatmulDesc, product, PRODUCT_AUX, void *, task->aux.data);
         SET(MatmulDesc, product, PRODUCT_AUX_STEP, int64_t, task->aux.step);
-        SET(MatmulDesc, product, PRODUCT_AUX_TYPE, uint32_t, elements[task->aux.type].hip);
+        if (!has_mask(task))
+            SET(MatmulDesc, product, PRODUCT_AUX_TYPE, uint32_t, elements[task->aux.type].hip);
         if (task->call.batch_count > 1)
             SET(MatmulDesc, product, PRODUCT_AUX_STRIDE, int64_t, task->aux.stride);
     }
@@ -207,7 +213,8 @@ static hipError_t choose(void *data)
     CALL(MatmulPreferenceInit_internal, &wish, sizeof wish);
     SET(MatmulPreference, &wish, PREFER_WORKSPACE, uint64_t, job->task.workspace_size);
     /* It might join partial sums in the type of the output, which ROCm does not. */
-    SET(MatmulPreference, &wish, PREFER_REDUCTIONS, uint32_t, REDUCE_IN_COMPUTE_TYPE);
+    if (!job->task.call.cuda.is_from_cuda)
+        SET(MatmulPreference, &wish, PREFER_REDUCTIONS, uint32_t, REDUCE_IN_COMPUTE_TYPE);
     for (enum slot slot = SLOT_A; slot <= SLOT_D; slot++)
         SET(MatmulPreference, &wish, PREFER_ALIGNMENT_OF_A + (int)(slot - SLOT_A), uint32_t,
             alignment_of(&job->task.call, slot));
@@ -271,7 +278,7 @@ static void adapt_product(struct task *task)
         c->type = task->bias.type == ELEMENT_BFLOAT16 ? ELEMENT_BFLOAT16 : ELEMENT_HALF;
     }
     /* A product into bytes is scaled by floats. */
-    if (call->operands[SLOT_D].type == ELEMENT_INT8 &&
+    if (call->operands[SLOT_D].type == ELEMENT_INT8 && call->operands[BETA].type == ELEMENT_INT32 &&
         pointer_mode_of(task) == HIPBLASLT_POINTER_MODE_HOST) {
         for (enum slot slot = ALPHA; slot <= BETA; slot++) {
             element_store(ELEMENT_FLOAT, &call->held[slot],

@@ -103,13 +103,13 @@ static void sum_factor(const struct bench *bench, struct part part)
 /* ---- The epilogue ---- */
 
 /* What all the tiles in these rows share. */
-static void start_rows(struct bench *bench, int64_t row, int64_t count)
+static void start_rows(struct bench *bench, int64_t problem, int64_t row, int64_t count)
 {
     const struct task *task = bench->task;
     void *factors[] = {task->alphas, task->has_vector_scales ? task->scales[SCALED_A] : NULL};
     bench->has_row_scales = false;
     for (size_t i = 0; i < COUNT_OF(factors); i++) {
-        struct operand vector = {factors[i], .type = task->call.type};
+        struct operand vector = {factors[i], .type = task->call.operands[BETA].type};
         if (!vector.data)
             continue;
         if (bench->has_row_scales)
@@ -120,9 +120,43 @@ static void start_rows(struct bench *bench, int64_t row, int64_t count)
         bench->has_row_scales = true;
     }
     if (task->epilogue & STEP_BIAS)
-        load(bench, BIASES, &task->bias, row, 0, count);
+        load(bench, BIASES, &task->bias, problem * task->bias.stride + row, 0, count);
     if (task->epilogue & STEP_SUM_D)
         clear(bench, TOTALS, count);
+}
+
+/* A byte of the mask may also have bits of another part. */
+static void keep_in_mask(const struct bench *bench, const void *x, int64_t first_bit, int64_t count)
+{
+    _Atomic uint8_t *bytes = bench->task->aux.data;
+    for (int64_t i = 0; i < count;) {
+        unsigned bit = (unsigned)((first_bit + i) % CHAR_BIT), ours = 0, set = 0;
+        _Atomic uint8_t *byte = &bytes[(first_bit + i) / CHAR_BIT];
+        for (; bit < CHAR_BIT && i < count; bit++, i++) {
+            double value = bench->type == ELEMENT_FLOAT ? ((float *)x)[i] : ((double *)x)[i];
+            ours |= 1U << bit;
+            set |= (unsigned)(value > 0) << bit;
+        }
+        if (ours == UINT8_MAX) {
+            atomic_store_explicit(byte, (uint8_t)set, memory_order_relaxed);
+        } else {
+            *byte &= (uint8_t)~ours;
+            *byte |= (uint8_t)set;
+        }
+    }
+}
+
+static void apply_mask(const struct bench *bench, void *x, int64_t first_bit, int64_t count)
+{
+    const uint8_t *bytes = bench->task->aux.data;
+    for (int64_t i = 0; i < count; i++) {
+        if (bytes[(first_bit + i) / CHAR_BIT] >> (first_bit + i) % CHAR_BIT & 1)
+            continue;
+        if (bench->type == ELEMENT_FLOAT)
+            ((float *)x)[i] = 0;
+        else
+            ((double *)x)[i] = 0;
+    }
 }
 
 /* `column` counts from the tile's first. */
@@ -132,9 +166,14 @@ static void activate(const struct bench *bench, void *x, struct part tile, int64
     unsigned steps = bench->task->epilogue;
     int64_t count = tile.shape.rows;
     struct operand aux = bench->task->aux;
-    if (steps & STEP_AUX)
-        aux.data = matrix_at(&aux, tile.problem * aux.stride + tile.row, tile.column);
-    if (steps & STEP_DGELU) {
+    int64_t first = tile.problem * aux.stride + tile.row + tile.column * aux.step;
+    if ((steps & STEP_AUX) && !has_mask(bench->task))
+        aux.data = matrix_at(&aux, first, 0);
+    if (steps & STEP_DRELU) {
+        apply_mask(bench, x, first + column * aux.step, count);
+    } else if (has_mask(bench->task)) {
+        keep_in_mask(bench, x, first + column * aux.step, count);
+    } else if (steps & STEP_DGELU) {
         loops->dgelu(x, load(bench, SPARE, &aux, 0, column, count), count);
     } else if (steps & STEP_AUX) {
         loops->scale(bench->vectors[SPARE], bench->aux_scale, x, count);
@@ -211,7 +250,7 @@ static double run_with_epilogue(const struct task *task, struct part part, struc
         bench.vectors[vector] = vectors[vector];
     for (int64_t row = 0; row < part.shape.rows; row += most.rows) {
         int64_t count = least_of(most.rows, part.shape.rows - row);
-        start_rows(&bench, part.row + row, count);
+        start_rows(&bench, part.problem, part.row + row, count);
         for (int64_t column = 0; column < part.shape.columns; column += most.columns)
             run_tile(&bench, part_within(part, row, column, most));
         if (task->epilogue & STEP_SUM_D)

@@ -17,6 +17,7 @@ enum {
     STEP_GELU = HIPBLASLT_EPILOGUE_GELU,
     STEP_AUX = HIPBLASLT_EPILOGUE_GELU_AUX - STEP_GELU,
     STEP_DGELU = HIPBLASLT_EPILOGUE_DGELU - STEP_AUX,
+    STEP_DRELU = 8, /* only cuBLASLt's */
     STEP_SUM_D = HIPBLASLT_EPILOGUE_DGELU_BGRAD - HIPBLASLT_EPILOGUE_DGELU,
     STEP_SUM_A = HIPBLASLT_EPILOGUE_BGRADA,
     STEP_SUM_B = HIPBLASLT_EPILOGUE_BGRADB,
@@ -31,12 +32,24 @@ struct task {
     hipblasComputeType_t compute_type;
     uint32_t epilogue; /* a set of steps */
     struct operand bias, aux;
-    bool has_alphas; /* one for each row, and then the call has no alpha */
+    bool has_alphas; /* one for each row, of beta's type, and then the call has no alpha */
     void *alphas, *amax, *scales[SCALED_COUNT];
     bool has_vector_scales; /* A's has a number for each row of D, and B's for each column */
     void *workspace;
     size_t workspace_size;
 };
+
+/* Whether the auxiliary matrix has a bit for each number, which says that ReLU let it through. Its
+ * step and its stride then count bits. */
+static inline bool has_mask(const struct task *task)
+{
+    return (task->epilogue & STEP_AUX) && (task->epilogue & (STEP_RELU | STEP_DRELU));
+}
+
+static inline bool reads_aux(const struct task *task)
+{
+    return task->epilogue & (STEP_DGELU | STEP_DRELU);
+}
 
 /* ELEMENT_INVALID for the compute types that hipBLASLt does not take. */
 static inline enum element type_of_sums(hipblasComputeType_t type)
@@ -50,6 +63,11 @@ static inline enum element type_of_sums(hipblasComputeType_t type)
     case HIPBLAS_COMPUTE_32I: return ELEMENT_INT32;
     default: return ELEMENT_INVALID;
     }
+}
+
+static inline bool is_empty(const struct task *task)
+{
+    return task->call.sizes[SIZE_M] == 0 || task->call.sizes[SIZE_N] == 0;
 }
 
 static inline bool is_known_zero(const struct call *call, enum slot scalar)

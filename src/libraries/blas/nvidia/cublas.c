@@ -72,6 +72,8 @@ void cublas_destroy(void *handle)
 hipError_t cublas_prepare(void *handle, const struct call *call, void *stream)
 {
     PASS_ON(cublas_error(cublas.cublasSetStream_v2(handle, stream)));
+    if (call->cuda.is_from_cuda) /* and so are all that this handle is given */
+        PASS_ON(cublas_error(cublas.cublasSetMathMode(handle, call->cuda.math_mode)));
     return cublas_error(cublas.cublasSetPointerMode_v2(handle, !call->pointers_on_host));
 }
 
@@ -98,7 +100,8 @@ static any_function *look_up(const struct call *call)
     const struct routine *routine = routine_of(call);
     bool is_ex = goes_by_ex(call);
     char stem[NAME_SIZE], name[2 * NAME_SIZE];
-    snprintf(stem, sizeof stem, "%s%s%s%s", is_ex ? "" : routine->prefixes[call->type],
+    snprintf(stem, sizeof stem, "%s%s%s%s",
+             is_ex ? ex_prefix(call->id) : routine->prefixes[call->type],
              is_ex ? routine->name : routine_name(routine, call->type), batchings[call->batching],
              is_ex ? "Ex" : "");
     stem[0] = (char)toupper(stem[0]);
@@ -159,7 +162,7 @@ static void add_operand(struct words *words, const struct call *call,
 static word compute_word(const struct call *call)
 {
     if (call->id == GEMM)
-        return cublas_compute_type(call->type);
+        return call->cuda.compute_type ?: cublas_compute_type(call->type);
     return elements[is_engine_element(call->type) ? call->type : ELEMENT_FLOAT].hip;
 }
 
