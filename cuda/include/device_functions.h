@@ -8,6 +8,7 @@
 
 #include "detail/atomics.h"
 #include "detail/barriers.h"
+#include "detail/dialect.h"
 #include "detail/ids.h"
 #include "detail/integers.h"
 #include "detail/math.h"

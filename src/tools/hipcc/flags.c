@@ -45,7 +45,8 @@ static const char nvcc_silent_warnings[] =
     "cuda-compat c++11-narrowing vla-cxx-extension register reserved-user-defined-literal "
     "c99-designator gnu-designator pass-failed unused-private-field unused-lambda-capture "
     "unneeded-internal-declaration unused-const-variable missing-braces mismatched-tags "
-    "c++14-extensions c++17-extensions c++20-extensions undefined-var-template";
+    "c++14-extensions c++17-extensions c++20-extensions undefined-var-template "
+    "duplicate-decl-specifier parentheses ignored-pragmas";
 
 /* Clang sees device code in its host pass too, where GCC would not. */
 static const char nvcc_mild_warnings[] =

@@ -66,4 +66,22 @@ bool adapt_would_help(const char *diagnostics);
 /* `source` is preprocessed. */
 struct text adapt_source(const struct text *source);
 
+/* What Clang says of a launch in CUDA's device code. */
+#define LAUNCH_NEEDS_RDC                                                                           \
+    "kernel launch from __device__ or __global__ function requires relocatable device code (i.e. " \
+    "requires -fgpu-rdc)"
+
+/* Whether Clang may have refused something that nvcc accepts, and that the next two rewrite. */
+bool dialect_would_help(const char *diagnostics);
+
+/* Rewrites what can be known by its tokens alone. `source` is preprocessed. */
+struct text dialect_rewrite(const struct text *source);
+
+/* Rewrites what the diagnostics point to, by their lines and columns within `source`. Returns false
+ * if there is nothing that it can do. */
+bool dialect_mend(struct text *source, const char *diagnostics);
+
+/* Where Clang's words would mislead a user of nvcc, puts ours. */
+void dialect_explain(struct text *diagnostics);
+
 #endif

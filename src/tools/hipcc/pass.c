@@ -170,17 +170,58 @@ static struct text preprocess(struct job *job, const struct pass *pass)
     return read_or_die(first.output);
 }
 
+/* `own_places` has Clang name places in the text itself, and all that it refuses. */
+static void run_on_text(struct job *job, const struct pass *pass, const struct text *text,
+                        bool own_places, struct run *run)
+{
+    text_free(&run->diagnostics);
+    *run = prepare_for_text(job, pass, *text);
+    /* Clang holds many warnings back within macros, which it can no longer see. */
+    strings_add(&run->command, "-w");
+    if (own_places)
+        STRINGS_ADD(&run->command, "-Xclang", "-fno-diagnostics-use-presumed-location",
+                    "-fno-color-diagnostics", "-fno-caret-diagnostics", "-ferror-limit=0");
+    run->result = try_step(job->options, process_of(pass, run));
+}
+
+/* One error may hide another, so this takes rounds. Returns whether the pass has succeeded. */
+static bool mend_dialect(struct job *job, const struct pass *pass, struct text *text,
+                         struct run *run)
+{
+    enum { MOST_ROUNDS = 5 };
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        run_on_text(job, pass, text, true, run);
+        if (process_succeeded(run->result))
+            return true;
+        if (!dialect_mend(text, text_string(&run->diagnostics)))
+            break;
+    }
+    return false;
+}
+
+static void try_rewritten(struct job *job, const struct pass *pass, struct run *run)
+{
+    struct text original = preprocess(job, pass), text = adapt_source(&original);
+    text_free(&original);
+    if (job->options->as_nvcc) {
+        struct text adapted = text;
+        text = dialect_rewrite(&adapted);
+        text_free(&adapted);
+    }
+    if (!job->options->as_nvcc || !mend_dialect(job, pass, &text, run))
+        run_on_text(job, pass, &text, false, run);
+    text_free(&text);
+}
+
 static void conclude(struct job *job, const struct pass *pass, struct run *run)
 {
-    if (!process_succeeded(run->result) && adapt_would_help(text_string(&run->diagnostics))) {
-        struct text text = preprocess(job, pass);
-        text_free(&run->diagnostics);
-        *run = prepare_for_text(job, pass, adapt_source(&text));
-        text_free(&text);
-        /* Clang holds many warnings back within macros, which it can no longer see. */
-        strings_add(&run->command, "-w");
-        run->result = try_step(job->options, process_of(pass, run));
-    }
+    const char *diagnostics = text_string(&run->diagnostics);
+    bool as_nvcc = job->options->as_nvcc;
+    if (!process_succeeded(run->result) &&
+        (adapt_would_help(diagnostics) || (as_nvcc && dialect_would_help(diagnostics))))
+        try_rewritten(job, pass, run);
+    if (as_nvcc)
+        dialect_explain(&run->diagnostics);
     report(job, run);
 }
 
