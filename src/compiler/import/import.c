@@ -14,6 +14,7 @@ static const struct pass passes[] = {
     {"place-globals", .change = import_globals},
     {"place-locals", .change = import_locals, .needs = "adopt-layout"},
     {"pass-parameters", .change = import_parameters, .needs = "place-locals"},
+    {"allow-estimates", .change = import_estimates},
     {"restore-scopes", .change = import_scopes},
     {"spell-out-printf", .change = import_printf},
     {"link-cuda-builtins", .change = import_builtins, .needs = "adopt-layout"},

@@ -23,6 +23,9 @@ void import_locals(struct unit *unit);
  * the structures that it is given by value. */
 void import_parameters(struct unit *unit);
 
+/* Lets divisions and roots of floats be inexact, where the build asks for that. */
+void import_estimates(struct unit *unit);
+
 /* Gives atomics the scopes that Clang drops. */
 void import_scopes(struct unit *unit);
 

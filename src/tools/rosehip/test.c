@@ -18,19 +18,22 @@ static const char help[] =
     "that exit with 0 on success (77: skipped).\n"
     "\n"
     "  --offload-arch=gfxNNN   Test as this chip; repeat it to run each test for several\n"
+    "  -arch=sm_NN             The same for CUDA source, which every .cu file then is\n"
+    "  --cuda                  Every .cu file is CUDA, not only those that use its names\n"
     "  -jN, --jobs=N           Tests at a time (default: the number of cores)\n"
     "  --timeout=SECONDS       Limit for each test (120)\n"
     "  --junit=FILE            Also write the results as JUnit XML\n"
     "  --check[=LIST]          Run under the checker, whose findings fail a test\n"
     "  --verbose               Show the output of passing tests too\n"
     "\n"
-    "Other options go to hipcc, each as one argument: -Iinclude, -DNAME=1, -O0.\n";
+    "Other options go to the compiler, each as one argument: -Iinclude, -DNAME=1, -O0.\n";
 
 enum { DEFAULT_TIME_LIMIT = 120, BUILD_TIME_LIMIT = 1800 };
 
 struct run {
     struct test_settings settings;
-    struct strings archs, files;
+    struct strings archs, cuda_archs, files;
+    bool all_cu_is_cuda;
     const char *junit;
     unsigned workers;
     ARRAY(struct test_job) jobs;
@@ -100,8 +103,13 @@ static void parse_arguments(struct run *run, char **argv)
             exit(0);
         } else if ((value = string_after(word, "--offload-arch="))) {
             struct strings *list =
-                string_after(value, "sm_") ? &run->settings.hipcc_flags : &run->archs;
+                string_after(value, "sm_") ? &run->settings.compiler_flags : &run->archs;
             strings_add(list, list == &run->archs ? value : word);
+        } else if ((value = string_after(word, "-arch="))) {
+            strings_add(&run->cuda_archs, value);
+            run->all_cu_is_cuda = true;
+        } else if (equal(word, "--cuda")) {
+            run->all_cu_is_cuda = true;
         } else if ((value = string_after(word, "--jobs=")) || (value = string_after(word, "-j"))) {
             run->workers = (unsigned)positive_number(*value || !next[1] ? value : *++next, "-j");
         } else if ((value = string_after(word, "--timeout="))) {
@@ -113,13 +121,35 @@ static void parse_arguments(struct run *run, char **argv)
         } else if (equal(word, "--verbose")) {
             run->settings.verbose = true;
         } else if (word[0] == '-') {
-            strings_add(&run->settings.hipcc_flags, word);
+            strings_add(&run->settings.compiler_flags, word);
         } else {
             add_path(&run->files, word);
         }
     }
     if (!run->files.count)
         die("no tests were found; see `rosehip test --help`");
+}
+
+static bool is_cuda_file(const struct run *run, const char *path)
+{
+    if (!equal(path_extension(path), ".cu"))
+        return false;
+    struct text source = {0};
+    bool is_cuda = run->all_cu_is_cuda || (file_read(path, TEST_MAX_SOURCE_SIZE, &source) == 0 &&
+                                           test_speaks_cuda(text_string(&source)));
+    text_free(&source);
+    return is_cuda;
+}
+
+static void add_jobs(struct run *run, const char *path)
+{
+    struct test_job job = {
+        .settings = &run->settings, .path = path, .is_cuda = is_cuda_file(run, path)};
+    const struct strings *archs = job.is_cuda ? &run->cuda_archs : &run->archs;
+    for (size_t i = 0; i < archs->count; i++) {
+        job.arch = archs->items[i];
+        need(array_push(&run->jobs, job));
+    }
 }
 
 static void *work(void *argument)
@@ -155,11 +185,10 @@ int test_command(int argc, char **argv)
     parse_arguments(&run, argv);
     if (!run.archs.count)
         strings_add(&run.archs, NULL);
+    if (!run.cuda_archs.count)
+        strings_add(&run.cuda_archs, NULL);
     for (size_t i = 0; i < run.files.count; i++)
-        for (size_t j = 0; j < run.archs.count; j++)
-            need(array_push(&run.jobs, (struct test_job){.settings = &run.settings,
-                                                         .path = run.files.items[i],
-                                                         .arch = run.archs.items[j]}));
+        add_jobs(&run, run.files.items[i]);
     scratch_start();
     run_jobs(&run);
     if (scratch_interrupted())

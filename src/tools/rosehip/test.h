@@ -18,7 +18,7 @@ struct test_result {
 };
 
 struct test_settings {
-    struct strings hipcc_flags;
+    struct strings compiler_flags;
     double time_limit, build_time_limit;
     bool verbose;
 };
@@ -26,13 +26,17 @@ struct test_settings {
 struct test_job {
     const struct test_settings *settings;
     const char *path; /* as the user gave it */
-    const char *arch; /* NULL: hipcc's default */
+    const char *arch; /* NULL: the compiler's default */
+    bool is_cuda;
     unsigned worker;
     ARRAY(struct test_result) results;
 };
 
 /* Whether a source that was found in a folder is a test, rather than a part of one. */
 bool test_is_runnable(const char *source);
+
+/* Whether the source has names of CUDA's and none of HIP's. hipcc takes .cu files too. */
+bool test_speaks_cuda(const char *source);
 
 void test_run_job(struct test_job *job);
 

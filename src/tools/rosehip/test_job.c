@@ -47,6 +47,12 @@ bool test_is_runnable(const char *source)
            matches(source, "^[^/]*\\<main[ \t]*\\(");
 }
 
+bool test_speaks_cuda(const char *source)
+{
+    return matches(source, "\\<(cuda[A-Z_./]|CUDA_|__CUDA|thrust[:/]|cub[:/])") &&
+           !matches(source, "\\<(hip[A-Z_/]|HIP_|__HIP|HIT_START)");
+}
+
 static struct outcome run(const struct workspace *space, const struct strings *command,
                           const char *folder, double time_limit)
 {
@@ -131,13 +137,17 @@ static const char *find_above(const struct workspace *space, const char *relativ
 }
 
 /* The test's own tree comes before the support files that Rosehip has. */
-static struct strings hipcc_command(const struct workspace *space)
+static struct strings compiler_command(const struct workspace *space)
 {
     struct strings command = {0};
-    strings_add(&command, installed(PREFIX_HIPCC));
+    bool is_cuda = space->job->is_cuda;
+    strings_add(&command, installed(is_cuda ? PREFIX_NVCC : PREFIX_HIPCC));
+    if (is_cuda)
+        strings_add(&command, "-forward-unknown-to-host-compiler");
     if (space->job->arch)
-        strings_add(&command, formatted("--offload-arch=%s", space->job->arch));
-    strings_add_all(&command, &space->job->settings->hipcc_flags);
+        strings_add(&command,
+                    formatted(is_cuda ? "-arch=%s" : "--offload-arch=%s", space->job->arch));
+    strings_add_all(&command, &space->job->settings->compiler_flags);
     const char *own = find_above(space, "test_common.h");
     if (own)
         STRINGS_ADD(&command, "-I", own);
@@ -157,7 +167,7 @@ static struct outcome build(const struct workspace *space, struct strings *comma
 static bool build_source(const struct workspace *space, const struct strings *more,
                          struct strings *program)
 {
-    struct strings command = hipcc_command(space);
+    struct strings command = compiler_command(space);
     const char *stem = stem_of(space->source);
     strings_add(&command, space->source);
     strings_add_all(&command, more);
@@ -277,7 +287,7 @@ static struct outcome build_directive(const struct workspace *space,
         STRINGS_ADD(&command, "sh", "-c", text_string(&line));
         return run(space, &command, space->folder, space->job->settings->build_time_limit);
     }
-    command = hipcc_command(space);
+    command = compiler_command(space);
     for (size_t i = 0; i < directive->words.count; i++) {
         const char *name = substitute(space, directive->words.items[i], false);
         const char *path = formatted("%s/%s", folder_of(space->source), name);
