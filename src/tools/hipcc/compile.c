@@ -226,6 +226,8 @@ static void write_rule(struct job *job)
     if (job->options->dry_run)
         return;
     struct text text = read_or_die(rule);
+    if (job->options->as_nvcc)
+        text = dependencies_as_nvcc(text_string(&text));
     write_output(dependency_file(job) ? dependency_file(job) : job->output, &text);
     text_free(&text);
 }

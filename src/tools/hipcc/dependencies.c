@@ -38,3 +38,22 @@ void dependencies_merge(const char *file, const char *device_file, bool phony_ta
     need(!merged.failed && !phony.failed);
     write_or_die(file, merged.data, merged.size);
 }
+
+struct text dependencies_as_nvcc(const char *rules)
+{
+    struct strings words = {0};
+    struct text text = {0};
+    const char *end = split_rule(rules, &words), *separator = "";
+    bool has_colon = false;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        bool ends_targets = !has_colon && string_ends_with(word, ":");
+        int length = (int)strlen(word) - (ends_targets ? 1 : 0);
+        text_printf(&text, "%s%.*s%s", separator, length, word, ends_targets ? " :" : "");
+        separator = has_colon ? " \\\n    " : " ";
+        has_colon |= ends_targets;
+    }
+    text_add(&text, end);
+    need(!text.failed);
+    return text;
+}

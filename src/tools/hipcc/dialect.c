@@ -14,14 +14,14 @@ struct word {
 
 /* The text's tokens, without its line markers. */
 struct source {
-    const struct text *text;
+    struct text *text;
     ARRAY(struct word) words;
     struct edits edits;
 };
 
 #define NOWHERE SIZE_MAX
 
-static struct source read_source(const struct text *text)
+static struct source read_source(struct text *text)
 {
     struct source source = {.text = text};
     bool in_system_header = false;
@@ -37,10 +37,12 @@ static struct source read_source(const struct text *text)
     return source;
 }
 
-static struct text write_source(struct source *source)
+static void write_source(struct source *source)
 {
+    struct text edited = edits_apply(&source->edits, source->text);
+    text_free(source->text);
+    *source->text = edited;
     array_free(&source->words);
-    return edits_apply(&source->edits, source->text);
 }
 
 /* Before the first and after the last there are tokens of no size. */
@@ -145,7 +147,7 @@ static bool is_idle_device_attribute(const struct source *source, size_t i)
     return has(source, i, DEVICE_ATTRIBUTE) && (of_lambda || of_shared);
 }
 
-struct text dialect_rewrite(const struct text *text)
+void dialect_rewrite(struct text *text)
 {
     struct source source = read_source(text);
     for (size_t i = 0; i < source.words.count; i++) {
@@ -154,7 +156,7 @@ struct text dialect_rewrite(const struct text *text)
         else if (is_stray_hint(&source, i) || is_idle_device_attribute(&source, i))
             put(&source, i, "");
     }
-    return write_source(&source);
+    write_source(&source);
 }
 
 /* ---- What the diagnostics show ---- */
@@ -364,9 +366,7 @@ bool dialect_mend(struct text *text, const char *diagnostics)
         if (strstr(lines.items[i], ": error: "))
             mend_error(&source, &lines.items[i]);
     bool has_mended = source.edits.count;
-    struct text mended = write_source(&source);
-    text_free(text);
-    *text = mended;
+    write_source(&source);
     return has_mended;
 }
 

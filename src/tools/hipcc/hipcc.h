@@ -109,6 +109,9 @@ void diagnostics_show_new(const char *diagnostics, struct text *shown);
 /* Adds to the make rule in `file` the headers that only the rule in `device_file` has. */
 void dependencies_merge(const char *file, const char *device_file, bool phony_targets);
 
+/* The rules with " : " and a file on each line, which is how CMake's FindCUDA reads them. */
+struct text dependencies_as_nvcc(const char *rules);
+
 /* `output` is NULL for standard output. */
 void compile(const struct options *options, const struct input *input, const char *output);
 

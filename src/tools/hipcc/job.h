@@ -75,7 +75,7 @@ struct text adapt_source(const struct text *source);
 bool dialect_would_help(const char *diagnostics);
 
 /* Rewrites what can be known by its tokens alone. `source` is preprocessed. */
-struct text dialect_rewrite(const struct text *source);
+void dialect_rewrite(struct text *source);
 
 /* Rewrites what the diagnostics point to, by their lines and columns within `source`. Returns false
  * if there is nothing that it can do. */

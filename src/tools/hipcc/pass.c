@@ -201,13 +201,11 @@ static bool mend_dialect(struct job *job, const struct pass *pass, struct text *
 
 static void try_rewritten(struct job *job, const struct pass *pass, struct run *run)
 {
-    struct text original = preprocess(job, pass), text = adapt_source(&original);
+    struct text original = preprocess(job, pass);
+    if (job->options->as_nvcc)
+        dialect_rewrite(&original);
+    struct text text = adapt_source(&original);
     text_free(&original);
-    if (job->options->as_nvcc) {
-        struct text adapted = text;
-        text = dialect_rewrite(&adapted);
-        text_free(&adapted);
-    }
     if (!job->options->as_nvcc || !mend_dialect(job, pass, &text, run))
         run_on_text(job, pass, &text, false, run);
     text_free(&text);
