@@ -110,6 +110,30 @@ __ROSEHIP_DEVICE T reduce(const coalesced_group &group, T value, Operator &op)
                                  warpSize - 1 - __builtin_clz(lanes), warpSize);
 }
 
+/* From sm_80 on, these have an instruction. It is slower than shuffles for a part of a warp. */
+#if __CUDA_ARCH__ >= 800
+#define __ROSEHIP_REDUCE_WITH(T, Operand, Operator, function)                                      \
+    __ROSEHIP_DEVICE T reduce(const warp_tile &, T value, Operator<T> &)                           \
+    {                                                                                              \
+        return T(function(whole_warp, Operand(value)));                                            \
+    }                                                                                              \
+    __ROSEHIP_DEVICE T reduce(const coalesced_group &group, T value, Operator<T> &)                \
+    {                                                                                              \
+        return T(function(partitions::lanes_of(group), Operand(value)));                           \
+    }
+#define __ROSEHIP_REDUCTIONS(T)                                                                    \
+    __ROSEHIP_REDUCE_WITH(T, T, plus, __reduce_add_sync)                                           \
+    __ROSEHIP_REDUCE_WITH(T, T, less, __reduce_min_sync)                                           \
+    __ROSEHIP_REDUCE_WITH(T, T, greater, __reduce_max_sync)                                        \
+    __ROSEHIP_REDUCE_WITH(T, unsigned, bit_and, __reduce_and_sync)                                 \
+    __ROSEHIP_REDUCE_WITH(T, unsigned, bit_or, __reduce_or_sync)                                   \
+    __ROSEHIP_REDUCE_WITH(T, unsigned, bit_xor, __reduce_xor_sync)
+__ROSEHIP_REDUCTIONS(int)
+__ROSEHIP_REDUCTIONS(unsigned)
+#undef __ROSEHIP_REDUCTIONS
+#undef __ROSEHIP_REDUCE_WITH
+#endif
+
 template <unsigned Size, class T, class Operator>
 __ROSEHIP_DEVICE T reduce(const wide_tile<Size> &tile, T value, Operator &op)
 {

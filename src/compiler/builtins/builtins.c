@@ -114,11 +114,13 @@ void builtins_translate_accesses(struct unit *unit)
 
 void builtins_translate_matrices(struct unit *unit)
 {
-    struct library library = {.unit = unit};
+    struct library library = {.unit = unit, .is_checked = true};
     FOR_FUNCTIONS (function, unit->module)
         FOR_INSTRUCTIONS (instruction, function)
             if (matrix_instruction_of(instruction))
                 attempt(&library, rewrite_matrix, instruction);
+            else if (tensor_rewriter(instruction))
+                attempt(&library, tensor_rewriter(instruction), instruction);
     close_library(&library);
     array_free(&library.refusals);
 }

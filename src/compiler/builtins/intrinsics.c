@@ -204,6 +204,8 @@ void rewrite_intrinsic(struct library *library, LLVMValueRef call)
     }
     if (matrix_instruction_of(call))
         rewrite_matrix(library, call);
+    else if (tensor_rewriter(call))
+        tensor_rewriter(call)(library, call);
     else if (has_prefix(name_of(callee_of(call)), amd_prefix))
         call_library(library, call);
 }

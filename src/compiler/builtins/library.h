@@ -64,6 +64,7 @@ void note_unsupported_constructs(struct library *library);
 typedef void rewriter(struct library *library, LLVMValueRef instruction);
 rewriter *access_rewriter(LLVMValueRef instruction);     /* NULL: no builtin of accesses.h */
 rewriter *wave_state_rewriter(LLVMValueRef instruction); /* NULL: not endpgm or fpenv */
+rewriter *tensor_rewriter(LLVMValueRef instruction);     /* NULL: none of tensor_names.h */
 void rewrite_intrinsic(struct library *library, LLVMValueRef call);
 void rewrite_matrix(struct library *library, LLVMValueRef call);
 void rewrite_power(struct library *library, LLVMValueRef call); /* of __ocml_pow_f32 */

@@ -58,9 +58,10 @@ struct offer {
     unsigned count, word_count;
     LLVMValueRef words[MOST_INPUT_WORDS];
     LLVMValueRef first_lane; /* of the group that holds this depth */
+    bool is_in_quads;
 };
 
-static struct offer build_offer(const struct product *p, enum matrix_input input,
+static struct offer build_offer(const struct product *p, enum matrix_input input, unsigned tile,
                                 LLVMValueRef depth, unsigned count)
 {
     struct unit *unit = p->unit;
@@ -74,10 +75,12 @@ static struct offer build_offer(const struct product *p, enum matrix_input input
         unit->builder,
         build_by(unit, build_by(unit, run, LLVMUDiv, layout.groups), LLVMMul, layout.run),
         build_by(unit, depth, LLVMURem, layout.run), "");
+    if (tile)
+        slot = build_by(unit, slot, LLVMAdd, (int64_t)tile * layout.slots / layout.tiles);
     unsigned bits = count * number_bits(layout.type);
     LLVMValueRef first = build_by(unit, slot, LLVMMul, number_bits(layout.type));
-    struct offer offer = {layout.type, count,
-                          .first_lane = build_by(unit, group, LLVMMul, layout.lines)};
+    struct offer offer = {layout.type, count, .is_in_quads = p->form.family == FAMILY_NVIDIA};
+    offer.first_lane = offer.is_in_quads ? group : build_by(unit, group, LLVMMul, layout.lines);
     for (unsigned done = 0; done < bits; done += WORD_BITS) {
         LLVMValueRef word = build_bits(p, &layout, build_by(unit, first, LLVMAdd, done), bits);
         offer.words[offer.word_count++] =
@@ -92,6 +95,8 @@ static struct numbers fetch(struct unit *unit, const struct offer *offer, LLVMVa
     if (!offer->count)
         return numbers;
     LLVMValueRef words[MOST_INPUT_WORDS];
+    if (offer->is_in_quads)
+        line = build_by(unit, build_by(unit, line, LLVMURem, TILE_LINES), LLVMMul, QUAD);
     LLVMValueRef lane = LLVMBuildAdd(unit->builder, offer->first_lane, line, "");
     for (unsigned i = 0; i < offer->word_count; i++)
         words[i] = build_from_lane(unit, offer->words[i], lane);
@@ -113,17 +118,37 @@ static LLVMValueRef build_partner(struct unit *unit, const LLVMValueRef *group,
     return partner;
 }
 
+static void add_products_of_tiles(const struct product *p, LLVMValueRef *sums, LLVMValueRef depth,
+                                  unsigned count)
+{
+    struct unit *unit = p->unit;
+    for (unsigned slot = 0; slot < p->slots; slot++) {
+        struct offer rows =
+            build_offer(p, INPUT_A, matrix_tile_of_sum(p->form, INPUT_A, slot), depth, count);
+        struct offer columns =
+            build_offer(p, INPUT_B, matrix_tile_of_sum(p->form, INPUT_B, slot), depth, count);
+        struct numbers a = fetch(unit, &rows, p->lines[slot].row);
+        struct numbers b = fetch(unit, &columns, p->lines[slot].column);
+        for (unsigned i = 0; i < count; i++)
+            sums[slot] = build_product_step(unit, p->form.a, sums[slot], a.at[i], b.at[i]);
+    }
+}
+
 /* Adds the products of `count` numbers of A, from `depth` on. */
 static void add_products(const struct product *p, LLVMValueRef *sums, LLVMValueRef depth,
                          unsigned count)
 {
+    if (p->form.family == FAMILY_NVIDIA) {
+        add_products_of_tiles(p, sums, depth, count);
+        return;
+    }
     struct unit *unit = p->unit;
     bool is_sparse = p->form.kind == KIND_SPARSE;
     unsigned spread = is_sparse ? SPARSENESS : 1;
-    struct offer rows = build_offer(p, INPUT_A, depth, count);
-    struct offer places = build_offer(p, INPUT_POSITIONS, depth, count);
+    struct offer rows = build_offer(p, INPUT_A, 0, depth, count);
+    struct offer places = build_offer(p, INPUT_POSITIONS, 0, depth, count);
     struct offer columns =
-        build_offer(p, INPUT_B, build_by(unit, depth, LLVMMul, spread), count * spread);
+        build_offer(p, INPUT_B, 0, build_by(unit, depth, LLVMMul, spread), count * spread);
     unsigned slots_of_product = (p->slots - 1) / p->form.products + 1;
     struct numbers b = {0};
     for (unsigned slot = 0; slot < p->slots; slot++) {
@@ -193,8 +218,8 @@ static void add_scaled_stretches(const struct product *p, LLVMValueRef *sums)
     for (unsigned slot = 0; slot < p->slots; slot++)
         products[slot] = LLVMConstNull(LLVMTypeOf(sums[slot]));
     add_stretch(p, products, build_by(unit, stretch, LLVMMul, SCALED_DEPTH), SCALED_DEPTH);
-    struct offer rows = build_offer(p, INPUT_A_SCALES, stretch, 1);
-    struct offer columns = build_offer(p, INPUT_B_SCALES, stretch, 1);
+    struct offer rows = build_offer(p, INPUT_A_SCALES, 0, stretch, 1);
+    struct offer columns = build_offer(p, INPUT_B_SCALES, 0, stretch, 1);
     LLVMValueRef b_scale = fetch(unit, &columns, p->lines[0].column).at[0];
     for (unsigned slot = 0; slot < p->slots; slot++)
         sums[slot] = build_scaled_step(unit, sums[slot], products[slot],
@@ -219,7 +244,7 @@ static void expand(struct unit *unit, LLVMValueRef call)
     if (form.kind == KIND_SCALED)
         add_scaled_stretches(&product, sums);
     else
-        add_stretch(&product, sums, const_int(unit, 32, 0), a.groups * a.slots);
+        add_stretch(&product, sums, const_int(unit, 32, 0), matrix_line_length(&a));
     for (unsigned slot = 0; slot < product.slots; slot++)
         vector = LLVMBuildInsertElement(builder, vector, sums[slot], const_int(unit, 32, slot), "");
     LLVMBuildBr(builder, LLVMGetInstructionParent(call));

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "compiler/builtins/library.h"
+#include "compiler/builtins/tensor_names.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/primitive.h"
@@ -57,9 +58,25 @@ static void redirect(struct unit *unit, LLVMValueRef call, LLVMValueRef counterp
     replace_instruction(call, convert_result(unit, result, LLVMTypeOf(call)));
 }
 
+/* LLVM does not know that a warp runs these together. */
+static void keep_convergent(LLVMValueRef builtin, const struct tensor_instruction *tensor)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(builtin));
+    if (tensor->operation < TENSOR_COPY)
+        FOR_USERS (call, builtin)
+            LLVMAddCallSiteAttribute(
+                call, LLVMAttributeFunctionIndex,
+                LLVMCreateEnumAttribute(context, attribute_kind("convergent"), 0));
+}
+
 static void translate_builtin(struct unit *unit, LLVMModuleRef library, LLVMValueRef builtin)
 {
     LLVMValueRef counterpart = declare_counterpart(unit, library, builtin);
+    struct tensor_instruction tensor;
+    if (parse_tensor_name(name_of(builtin), &tensor)) {
+        keep_convergent(builtin, &tensor);
+        return;
+    }
     if (!counterpart && primitive_named(name_of(builtin)))
         return;
     for (LLVMUseRef use; (use = LLVMGetFirstUse(builtin));) {

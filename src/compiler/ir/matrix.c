@@ -46,6 +46,8 @@ static unsigned depth_of_input(struct matrix_form form, enum matrix_input input)
 static unsigned run_of_input(struct matrix_form form, enum matrix_input input, unsigned slots)
 {
     unsigned bits = number_bits(type_of_input(form, input == INPUT_POSITIONS ? INPUT_A : input));
+    if (form.family == FAMILY_NVIDIA)
+        return bits < WORD_BITS ? WORD_BITS / bits : 1;
     if (form.family == FAMILY_RDNA3 || bits < 8)
         return slots;
     bool is_long = form.family == FAMILY_CDNA || (form.kind == KIND_SPARSE && input == INPUT_B);
@@ -55,11 +57,16 @@ static unsigned run_of_input(struct matrix_form form, enum matrix_input input, u
 
 struct matrix_layout matrix_layout(struct matrix_form form, enum matrix_input input)
 {
-    struct matrix_layout layout = {.type = type_of_input(form, input)};
+    struct matrix_layout layout = {.type = type_of_input(form, input), .tiles = 1};
     /* On RDNA 3 each half of the wave has all of A and B, and makes its sums from its own copy. */
     layout.lines = form.family == FAMILY_RDNA3 ? 2 * form.size : form.size * form.products;
     layout.groups = matrix_wave_size(form) / layout.lines;
-    layout.slots = depth_of_input(form, input) / layout.groups;
+    if (form.family == FAMILY_NVIDIA) {
+        layout.tiles = has_rows(input) ? form.size / TILE_LINES : form.tiles_across;
+        layout.lines = layout.tiles * TILE_LINES;
+        layout.groups = QUAD;
+    }
+    layout.slots = layout.tiles * depth_of_input(form, input) / layout.groups;
     layout.run = run_of_input(form, input, layout.slots);
     layout.words = (layout.slots * number_bits(layout.type) + WORD_BITS - 1) / WORD_BITS;
     if (input != INPUT_A) {
@@ -68,6 +75,17 @@ struct matrix_layout matrix_layout(struct matrix_form form, enum matrix_input in
     }
     ASSERT(layout.words <= MOST_INPUT_WORDS && layout.slots <= MOST_SLOTS);
     return layout;
+}
+
+unsigned matrix_line_length(const struct matrix_layout *layout)
+{
+    return layout->groups * layout->slots / layout->tiles;
+}
+
+unsigned matrix_tile_of_sum(struct matrix_form form, enum matrix_input input, unsigned slot)
+{
+    unsigned tile = slot / TILE_SUMS, down = form.size / TILE_LINES;
+    return has_rows(input) ? tile % down : tile / down;
 }
 
 unsigned matrix_depth(const struct matrix_layout *layout, unsigned group, unsigned slot)
@@ -83,6 +101,8 @@ unsigned matrix_word_count(struct matrix_form form)
 
 unsigned matrix_sum_slots(struct matrix_form form)
 {
+    if (form.family == FAMILY_NVIDIA)
+        return form.size / TILE_LINES * form.tiles_across * TILE_SUMS;
     return form.size * form.size * form.products / matrix_wave_size(form);
 }
 
@@ -98,11 +118,29 @@ static unsigned run_of_sums(struct matrix_form form)
     return form.family == FAMILY_CDNA ? CDNA_SUM_RUN : RDNA4_SUM_RUN;
 }
 
+static struct matrix_lines build_lines_in_tiles(struct unit *unit, struct matrix_form form,
+                                                LLVMValueRef lane, LLVMValueRef slot)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef lines =
+        build_by(unit, build_by(unit, slot, LLVMUDiv, TILE_SUMS), LLVMMul, TILE_LINES);
+    LLVMValueRef row = LLVMBuildAdd(builder, build_by(unit, lines, LLVMURem, form.size),
+                                    build_by(unit, lane, LLVMUDiv, QUAD), "");
+    LLVMValueRef first =
+        build_by(unit, build_by(unit, lines, LLVMUDiv, form.size), LLVMMul, TILE_LINES);
+    LLVMValueRef within = LLVMBuildAdd(
+        builder, build_by(unit, build_by(unit, lane, LLVMURem, QUAD), LLVMMul, TILE_SUMS),
+        build_by(unit, slot, LLVMURem, TILE_SUMS), "");
+    return (struct matrix_lines){row, LLVMBuildAdd(builder, first, within, "")};
+}
+
 /* A result is held as an input is, with its columns for lines. Several products lie one below the
  * other, but the smallest side by side. */
 struct matrix_lines build_lines_of_sum(struct unit *unit, struct matrix_form form,
                                        LLVMValueRef lane, LLVMValueRef slot)
 {
+    if (form.family == FAMILY_NVIDIA)
+        return build_lines_in_tiles(unit, form, lane, slot);
     LLVMBuilderRef builder = unit->builder;
     unsigned wave = matrix_wave_size(form), run = run_of_sums(form);
     unsigned across = form.size * form.size < wave ? form.size * form.products : form.size;

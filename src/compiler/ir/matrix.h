@@ -1,4 +1,4 @@
-/* PRIMITIVE_MATRIX, the product that every MFMA and WMMA instruction comes down to:
+/* PRIMITIVE_MATRIX, the product that every MFMA, WMMA and mma.sync comes down to:
  *
  *   sums = __rosehip_matrix(i64 form, sums, the i32 words of each input in turn)
  *
@@ -10,7 +10,7 @@
 
 #include "compiler/ir/matrix_numbers.h"
 
-enum matrix_family { FAMILY_CDNA, FAMILY_RDNA3, FAMILY_RDNA4 };
+enum matrix_family { FAMILY_CDNA, FAMILY_RDNA3, FAMILY_RDNA4, FAMILY_NVIDIA };
 
 enum matrix_kind {
     KIND_DENSE,
@@ -25,13 +25,14 @@ enum matrix_step { STEP_ALL, STEP_ENTER, STEP_MULTIPLY, STEP_LEAVE };
 
 struct matrix_form {
     uint8_t family, kind;
-    uint8_t size;        /* the rows of a result, and its columns */
-    uint8_t depth;       /* the rows of B */
-    uint8_t products;    /* that are made side by side; AMD calls them blocks */
-    uint8_t a, b;        /* enum number_type */
-    uint8_t flushes : 1; /* denormal numbers of A and B count as zero */
-    uint8_t is_xf32 : 1; /* their floats have only 10 bits of fraction */
-    uint8_t step : 6;    /* enum matrix_step */
+    uint8_t size;             /* the rows of a result, and on AMD its columns */
+    uint8_t depth;            /* the rows of B */
+    uint8_t products;         /* that are made side by side; AMD calls them blocks */
+    uint8_t a, b;             /* enum number_type */
+    uint8_t flushes : 1;      /* denormal numbers of A and B count as zero */
+    uint8_t is_xf32 : 1;      /* their floats have only 10 bits of fraction */
+    uint8_t step : 2;         /* enum matrix_step */
+    uint8_t tiles_across : 4; /* of NVIDIA's result */
 };
 
 enum matrix_input {
@@ -52,15 +53,28 @@ static inline bool has_rows(enum matrix_input input)
 }
 
 /* Lane n holds a part of line n % lines, and is in *group* n / lines. The groups take turns along
- * the line, each with a *run* of numbers. */
+ * the line, each with a *run* of numbers.
+ *
+ * NVIDIA's lines come in *tiles* of 8. A *quad* of neighbouring lanes shares one line of each, so
+ * lane n is in group n % 4 of line n / 4. Its slots go tile by tile. Of the result it has two
+ * neighbouring sums in each tile, and those tiles go down before they go across. */
+enum { TILE_LINES = 8, TILE_SUMS = 2, QUAD = 4, MOST_TILES = 4 };
+
+/* Marks a load of words of which, in a whole warp, each quad's follow each other. */
+#define METADATA_QUADS "rosehip.quads"
+
 struct matrix_layout {
     enum number_type type;
     unsigned lines, groups, run;
+    unsigned tiles; /* 1 on AMD */
     unsigned slots; /* 0 if the form has no such input */
     unsigned first_word, words;
 };
 
 struct matrix_layout matrix_layout(struct matrix_form form, enum matrix_input input);
+unsigned matrix_line_length(const struct matrix_layout *layout);
+/* The tile of A or of B that goes into a slot of NVIDIA's sums. */
+unsigned matrix_tile_of_sum(struct matrix_form form, enum matrix_input input, unsigned slot);
 /* How deep in its line a number lies. */
 unsigned matrix_depth(const struct matrix_layout *layout, unsigned group, unsigned slot);
 

@@ -32,6 +32,8 @@ static const struct format {
     [NUMBER_I4] = {.bits = 4},
     [NUMBER_U4] = {.bits = 4},
     [NUMBER_U2] = {.bits = 2},
+    [NUMBER_AND_BITS] = {.bits = 32},
+    [NUMBER_XOR_BITS] = {.bits = 32},
 };
 
 unsigned number_bits(enum number_type type)
@@ -179,6 +181,13 @@ LLVMValueRef build_flushed_word(struct unit *unit, enum number_type type, LLVMVa
 LLVMValueRef build_product_step(struct unit *unit, enum number_type type, LLVMValueRef sum,
                                 LLVMValueRef a, LLVMValueRef b)
 {
+    if (type == NUMBER_AND_BITS || type == NUMBER_XOR_BITS) {
+        LLVMValueRef bits =
+            LLVMBuildBinOp(unit->builder, type == NUMBER_AND_BITS ? LLVMAnd : LLVMXor, a, b, "");
+        LLVMValueRef count =
+            build_intrinsic(unit, "llvm.ctpop", TYPES(LLVMTypeOf(sum)), VALUES(bits));
+        return LLVMBuildAdd(unit->builder, sum, count, "");
+    }
     if (is_whole_number(type))
         return LLVMBuildAdd(unit->builder, sum, LLVMBuildMul(unit->builder, a, b, ""), "");
     /* A product of the others is exact as a float, so a CPU that cannot fuse need not. */

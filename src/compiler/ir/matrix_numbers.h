@@ -28,6 +28,10 @@ enum number_type {
     NUMBER_I4,
     NUMBER_U4,
     NUMBER_U2,
+
+    /* 32 bits, whose product counts those that are set in both words, or in just one. */
+    NUMBER_AND_BITS,
+    NUMBER_XOR_BITS,
 };
 
 unsigned number_bits(enum number_type type);

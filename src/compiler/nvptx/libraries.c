@@ -72,7 +72,8 @@ static char *libdevice_name(const char *name)
 
 bool nvptx_provides(const struct unit *unit, const char *name)
 {
-    (void)unit;
+    if (has_tensor_instruction(unit, name))
+        return true;
     static LLVMModuleRef own;
     if (!own)
         own = open_own_library(LLVMContextCreate());

@@ -161,6 +161,8 @@ static const struct pass passes[] = {
     {"widen-copies", .may_change = nvptx_widen_copies,
      .llvm = "function(sroa,infer-address-spaces)"},
     {"lower-products", .change = nvptx_lower_products},
+    {"refine-tensor-calls", .change = nvptx_refine_tensor_calls, .wanted = is_cuda,
+     .needs = "adopt-target"},
     {"mark-read-only", .change = nvptx_mark_read_only},
     {"branch-around-roots", .change = nvptx_branch_around_roots},
     {"promote-locals", .change = nvptx_promote_locals},
@@ -184,12 +186,16 @@ static const struct pass passes[] = {
 
 static void start(struct unit *unit, struct nvptx_request request)
 {
+    struct chip chip = *find_chip(request.arch);
     unit->kernel_name = request.kernel;
     unit->plan = ALLOCATE(struct nvptx_plan, 1);
-    nvptx_plan(unit)->machine = create_machine(find_chip(request.arch));
     nvptx_plan(unit)->arguments_overlap = request.arguments_overlap;
     nvptx_plan(unit)->whole_waves = request.whole_waves;
     nvptx_plan(unit)->chip = (unsigned)strtoul(string_after(request.arch, "sm_"), NULL, 10);
+    const char *needed = ptx_for_tensor_calls(unit);
+    if (needed && strcmp(needed, chip.ptx) > 0)
+        chip.ptx = needed;
+    nvptx_plan(unit)->machine = create_machine(&chip);
 }
 
 const char *nvptx_compile(struct unit *unit, struct nvptx_request request)

@@ -139,6 +139,7 @@ void nvptx_keep_nulls(struct unit *unit);
 void nvptx_choose_shuffles(struct unit *unit);
 bool nvptx_widen_copies(struct unit *unit);
 void nvptx_lower_products(struct unit *unit);
+void nvptx_refine_tensor_calls(struct unit *unit);
 void nvptx_guard_alignment(struct unit *unit);
 void nvptx_keep_nan_bits(struct unit *unit);
 void nvptx_define_remainders(struct unit *unit);
@@ -211,6 +212,11 @@ bool widen_copies_in(struct unit *unit, LLVMValueRef function);
 
 /* The same PTX, with no store that takes a part of a float's register. */
 const char *mend_narrow_stores(const char *ptx, size_t size);
+
+/* Whether it names a builtin of builtins/tensor_names.h, and the card can run that itself. */
+bool has_tensor_instruction(const struct unit *unit, const char *name);
+/* The version of PTX that the module's calls of those need, as a feature; NULL if any serves. */
+const char *ptx_for_tensor_calls(const struct unit *unit);
 
 /* What stands for PRIMITIVE_MATRIX in a wave of 32, until nvptx_lower_products. */
 LLVMValueRef build_warp_product(struct unit *unit, LLVMValueRef call);

@@ -14,7 +14,7 @@
 
 #define PENDING_STEP "rosehip.matrix"
 
-enum { FACTORS = 2, QUAD = 4 };
+enum { FACTORS = 2 };
 
 LLVMValueRef build_warp_product(struct unit *unit, LLVMValueRef call)
 {

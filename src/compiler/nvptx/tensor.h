@@ -62,9 +62,6 @@ static inline unsigned item_count(const struct layout *layout)
     return 1U << (layout->bits - THREAD_BITS);
 }
 
-/* mma takes A and B in tiles of this many lines, and gives each thread two sums of a square. */
-enum { TILE_LINES = 8, TILE_SUMS = 2 };
-
 struct layout wave_layout_of_sums(struct unit *unit, struct matrix_form form);
 /* The items go by sum, tile of B, tile of A and product. */
 struct layout mma_layout_of_sums(struct matrix_form form);

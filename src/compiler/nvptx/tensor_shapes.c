@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { WORD_BITS = 32, MOST_TILES = 2, MOST_DEPTH = 2 };
+enum { WORD_BITS = 32, MMA_TILES = 2, MOST_DEPTH = 2 };
 
 /* For each type, the best comes first. A thread gives `depth` items to each tile of B and of A. */
 static const struct shape {
@@ -40,8 +40,9 @@ static const struct shape *find_shape(const struct unit *unit, struct matrix_for
 
 bool suits_tensor_cores(const struct unit *unit, struct matrix_form form)
 {
-    return form.kind == KIND_DENSE && form.size >= MOST_TILES * TILE_LINES &&
-           (form.a != NUMBER_F32 || form.is_xf32) && find_shape(unit, form, 1);
+    return form.family != FAMILY_NVIDIA && form.kind == KIND_DENSE &&
+           form.size >= MMA_TILES * TILE_LINES && (form.a != NUMBER_F32 || form.is_xf32) &&
+           find_shape(unit, form, 1);
 }
 
 static LLVMTypeRef pair_of_halves(const struct unit *unit)
@@ -197,8 +198,8 @@ static void build_mma(struct unit *unit, struct matrix_form form, const struct s
     LLVMTypeRef item_type = shape->type == NUMBER_F16   ? pair_of_halves(unit)
                             : shape->type == NUMBER_F64 ? sum_type
                                                         : int_type(unit, WORD_BITS);
-    LLVMValueRef operands[(MOST_TILES + 1) * MOST_DEPTH + MOST_TILES * TILE_SUMS];
-    LLVMValueRef *places[MOST_TILES * TILE_SUMS];
+    LLVMValueRef operands[(MMA_TILES + 1) * MOST_DEPTH + MMA_TILES * TILE_SUMS];
+    LLVMValueRef *places[MMA_TILES * TILE_SUMS];
     unsigned count = 0;
     for (unsigned k = 0; k < shape->depth; k++)
         for (unsigned tile = 0; tile < shape->tiles_of_a; tile++)

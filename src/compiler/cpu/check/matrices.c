@@ -90,18 +90,64 @@ static LLVMValueRef taint_of_line(struct checker *c, LLVMValueRef lines, LLVMVal
     return LLVMIsNull(lines) ? lines : build_from_lane(c->unit, lines, number);
 }
 
+/* The same for a line of one of NVIDIA's tiles. */
+static LLVMValueRef taint_of_tile(struct checker *c, LLVMValueRef call, enum matrix_input input,
+                                  unsigned tile)
+{
+    struct unit *unit = c->unit;
+    struct matrix_layout layout = matrix_layout(matrix_form_of(call), input);
+    unsigned words = layout.words / layout.tiles;
+    LLVMValueRef taint = const_int(unit, 32, 0);
+    for (unsigned i = 0; i < words; i++)
+        taint = taint_larger(c, taint, taint_of(c, matrix_word(call, &layout, tile * words + i)));
+    for (unsigned apart = 1; apart < QUAD && !LLVMIsNull(taint); apart *= 2) {
+        LLVMValueRef other = build_by(unit, build_lane_number(unit), LLVMXor, apart);
+        taint = taint_larger(c, taint, build_from_lane(unit, taint, other));
+    }
+    return taint_mix(c, taint, const_int(unit, 32, 0));
+}
+
+/* What taint_of_lines or taint_of_tile gives for the rows and the columns. */
+struct line_taints {
+    LLVMValueRef of[INPUT_B + 1][MOST_TILES];
+};
+
+static struct line_taints find_line_taints(struct checker *c, LLVMValueRef call)
+{
+    struct matrix_form form = matrix_form_of(call);
+    struct line_taints taints = {0};
+    for (int input = INPUT_A; input <= INPUT_B; input++)
+        for (unsigned tile = 0; tile < matrix_layout(form, input).tiles; tile++)
+            taints.of[input][tile] = form.family == FAMILY_NVIDIA
+                                         ? taint_of_tile(c, call, input, tile)
+                                         : taint_of_lines(c, call, has_rows(input));
+    return taints;
+}
+
+static LLVMValueRef taint_for_sum(struct checker *c, struct matrix_form form,
+                                  const struct line_taints *taints, enum matrix_input input,
+                                  unsigned slot, LLVMValueRef line)
+{
+    if (form.family != FAMILY_NVIDIA)
+        return taint_of_line(c, taints->of[input][0], line);
+    LLVMValueRef lane =
+        build_by(c->unit, build_by(c->unit, line, LLVMURem, TILE_LINES), LLVMMul, QUAD);
+    return taint_of_line(c, taints->of[input][matrix_tile_of_sum(form, input, slot)], lane);
+}
+
 void taint_matrix(struct checker *c, LLVMValueRef call)
 {
     struct unit *unit = c->unit;
     struct matrix_form form = matrix_form_of(call);
-    LLVMValueRef rows = taint_of_lines(c, call, true), columns = taint_of_lines(c, call, false);
+    struct line_taints inputs = find_line_taints(c, call);
     LLVMValueRef lane = build_lane_number(unit);
     LLVMValueRef *taints = ALLOCATE(LLVMValueRef, matrix_sum_slots(form));
     for (unsigned slot = 0; slot < matrix_sum_slots(form); slot++) {
         struct matrix_lines lines = build_lines_of_sum(unit, form, lane, const_int(unit, 32, slot));
         LLVMValueRef before = taint_of_slot(c, LLVMGetOperand(call, MATRIX_SUMS), slot);
-        LLVMValueRef added = taint_larger(c, taint_of_line(c, rows, lines.row),
-                                          taint_of_line(c, columns, lines.column));
+        LLVMValueRef added =
+            taint_larger(c, taint_for_sum(c, form, &inputs, INPUT_A, slot, lines.row),
+                         taint_for_sum(c, form, &inputs, INPUT_B, slot, lines.column));
         taints[slot] = taint_larger(c, taint_compute(c, before), added);
     }
     MAP_PUT(&c->slot_taints, call, taints);

@@ -1,6 +1,9 @@
 /* A micro-kernel first unpacks each input into a *panel*: for each depth, the numbers of all lines
  * side by side. Then it takes the sums a *tile* at a time into registers, and goes down the panels
- * with a few vectors of B and single numbers of A. */
+ * with a few vectors of B and single numbers of A.
+ *
+ * A vector of NVIDIA's sums has a row in each quad. There the panels keep the lanes' order: for
+ * each slot of a line, the quads of all lines. A number of A is then spread over its own quad. */
 #include "compiler/cpu/gang/matrix_kernel.h"
 
 #include "base/invariant.h"
@@ -11,7 +14,7 @@
 #include <llvm-c/Target.h>
 
 /* Eight vectors keep two multipliers busy, and leave registers for the factors. */
-enum { TILE_SLOTS = 4, TILE_PARTS = 2, UNROLLED_DEPTH = 8, SHORT_BITS = 16 };
+enum { TILE_VECTORS = 8, TILE_SLOTS = 4, TILE_PARTS = 2, UNROLLED_DEPTH = 8, SHORT_BITS = 16 };
 
 struct kernel {
     struct widener *w;
@@ -26,7 +29,7 @@ struct kernel {
     /* The tile in hand. */
     unsigned tile_slots, tile_parts;
     struct matrix_lines corner;
-    LLVMValueRef running[TILE_SLOTS][TILE_PARTS]; /* variables */
+    LLVMValueRef running[TILE_VECTORS][TILE_PARTS]; /* variables */
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first arguments name variables.
@@ -77,6 +80,41 @@ static LLVMValueRef build_panel_vector(struct kernel *k, const struct matrix_lay
                        build_by(k->unit, second, LLVMShl, SHORT_BITS), "");
 }
 
+/* Of B, the four numbers that a quad of sums wants become neighbours. */
+static LLVMValueRef build_regrouped(struct kernel *k, LLVMValueRef words)
+{
+    LLVMValueRef sources[TILE_LINES * QUAD];
+    for (unsigned i = 0; i < COUNT_OF(sources); i++) {
+        unsigned line = i % QUAD * TILE_SUMS + i / QUAD % TILE_SUMS;
+        sources[i] = number(k, line * QUAD + i / TILE_LINES);
+    }
+    return LLVMBuildShuffleVector(k->unit->builder, words, words,
+                                  LLVMConstVector(sources, COUNT_OF(sources)), "");
+}
+
+static void unpack_quads(struct kernel *k, enum matrix_input input,
+                         const struct matrix_layout *layout)
+{
+    LLVMTypeRef word = int_type(k->unit, 32);
+    unsigned wave = k->unit->wave_size, in_tile = layout->slots / layout->tiles;
+    LLVMValueRef words[MOST_INPUT_WORDS];
+    for (unsigned i = 0; i < layout->words; i++) {
+        words[i] = build_load(k, LLVMVectorType(word, wave),
+                              build_at(k, word, LLVMGetParam(k->function, KERNEL_WORDS),
+                                       number(k, 0), (layout->first_word + i) * wave));
+        if (input == INPUT_B)
+            words[i] = build_regrouped(k, words[i]);
+    }
+    for (unsigned slot = 0; slot < layout->slots; slot += k->packed) {
+        unsigned place = slot % in_tile / k->packed * layout->tiles + slot / in_tile;
+        LLVMValueRef store =
+            LLVMBuildStore(k->unit->builder, build_panel_vector(k, layout, words, slot),
+                           build_at(k, working_type(k->unit, layout->type), k->panels[input],
+                                    number(k, 0), place * wave));
+        LLVMSetAlignment(store, CACHE_LINE);
+    }
+}
+
 static void unpack(struct kernel *k, enum matrix_input input)
 {
     struct unit *unit = k->unit;
@@ -87,6 +125,10 @@ static void unpack(struct kernel *k, enum matrix_input input)
     unsigned wave = unit->wave_size;
     k->panels[input] =
         build_local(k, LLVMArrayType2(element, (uint64_t)layout.slots / k->packed * wave));
+    if (k->form.family == FAMILY_NVIDIA) {
+        unpack_quads(k, input, &layout);
+        return;
+    }
 
     struct counted_loop parts = build_loop(unit, number(k, 0));
     LLVMValueRef lane = build_by(unit, parts.index, LLVMMul, k->w->plan->lanes);
@@ -120,6 +162,29 @@ static unsigned line_in_tile(struct kernel *k, enum matrix_input input, unsigned
     return (unsigned)LLVMConstIntGetZExtValue(has_rows(input) ? lines.row : lines.column);
 }
 
+/* As build_numbers. `further` goes once round the quad. */
+static LLVMValueRef build_quad_numbers(struct kernel *k, enum matrix_input input, unsigned first,
+                                       LLVMValueRef depth, unsigned further)
+{
+    struct unit *unit = k->unit;
+    struct matrix_layout layout = matrix_layout(k->form, input);
+    unsigned lanes = k->w->plan->lanes, run = layout.run / k->packed, group = further / run;
+    bool is_a = input == INPUT_A;
+    LLVMValueRef start =
+        LLVMBuildNUWAdd(unit->builder, build_by(unit, depth, LLVMMul, layout.lines),
+                        build_by(unit, is_a ? k->corner.row : k->corner.column, LLVMMul, QUAD), "");
+    unsigned place =
+        (further % run * layout.lines + first) * QUAD + (is_a ? 0 : group * TILE_LINES);
+    LLVMTypeRef element = working_type(unit, layout.type);
+    LLVMValueRef span = build_load(k, LLVMVectorType(element, is_a ? lanes : QUAD),
+                                   build_at(k, element, k->panels[input], start, place));
+    int64_t offsets[MAX_LANES];
+    for (unsigned lane = 0; lane < lanes; lane++)
+        offsets[lane] = is_a ? lane / QUAD * QUAD + group : lane % QUAD;
+    return LLVMBuildShuffleVector(unit->builder, span, span,
+                                  const_lanes(k->w, int_type(unit, 32), offsets), "");
+}
+
 /* The numbers at depth + further that meet in a vector of the tile; one, if all lanes agree. */
 static LLVMValueRef build_numbers(struct kernel *k, enum matrix_input input, unsigned slot,
                                   unsigned part, LLVMValueRef depth, unsigned further)
@@ -127,6 +192,8 @@ static LLVMValueRef build_numbers(struct kernel *k, enum matrix_input input, uns
     struct unit *unit = k->unit;
     struct matrix_layout layout = matrix_layout(k->form, input);
     unsigned lanes = k->w->plan->lanes, first = line_in_tile(k, input, slot, part * lanes);
+    if (k->form.family == FAMILY_NVIDIA)
+        return build_quad_numbers(k, input, first, depth, further);
     int64_t offsets[MAX_LANES], last = 0;
     for (unsigned lane = 0; lane < lanes; lane++) {
         offsets[lane] = line_in_tile(k, input, slot, part * lanes + lane) - first;
@@ -184,6 +251,8 @@ static void add_row_of_products(struct kernel *k, LLVMValueRef depth, unsigned f
 static void add_products(struct kernel *k, unsigned first, unsigned count)
 {
     unsigned unrolled = count < UNROLLED_DEPTH ? count : UNROLLED_DEPTH;
+    if (k->form.family == FAMILY_NVIDIA)
+        unrolled = QUAD * matrix_layout(k->form, INPUT_A).run / k->packed;
     struct counted_loop rounds = build_loop(k->unit, number(k, first / unrolled));
     LLVMValueRef depth = build_by(k->unit, rounds.index, LLVMMul, unrolled);
     for (unsigned further = 0; further < unrolled; further++)
@@ -224,7 +293,7 @@ static void compute_tile(struct kernel *k, LLVMValueRef first)
     FOR_TILE(slot, part, k)
     LLVMBuildStore(builder, build_load(k, k->vector, sums_at(k, first, slot, part)),
                    k->running[slot][part]);
-    add_products(k, 0, a.groups * a.slots / k->packed);
+    add_products(k, 0, matrix_line_length(&a) / k->packed);
     FOR_TILE(slot, part, k)
     LLVMBuildStore(builder, build_load(k, k->vector, k->running[slot][part]),
                    sums_at(k, first, slot, part));
@@ -236,6 +305,10 @@ static void compute_tiles(struct kernel *k)
     const struct plan *plan = k->w->plan;
     k->tile_slots = k->slots < TILE_SLOTS ? k->slots : TILE_SLOTS;
     k->tile_parts = k->form.a == NUMBER_F64 ? 1 : TILE_PARTS; /* doubles take two registers */
+    if (k->form.family == FAMILY_NVIDIA && k->slots == TILE_VECTORS) { /* A's shuffles serve more */
+        k->tile_slots = TILE_VECTORS;
+        k->tile_parts = 1;
+    }
     FOR_TILE(slot, part, k)
     k->running[slot][part] = build_local(k, k->vector);
 
@@ -301,8 +374,8 @@ static void build_body(struct kernel *k)
 LLVMValueRef build_matrix_kernel(struct widener *w, struct matrix_form form)
 {
     struct unit *unit = w->unit;
-    bool takes_pairs =
-        is_whole_number(form.a) && form.kind == KIND_DENSE && w->plan->target->dot_shorts;
+    bool takes_pairs = is_whole_number(form.a) && number_bits(form.a) < SHORT_BITS &&
+                       form.kind == KIND_DENSE && w->plan->target->dot_shorts;
     struct kernel k = {.w = w,
                        .unit = unit,
                        .function = build_function(

@@ -39,6 +39,10 @@ LLVMValueRef concatenate(struct widener *w, const LLVMValueRef *vectors, unsigne
 bool load_through_windows(const struct access *access, const struct address *address,
                           LLVMValueRef *results);
 
+/* quads.c: returns false unless the access is a load that METADATA_QUADS marks. */
+bool load_by_quads(const struct access *access, const struct address *address,
+                   LLVMValueRef *results);
+
 /* spans.c */
 /* Whether lanes with these offsets can do without a gather or scatter. */
 bool is_cheap(const struct access *access, const int64_t *offsets);
@@ -52,6 +56,8 @@ void access_cluster(const struct access *access, const struct address *address,
                     LLVMValueRef *results);
 
 /* scalars.c: one part's access of what lies `bytes` after the address. */
+LLVMValueRef pointer_of_lane(struct widener *w, const struct address *address, int64_t bytes,
+                             unsigned part, unsigned lane);
 bool scalars_pay(const struct access *access, const struct address *address);
 LLVMValueRef access_scalars(struct widener *w, LLVMValueRef instruction,
                             const struct address *address, int64_t bytes, unsigned part);

@@ -134,7 +134,8 @@ static void access_vectors(const struct access *access)
         access_scattered(access, &address, true, results);
     } else if (w->plan->options->lean && !is_in_order(access, &address)) {
         access_scattered(access, &address, access->size < (int64_t)sizeof(int32_t), results);
-    } else if (load_through_windows(access, &address, results)) {
+    } else if (load_by_quads(access, &address, results) ||
+               load_through_windows(access, &address, results)) {
         /* A few plain loads, and nothing to explain. */
     } else if (access->record->is_cluster) {
         explain(w, access->instruction, slow, "each lane moves its neighbouring fields at once");

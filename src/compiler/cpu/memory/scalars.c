@@ -16,8 +16,8 @@ static LLVMValueRef element_in(struct widener *w, LLVMValueRef vector, unsigned 
     return LLVMBuildExtractElement(w->builder, vector, const_int(w->unit, 32, lane), "");
 }
 
-static LLVMValueRef pointer_in(struct widener *w, const struct address *address, int64_t bytes,
-                               unsigned part, unsigned lane)
+LLVMValueRef pointer_of_lane(struct widener *w, const struct address *address, int64_t bytes,
+                             unsigned part, unsigned lane)
 {
     LLVMValueRef pointer = address->place.base[part];
     if (address->pointers[part]) {
@@ -40,7 +40,7 @@ static LLVMValueRef access_all_lanes(struct widener *w, LLVMValueRef instruction
     LLVMValueRef vector =
         stores ? get_vector(w, LLVMGetOperand(instruction, 0), part) : LLVMGetPoison(type);
     for (unsigned lane = 0; lane < w->plan->lanes; lane++) {
-        LLVMValueRef pointer = pointer_in(w, address, bytes, part, lane);
+        LLVMValueRef pointer = pointer_of_lane(w, address, bytes, part, lane);
         LLVMValueRef access = stores
                                   ? LLVMBuildStore(w->builder, element_in(w, vector, lane), pointer)
                                   : LLVMBuildLoad2(w->builder, scalar_type(type), pointer, "");
