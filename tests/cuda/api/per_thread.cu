@@ -1,0 +1,5 @@
+// flags: --default-stream per-thread
+#ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#error "the flag has not arrived"
+#endif
+#include "streams.cu"
