@@ -471,6 +471,13 @@ cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                     const cudaGraphNode_t *dependencies, size_t count, void *ptr);
 cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *result);
 
+/* The driver API's function of a name. */
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    cudaDriverEntryPointQueryResult *status __dv(0));
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
+                                             unsigned int version, unsigned long long flags,
+                                             cudaDriverEntryPointQueryResult *status __dv(0));
+
 /* What <<<>>> calls first. */
 unsigned int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes __dv(0),
                                          cudaStream_t stream __dv(0));

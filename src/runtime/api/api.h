@@ -124,6 +124,9 @@ static inline void api_leave(void)
 #define API_EACH14(x) API_VALUE(x)
 // clang-format on
 
+/* The address of a symbol of ours, or of the C library's, or NULL. */
+void *api_find_export(const char *name);
+
 /* Gives `value` to the caller through its pointer, which may be null. */
 #define API_STORE(out, value) ((out) ? (*(out) = (value), hipSuccess) : hipErrorInvalidValue)
 

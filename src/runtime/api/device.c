@@ -27,17 +27,21 @@ hipError_t hipRuntimeGetVersion(int *version)
     return API(API_STORE(version, HIP_VERSION), version);
 }
 
-static void *find_export(const char *name)
+void *api_find_export(const char *name)
 {
     Dl_info self;
     void *library =
         dladdr((void *)&devices, &self) ? dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (!library)
         return NULL;
-    /* The search would go on into the C library. */
-    void *address = string_after(name + strspn(name, "_"), "hip") ? dlsym(library, name) : NULL;
+    void *address = dlsym(library, name);
     dlclose(library);
     return address;
+}
+
+static void *find_export(const char *name)
+{
+    return string_after(name + strspn(name, "_"), "hip") ? api_find_export(name) : NULL;
 }
 
 static hipError_t get_address(const char *name, void **out_address, int version,
@@ -263,7 +267,8 @@ hipError_t hipDeviceGetLimit(size_t *value, hipLimit_t limit)
 
 static hipError_t set_limit(hipLimit_t limit, size_t wanted)
 {
-    const size_t max_stack_size = (128 << 10) - 16; /* a work-item's scratch on AMD's chips */
+    /* A thread's local memory on NVIDIA's chips, and its scratch on AMD's. */
+    const size_t max_stack_size = this_thread.in_cuda_call ? 512 << 10 : (128 << 10) - 16;
     struct device *device = current_device();
     size_t *value;
     TRY(find_limit(limit, &value));

@@ -8,12 +8,13 @@ enum {
     ALL_FLAGS = PLAIN_FLAGS | hipGraphInstantiateFlagUpload | hipGraphInstantiateFlagDeviceLaunch,
 };
 
-/* ROCm takes one flag at a time. */
+/* ROCm takes one flag at a time, and CUDA any number. */
 static hipError_t create(hipGraphExec_t *out_exec, hipGraph_t handle, unsigned long long flags,
                          unsigned long long allowed)
 {
     struct graph *graph = graph_find(handle);
-    if (!out_exec || !graph || (flags & ~allowed) || (flags & (flags - 1)))
+    bool has_several = flags & (flags - 1);
+    if (!out_exec || !graph || (flags & ~allowed) || (has_several && !this_thread.in_cuda_call))
         return hipErrorInvalidValue;
     struct exec *exec;
     TRY(exec_create(graph, flags, &exec));
@@ -73,7 +74,7 @@ static hipError_t instantiate_with(hipGraphExec_t *out_exec, hipGraph_t graph,
     parameters->errNode_out = NULL;
     parameters->result_out = hipGraphInstantiateError;
     struct stream *stream = NULL;
-    if (parameters->flags == hipGraphInstantiateFlagUpload)
+    if (parameters->flags & hipGraphInstantiateFlagUpload)
         TRY(stream_find(parameters->uploadStream, &stream));
     TRY(instantiate(out_exec, graph, parameters->flags, ALL_FLAGS, stream));
     parameters->result_out = hipGraphInstantiateSuccess;

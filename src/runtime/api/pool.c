@@ -161,7 +161,8 @@ static hipError_t set_access(hipMemPool_t handle, const hipMemAccessDesc *grants
         if (grants[i].location.type != hipMemLocationTypeDevice)
             return hipErrorInvalidValue;
         /* ROCm cannot take access away. */
-        if (!device_at(grants[i].location) || grants[i].flags == hipMemAccessFlagsProtNone)
+        bool takes_away = grants[i].flags == hipMemAccessFlagsProtNone;
+        if (!device_at(grants[i].location) || (takes_away && !this_thread.in_cuda_call))
             return hipErrorInvalidDevice;
         if ((unsigned)grants[i].flags > hipMemAccessFlagsProtReadWrite)
             return hipErrorInvalidValue;

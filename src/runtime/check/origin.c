@@ -57,7 +57,9 @@ const char *origin_entry_name(const struct origin *origin)
         return origin->entry_name;
     Dl_info info;
     bool named = origin->entry && dladdr(origin->entry, &info) && info.dli_sname;
-    return named ? info.dli_sname : "the runtime";
+    if (!named)
+        return "the runtime";
+    return string_after(info.dli_sname, "__rosehip_") ?: info.dli_sname; /* see cuda.h */
 }
 
 uint64_t origin_place(const struct origin *origin)

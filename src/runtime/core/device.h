@@ -20,8 +20,9 @@ struct device {
     struct device_limits limits;
     struct stream *null_stream;
     hipCtx_t context;
-    atomic_uint flags;      /* of hipSetDeviceFlags */
-    _Atomic uint64_t peers; /* a bit for each device whose memory this one has been given */
+    atomic_uint flags;       /* of hipSetDeviceFlags */
+    _Atomic uint64_t peers;  /* a bit for each device whose memory this one has been given */
+    atomic_bool has_faulted; /* see skipped_note_fault */
     void *native;
 };
 

@@ -3,6 +3,7 @@
 #include "abi/primitives.h"
 #include "base/array.h"
 #include "base/text.h"
+#include "runtime/core/chip.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -142,10 +143,17 @@ int message_end(struct message *message)
 
 void report_assertion(const struct device_assertion *failed)
 {
+    const uint32_t *block = failed->block, *thread = failed->thread;
     fflush(stdout);
+    if (chip_current()->is_cuda) {
+        fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+                failed->file, failed->line, failed->function, block[0], block[1], block[2],
+                thread[0], thread[1], thread[2], failed->expression);
+        return;
+    }
     fprintf(stderr, "%s:%u: %s: Device-side assertion `%s' failed in thread (%u, %u, %u).\n",
-            failed->file, failed->line, failed->function, failed->expression, failed->thread[0],
-            failed->thread[1], failed->thread[2]);
+            failed->file, failed->line, failed->function, failed->expression, thread[0], thread[1],
+            thread[2]);
 }
 
 const char *wild_call_cause(uint64_t pointer, bool is_own)

@@ -9,6 +9,7 @@ struct skip {
     const struct function *function; /* NULL if unknown, or if there were several */
     const struct thread_state *thread;
     bool was_read; /* by that thread */
+    bool is_fault; /* every wait tells it, until the device is reset */
 };
 
 _Atomic uint64_t devices_with_skips;
@@ -45,6 +46,8 @@ static void add_skip(const struct stream *stream, const struct function *functio
 
 static void close_skip(const struct device *device)
 {
+    if (skips[device->ordinal].is_fault)
+        return;
     skips[device->ordinal] = (struct skip){0};
     devices_with_skips &= ~(UINT64_C(1) << device->ordinal);
 }
@@ -57,6 +60,19 @@ hipError_t skipped_note(struct stream *stream, const struct function *function, 
     add_skip(stream, function, error);
     pthread_mutex_unlock(&lock);
     return error;
+}
+
+bool skipped_note_fault(struct device *device, hipError_t error)
+{
+    pthread_mutex_lock(&lock);
+    bool is_first = !device->has_faulted;
+    if (is_first) {
+        skips[device->ordinal] = (struct skip){.error = error, .is_fault = true};
+        devices_with_skips |= UINT64_C(1) << device->ordinal;
+        device->has_faulted = true;
+    }
+    pthread_mutex_unlock(&lock);
+    return is_first;
 }
 
 void skipped_follow(struct stream *stream, const struct command *command)
@@ -85,9 +101,10 @@ void skipped_error_read(void)
     pthread_mutex_unlock(&lock);
 }
 
-void skipped_forget(const struct device *device)
+void skipped_forget(struct device *device)
 {
     pthread_mutex_lock(&lock);
+    device->has_faulted = skips[device->ordinal].is_fault = false;
     close_skip(device);
     pthread_mutex_unlock(&lock);
 }
@@ -105,7 +122,7 @@ static hipError_t tell(const struct device *device, uint64_t *told, bool covers,
                        enum wait_mode mode)
 {
     const struct skip *skip = &skips[device->ordinal];
-    hipError_t error = *told == skip->serial ? hipSuccess : skip->error;
+    hipError_t error = *told == skip->serial && !skip->is_fault ? hipSuccess : skip->error;
     if (mode == WAIT_BLOCK) {
         *told = skip->serial;
         if (covers)

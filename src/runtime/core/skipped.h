@@ -22,13 +22,17 @@ static inline bool any_skipped(void)
 /* Work for `stream` has not run; `function` is its kernel, if known. Returns `error`. */
 hipError_t skipped_note(struct stream *stream, const struct function *function, hipError_t error);
 
+/* A CUDA kernel has been stopped. Every wait for the device fails from now on, and no CUDA kernel
+ * runs on it, until it is reset. Returns whether this is its first fault. */
+bool skipped_note_fault(struct device *device, hipError_t error);
+
 /* The rest has something to do only if any_skipped(). */
 
 /* The command has been submitted. */
 void skipped_follow(struct stream *stream, const struct command *command);
 /* The calling thread has read its last error. */
 void skipped_error_read(void);
-void skipped_forget(const struct device *device);
+void skipped_forget(struct device *device);
 
 /* What a wait of the program returns, once its work has ended. */
 hipError_t skipped_tell_device(struct device *device);

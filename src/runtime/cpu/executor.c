@@ -59,3 +59,23 @@ struct executor *executor_prepare(size_t stack_size)
     }
     return executor;
 }
+
+void executor_run_stoppable(struct executor *executor, const struct cpu_kernel *code,
+                            const struct cpu_launch *launch, uint64_t first, uint64_t count)
+{
+    enum { JUMP_WORDS = 5 };
+    void *escape[JUMP_WORDS];
+    if (unlikely(executor->running->module->device->has_faulted))
+        return;
+    executor->escape = escape;
+    if (!__builtin_setjmp(escape))
+        context_run_kernel(launch, &executor->thread, first, count, code, &executor->stack);
+    executor->escape = NULL;
+}
+
+void executor_stop(struct executor *executor)
+{
+    executor->waves = NULL;
+    executor->has_asserted = false;
+    __builtin_longjmp(executor->escape, 1);
+}

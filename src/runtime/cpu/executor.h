@@ -13,6 +13,8 @@ struct executor {
     struct cpu_thread thread;       /* first: the services get a pointer to it */
     const struct function *running; /* NULL between kernels */
     bool has_faulted, has_compute_unit;
+    bool has_asserted; /* the running kernel has, and is about to trap */
+    void **escape;     /* for __builtin_longjmp, if a fault ends only the running kernel */
     uint32_t compute_unit;
     struct stack stack, signal_stack;
     struct block_waves *waves; /* while in run_waves */
@@ -52,6 +54,13 @@ static inline bool executor_is_at_work(void)
     return executor && (executor->running || executor->holds_core || executor->has_faulted);
 }
 
+/* Runs a kernel that executor_stop may end, unless its device has faulted. */
+void executor_run_stoppable(struct executor *executor, const struct cpu_kernel *code,
+                            const struct cpu_launch *launch, uint64_t first, uint64_t count);
+
+/* Leaves the running kernel, whose `escape` is set, and all the blocks that it was given. */
+_Noreturn void executor_stop(struct executor *executor);
+
 static inline void executor_run(struct executor *executor, const struct function *function,
                                 const struct cpu_kernel *code, const struct cpu_launch *launch,
                                 uint64_t first, uint64_t count)
@@ -60,7 +69,11 @@ static inline void executor_run(struct executor *executor, const struct function
     if (unlikely(code->flags & CPU_KERNEL_FLUSHES))
         float_state_flush();
     executor->running = function;
-    context_run_kernel(launch, &executor->thread, first, count, code, &executor->stack);
+    /* The checker could not go on from the middle of a block. */
+    if (function->module->is_cuda && !launch->check)
+        executor_run_stoppable(executor, code, launch, first, count);
+    else
+        context_run_kernel(launch, &executor->thread, first, count, code, &executor->stack);
     executor->running = NULL;
     float_state_leave(saved);
 }

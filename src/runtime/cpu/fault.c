@@ -1,5 +1,6 @@
 #include "runtime/cpu/fault.h"
 
+#include "runtime/core/skipped.h"
 #include "runtime/cpu/executor.h"
 #include "base/text.h"
 
@@ -14,25 +15,21 @@ enum { SIGNAL_STACK_SIZE = 1 << 20 };
 
 static struct fault {
     int signal;
+    hipError_t error; /* in a CUDA program */
     const char *cause;
     struct sigaction earlier;
 } faults[] = {
-    {.signal = SIGSEGV, .cause = "made an invalid memory access"},
-    {.signal = SIGBUS, .cause = "made an invalid memory access"},
-    {.signal = SIGILL, .cause = "ran an instruction that this CPU lacks"},
-    {.signal = SIGFPE, .cause = "raised an arithmetic exception"},
+    {SIGSEGV, hipErrorIllegalAddress, .cause = "made an invalid memory access"},
+    {SIGBUS, hipErrorIllegalAddress, .cause = "made an invalid memory access"},
+    {SIGILL, hipErrorLaunchFailure, .cause = "ran an instruction that this CPU lacks"},
+    {SIGFPE, hipErrorLaunchFailure, .cause = "raised an arithmetic exception"},
 };
 
 /* Not safe in just any signal handler, but kernel code holds none of the C library's locks. */
-void fault_abort(const char *cause)
+static void name_fault(const struct executor *executor, const struct function *function,
+                       const char *cause)
 {
-    static pthread_mutex_t first_only = PTHREAD_MUTEX_INITIALIZER;
-    struct executor *executor = this_executor;
-    const struct function *function = executor->running;
     const uint32_t *block = executor->thread.block;
-    executor->running = NULL;
-    executor->has_faulted = true;
-    pthread_mutex_lock(&first_only);
     if (ftrylockfile(stdout) == 0) {
         fflush(stdout);
         funlockfile(stdout);
@@ -41,6 +38,32 @@ void fault_abort(const char *cause)
     text_add_demangled(&name, function->kernel->name);
     report("kernel %s %s in %sblock (%u, %u, %u)", text_string(&name), cause,
            executor->thread.spans_blocks ? "or just after " : "", block[0], block[1], block[2]);
+    text_free(&name);
+}
+
+/* An assertion has spoken for itself. */
+static _Noreturn void stop_kernel(struct executor *executor, hipError_t error, const char *cause)
+{
+    const struct function *function = executor->running;
+    executor->running = NULL;
+    if (executor->has_asserted)
+        skipped_note_fault(function->module->device, hipErrorAssert);
+    else if (skipped_note_fault(function->module->device, error))
+        name_fault(executor, function, cause);
+    executor_stop(executor);
+}
+
+void fault_abort(const char *cause)
+{
+    static pthread_mutex_t first_only = PTHREAD_MUTEX_INITIALIZER;
+    struct executor *executor = this_executor;
+    const struct function *function = executor->running;
+    if (executor->escape)
+        stop_kernel(executor, hipErrorLaunchFailure, cause);
+    executor->running = NULL;
+    executor->has_faulted = true;
+    pthread_mutex_lock(&first_only);
+    name_fault(executor, function, cause);
     abort();
 }
 
@@ -105,7 +128,11 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     }
     char cause[96];
     snprintf(cause, sizeof cause, "%s at %#lx", fault->cause, (unsigned long)info->si_addr);
-    fault_abort(info->si_code == SI_KERNEL ? fault->cause : cause); /* that kind has no address */
+    const char *told = info->si_code == SI_KERNEL ? fault->cause : cause; /* it has no address */
+    if (!this_executor->escape)
+        fault_abort(told);
+    pthread_sigmask(SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL);
+    stop_kernel(this_executor, fault->error, told);
 }
 
 static void install(int signal, struct sigaction *out_earlier)

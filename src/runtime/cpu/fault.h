@@ -1,5 +1,6 @@
-/* A kernel that faults ends the program, as on ROCm, after naming itself and its block. A signal
- * from any other code goes to the handler that the program had. */
+/* A kernel that faults ends the program, as on ROCm, after naming itself and its block. A CUDA
+ * kernel only ends itself, and fails its device, unless it runs under the checker. A signal from
+ * any other code goes to the handler that the program had. */
 #ifndef ROSEHIP_RUNTIME_CPU_FAULT_H
 #define ROSEHIP_RUNTIME_CPU_FAULT_H
 

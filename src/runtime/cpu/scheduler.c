@@ -122,6 +122,8 @@ void scheduler_release_sleepers(struct task *task)
 void scheduler_yield(struct executor *executor)
 {
     ASSERT(executor->task->in_order);
+    if (executor->escape && executor->running->module->device->has_faulted)
+        executor_stop(executor); /* what it waits for may never come */
     uint64_t now = now_ns();
     if (!executor->first_yield_ns)
         executor->first_yield_ns = executor->latest_yield_ns = now;

@@ -95,7 +95,10 @@ uint64_t serve_lane(struct cpu_thread *thread, uint32_t id, uint64_t a, uint64_t
     case SERVICE_PRINTF_END: return (uint64_t)(int64_t)message_end(pointer(a));
     case SERVICE_MALLOC: return (uintptr_t)kernel_malloc(executor->running->module->device, a);
     case SERVICE_FREE: kernel_free(pointer(a)); return 0;
-    case SERVICE_ASSERT: report_assertion(pointer(a)); return 0;
+    case SERVICE_ASSERT:
+        executor->has_asserted = true;
+        report_assertion(pointer(a));
+        return 0;
     case SERVICE_TRAP: fault_abort("aborted");
     case SERVICE_COMPUTE_UNIT: return compute_unit_get(executor);
     case SERVICE_WILD_CALL: fault_abort(wild_call_cause(a, b));

@@ -1,7 +1,7 @@
 /* Choosing and configuring a device, peers, and the calls about the runtime itself. */
 #include "runtime/cuda/face.h"
 
-#include "runtime/core/device.h"
+#include "runtime/core/module/module.h"
 
 #include <cuda_profiler_api.h>
 
@@ -55,18 +55,22 @@ cudaError_t cudaSetValidDevices(int *ordinals, int count)
     return CUDA_DESPITE_FAULT(hipSetValidDevices(ordinals, count), ordinals, count);
 }
 
-static hipError_t set_flags(unsigned flags)
+hipError_t cuda_set_flags_of(int ordinal, unsigned flags)
 {
-    return hipSetDeviceFlags(flags & ~(unsigned)cudaDeviceSyncMemops);
+    int current = this_thread.device;
+    TRY(hipSetDevice(ordinal));
+    hipError_t result = hipSetDeviceFlags(flags & ~(unsigned)cudaDeviceSyncMemops);
+    this_thread.device = current;
+    return result;
 }
 
 static hipError_t init_device(int ordinal, unsigned device_flags, unsigned flags)
 {
-    int current = this_thread.device;
-    TRY(flags > cudaInitDeviceFlagsAreValid ? hipErrorInvalidValue : hipSetDevice(ordinal));
-    hipError_t result = flags ? set_flags(device_flags) : hipSuccess;
-    this_thread.device = current;
-    return result;
+    if (flags == cudaInitDeviceFlagsAreValid)
+        return cuda_set_flags_of(ordinal, device_flags);
+    if (flags != 0)
+        return hipErrorInvalidValue;
+    return device_find(ordinal) ? hipSuccess : hipErrorInvalidDevice;
 }
 
 cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int flags)
@@ -76,7 +80,7 @@ cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int fl
 
 cudaError_t cudaSetDeviceFlags(unsigned int flags)
 {
-    return CUDA(set_flags(flags), flags);
+    return CUDA(cuda_set_flags_of(this_thread.device, flags), flags);
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned int *flags)
@@ -94,6 +98,7 @@ hipError_t cuda_reset_device(void)
     struct settings *own = &settings[this_thread.device];
     TRY(hipDeviceReset());
     cuda_forget_fault();
+    programs_reset_device(current_device());
     own->cache = cudaFuncCachePreferNone;
     for (size_t i = 0; i < COUNT_OF(own->limits); i++)
         own->limits[i] = 0;

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "runtime/core/device.h"
-#include "runtime/cuda/face.h"
+#include "runtime/cuda/driver.h"
 
 #define ERROR(code, driver_name, text) {code, #code, driver_name, text}
 
@@ -240,6 +240,23 @@ const char *cudaGetErrorName(cudaError_t error)
 const char *cudaGetErrorString(cudaError_t error)
 {
     return find_error(error)->text;
+}
+
+static CUresult give_text(CUresult code, const char *text, const char **out_text)
+{
+    bool is_known = find_error(code)->driver_name;
+    TRY(API_STORE(out_text, is_known ? text : NULL));
+    return is_known ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorName(CUresult error, const char **name)
+{
+    return give_text(error, find_error(error)->driver_name, name);
+}
+
+CUresult cuGetErrorString(CUresult error, const char **text)
+{
+    return give_text(error, find_error(error)->text, text);
 }
 
 const char *call_result_name(const struct api_call *call)

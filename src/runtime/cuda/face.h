@@ -99,12 +99,12 @@ static inline hipError_t cuda_leave(hipError_t result)
 /* ---- What several files share ---- */
 
 hipError_t cuda_reset_device(void);
+hipError_t cuda_set_flags_of(int ordinal, unsigned flags);
 hipError_t cuda_get_limit(size_t *out_value, cudaLimit limit);
 hipError_t cuda_set_limit(cudaLimit limit, size_t value);
 hipError_t cuda_get_attribute(int *out_value, cudaDeviceAttr attribute, int ordinal);
 hipError_t cuda_get_priority_range(int *out_least, int *out_greatest);
 hipError_t cuda_free(void *address, bool is_on_host);
-hipError_t cuda_describe_kernel(cudaFuncAttributes *out, const void *stub);
 hipError_t cuda_resident_blocks(int *out_blocks, const void *stub, int block_size, size_t shared,
                                 unsigned flags);
 hipError_t cuda_check_edges(const cudaGraphEdgeData *edges, size_t count);

@@ -4,7 +4,7 @@
 #include "base/arch.h"
 #include "runtime/core/module/module.h"
 
-hipError_t cuda_describe_kernel(cudaFuncAttributes *out, const void *stub)
+static hipError_t describe(cudaFuncAttributes *out, const void *stub)
 {
     struct function *function;
     hipFuncAttributes found;
@@ -28,7 +28,7 @@ hipError_t cuda_describe_kernel(cudaFuncAttributes *out, const void *stub)
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel)
 {
-    return CUDA(cuda_describe_kernel(attributes, kernel), attributes, kernel);
+    return CUDA(describe(attributes, kernel), attributes, kernel);
 }
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value)

@@ -402,10 +402,21 @@ hipError_t capture_check_unsafe_call(void)
     return check_sessions(forbids_unsafe_calls, hipErrorStreamCaptureUnsupported);
 }
 
+static bool holds_up_null_stream(const struct session *session)
+{
+    for (size_t i = 0; i < session->streams.count; i++) {
+        const struct stream *stream = session->streams.items[i];
+        if (stream->device == current_device() && !(stream->flags & hipStreamNonBlocking))
+            return true;
+    }
+    return false;
+}
+
 /* ROCm refuses these two during any capture, whatever its mode, thread, device or stream flags. */
 hipError_t capture_check_synchronous_transfer(void)
 {
-    return check_sessions(NULL, hipErrorStreamCaptureImplicit);
+    return check_sessions(this_thread.in_cuda_call ? holds_up_null_stream : NULL,
+                          hipErrorStreamCaptureImplicit);
 }
 
 hipError_t capture_check_device_wait(void)

@@ -45,7 +45,8 @@ static hipError_t describe_pitched(const hipResourceDesc *resource, const struct
     size_t pitch = resource->res.pitch2D.pitchInBytes;
     const int *most = device->properties.maxTexture2D;
     TRY(format_of_channels(&resource->res.pitch2D.desc, out_format));
-    if (width > (size_t)most[0] || height > (size_t)most[1] || pitch % MEMORY_ALIGNMENT != 0)
+    if (width > (size_t)most[0] || height > (size_t)most[1] ||
+        pitch % device->properties.texturePitchAlignment != 0)
         return hipErrorInvalidValue;
     return describe_memory(resource->res.pitch2D.devPtr, *out_format, width, height, pitch,
                            out_level);
@@ -108,7 +109,8 @@ static hipError_t describe_mipmapped(const struct texture_source *source, struct
                            &descriptor->levels[i]));
     /* ROCm ignores the clamps, so its programs leave the upper one 0 and expect every level. */
     float last = (float)(count - 1);
-    float highest = sampling->maxMipmapLevelClamp > 0 ? sampling->maxMipmapLevelClamp : last;
+    bool is_clamped = sampling->maxMipmapLevelClamp > 0 || this_thread.in_cuda_call;
+    float highest = is_clamped ? sampling->maxMipmapLevelClamp : last;
     descriptor->highest_level = clamp(highest, 0, last);
     descriptor->lowest_level = clamp(sampling->minMipmapLevelClamp, 0, descriptor->highest_level);
     descriptor->level_bias = sampling->mipmapLevelBias;
@@ -173,7 +175,7 @@ static hipError_t describe_sampling(const struct texture_source *source,
     const hipTextureDesc *sampling = &source->sampling;
     bool is_linear_memory = source->resource.resType == hipResourceTypeLinear;
     bool gives_floats = descriptor->decoding >= TEXEL_FLOAT;
-    if (sampling->maxAnisotropy > 1)
+    if (sampling->maxAnisotropy > 1 && !this_thread.in_cuda_call)
         return hipErrorNotSupported;
     descriptor->normalized_coordinates = sampling->normalizedCoords && !is_linear_memory;
     descriptor->blend_texels =

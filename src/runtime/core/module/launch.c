@@ -80,6 +80,7 @@ static hipError_t check_cuda_shape(const struct function *function, dim3 grid, d
                  block_size > (uint32_t)device->maxThreadsPerBlock))
         return hipErrorInvalidConfiguration;
     if (unlikely(dynamic_shared > function->max_dynamic_shared ||
+                 function->kernel->static_shared > device->sharedMemPerBlockOptin ||
                  block_size > function->kernel->max_threads))
         return hipErrorInvalidValue;
     return hipSuccess;
@@ -102,6 +103,10 @@ hipError_t launch_describe(struct function *function, dim3 grid, dim3 block, siz
         .block = {block.x, block.y, block.z},
         .dynamic_shared = (uint32_t)dynamic_shared,
     };
+    /* Only CUDA allows such a row. Code for one shape of block may count its threads in 32 bits,
+     * and a last block that is called partial asks for other code. */
+    if (unlikely((uint64_t)grid.x * block.x > UINT32_MAX))
+        out_command->kernel.partial[0] = block.x;
     return hipSuccess;
 }
 
@@ -111,7 +116,8 @@ static hipError_t unpack_extra(const struct bundle_kernel *kernel, void *const *
 {
     const void *buffer = NULL;
     const size_t *size = NULL;
-    for (; *extra != HIP_LAUNCH_PARAM_END; extra += 2) {
+    const void *end = this_thread.in_cuda_call ? NULL : HIP_LAUNCH_PARAM_END;
+    for (; *extra != end; extra += 2) {
         if (*extra == HIP_LAUNCH_PARAM_BUFFER_POINTER && !buffer)
             buffer = extra[1];
         else if (*extra == HIP_LAUNCH_PARAM_BUFFER_SIZE && !size)

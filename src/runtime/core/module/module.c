@@ -1,5 +1,6 @@
 #include "runtime/core/module/module.h"
 
+#include "base/arch.h"
 #include "base/text.h"
 #include "runtime/core/handle.h"
 #include "runtime/core/memory/memory.h"
@@ -92,7 +93,8 @@ static hipError_t bind_managed(struct module *module, const struct bundle_variab
         if (!module->managed && !(module->managed = calloc(image->variable_count, sizeof(void *))))
             return hipErrorOutOfMemory;
         void **owned = &module->managed[pointer - image->variables];
-        TRY(allocate_managed(module, value, owned));
+        if (!*owned)
+            TRY(allocate_managed(module, value, owned));
         address = *owned;
     }
     return memory_upload(module->device, (char *)module->data + pointer->offset, (void *)&address,
@@ -119,33 +121,62 @@ static void find_bank(struct module *module)
     module->bank_size = end - start;
 }
 
+static hipError_t fill_variables(struct module *module, const struct managed_variable *registered,
+                                 size_t registered_count)
+{
+    const struct bundle_image *image = module->image;
+    if (image->data_size)
+        TRY(fill_data_segment(module));
+    for (uint32_t i = 0; i < image->variable_count; i++)
+        if (string_ends_with(image->variables[i].name, BUNDLE_MANAGED_SUFFIX))
+            TRY(bind_managed(module, &image->variables[i], registered, registered_count));
+    return hipSuccess;
+}
+
+static void set_first_attributes(struct function *function)
+{
+    size_t all = function->module->device->properties.sharedMemPerBlock;
+    uint32_t used = function->kernel->static_shared;
+    function->max_dynamic_shared = used < all ? (uint32_t)all - used : 0;
+    function->preferred_carveout = function->module->is_cuda ? -1 : 0;
+}
+
 static hipError_t load(struct module *module, const struct managed_variable *registered,
                        size_t registered_count)
 {
     const struct bundle_image *image = module->image;
+    const struct arch *built_for = arch_find(image->arch);
+    module->is_cuda = built_for && built_for->is_cuda;
     module->functions = calloc(image->kernel_count + 1, sizeof *module->functions);
     if (!module->functions)
         return hipErrorOutOfMemory;
-    size_t all_shared = module->device->properties.sharedMemPerBlock;
     for (uint32_t i = 0; i < image->kernel_count; i++) {
-        uint32_t used = image->kernels[i].static_shared;
-        module->functions[i] = (struct function){
-            .module = module,
-            .kernel = &image->kernels[i],
-            .max_dynamic_shared = used < all_shared ? (uint32_t)all_shared - used : 0,
-            .preferred_carveout = this_thread.in_cuda_call ? -1 : 0,
-        };
+        module->functions[i] = (struct function){.module = module, .kernel = &image->kernels[i]};
+        set_first_attributes(&module->functions[i]);
     }
     if (image->data_size) {
         TRY(memory_allocate_internal(module->device, image->data_size, image->data_align, false,
                                      &module->data));
-        TRY(fill_data_segment(module));
         find_bank(module);
     }
-    for (uint32_t i = 0; i < image->variable_count; i++)
-        if (string_ends_with(image->variables[i].name, BUNDLE_MANAGED_SUFFIX))
-            TRY(bind_managed(module, &image->variables[i], registered, registered_count));
+    TRY(fill_variables(module, registered, registered_count));
     return backend->module_open ? backend->module_open(module) : hipSuccess;
+}
+
+hipError_t module_refresh(struct module *module, const struct managed_variable *registered,
+                          size_t registered_count)
+{
+    const struct bundle_image *image = module->image;
+    for (uint32_t i = 0; i < image->kernel_count; i++)
+        set_first_attributes(&module->functions[i]);
+    if (!image->data_size)
+        return hipSuccess;
+    TRY(memory_zero(module->device, module->data, image->data_size));
+    TRY(fill_variables(module, registered, registered_count));
+    const char *unmoved = (char *)module->data + module->bank_offset;
+    if (!module->bank || module->bank == unmoved)
+        return hipSuccess;
+    return memory_copy(module->device, module->bank, unmoved, module->bank_size);
 }
 
 static void module_free(struct module *module)

@@ -34,6 +34,8 @@ struct module {
     /* Of a module that the program loaded: what `image` points into. It also owns `managed`. */
     struct code_object code;
     struct code_library *library; /* that it is a part of, or NULL */
+    bool is_cuda;
+    atomic_bool was_reset; /* its device has been, and it has not been used since */
 };
 
 /* A __managed__ variable that a program registered, which all devices share. */
@@ -48,6 +50,10 @@ hipError_t module_open(struct device *device, const struct bundle_image *image,
                        struct module **out_module);
 /* None of its kernels is in flight. */
 void module_close(struct module *module);
+
+/* Gives the variables, but for __managed__ ones, and the kernels' attributes their first values. */
+hipError_t module_refresh(struct module *module, const struct managed_variable *registered,
+                          size_t registered_count);
 
 /* Threads that need a module at once each open one, with no lock held, as a back end may compile.
  * The first to fill the slot wins, and the others' are closed. Returns the winner. */
@@ -78,6 +84,9 @@ const char *name_of_stub(const void *address);
  * that returns false. Those of libraries are left, since they may be unloaded meanwhile. */
 void visit_program_modules(struct device *device, bool (*visit)(struct module *module, void *data),
                            void *data);
+
+/* After cudaDeviceReset: each registered CUDA module is refreshed when it is next used. */
+void programs_reset_device(const struct device *device);
 
 /* The first arch of the executable's first bundle, else of the first registered, or NULL. */
 const char *first_registered_arch(bool *out_in_executable);

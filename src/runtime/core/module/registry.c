@@ -207,13 +207,38 @@ static hipError_t find_image(struct program *program, const char *origin)
     return result;
 }
 
+static hipError_t refresh(const struct program *program, struct module *module)
+{
+    hipError_t result = hipSuccess;
+    pthread_mutex_lock(&lock);
+    if (module->was_reset)
+        result = module_refresh(module, program->managed.items, program->managed.count);
+    module->was_reset = result != hipSuccess;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+void programs_reset_device(const struct device *device)
+{
+    pthread_mutex_lock(&lock);
+    for (struct program *program = first_program; program; program = program->next) {
+        struct module *module = program->modules[device->ordinal];
+        if (!module || !module->is_cuda)
+            continue;
+        module->was_reset = true;
+        for (struct symbol *symbol = program->symbols; symbol; symbol = symbol->next_in_program)
+            symbol->latest_function = NULL;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 static hipError_t module_of(struct program *program, struct device *device,
                             struct module **out_module)
 {
     _Atomic(struct module *) *slot = &program->modules[device->ordinal];
     *out_module = *slot;
     if (*out_module)
-        return hipSuccess;
+        return (*out_module)->was_reset ? refresh(program, *out_module) : hipSuccess;
 
     Dl_info library;
     bool is_library = !program->in_executable && dladdr(program->bytes, &library);

@@ -290,12 +290,12 @@ hipError_t copy_describe_from_symbol(struct device *device, void *to, const void
     return copy_describe_linear(to, from, size, kind, out_transfer);
 }
 
-/* The rows of a pitched allocation end with its first slice. */
+/* In HIP, the rows of a pitched allocation end with its first slice. */
 static bool runs_into_next_slice(hipPitchedPtr to, size_t height)
 {
     struct allocation allocation;
-    return height > 1 && memory_find(to.ptr, &allocation) && allocation.rows &&
-           allocation.pitch == to.pitch && height > allocation.rows;
+    return height > 1 && !this_thread.in_cuda_call && memory_find(to.ptr, &allocation) &&
+           allocation.rows && allocation.pitch == to.pitch && height > allocation.rows;
 }
 
 hipError_t fill_describe(hipPitchedPtr to, hipExtent extent, uint32_t pattern,

@@ -8,7 +8,10 @@ constexpr int KIB = 1024;
 
 __device__ int counter = 7;
 
-__global__ void count() { atomicAdd(&counter, 1); }
+__global__ void count()
+{
+    atomicAdd(&counter, 1);
+}
 
 __global__ void __launch_bounds__(64) bounded(char, double) {}
 

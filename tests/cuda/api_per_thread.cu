@@ -2,4 +2,4 @@
 #ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #error "the flag has not arrived"
 #endif
-#include "streams.cu"
+#include "api_streams.cu"

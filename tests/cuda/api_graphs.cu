@@ -3,7 +3,10 @@
 
 __device__ int word;
 
-__global__ void add(int *sum, int amount) { atomicAdd(sum, amount); }
+__global__ void add(int *sum, int amount)
+{
+    atomicAdd(sum, amount);
+}
 
 constexpr cudaMemcpyKind ACROSS = cudaMemcpyDeviceToDevice;
 
@@ -19,7 +22,10 @@ static void start()
     CHECK_CUDA(cudaMemcpy(device, numbers, sizeof numbers, cudaMemcpyHostToDevice));
 }
 
-static void instantiate() { CHECK_CUDA(cudaGraphInstantiate(&exec, graph, nullptr, nullptr, 0)); }
+static void instantiate()
+{
+    CHECK_CUDA(cudaGraphInstantiate(&exec, graph, nullptr, nullptr, 0));
+}
 
 /* Gives device[0] after a launch. */
 static int run()
@@ -61,10 +67,12 @@ static void test_kernel_nodes()
     CHECK_FAILS(cudaGraphExecUpdate(exec, graph, &info), cudaErrorGraphExecUpdateFailure);
     CHECK_EQ(info.result, cudaGraphExecUpdateErrorTopologyChanged);
     value.accessPolicyWindow = {device, 16, 1, cudaAccessPropertyPersisting};
-    CHECK_CUDA(cudaGraphKernelNodeSetAttribute(node, cudaKernelNodeAttributeAccessPolicyWindow, &value));
+    CHECK_CUDA(
+        cudaGraphKernelNodeSetAttribute(node, cudaKernelNodeAttributeAccessPolicyWindow, &value));
     CHECK_CUDA(cudaGraphKernelNodeCopyAttributes(other, node));
     value = {};
-    CHECK_CUDA(cudaGraphKernelNodeGetAttribute(other, cudaKernelNodeAttributeAccessPolicyWindow, &value));
+    CHECK_CUDA(
+        cudaGraphKernelNodeGetAttribute(other, cudaKernelNodeAttributeAccessPolicyWindow, &value));
     CHECK_EQ(value.accessPolicyWindow.hitProp, cudaAccessPropertyPersisting);
     CHECK_CUDA(cudaGraphExecDestroy(exec));
     CHECK_CUDA(cudaGraphDestroy(graph));
@@ -88,17 +96,22 @@ static void test_copy_nodes()
 
     cudaGraphNode_t in, out;
     start();
-    CHECK_CUDA(cudaGraphAddMemcpyNode1D(&node, graph, nullptr, 0, device, device + 1, size, ACROSS));
+    CHECK_CUDA(
+        cudaGraphAddMemcpyNode1D(&node, graph, nullptr, 0, device, device + 1, size, ACROSS));
     CHECK_CUDA(cudaGraphAddMemcpyNodeToSymbol(&in, graph, &node, 1, word, device, size, 0, ACROSS));
-    CHECK_CUDA(cudaGraphAddMemcpyNodeFromSymbol(&out, graph, &in, 1, device, word, size, 0, ACROSS));
+    CHECK_CUDA(
+        cudaGraphAddMemcpyNodeFromSymbol(&out, graph, &in, 1, device, word, size, 0, ACROSS));
     CHECK_CUDA(cudaGraphMemcpyNodeSetParams1D(node, device + 1, device + 2, size, ACROSS));
     CHECK_CUDA(cudaGraphMemcpyNodeSetParamsToSymbol(in, word, device + 1, size, 0, ACROSS));
     CHECK_CUDA(cudaGraphMemcpyNodeSetParamsFromSymbol(out, device, word, size, 0, ACROSS));
     instantiate();
     CHECK_EQ(run(), 2);
-    CHECK_CUDA(cudaGraphExecMemcpyNodeSetParams1D(exec, node, device + 2, device + 3, size, ACROSS));
-    CHECK_CUDA(cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, in, word, device + 2, size, 0, ACROSS));
-    CHECK_CUDA(cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, out, device, word, size, 0, ACROSS));
+    CHECK_CUDA(
+        cudaGraphExecMemcpyNodeSetParams1D(exec, node, device + 2, device + 3, size, ACROSS));
+    CHECK_CUDA(
+        cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, in, word, device + 2, size, 0, ACROSS));
+    CHECK_CUDA(
+        cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, out, device, word, size, 0, ACROSS));
     CHECK_EQ(run(), 3);
 }
 
@@ -176,8 +189,8 @@ static void test_memory_nodes()
     cudaMemAllocNodeParams found;
     cudaGraphNode_t release;
     void *freed;
-    unsigned long long flags = cudaGraphInstantiateFlagAutoFreeOnLaunch |
-                               cudaGraphInstantiateFlagUseNodePriority;
+    unsigned long long flags =
+        cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUseNodePriority;
     unsigned long long bytes = 0, kept;
     allocation.bytesize = 64;
     start();

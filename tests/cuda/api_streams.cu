@@ -1,11 +1,14 @@
-/* Every call that uses a stream. per_thread.cu is the same with the other default stream. */
+/* Every call that uses a stream. api_per_thread.cu is the same with the other default stream. */
 #include "cuda_check.h"
 
 #include <atomic>
 
 __device__ int words[4];
 
-__global__ void add(int *sum, int amount) { *sum += amount; }
+__global__ void add(int *sum, int amount)
+{
+    *sum += amount;
+}
 
 constexpr cudaMemcpyKind UP = cudaMemcpyHostToDevice, DOWN = cudaMemcpyDeviceToHost;
 constexpr cudaMemcpyKind ACROSS = cudaMemcpyDeviceToDevice;
@@ -139,9 +142,11 @@ static void test_linear_copies()
     const void *from = device + 9;
     size_t first = 0;
     cudaMemcpyAttributes in_order = {cudaMemcpySrcAccessOrderStream};
-    CHECK_CUDA(cudaMemcpyBatchAsync(&to, &from, &size, 1, &in_order, &first, 1, cudaStreamPerThread));
+    CHECK_CUDA(
+        cudaMemcpyBatchAsync(&to, &from, &size, 1, &in_order, &first, 1, cudaStreamPerThread));
     CHECK_EQ(read(to), 42);
-    CHECK_FAILS(cudaMemcpy2D(device, 2, device + 1, 2, size, 2, ACROSS), cudaErrorInvalidPitchValue);
+    CHECK_FAILS(cudaMemcpy2D(device, 2, device + 1, 2, size, 2, ACROSS),
+                cudaErrorInvalidPitchValue);
     CHECK_FAILS(cudaMemcpyToSymbol(words, &value, size, sizeof words), cudaErrorInvalidValue);
     CHECK_CUDA(cudaFreeAsync(device, nullptr));
 }
@@ -201,8 +206,8 @@ static void test_launches()
     CHECK_CUDA(cudaLaunchKernelEx(&config, add, sum, 4.5));
     CHECK_CUDA(cudaStreamSynchronize(nullptr));
     CHECK_EQ(*sum, 9);
-    CHECK_CUDA(cudaMemRangeGetAttribute(&place, sizeof place,
-                                        cudaMemRangeAttributeLastPrefetchLocation, sum, sizeof *sum));
+    CHECK_CUDA(cudaMemRangeGetAttribute(
+        &place, sizeof place, cudaMemRangeAttributeLastPrefetchLocation, sum, sizeof *sum));
     CHECK_EQ(place, 0);
     CHECK_CUDA(cudaDeviceGetDefaultMemPool(&pool, 0));
     CHECK_CUDA(cudaMallocFromPoolAsync(&memory, 4, pool, nullptr));
