@@ -20,8 +20,9 @@ done | sort -u > called
 
 # An instrumented library also exports the functions of its counters. check/reports.sh tests the
 # checker's own: the two that end a process, and the one for gdb's breakpoint.
+# cuda/api_exports.sh does the same for CUDA's functions.
 nm -D --defined-only "$HIP_PATH/lib/librosehip.so" |
-    awk '$2 ~ /[TWi]/ && $3 !~ /^(__gcov|mangle_path$|_[eE]xit$|rosehip_finding_stop$)/ { print $3 }' | sort > exported
+    awk '$2 ~ /[TWi]/ && $3 !~ /@rosehip_cuda$|^(__rosehip_cu|__gcov|mangle_path$|_[eE]xit$|rosehip_finding_stop$)/ { print $3 }' | sort > exported
 grep -qx hipMalloc exported || fail "the library's exports were not read"
 uncalled=$(comm -23 exported called)
 [[ -z $uncalled ]] || fail "no test calls:"$'\n'"$uncalled"

@@ -105,7 +105,7 @@ static void test_events()
     CHECK_CUDA(cudaEventSynchronize(stop));
     CHECK_CUDA(cudaEventElapsedTime(&milliseconds, start, stop));
     CHECK(milliseconds >= 0);
-    CHECK_CUDA(cudaStreamWaitEvent(stream, untimed, cudaEventWaitExternal));
+    CHECK_CUDA(cudaStreamWaitEvent(stream, untimed));
     CHECK_CUDA(cudaEventDestroy(untimed));
 }
 

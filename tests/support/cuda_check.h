@@ -6,6 +6,9 @@
 
 #include <cuda_runtime.h>
 
+/* Most members of CUDA's structs are meant to be left 0. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 /* A call of the runtime API, the driver API or a library, which must succeed. It ends the test. */
 #define CHECK_CUDA(...)                                                                            \
     (check_equal(__VA_ARGS__, 0, #__VA_ARGS__, __FILE__, __LINE__) ? (void)0 : exit(1))

@@ -53,7 +53,7 @@ CUresult cuMemFreeAsync(CUdeviceptr ptr, CUstream stream)
 
 CUresult cuMemHostRegister(void *ptr, size_t size, unsigned int flags)
 {
-    return CU(hipHostRegister(ptr, size, flags), ptr, size, flags);
+    return CU(cuda_register(ptr, size, flags), ptr, size, flags);
 }
 
 CUresult cuMemHostUnregister(void *ptr)

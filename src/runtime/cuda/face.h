@@ -30,7 +30,7 @@
 #include <cuda_runtime_api.h>
 
 /* An enum or a struct that is passed on has a twin in HIP, with the same values or layout.
- * tests/cuda/twins.c holds them to that. */
+ * tests/cuda/api_layout.def holds them to that. */
 #pragma GCC diagnostic ignored "-Wenum-conversion"
 #define TWIN(pointer) ((void *)(pointer))
 #define AS(twin_type, value)                                                                       \
@@ -104,6 +104,7 @@ hipError_t cuda_get_limit(size_t *out_value, cudaLimit limit);
 hipError_t cuda_set_limit(cudaLimit limit, size_t value);
 hipError_t cuda_get_attribute(int *out_value, cudaDeviceAttr attribute, int ordinal);
 hipError_t cuda_get_priority_range(int *out_least, int *out_greatest);
+hipError_t cuda_register(void *address, size_t size, unsigned flags);
 hipError_t cuda_free(void *address, bool is_on_host);
 hipError_t cuda_resident_blocks(int *out_blocks, const void *stub, int block_size, size_t shared,
                                 unsigned flags);

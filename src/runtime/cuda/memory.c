@@ -53,9 +53,19 @@ cudaError_t cudaFreeHost(void *ptr)
     return CUDA(cuda_free(ptr, true), ptr);
 }
 
+/* HIP counts how often memory is registered. */
+hipError_t cuda_register(void *address, size_t size, unsigned flags)
+{
+    struct allocation found;
+    if (size && (memory_find(address, &found) || memory_find((char *)address + size - 1, &found)))
+        return found.kind == MEMORY_REGISTERED ? hipErrorHostMemoryAlreadyRegistered
+                                               : hipErrorInvalidValue;
+    return hipHostRegister(address, size, flags);
+}
+
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned int flags)
 {
-    return CUDA(hipHostRegister(ptr, size, flags), ptr, size, flags);
+    return CUDA(cuda_register(ptr, size, flags), ptr, size, flags);
 }
 
 cudaError_t cudaHostUnregister(void *ptr)
