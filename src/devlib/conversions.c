@@ -6,27 +6,6 @@
 #define HALF ((struct small_format){5, 10, 15, SPECIALS_IEEE})
 #define BFLOAT ((struct small_format){8, 7, FLOAT_BIAS, SPECIALS_IEEE})
 
-enum { HIDDEN_BIT = 1 << FLOAT_FRACTION_BITS };
-
-INLINE uint32_t dropped_bits(struct small_format format)
-{
-    return FLOAT_FRACTION_BITS - format.fraction_bits;
-}
-
-/* The two roundings take a float's bits without the sign, and give a code without one, which may be
- * beyond the format's range. A carry out of the fraction lands in the exponent, where it belongs.
- */
-INLINE uint32_t round_to_nearest(struct small_format format, uint32_t magnitude)
-{
-    uint32_t dropped = dropped_bits(format), rebias = small_rebias(format);
-    uint32_t under_half = (1U << (dropped - 1)) - 1, is_odd = magnitude >> dropped & 1;
-    uint32_t normal = (magnitude - rebias + under_half + is_odd) >> dropped;
-    /* The last place of this float is worth the format's least number, so adding it rounds. */
-    uint32_t rounder = rebias + (dropped + 1) * HIDDEN_BIT;
-    uint32_t subnormal = bits_of_float(float_of_bits(magnitude) + float_of_bits(rounder)) - rounder;
-    return magnitude < rebias + HIDDEN_BIT ? subnormal : normal;
-}
-
 /* Adds the top bits of `random` just below the last place that is kept, and truncates. */
 INLINE uint32_t round_at_random(struct small_format format, uint32_t magnitude, uint32_t random)
 {
@@ -50,8 +29,6 @@ INLINE uint32_t finish_code(struct small_format format, float x, uint32_t rounde
     bool has_sign = (int32_t)bits_of_float(x) < 0 && (code || format.specials != SPECIALS_FNUZ);
     return has_sign ? code | small_sign(format) : code;
 }
-
-INLINE uint32_t magnitude_of(float x) { return bits_of_float(__builtin_fabsf(x)); }
 
 #define AT_RANDOM(name, format)                                                                    \
     uint32_t __devlib_to_##name##_at_random(float x, uint32_t random)                              \

@@ -76,6 +76,29 @@ INLINE float small_to_float(struct small_format format, uint32_t code)
     return float_of_bits(bits_of_float(value) | sign << (32 - small_width(format)));
 }
 
+INLINE uint32_t magnitude_of(float x) { return bits_of_float(__builtin_fabsf(x)); }
+
+enum { HIDDEN_BIT = 1 << FLOAT_FRACTION_BITS };
+
+INLINE uint32_t dropped_bits(struct small_format format)
+{
+    return FLOAT_FRACTION_BITS - format.fraction_bits;
+}
+
+/* A rounding takes a float's bits without the sign, and gives a code without one, which may be
+ * beyond the format's range. A carry out of the fraction lands in the exponent, where it belongs.
+ */
+INLINE uint32_t round_to_nearest(struct small_format format, uint32_t magnitude)
+{
+    uint32_t dropped = dropped_bits(format), rebias = small_rebias(format);
+    uint32_t under_half = (1U << (dropped - 1)) - 1, is_odd = magnitude >> dropped & 1;
+    uint32_t normal = (magnitude - rebias + under_half + is_odd) >> dropped;
+    /* The last place of this float is worth the format's least number, so adding it rounds. */
+    uint32_t rounder = rebias + (dropped + 1) * HIDDEN_BIT;
+    uint32_t subnormal = bits_of_float(float_of_bits(magnitude) + float_of_bits(rounder)) - rounder;
+    return magnitude < rebias + HIDDEN_BIT ? subnormal : normal;
+}
+
 /* The scale of a block, in the low byte of `code`: 2^(code - 127), or a NaN for 255. The least is a
  * subnormal float. */
 INLINE float e8m0_to_float(uint32_t code)

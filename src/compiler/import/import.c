@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "compiler/import/passes.h"
 #include "compiler/ir/pass.h"
+#include "compiler/ptx/ptx.h"
 
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Target.h>
@@ -16,6 +17,8 @@ static const struct pass passes[] = {
     {"pass-parameters", .change = import_parameters, .needs = "place-locals"},
     {"allow-estimates", .change = import_estimates},
     {"restore-scopes", .change = import_scopes},
+    {"gather-ptx", .change = ptx_gather},
+    {"lower-ptx", .change = ptx_lower, .needs = "adopt-layout"},
     {"spell-out-printf", .change = import_printf},
     {"link-cuda-builtins", .change = import_builtins, .needs = "adopt-layout"},
     {"become-amdgcn", .change = import_target, .needs = "pass-parameters"},

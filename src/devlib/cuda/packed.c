@@ -22,3 +22,30 @@ uint32_t __nv_byte_perm(uint32_t low, uint32_t high, uint32_t selectors)
     uint32_t pairs = (selectors & 0x77) | (selectors & 0x7700) << 8;
     return permute(high, low, (pairs | pairs << 4) & 0x07070707);
 }
+
+/* The same, but a selector's top bit fills its byte with that byte's sign. */
+uint32_t __nvvm_prmt(uint32_t low, uint32_t high, uint32_t selectors)
+{
+    uint32_t bytes = __nv_byte_perm(low, high, selectors);
+    uint32_t pairs = (selectors & 0x88) | (selectors & 0x8800) << 8;
+    uint32_t filled = ((pairs | pairs << 4) >> 3 & 0x01010101) * 0xff;
+    return (bytes & ~filled) | ((bytes >> 7 & 0x01010101) * 0xff & filled);
+}
+
+/* The place of the set bit number |offset|, counting up or down from `base`; all ones if there is
+ * none. An offset of 0 asks for `base` itself. */
+uint32_t __nvvm_fns(uint32_t mask, uint32_t base, int32_t offset)
+{
+    base &= 31;
+    if (!offset)
+        return mask >> base & 1 ? base : UINT32_MAX;
+    uint32_t ahead = offset > 0 ? mask >> base : __builtin_bitreverse32(mask) >> (31 - base);
+    uint32_t wanted = offset > 0 ? (uint32_t)offset : -(uint32_t)offset, steps = 0;
+    UNROLLED
+    for (uint32_t step = 16; step; step /= 2)
+        if ((uint32_t)__builtin_popcount(ahead & ((1U << (steps + step)) - 1)) < wanted)
+            steps += step;
+    if ((uint32_t)__builtin_popcount(ahead) < wanted)
+        return UINT32_MAX;
+    return offset > 0 ? base + steps : base - steps;
+}
