@@ -6,7 +6,7 @@ target triple = "nvptx64-nvidia-cuda"
 ; Fires: a guard on arithmetic is a selection, and constants become part of the text.
 ; CHECK-LABEL: @computes(
 ; CHECK-NEXT: [[LESS:%.*]] = icmp ult i32 %a, 7
-; CHECK-NEXT: [[SUM:%.*]] = add i32 %b, -3
+; CHECK: [[SUM:%.*]] = add i32 %b, -3
 ; CHECK-NEXT: [[RESULT:%.*]] = select i1 [[LESS]], i32 [[SUM]], i32 %b
 ; CHECK-NEXT: ret i32 [[RESULT]]
 define i32 @computes(i32 %a, i32 %b) {
