@@ -16,6 +16,10 @@ struct Counter {
     int count = 1;
     __host__ __device__ Counter &operator+=(int more);
     __device__ int thread() const;
+    template <int n> static __device__ int times(int x)
+    {
+        return n * x;
+    }
 };
 
 Counter &Counter::operator+=(int more)
@@ -63,7 +67,7 @@ template <class T> __global__ void mix(int *out, size_t wide)
     const int narrow[] = {wide};
 #pragma unroll
     const int id = first->thread();
-    first[id].count = id;
+    first[id].count = T::times<1>(id) + first->times<0>(id);
     if (id == 0)
         second.count = third = narrow[0];
     [=] { first[id] += 10; }();

@@ -302,6 +302,16 @@ static void clear_array(struct source *source, struct places places)
                   spelling(source, name)));
 }
 
+/* In device code, `Box<T>::get<N>()` and `box.get<N>()` need no `template`. */
+static void name_template(struct source *source, struct places places)
+{
+    for (size_t i = places.error; at(source, i).size && !has_any(source, i, "(;"); i++) {
+        bool is_member = has_any(source, i - 1, ".:") || has(source, i - 1, "->");
+        if (is_member && has(source, i + 1, "<"))
+            put_before(source, i, "template");
+    }
+}
+
 static const struct remedy {
     const char *error, *note; /* words of each */
     void (*mend)(struct source *source, struct places places);
@@ -312,6 +322,9 @@ static const struct remedy {
     {"does not refer to a function template", "target attributes", follow_template},
     {" in __host__ __device__ function", "called by", emit_only_if_used},
     {"initialization is not supported for __shared__", NULL, skip_constructor},
+    {"'template' keyword", NULL, name_template},
+    {"reference to overloaded function could not be resolved", NULL, name_template},
+    {"reference to non-static member function must be called", NULL, name_template},
     {"variable-sized object may not be initialized", NULL, clear_array},
 };
 
