@@ -11,6 +11,7 @@
 #include "vector_types.h"
 
 #include "channel_descriptor.h"
+#include "cuda_device_runtime_api.h"
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
 #include "library_types.h"

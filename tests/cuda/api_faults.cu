@@ -41,8 +41,9 @@ static void provoke(fault kind, cudaError_t error)
     else
         CHECK_EQ(cudaEventRecord(event) ?: cudaEventSynchronize(event), error);
     CHECK_EQ(cudaGetLastError(), error);
+    CHECK_EQ(cudaGetLastError(), cudaSuccess);
     CHECK_EQ(cudaStreamSynchronize(nullptr), error);
-    CHECK_EQ(cudaMalloc(&done, sizeof *done), error);
+    CHECK_FAILS(cudaMalloc(&done, sizeof *done), error);
     CHECK_CUDA(cudaGetDeviceCount(&value));
     CHECK_CUDA(cudaDeviceReset());
     if (on_nvidia())

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# A C program with no kernel sees an NVIDIA chip, the log has the names that it used, and what
-# Rosehip lacks is refused by name at build time.
+# A C program with no kernel sees an NVIDIA chip, the log has the names that it used, what
+# Rosehip lacks is refused by name at build time, and CUDA's limits of size are named.
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 
@@ -40,3 +40,18 @@ refused() {
 refused cuda.h 'cuModuleLoad(0, 0)' "cuModuleLoad.*Rosehip does not implement the driver API"
 refused cuda_gl_interop.h 'cudaGLSetGLDevice(0)' 'cudaGLSetGLDevice.*does not implement graphics'
 refused nvrtc.h '' 'Rosehip does not implement NVRTC'
+
+cat > large.cu << 'END'
+struct Large { char bytes[32765]; };
+__constant__ char table[65537];
+__global__ void large(Large given, char *out)
+{
+    __shared__ char cells[49153];
+    cells[threadIdx.x] = table[threadIdx.x] + given.bytes[0];
+    *out = cells[blockIdx.x];
+}
+END
+"$NVCC" -c large.cu 2> warnings
+grep -q "65537 bytes of constant memory, and NVIDIA's nvcc allows 65536" warnings
+grep -q 'large(Large, char\*) has 49153 bytes of static shared memory' warnings
+grep -q '32776 bytes of arguments' warnings

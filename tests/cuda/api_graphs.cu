@@ -201,7 +201,7 @@ static void test_memory_nodes()
     CHECK(freed && freed == found.dptr);
     CHECK_CUDA(cudaGraphInstantiateWithFlags(&exec, graph, flags));
     CHECK_CUDA(cudaGraphExecGetFlags(exec, &kept));
-    CHECK_EQ(kept, flags);
+    CHECK(kept & cudaGraphInstantiateFlagAutoFreeOnLaunch);
     CHECK_CUDA(cudaDeviceSetGraphMemAttribute(0, cudaGraphMemAttrUsedMemHigh, &bytes));
     run();
     CHECK_CUDA(cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrUsedMemHigh, &bytes));

@@ -39,6 +39,7 @@ static void test_kinds()
     CHECK_FAILS(cudaFree(device + 1), cudaErrorInvalidValue);
     CHECK_FAILS(cudaMemcpy(plain, device, 4, (cudaMemcpyKind)9), cudaErrorInvalidMemcpyDirection);
     CHECK_FAILS(cudaMemcpy(plain, device, 68, cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
+    CHECK_FAILS(cudaMemcpy(plain, device, 4, cudaMemcpyHostToDevice), cudaErrorInvalidValue);
     CHECK_FAILS(cudaMemset(plain, 0, 4), cudaErrorInvalidValue);
     CHECK_CUDA(cudaFree(device));
     CHECK_FAILS(cudaFree(device), cudaErrorInvalidValue);
@@ -202,14 +203,15 @@ static void test_objects()
     CHECK_EQ(found.res.array.array, array);
     CHECK_CUDA(cudaDestroySurfaceObject(surface));
 
-    /* Floats may be asked for as normalized, and rows need only a pitch of 32. */
+    /* Rows need only a pitch of 32. */
     resource = {cudaResourceTypePitch2D};
     resource.res.pitch2D = {nullptr, cudaCreateChannelDesc<float>(), 8, 8, 32};
     CHECK_CUDA(cudaMalloc(&resource.res.pitch2D.devPtr, 8 * 32));
     sampling = {};
     CHECK_CUDA(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
     sampling.readMode = cudaReadModeNormalizedFloat;
-    CHECK_EQ(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr), cudaSuccess);
+    CHECK_FAILS(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr),
+                cudaErrorInvalidNormSetting);
 }
 
 int main()

@@ -91,8 +91,43 @@ void pack_warn(struct unit *unit)
     array_free(&refusals);
 }
 
+static void warn_past(uint64_t limit, uint64_t size, const char *what, const char *kernel)
+{
+    if (size <= limit)
+        return;
+    struct text owner = {0};
+    text_add(&owner, kernel ? "the kernel " : "this code");
+    if (kernel)
+        text_add_demangled(&owner, kernel);
+    fprintf(stderr, "rosehip-kc: warning: %s has %lu bytes of %s, and NVIDIA's nvcc allows %lu\n",
+            text_string(&owner), (unsigned long)size, what, (unsigned long)limit);
+    text_free(&owner);
+}
+
+/* These only warn, since the sizes count what NVIDIA's optimiser might yet find unused. */
+static void warn_of_cuda_limits(const struct bundle_image *image, const struct arch *arch)
+{
+    enum { STATIC_SHARED = 48 << 10, CONSTANTS = 64 << 10 };
+    enum { OLD_ARGUMENTS = 4096, ARGUMENTS = 32764, FIRST_WITH_MORE_ARGUMENTS = 70 };
+    uint64_t constants = 0;
+    for (uint32_t i = 0; i < image->variable_count; i++)
+        if (image->variables[i].flags & BUNDLE_VARIABLE_CONSTANT)
+            constants += image->variables[i].size;
+    warn_past(CONSTANTS, constants, "constant memory", NULL);
+    for (uint32_t i = 0; i < image->kernel_count; i++) {
+        const struct bundle_kernel *kernel = &image->kernels[i];
+        warn_past(STATIC_SHARED, kernel->static_shared, "static shared memory", kernel->name);
+        const struct bundle_arg *last =
+            kernel->arg_count ? &kernel->args[kernel->arg_count - 1] : NULL;
+        warn_past(arch_version(arch) < FIRST_WITH_MORE_ARGUMENTS ? OLD_ARGUMENTS : ARGUMENTS,
+                  last ? last->offset + last->size : 0, "arguments", kernel->name);
+    }
+}
+
 void pack_warn_of_sizes(const struct bundle_image *image, const struct arch *arch)
 {
+    if (arch->is_cuda)
+        warn_of_cuda_limits(image, arch);
     for (uint32_t i = 0; i < image->kernel_count; i++) {
         const struct bundle_kernel *kernel = &image->kernels[i];
         if (kernel->static_shared <= arch->shared_bytes)

@@ -40,7 +40,7 @@ bool chip_reaches_pageable_memory(void)
 static void describe_cuda(hipDeviceProp_t *properties, const struct arch *arch)
 {
     enum { KIB = 1024, USUAL_SHARED = 48 * KIB, CONSTANTS = 64 * KIB, REGISTERS = 64 * KIB };
-    enum { BLOCK_DEPTH = 64, PITCH_ALIGNMENT = 32, WINDOW = 128 * KIB * KIB - 4 * KIB };
+    enum { BLOCK_DEPTH = 64, PITCH_ALIGNMENT = 32, WINDOW = 128 * KIB * KIB };
     enum { WIDTH = 128 * KIB, HEIGHT = 64 * KIB, EDGE = 32 * KIB, DEPTH = 16 * KIB };
     enum { CUBE_LAYERS = 2046, FIRST_WITH_RESERVED_SHARED = 8 };
     hipDeviceProp_t *p = properties;

@@ -96,8 +96,11 @@ cudaError_t cudaDeviceSynchronize(void)
 hipError_t cuda_reset_device(void)
 {
     struct settings *own = &settings[this_thread.device];
-    TRY(hipDeviceReset());
-    cuda_forget_fault();
+    hipError_t last = this_thread.last_error, result = hipDeviceReset();
+    this_thread.last_error = last;
+    if (result != hipSuccess) /* a GPU stays unusable after a fault, and the later calls say so */
+        return cuda_fault() ? hipSuccess : result;
+    cuda_faults[this_thread.device] = hipSuccess;
     programs_reset_device(current_device());
     own->cache = cudaFuncCachePreferNone;
     for (size_t i = 0; i < COUNT_OF(own->limits); i++)

@@ -293,18 +293,12 @@ hipError_t cuda_take_failure(hipError_t error)
     return code;
 }
 
-void cuda_forget_fault(void)
-{
-    cuda_faults[this_thread.device] = hipSuccess;
-    this_thread.last_error = hipSuccess;
-}
-
 cudaError_t cudaGetLastError(void)
 {
-    return CUDA_UNKEPT(hipGetLastError() ?: cuda_fault());
+    return CUDA_UNKEPT(hipGetLastError());
 }
 
 cudaError_t cudaPeekAtLastError(void)
 {
-    return CUDA_UNKEPT(this_thread.last_error ?: cuda_fault());
+    return CUDA_UNKEPT(this_thread.last_error);
 }

@@ -74,7 +74,6 @@ extern _Atomic hipError_t cuda_faults[];
 
 /* Gives CUDA's number for the error, and keeps it in cuda_faults if it is a fault. */
 hipError_t cuda_take_failure(hipError_t error);
-void cuda_forget_fault(void);
 
 static inline hipError_t cuda_fault(void)
 {

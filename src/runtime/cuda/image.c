@@ -115,7 +115,7 @@ static hipError_t check_sampling(const cudaTextureDesc *sampling, const cudaReso
     bool normalizes = sampling->readMode == cudaReadModeNormalizedFloat;
     bool blends =
         sampling->filterMode == cudaFilterModeLinear && resource->resType != cudaResourceTypeLinear;
-    if (normalizes && is_integer && format.channel_bytes == sizeof(uint32_t))
+    if (normalizes && (!is_integer || format.channel_bytes == sizeof(uint32_t)))
         return (hipError_t)cudaErrorInvalidNormSetting;
     if (blends && is_integer && !normalizes)
         return (hipError_t)cudaErrorInvalidFilterSetting;

@@ -87,7 +87,7 @@ cudaError_t cudaGetKernel(cudaKernel_t *handle, const void *kernel)
 
 /* ---- Occupancy ---- */
 
-/* No block is resident that could not be launched. */
+/* No block is resident whose shared memory the kernel has not opted in to. */
 hipError_t cuda_resident_blocks(int *out_blocks, const void *stub, int block_size, size_t shared,
                                 unsigned flags)
 {
@@ -95,8 +95,7 @@ hipError_t cuda_resident_blocks(int *out_blocks, const void *stub, int block_siz
     TRY(function_of_stub(stub, current_device(), &function));
     TRY(hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(out_blocks, stub, block_size, shared,
                                                               flags));
-    if (shared > function->max_dynamic_shared ||
-        (uint32_t)block_size > function->kernel->max_threads)
+    if (shared > function->max_dynamic_shared)
         *out_blocks = 0;
     return hipSuccess;
 }

@@ -167,8 +167,6 @@ hipError_t module_refresh(struct module *module, const struct managed_variable *
                           size_t registered_count)
 {
     const struct bundle_image *image = module->image;
-    for (uint32_t i = 0; i < image->kernel_count; i++)
-        set_first_attributes(&module->functions[i]);
     if (!image->data_size)
         return hipSuccess;
     TRY(memory_zero(module->device, module->data, image->data_size));

@@ -51,7 +51,7 @@ hipError_t module_open(struct device *device, const struct bundle_image *image,
 /* None of its kernels is in flight. */
 void module_close(struct module *module);
 
-/* Gives the variables, but for __managed__ ones, and the kernels' attributes their first values. */
+/* Gives the variables, but for __managed__ ones, their first values. */
 hipError_t module_refresh(struct module *module, const struct managed_variable *registered,
                           size_t registered_count);
 

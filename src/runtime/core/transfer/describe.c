@@ -167,7 +167,7 @@ hipError_t copy_describe_linear(void *to, const void *from, size_t size, hipMemc
                                 struct transfer *out_transfer)
 {
     /* As on ROCm, the pointers decide the direction. The kind matters only if both are unknown,
-     * when it shows that one of them is stale or wrong. */
+     * when it shows that one of them is stale or wrong. CUDA holds each side to it. */
     hipMemoryType to_type = hipMemoryTypeUnified;
     hipMemoryType from_type = hipMemoryTypeUnified;
     if (size && to && from)
@@ -175,8 +175,11 @@ hipError_t copy_describe_linear(void *to, const void *from, size_t size, hipMemc
     TRY(copy_describe(&(struct copy_operand){.type = hipMemoryTypeUnified, .pointer = to},
                       &(struct copy_operand){.type = hipMemoryTypeUnified, .pointer = from},
                       (hipExtent){size, 1, 1}, out_transfer));
-    if (out_transfer->to.place == PLACE_PAGEABLE && out_transfer->from.place == PLACE_PAGEABLE &&
-        (to_type == hipMemoryTypeDevice || from_type == hipMemoryTypeDevice))
+    bool to_pageable = out_transfer->to.place == PLACE_PAGEABLE;
+    bool from_pageable = out_transfer->from.place == PLACE_PAGEABLE;
+    bool is_belied = (to_pageable && to_type == hipMemoryTypeDevice) ||
+                     (from_pageable && from_type == hipMemoryTypeDevice);
+    if (is_belied && ((to_pageable && from_pageable) || this_thread.in_cuda_call))
         return hipErrorInvalidValue;
     out_transfer->host_waits = !stays_on_one_device(out_transfer);
     return hipSuccess;
