@@ -70,7 +70,7 @@ static inline void executor_run(struct executor *executor, const struct function
         float_state_flush();
     executor->running = function;
     /* The checker could not go on from the middle of a block. */
-    if (function->module->is_cuda && !launch->check)
+    if (function && function->module->is_cuda && !launch->check)
         executor_run_stoppable(executor, code, launch, first, count);
     else
         context_run_kernel(launch, &executor->thread, first, count, code, &executor->stack);
