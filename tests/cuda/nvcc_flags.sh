@@ -53,6 +53,7 @@ says '^#\$ g\+\+ .* -o out/b\.o -x c\+\+ b\.cpp$' "$NVCC" -dryrun -c b.cpp -odir
 says 'offload-device-only.* b\.cpp$' "$NVCC" -dryrun -c b.cpp -x cu
 says '-Xlinker -rpath -Xlinker /a -Xlinker -z -Xlinker defs -lm -ldl' \
     "$NVCC" -dryrun b.cpp -Xlinker '-rpath /a,-z,defs' -lm,dl
+says ' -lrosehip_cublas .*/librosehip\.so ' "$NVCC" -dryrun b.cpp -lcublas_static -lcuda -cudart=none
 
 refuses "unknown option '-fPIC'" "$NVCC" -c a.cu -fPIC
 refuses "unsupported GPU architecture 'sm_99'" "$NVCC" -c a.cu -arch=sm_99
@@ -74,6 +75,11 @@ int main() {}
 EOF
 refuses '^parent.cu:2:.*error: .*dynamic parallelism' "$NVCC" -c parent.cu
 refuses '^parent.cu:2:.*error: .*dynamic parallelism' "$NVCC" -rdc=true parent.cu
+
+# A real error is still shown at its line once the dialect has been mended.
+printf '__global__ void k() {}\nvoid f() { k<< <1, 1>> >(); }\nint g() { return missing; }\n' > mistake.cu
+refuses "^mistake.cu:3:.*undeclared identifier 'missing'" "$NVCC" -c mistake.cu
+[[ $said != *mistake.cu:2* ]] || fail "the chevrons are blamed: $said"
 
 # A toolkit of NVIDIA's is not read, wherever the build points to it.
 mkdir -p other/{bin,include,lib64,nvvm/libdevice}

@@ -8,6 +8,10 @@ prefix=$PWD/moved
 export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 prints "$prefix" hipconfig --rocmpath
 prints gfx90a env ROSEHIP_ARCH=gfx90a rocm_agent_enumerator -t GPU
+echo '#include <cuda_runtime.h>
+int main(void) { return cudaFree(0); }' > cuda.c
+"$prefix/cuda/bin/nvcc" cuda.c -o by_nvcc -run
+says "$prefix/lib/librosehip.so" ldd by_nvcc
 
 # The examples, through enable_language(HIP).
 examples=$prefix/share/doc/rosehip/examples

@@ -53,3 +53,12 @@ void diagnostics_show_new(const char *diagnostics, struct text *shown)
     }
     text_add(shown, diagnostics);
 }
+
+bool diagnostics_start_alike(const char *coloured, const char *plain)
+{
+    const char *line = strstr(coloured, "error: "), *words = strstr(plain, "error: ");
+    if (!line || !words)
+        return false;
+    words += strlen("error: ");
+    return memmem(line, next_line(line) - line, words, strcspn(words, "\n"));
+}

@@ -106,6 +106,9 @@ void output_done(void);
 /* Prints those of Clang's diagnostics that are not in `shown`, and adds them to it. */
 void diagnostics_show_new(const char *diagnostics, struct text *shown);
 
+/* Whether the first error of `coloured` has the words of the first in `plain`. */
+bool diagnostics_start_alike(const char *coloured, const char *plain);
+
 /* Adds to the make rule in `file` the headers that only the rule in `device_file` has. */
 void dependencies_merge(const char *file, const char *device_file, bool phony_targets);
 

@@ -42,10 +42,8 @@ bool toolkit_is_foreign(const char *folder);
 /* Takes such folders out of $CPATH, which Clang would search before ours. */
 void toolkit_clean_environment(void);
 
-/* Exits if `name`, as after -l, is a library of NVIDIA's for which we have none. */
-void toolkit_require_library(const char *name);
-
-/* The command that links a program or a shared library. `glue` may be NULL. */
+/* The command that links a program or a shared library. `glue` may be NULL. Exits on a library of
+ * NVIDIA's for which we have none. */
 struct strings toolkit_link_command(const struct options *options, const char *glue);
 
 /* "-LFOLDER", as -v shows it and the link has it. */

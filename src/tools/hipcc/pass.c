@@ -184,19 +184,27 @@ static void run_on_text(struct job *job, const struct pass *pass, const struct t
     run->result = try_step(job->options, process_of(pass, run));
 }
 
-/* One error may hide another, so this takes rounds. Returns whether the pass has succeeded. */
-static bool mend_dialect(struct job *job, const struct pass *pass, struct text *text,
+/* One error may hide another, so this takes rounds. If the first error stays, it was no matter of
+ * dialect, and `run` is left with its diagnostics, which show the source as it is written. */
+static void mend_dialect(struct job *job, const struct pass *pass, struct text *text,
                          struct run *run)
 {
     enum { MOST_ROUNDS = 5 };
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        run_on_text(job, pass, text, true, run);
-        if (process_succeeded(run->result))
-            return true;
-        if (!dialect_mend(text, text_string(&run->diagnostics)))
-            break;
+    struct run again = {0};
+    int rounds = 0;
+    do
+        run_on_text(job, pass, text, true, &again);
+    while (!process_succeeded(again.result) && ++rounds < MOST_ROUNDS &&
+           dialect_mend(text, text_string(&again.diagnostics)));
+
+    if (process_succeeded(again.result)) {
+        text_free(&run->diagnostics);
+        run->result = again.result;
+    } else if (!diagnostics_start_alike(text_string(&run->diagnostics),
+                                        text_string(&again.diagnostics))) {
+        run_on_text(job, pass, text, false, run);
     }
-    return false;
+    text_free(&again.diagnostics);
 }
 
 static void try_rewritten(struct job *job, const struct pass *pass, struct run *run)
@@ -206,7 +214,9 @@ static void try_rewritten(struct job *job, const struct pass *pass, struct run *
         dialect_rewrite(&original);
     struct text text = adapt_source(&original);
     text_free(&original);
-    if (!job->options->as_nvcc || !mend_dialect(job, pass, &text, run))
+    if (job->options->as_nvcc)
+        mend_dialect(job, pass, &text, run);
+    else
         run_on_text(job, pass, &text, false, run);
     text_free(&text);
 }

@@ -11,7 +11,7 @@ static const char nvidia_libraries[] =
     "nvidia-ml nvJitLink nvjpeg nvptxcompiler nvrtc nvshmem nvToolsExt nvvm";
 
 /* Each stands for librosehip, or for nothing. */
-static const char *const runtime_flags[] = {"-lcudart", "-lcudart_static", "-lcudadevrt"};
+static const char *const runtime_flags[] = {"-lcudart", "-lcudart_static", "-lcudadevrt", "-lcuda"};
 
 void nvcc_add_source_flags(const struct options *options, const char *arch, struct strings *command)
 {
@@ -50,7 +50,7 @@ void toolkit_clean_environment(void)
     need(!kept.failed && setenv("CPATH", kept.size ? kept.data + 1 : "", true) == 0);
 }
 
-void toolkit_require_library(const char *name)
+static void require_library(const char *name)
 {
     const char *start = formatted("%s/lib64/lib%s", installed(PREFIX_TOOLKIT), name);
     if (starts_with_any(name, nvidia_libraries) && !file_exists(formatted("%s.so", start)) &&
@@ -82,6 +82,24 @@ static const char *library_flag_for(const char *word)
     return NULL;
 }
 
+/* The toolkit's names are linker scripts, through which a program would hold a library's whole
+ * path. With the library's own name it follows the run path, and so can be moved. */
+static const char *by_own_name(const char *word)
+{
+    enum { MOST_SCRIPT_SIZE = 256 };
+    const char *name = string_after(word, "-l"), *own = NULL;
+    if (!name)
+        return word;
+    int length = (int)(strlen(name) - (string_ends_with(name, "_static") ? strlen("_static") : 0));
+    const char *path = formatted("%s/lib64/lib%.*s.so", installed(PREFIX_TOOLKIT), length, name);
+    struct text script = {0};
+    if (file_read(path, MOST_SCRIPT_SIZE, &script) == 0)
+        own = string_after(text_string(&script), "INPUT(../../lib/lib");
+    word = own ? formatted("-l%.*s", (int)strcspn(own, "."), own) : word;
+    text_free(&script);
+    return word;
+}
+
 /* Our Clang adds the run path and the host's builtins. CMake links with the first word of this
  * command, and learns from the last ones which runtime is the default. */
 struct strings toolkit_link_command(const struct options *options, const char *glue)
@@ -92,7 +110,7 @@ struct strings toolkit_link_command(const struct options *options, const char *g
     if (options->nvcc.gcc_folder)
         strings_add(&command, formatted("--gcc-install-dir=%s", options->nvcc.gcc_folder));
     for (size_t i = 0; i < options->libraries.count; i++)
-        toolkit_require_library(options->libraries.items[i]);
+        require_library(options->libraries.items[i]);
     bool wants_runtime = !options->nvcc.no_runtime;
     for (size_t i = 0; i < options->link_line.count; i++) {
         const char *word = options->link_line.items[i];
@@ -101,7 +119,7 @@ struct strings toolkit_link_command(const struct options *options, const char *g
         else if (library_flag_for(word))
             strings_add(&command, library_flag_for(word));
         else if (!host_compiler_keeps_to_itself(word))
-            strings_add(&command, word);
+            strings_add(&command, by_own_name(word));
     }
     if (glue)
         strings_add(&command, glue);
