@@ -8,16 +8,16 @@
 
 enum { HALF_BITS = 16, ITEM_BYTES = ITEM_BITS / 8 };
 
-LLVMValueRef build_transposed_square(struct unit *unit, LLVMValueRef word)
+LLVMValueRef build_transposed_square(struct unit *unit, LLVMValueRef word, shuffler *shuffle)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef lane = build_lane_number(unit), line = build_by(unit, lane, LLVMUDiv, QUAD);
     LLVMValueRef first = build_by(unit, build_by(unit, lane, LLVMURem, QUAD), LLVMMul, 2L * QUAD);
     first = LLVMBuildAdd(builder, first, build_by(unit, line, LLVMUDiv, 2), "");
     LLVMValueRef shift = build_by(unit, build_by(unit, line, LLVMURem, 2), LLVMMul, HALF_BITS);
-    LLVMValueRef low = LLVMBuildLShr(builder, build_from_lane(unit, word, first), shift, "");
+    LLVMValueRef low = LLVMBuildLShr(builder, shuffle(unit, word, first), shift, "");
     LLVMValueRef high = LLVMBuildLShr(
-        builder, build_from_lane(unit, word, build_by(unit, first, LLVMAdd, QUAD)), shift, "");
+        builder, shuffle(unit, word, build_by(unit, first, LLVMAdd, QUAD)), shift, "");
     return LLVMBuildOr(builder, build_by(unit, low, LLVMAnd, UINT16_MAX),
                        build_by(unit, high, LLVMShl, HALF_BITS), "");
 }
@@ -58,7 +58,7 @@ void rewrite_load_of_rows(struct library *library, LLVMValueRef call)
             build_from_lane(unit, number, build_by(unit, line, LLVMAdd, (int64_t)i * TILE_LINES));
         items[i] = load_quad(unit, LLVMBuildIntToPtr(unit->builder, row, shared, ""), word);
         if (in.transposes)
-            items[i] = build_transposed_square(unit, items[i]);
+            items[i] = build_transposed_square(unit, items[i], build_from_lane);
     }
     build_meeting(library);
     replace_by_items(unit, call, items);
@@ -142,7 +142,7 @@ static LLVMValueRef load_item(const struct stored_fragment *f, unsigned item, LL
     if (f->bits == HALF_BITS) {
         LLVMValueRef row =
             build_address(f, place.stretch * TILE_LINES, place.tile * row_bytes, f->quad);
-        return build_transposed_square(unit, load_quad(unit, row, word));
+        return build_transposed_square(unit, load_quad(unit, row, word), build_from_lane);
     }
     if (f->bits >= ITEM_BITS)
         return LLVMBuildLoad2(unit->builder, type,

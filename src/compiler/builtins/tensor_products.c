@@ -65,7 +65,7 @@ static unsigned take_factor(struct unit *unit, LLVMValueRef call, unsigned first
         if (layout.type == NUMBER_F32)
             *own = build_by(unit, *own, LLVMAnd, -(1 << TF32_LOST_BITS));
     }
-    return first + (in.is_wmma && layout.type == NUMBER_F16 ? MOST_FRAGMENT_ITEMS : items);
+    return first + items_of_factor(&in, use);
 }
 
 static unsigned slot_of_sum(struct fragment_shape shape, unsigned index)
@@ -108,7 +108,7 @@ void rewrite_tensor_product(struct library *library, LLVMValueRef call)
  *
  * A quad and the one 16 lanes further make a product of their own. The first has lines 0 to 3. */
 
-enum { UPPER_LANES = 16, QUAD_BITS = 0xc, FACTOR_ITEMS = 2, HALF_SUM_ITEMS = 4 };
+enum { UPPER_LANES = 16, QUAD_BITS = 0xc, HALF_SUM_ITEMS = 4 };
 
 static LLVMValueRef build_or(struct unit *unit, LLVMValueRef a, LLVMValueRef b)
 {
@@ -145,7 +145,7 @@ static LLVMValueRef fetch_factor(struct unit *unit, LLVMValueRef call, unsigned 
                                  bool holds_line, LLVMValueRef line, unsigned depth)
 {
     LLVMValueRef across = build_by(unit, line, LLVMURem, QUAD), along = const_int(unit, 32, depth);
-    return fetch_half(unit, call, first, FACTOR_ITEMS,
+    return fetch_half(unit, call, first, QUAD_PAIR_ITEMS,
                       build_holder(unit, line, holds_line ? across : along),
                       holds_line ? along : across);
 }
@@ -165,7 +165,7 @@ static struct matrix_lines build_lines_in_pair(struct unit *unit, bool of_halves
 
 void rewrite_quad_pair_product(struct library *library, LLVMValueRef call)
 {
-    enum { FIRST_SUM = 2 * FACTOR_ITEMS };
+    enum { FIRST_SUM = 2 * QUAD_PAIR_ITEMS };
     struct unit *unit = library->unit;
     struct tensor_instruction in = tensor_instruction_of(call);
     bool gives_halves = is_vector(result_item_type(call));
@@ -182,7 +182,7 @@ void rewrite_quad_pair_product(struct library *library, LLVMValueRef call)
         for (unsigned depth = 0; depth < in.depth; depth++) {
             LLVMValueRef a = fetch_factor(unit, call, 0, !in.by_columns[0], lines.row, depth);
             LLVMValueRef b =
-                fetch_factor(unit, call, FACTOR_ITEMS, in.by_columns[1], lines.column, depth);
+                fetch_factor(unit, call, QUAD_PAIR_ITEMS, in.by_columns[1], lines.column, depth);
             sums[i] = build_product_step(unit, NUMBER_F16, sums[i], a, b);
         }
     }

@@ -28,6 +28,19 @@ struct item_place place_of_run(struct fragment_shape shape, unsigned number)
                                step % shape.stretches};
 }
 
+bool is_of_quad_pairs(const struct tensor_instruction *in)
+{
+    return in->types[0] == NUMBER_F16 && in->depth == QUAD;
+}
+
+unsigned items_of_factor(const struct tensor_instruction *in, enum fragment_use use)
+{
+    struct fragment_shape shape = shape_of_fragment(in, use);
+    return is_of_quad_pairs(in)                        ? QUAD_PAIR_ITEMS
+           : in->is_wmma && in->types[0] == NUMBER_F16 ? MOST_FRAGMENT_ITEMS
+                                                       : shape.tiles * shape.stretches;
+}
+
 struct tensor_instruction tensor_instruction_of(LLVMValueRef call)
 {
     struct tensor_instruction in = {0};
@@ -79,8 +92,7 @@ rewriter *tensor_rewriter(LLVMValueRef instruction)
         return NULL;
     switch (in.operation) {
     case TENSOR_PRODUCT:
-        return in.types[0] == NUMBER_F16 && in.depth == QUAD ? rewrite_quad_pair_product
-                                                             : rewrite_tensor_product;
+        return is_of_quad_pairs(&in) ? rewrite_quad_pair_product : rewrite_tensor_product;
     case TENSOR_LOAD:
     case TENSOR_STORE: return rewrite_fragment_access;
     case TENSOR_LOAD_ROWS: return rewrite_load_of_rows;

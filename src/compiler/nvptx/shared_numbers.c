@@ -128,7 +128,7 @@ static void place_numbers(struct unit *unit, LLVMValueRef function, LLVMValueRef
             LLVMSetOperand(user, (unsigned)index, build_byte_offset(unit, origin, offset));
         } else if (is_made_up(user)) {
             replace_instruction(user, build_byte_offset(unit, origin, LLVMGetOperand(user, 0)));
-        } else if (LLVMIsAIntToPtrInst(user) && is_shared_pointer(user)) {
+        } else if (LLVMIsAIntToPtrInst(user) && is_shared_pointer(user) && !unit->is_cuda) {
             leave_shared_window(unit, user, dynamic);
         }
     }

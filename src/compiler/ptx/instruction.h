@@ -34,7 +34,7 @@ struct ptx_opcode {
 };
 
 extern const struct ptx_opcode ptx_integers[], ptx_bits[], ptx_reals[], ptx_comparisons[],
-    ptx_conversions[], ptx_moves[], ptx_accesses[], ptx_threads[], ptx_video[];
+    ptx_conversions[], ptx_moves[], ptx_accesses[], ptx_threads[], ptx_video[], ptx_tensors[];
 
 /* NULL if no row is for the line. */
 const struct ptx_opcode *ptx_find_opcode(const struct ptx_line *line);

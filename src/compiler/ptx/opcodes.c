@@ -4,8 +4,8 @@
 
 static const struct ptx_opcode *const families[] = {
     ptx_reals, /* before the integers, which have opcodes of the same names */
-    ptx_integers, ptx_bits,     ptx_comparisons, ptx_conversions,
-    ptx_moves,    ptx_accesses, ptx_threads,     ptx_video,
+    ptx_integers, ptx_bits,    ptx_comparisons, ptx_conversions, ptx_moves,
+    ptx_accesses, ptx_threads, ptx_video,       ptx_tensors,
 };
 
 static bool is_for(const struct ptx_opcode *opcode, const struct ptx_line *line)
