@@ -75,3 +75,24 @@ FOR_WARP uint32_t __devlib_warp_same(uint32_t value, uint32_t mask)
     uint32_t first = read_from((uint32_t)__builtin_ctzg(lanes, 0), value);
     return lanes_with(value != first) & lanes ? 0 : lanes;
 }
+
+/* Whether a parked lane may go on: see compiler/cpu/warps/dispatcher.c. It may once all of its mask
+ * that are still here wait for the same. If none may, the program would hang, and those with the
+ * lowest `place` go on without the others. */
+FOR_WARP bool __devlib_warp_goes_on(uint32_t kind, uint32_t mask, uint32_t place)
+{
+    uint32_t left = lanes_with(true), missing = mask & left;
+    do {
+        uint32_t first_kind = first_of(left, kind), first_mask = first_of(left, mask);
+        bool is_same = kind == first_kind && mask == first_mask;
+        uint32_t group = lanes_with(is_same);
+        missing &= is_same ? ~group : UINT32_MAX;
+        left &= ~group;
+    } while (left);
+    if (lanes_with(!missing))
+        return !missing;
+    uint32_t lowest = first_of(lanes_with(true), place);
+    for (uint32_t lower; (lower = lanes_with(place < lowest));)
+        lowest = first_of(lower, place);
+    return place == lowest;
+}

@@ -60,11 +60,6 @@ static bool shuffles_matrices(const struct unit *unit)
     return is_forced(options_of(unit), STRATEGY_SHUFFLES);
 }
 
-static bool has_cuda_warps(const struct unit *unit)
-{
-    return is_cuda(unit) && any_observes_wave(unit);
-}
-
 static bool wants_strips(const struct unit *unit)
 {
     return ((const struct plan *)unit->plan)->wanted_strip != 0;
@@ -164,10 +159,13 @@ static void print_foresight(const struct unit *unit, FILE *out)
 
 /* The library has the longer operations, and the code needs its normal form again. */
 static const struct pass warps[] = {
+    {"put-exits-first", .change = put_exits_first}, /* the next counts on the order of arms */
+    {"loosen-lanes", .change = loosen_lanes},
     {"lower-meetings", .change = lower_meetings},
     {"link-builtins", .change = link_builtins, .wanted = calls_warp_library},
-    {"inline-meetings", .llvm = "always-inline,globaldce,"
-                                "function(early-cse,adce,lower-switch,loop-simplify,lcssa)"},
+    {"inline-meetings", .wanted = any_observes_wave,
+     .llvm = "always-inline,globaldce,"
+             "function(early-cse,adce,lower-switch,loop-simplify,lcssa)"},
     END_OF_PASSES,
 };
 
@@ -271,7 +269,7 @@ const struct pass cpu_passes[] = {
     {"store-short-pointers", .change = store_short_pointers},
     {"make-loops-reducible", .change = make_loops_reducible},
     {"simplify-loops", .llvm = "function(loop-simplify,lcssa),globaldce"},
-    {"warps", .group = warps, .wanted = has_cuda_warps},
+    {"warps", .group = warps, .wanted = is_cuda},
     {"interleave-private-arrays", .change = interleave_private_arrays},
     {"put-exits-first", .change = put_exits_first},
 

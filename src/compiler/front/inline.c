@@ -6,6 +6,7 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/registers.h"
+#include "compiler/ir/waits.h"
 
 /* A function stays a call if it is this long, and its copies would add up to this much. */
 enum { LARGE_FUNCTION = 300, LARGE_TOTAL = 4000 };
@@ -21,7 +22,7 @@ struct summary {
     uint64_t size, weight; /* with what gets inlined into it */
     uint64_t paths;        /* of calls that lead to it; 0 until they are counted */
     bool seen, open, recursive, inlined;
-    bool has_barrier, asks_for_frame; /* the latter: what lies in the kernel's frame */
+    bool waits, asks_for_frame; /* the latter: what lies in the kernel's frame */
 };
 
 static struct summary *summary_of(struct map *summaries, LLVMValueRef function)
@@ -62,7 +63,13 @@ static bool is_worth_inlining(struct map *summaries, LLVMValueRef function)
     bool large =
         copies > 1 && summary->size > LARGE_FUNCTION && summary->size * copies > LARGE_TOTAL;
     /* Only the device library's rare paths still say noinline. */
-    return summary->has_barrier || (!large && !has_attribute(function, "noinline"));
+    return summary->waits || (!large && !has_attribute(function, "noinline"));
+}
+
+/* CUDA's lanes can wait for each other only within one function. */
+static bool may_wait_for_lanes(LLVMValueRef instruction)
+{
+    return mask_of(instruction) || (address_of(instruction) && may_watch_others(instruction));
 }
 
 static const struct summary *decide(struct map *summaries, LLVMValueRef function)
@@ -73,11 +80,13 @@ static const struct summary *decide(struct map *summaries, LLVMValueRef function
         return summary;
     }
     summary->seen = summary->open = true;
+    bool is_imported = string_attribute(function, CUDA_ATTRIBUTE) != NULL;
     FOR_INSTRUCTIONS (instruction, function) {
         LLVMValueRef callee = callee_of(instruction);
         summary->size++;
         summary->weight += is_barrier(instruction) ? BARRIER_WEIGHT : 1;
-        summary->has_barrier |= is_barrier(instruction);
+        summary->waits |=
+            is_barrier(instruction) || (is_imported && may_wait_for_lanes(instruction));
         summary->asks_for_frame |=
             calls_primitive(instruction, PRIMITIVE_IS_PRIVATE) || uses_m0(instruction);
         if (!callee || LLVMIsDeclaration(callee))
@@ -85,7 +94,7 @@ static const struct summary *decide(struct map *summaries, LLVMValueRef function
         remove_attribute(instruction, "noinline");
         remove_attribute(instruction, "alwaysinline");
         const struct summary *below = decide(summaries, callee);
-        summary->has_barrier |= below->has_barrier && below->inlined;
+        summary->waits |= below->waits && below->inlined;
         summary->asks_for_frame |= below->asks_for_frame;
         summary->size += below->inlined ? below->size : 0;
         summary->weight += below->inlined ? below->weight : CALL_WEIGHT;

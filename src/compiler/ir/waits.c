@@ -3,10 +3,14 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
+#include <string.h>
+
 struct taint {
     const struct flow *flow;
     const struct node *header;
     bool plain_loads_poll, ignores_contests;
+    bool needs_writer;    /* clocks, tickets and the fences of a wave do not count */
+    bool trusts_counters; /* it does not wait if every round also tests something else */
     LLVMValueRef suspect; /* a load that counts as a poll, or NULL */
     struct map values;
     bool memory, control;
@@ -73,6 +77,8 @@ static bool polls_in_loop(const struct taint *taint, LLVMValueRef instruction)
 {
     if (taint->ignores_contests && is_contest(instruction))
         return false;
+    if (taint->needs_writer && (reads_clock(instruction) || draws_ticket(instruction)))
+        return false;
     if (is_poll(instruction) || instruction == taint->suspect)
         return true;
     if (!reads_global_memory(instruction))
@@ -127,8 +133,19 @@ static bool has_tainted_operand(const struct taint *taint, LLVMValueRef instruct
     return false;
 }
 
+static bool is_fence_of_wave(LLVMValueRef instruction)
+{
+    static const char scope[] = "wavefront";
+    return LLVMIsAFenceInst(instruction) &&
+           LLVMGetAtomicSyncScopeID(instruction) ==
+               LLVMGetSyncScopeID(LLVMGetTypeContext(LLVMTypeOf(instruction)), scope,
+                                  strlen(scope));
+}
+
 static bool taints_memory(const struct taint *taint, LLVMValueRef instruction)
 {
+    if (taint->needs_writer && is_fence_of_wave(instruction))
+        return false;
     bool writes =
         (address_of(instruction) && !LLVMIsALoadInst(instruction)) || calls_function(instruction);
     bool may_copy = calls_function(instruction) || LLVMIsAMemCpyInst(instruction);
@@ -161,6 +178,24 @@ static bool spread_taint(struct taint *taint, const struct node *node)
     return changed;
 }
 
+static bool runs_every_round(const struct node *header, const struct node *node)
+{
+    for (size_t p = 0; p < header->predecessors.count; p++) {
+        const struct node *from = header->predecessors.items[p];
+        if (subtree_holds(header, from) && !node_dominates(node, from))
+            return false;
+    }
+    return true;
+}
+
+static bool exits_by_itself(const struct taint *taint, const struct node *node)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
+    return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
+           !map_get(&taint->values, branch) && runs_every_round(taint->header, node) &&
+           !is_invariant(taint, LLVMGetCondition(branch), 0);
+}
+
 static bool ends_on_poll(struct taint taint)
 {
     const struct flow *flow = taint.flow;
@@ -171,19 +206,20 @@ static bool ends_on_poll(struct taint taint)
             changed |= spread_taint(&taint, flow->nodes[i]);
     }
     const struct node *latch = flow->nodes[header->end - 1];
-    bool waits = false, exits = false;
+    bool waits = false, exits = false, is_counted = false;
     for (unsigned i = header->index; i < header->end; i++) {
         const struct node *node = flow->nodes[i];
         for (size_t s = 0; s < node->successors.count; s++) {
             if (subtree_holds(header, node->successors.items[s]))
                 continue;
             exits = true;
+            is_counted |= taint.trusts_counters && exits_by_itself(&taint, node);
             waits |= map_get(&taint.values, LLVMGetBasicBlockTerminator(node->block)) ||
                      (taint.control && !node_dominates(node, latch));
         }
     }
     map_free(&taint.values);
-    return waits || !exits;
+    return (waits && !is_counted) || !exits;
 }
 
 bool loop_waits(const struct flow *flow, const struct node *header)
@@ -199,6 +235,105 @@ bool loop_awaits_signal(const struct flow *flow, const struct node *header)
 bool loop_ends_on_load(const struct flow *flow, const struct node *header)
 {
     return ends_on_poll((struct taint){.flow = flow, .header = header, .plain_loads_poll = true});
+}
+
+static LLVMValueRef uncast(LLVMValueRef value)
+{
+    while (LLVMIsACastInst(value))
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
+enum { SWAP_SEEN, SWAP_SUCCEEDED };
+
+/* The compare-and-swap of which `value` is that result, or NULL. */
+static LLVMValueRef swap_behind(LLVMValueRef value, unsigned result)
+{
+    value = uncast(value);
+    return LLVMIsAExtractValueInst(value) && LLVMGetIndices(value)[0] == result
+               ? LLVMIsAAtomicCmpXchgInst(LLVMGetOperand(value, 0))
+               : NULL;
+}
+
+static LLVMValueRef swap_compared_by(LLVMValueRef comparison)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef swap = swap_behind(LLVMGetOperand(comparison, i), SWAP_SEEN);
+        if (swap && uncast(LLVMGetOperand(swap, 1)) == uncast(LLVMGetOperand(comparison, 1 - i)))
+            return swap;
+    }
+    return NULL;
+}
+
+/* A compare-and-swap whose success gives the condition that `truth`, or NULL. */
+static LLVMValueRef swap_deciding(LLVMValueRef condition, bool truth)
+{
+    LLVMOpcode opcode = opcode_of(condition);
+    LLVMValueRef decisive = LLVMConstInt(LLVMTypeOf(condition), truth, false);
+    if (opcode == LLVMICmp && LLVMGetICmpPredicate(condition) == (truth ? LLVMIntEQ : LLVMIntNE))
+        return swap_compared_by(condition);
+    if (opcode == LLVMFCmp &&
+        LLVMGetFCmpPredicate(condition) == (truth ? LLVMRealOEQ : LLVMRealUNE))
+        return swap_compared_by(condition);
+    if (opcode == LLVMXor &&
+        LLVMGetOperand(condition, 1) == LLVMConstAllOnes(LLVMTypeOf(condition)))
+        return swap_deciding(LLVMGetOperand(condition, 0), !truth);
+    unsigned other = opcode == LLVMSelect && truth ? 2 : 1;
+    if (opcode == (truth ? LLVMOr : LLVMAnd) ||
+        (opcode == LLVMSelect && LLVMGetOperand(condition, truth ? 1 : 2) == decisive))
+        return swap_deciding(LLVMGetOperand(condition, 0), truth)
+                   ?: swap_deciding(LLVMGetOperand(condition, other), truth);
+    return truth ? swap_behind(condition, SWAP_SUCCEEDED) : NULL;
+}
+
+/* Whether `value` is what the swap's address held in this round or the one before. */
+static bool is_fresh(const struct taint *loop, LLVMValueRef swap, LLVMValueRef value, int depth)
+{
+    value = uncast(value);
+    if (swap_behind(value, SWAP_SEEN) == swap)
+        return true;
+    if (is_invariant(loop, value, 0))
+        return false;
+    if (LLVMIsALoadInst(value))
+        return uncast(address_of(value)) == uncast(address_of(swap));
+    bool fresh = LLVMIsAPHINode(value) && depth > 0;
+    for (unsigned i = 0; fresh && i < LLVMCountIncoming(value); i++)
+        fresh =
+            !subtree_holds(loop->header, flow_node(loop->flow, LLVMGetIncomingBlock(value, i))) ||
+            is_fresh(loop, swap, LLVMGetIncomingValue(value, i), depth - 1);
+    return fresh;
+}
+
+/* Such a loop goes round only when another thread has got on. */
+static bool ends_with_update(const struct taint *loop, const struct node *node)
+{
+    enum { DEEPEST = 3 };
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
+    if (node->successors.count != 2 || !runs_every_round(loop->header, node))
+        return false;
+    for (unsigned s = 0; s < 2; s++) {
+        LLVMValueRef swap = subtree_holds(loop->header, node->successors.items[s])
+                                ? NULL
+                                : swap_deciding(LLVMGetCondition(branch), s == 0);
+        if (swap && is_fresh(loop, swap, LLVMGetOperand(swap, 1), DEEPEST))
+            return true;
+    }
+    return false;
+}
+
+bool loop_may_spin(const struct flow *flow, const struct node *header)
+{
+    struct taint loop = {
+        .flow = flow, .header = header, .needs_writer = true, .trusts_counters = true};
+    for (unsigned i = header->index; i < header->end; i++) {
+        if (ends_with_update(&loop, flow->nodes[i]))
+            return false;
+        FOR_BLOCK (poll, flow->nodes[i]->block)
+            if (address_of(poll) && may_watch_others(poll) &&
+                is_invariant(&loop, address_of(poll), 0))
+                loop.trusts_counters = false;
+    }
+    return ends_on_poll(loop);
 }
 
 static bool is_counter(const struct node *header, LLVMValueRef value)

@@ -17,6 +17,9 @@ bool loop_may_wait_on(const struct flow *flow, const struct node *header, LLVMVa
 bool may_watch_others(LLVMValueRef instruction);
 /* As loop_waits, but not for locks, tickets and retried updates: for what may not have started. */
 bool loop_awaits_signal(const struct flow *flow, const struct node *header);
+/* As loop_waits, but only if it may not end until another thread writes: not a delay, a search
+ * along an array, or a retried update. Needs two-way branches. */
+bool loop_may_spin(const struct flow *flow, const struct node *header);
 /* As loop_waits, with every load from global memory taken for a poll. */
 bool loop_ends_on_load(const struct flow *flow, const struct node *header);
 /* Whether the loop does nothing but reread the same global addresses. */

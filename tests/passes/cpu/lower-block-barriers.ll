@@ -35,4 +35,4 @@ define amdgpu_kernel void @some() #0 {
 
 declare i32 @__rosehip_named_barrier(i32, i32, i1, i32)
 
-attributes #0 = { "rosehip-cuda" "target-features"="+wavefrontsize32" }
+attributes #0 = { "rosehip-cuda" "target-cpu"="gfx1030" "target-features"="+wavefrontsize32" }

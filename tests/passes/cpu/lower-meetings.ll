@@ -36,4 +36,4 @@ declare i32 @__rosehip_warp_reduce(i32, i32, i32)
 declare i32 @__rosehip_active_lanes()
 declare i32 @__rosehip_named_barrier(i32, i32, i1, i32)
 
-attributes #0 = { "rosehip-cuda" "target-features"="+wavefrontsize32" }
+attributes #0 = { "rosehip-cuda" "target-cpu"="gfx1030" "target-features"="+wavefrontsize32" }

@@ -77,6 +77,10 @@ struct course *find_barriers(const struct flow *flow);
 /* divergence.c: completes a fast path's analysis, which has an entry in `shapes` for each value of
  * the subtree that may differ from the outer one. Those that are hoisted stay as they are. */
 void analyse_subtree(struct analysis *analysis, const struct node *root);
+/* divergence.c: the function as each aligned tile of so many lanes, up to 32, sees it. A branch is
+ * below LEVEL_LANE if it parts no tile. */
+const struct analysis *analyse_tiles(const struct unit *unit, LLVMValueRef function,
+                                     unsigned lanes);
 /* divergence.c: the same function as one thread sees it. */
 const struct analysis *one_thread_analysis(const struct analysis *analysis);
 

@@ -138,7 +138,8 @@ static bool update_branch(struct analysis *analysis, const struct node *node)
         return false;
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
     enum level level = shape_of(analysis, condition).level;
-    level = level == LEVEL_PART ? LEVEL_LANE : level;
+    if (level == LEVEL_PART)
+        level = analysis->plan->is_of_tiles ? LEVEL_GANG : LEVEL_LANE;
     if (level <= analysis->courses[node->index].branch)
         return false;
     analysis->courses[node->index].branch = level;
@@ -230,6 +231,18 @@ static struct analysis *analyse_function(const struct plan *plan, LLVMValueRef f
          DEBUG_BUILD && (entry = map_next(&analysis->shapes, entry));)
         ASSERT(is_well_formed(*(const struct shape *)entry->value));
     return analysis;
+}
+
+const struct analysis *analyse_tiles(const struct unit *unit, LLVMValueRef function, unsigned lanes)
+{
+    struct plan *plan = ALLOCATE(struct plan, 1);
+    *plan = (struct plan){.unit = unit,
+                          .options = options_of(unit),
+                          .target = &options_of(unit)->target,
+                          .layout = unit->layout,
+                          .is_of_tiles = true,
+                          .lanes = lanes};
+    return analyse_function(plan, function);
 }
 
 const struct analysis *one_thread_analysis(const struct analysis *analysis)

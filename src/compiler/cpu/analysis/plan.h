@@ -39,6 +39,7 @@ struct plan {
     const struct target *target; /* the options' */
     LLVMTargetDataRef layout;    /* the unit's */
 
+    bool is_of_tiles; /* it is analyse_tiles' own, and no code is made from it */
     bool is_outdated; /* a pass has changed the kernel since */
 
     /* layout.c */

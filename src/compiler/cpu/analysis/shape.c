@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+enum { WIDEST_PART = 32 }; /* that of analyse_tiles */
+
 static const struct shape varying = {.level = LEVEL_LANE, .stride = NO_STRIDE};
 
 static uint64_t low_mask(unsigned bits)
@@ -43,7 +45,7 @@ static struct shape with_low_bits(struct shape shape, unsigned known, uint64_t l
 static struct shape with_offsets(const struct plan *plan, struct shape shape,
                                  const uint64_t *values, unsigned bits)
 {
-    int64_t offsets[MAX_LANES] = {0};
+    int64_t offsets[WIDEST_PART] = {0};
     bool any = false, linear = true;
     for (unsigned lane = 1; lane < plan->lanes; lane++) {
         offsets[lane] = (int64_t)((values[lane] - values[0]) << (64 - bits)) >> (64 - bits);
@@ -57,7 +59,7 @@ static struct shape with_offsets(const struct plan *plan, struct shape shape,
 
 static struct shape stepping(const struct plan *plan, uint64_t step)
 {
-    uint64_t values[MAX_LANES] = {0};
+    uint64_t values[WIDEST_PART] = {0};
     for (unsigned lane = 0; lane < plan->lanes; lane++)
         values[lane] = lane * step;
     return with_offsets(plan, (struct shape){.level = LEVEL_PART}, values, 64);
@@ -189,7 +191,7 @@ static uint64_t apply(LLVMOpcode opcode, uint64_t a, uint64_t b)
 static struct shape sum_shape(const struct plan *plan, LLVMOpcode opcode, struct shape a,
                               struct shape b, unsigned bits)
 {
-    uint64_t values[MAX_LANES] = {0};
+    uint64_t values[WIDEST_PART] = {0};
     for (unsigned lane = 0; lane < plan->lanes; lane++)
         values[lane] = apply(opcode, offset(a, lane), offset(b, lane));
     a.level = wider(a.level, b.level);
@@ -204,7 +206,7 @@ static struct shape product_shape(const struct plan *plan, struct shape a, struc
         return product_shape(plan, b, a, bits);
     if (a.offsets && (b.offsets || b.known < bits))
         return varying;
-    uint64_t values[MAX_LANES] = {0};
+    uint64_t values[WIDEST_PART] = {0};
     for (unsigned lane = 0; lane < plan->lanes; lane++)
         values[lane] = offset(a, lane) * b.low;
     unsigned known = least(a.known + trailing_zeros(b), b.known + trailing_zeros(a));
@@ -220,7 +222,7 @@ static struct shape bitwise_shape(const struct plan *plan, LLVMOpcode opcode, st
         opcode == LLVMAnd && !b.offsets && b.known == bits && b.low <= low_mask(a.known);
     if (!only_known_bits && (differing_bits(plan, a) > known || differing_bits(plan, b) > known))
         return varying;
-    uint64_t values[MAX_LANES] = {0};
+    uint64_t values[WIDEST_PART] = {0};
     for (unsigned lane = 0; lane < plan->lanes; lane++)
         values[lane] =
             apply(opcode, a.low + offset(a, lane), b.low + offset(b, lane)) & low_mask(known);
@@ -245,7 +247,7 @@ static struct shape shift_shape(const struct plan *plan, LLVMOpcode opcode, stru
         return product_shape(plan, a, with_low_bits(b, bits, 1ULL << count), bits);
     if (!cannot_wrap(plan, a, bits))
         return varying;
-    uint64_t values[MAX_LANES] = {0};
+    uint64_t values[WIDEST_PART] = {0};
     for (unsigned lane = 0; lane < plan->lanes; lane++)
         values[lane] = (a.low + offset(a, lane)) >> count;
     result = with_low_bits(result, a.known > count ? a.known - count : 0, values[0]);
@@ -285,7 +287,7 @@ static struct shape cast_shape(const struct plan *plan, struct shape a, unsigned
 {
     if (to > from && !cannot_wrap(plan, a, from))
         return varying;
-    uint64_t values[MAX_LANES] = {0};
+    uint64_t values[WIDEST_PART] = {0};
     for (unsigned lane = 0; lane < plan->lanes; lane++)
         values[lane] = offset(a, lane);
     return with_offsets(plan, with_low_bits(a, least(a.known, to), a.low), values, to);
@@ -416,8 +418,28 @@ static struct shape lane_numbers(const struct plan *plan)
     return with_low_bits(stepping(plan, 1), (unsigned)__builtin_ctz(plan->lanes), 0);
 }
 
+/* For a part that holds several whole rows or planes of the block; LEVEL_NONE for any other. */
+static struct shape folded_index_shape(const struct plan *plan, unsigned axis)
+{
+    unsigned step = extent(plan, 0, axis), size = plan->options->block[axis];
+    if (!step || !size || step >= plan->lanes || plan->lanes % step)
+        return (struct shape){0};
+    unsigned span = plan->lanes / step;
+    bool repeats = span % size == 0;
+    if (!repeats && size % span && extent(plan, axis + 1, 3) != 1)
+        return (struct shape){0};
+    uint64_t values[WIDEST_PART] = {0};
+    for (unsigned lane = 0; lane < plan->lanes; lane++)
+        values[lane] = repeats ? lane / step % size : lane / step;
+    struct shape shape = with_offsets(plan, (struct shape){.level = LEVEL_PART}, values, 64);
+    return with_low_bits(shape, repeats ? 32 : (unsigned)__builtin_ctz(span), 0);
+}
+
 static struct shape thread_index_shape(const struct plan *plan, unsigned axis)
 {
+    struct shape folded = plan->is_of_tiles ? folded_index_shape(plan, axis) : (struct shape){0};
+    if (folded.level != LEVEL_NONE)
+        return folded;
     bool moves_fastest = extent(plan, 0, axis) == 1 && plan->options->block[axis] != 1;
     if (!thread_index_is_regular(plan, axis))
         return (struct shape){.level = LEVEL_LANE, .stride = moves_fastest ? 1 : 0};

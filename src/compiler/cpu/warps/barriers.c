@@ -17,11 +17,16 @@ static unsigned block_scope(const struct unit *unit)
     return LLVMGetSyncScopeID(unit->context, "workgroup", strlen("workgroup"));
 }
 
+void build_barrier_fence(struct unit *unit, LLVMAtomicOrdering order)
+{
+    LLVMBuildFenceSyncScope(unit->builder, order, block_scope(unit), "");
+}
+
 static void build_block_barrier(struct unit *unit)
 {
-    LLVMBuildFenceSyncScope(unit->builder, LLVMAtomicOrderingRelease, block_scope(unit), "");
+    build_barrier_fence(unit, LLVMAtomicOrderingRelease);
     build_intrinsic(unit, primitive_name(PRIMITIVE_BARRIER), NONE, NONE);
-    LLVMBuildFenceSyncScope(unit->builder, LLVMAtomicOrderingAcquire, block_scope(unit), "");
+    build_barrier_fence(unit, LLVMAtomicOrderingAcquire);
 }
 
 static LLVMValueRef votes_variable(struct unit *unit)
