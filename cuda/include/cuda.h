@@ -115,6 +115,13 @@ CUresult cuMemcpyDtoHAsync(void *dst, CUdeviceptr src, size_t size, CUstream str
 CUresult cuMemcpyDtoD(CUdeviceptr dst, CUdeviceptr src, size_t size) __CU_SYMBOL(cuMemcpyDtoD);
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t size, CUstream stream)
     __CU_SYMBOL(cuMemcpyDtoDAsync);
+CUresult cuMemcpyPeer(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src, CUcontext srcContext,
+                      size_t size) __CU_SYMBOL(cuMemcpyPeer);
+CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src,
+                           CUcontext srcContext, size_t size, CUstream stream)
+    __CU_SYMBOL(cuMemcpyPeerAsync);
+CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy) __CU_SYMBOL(cuMemcpy2D);
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) __CU_SYMBOL(cuMemcpy2DAsync);
 CUresult cuMemsetD8(CUdeviceptr dst, unsigned char value, size_t count) __CU_SYMBOL(cuMemsetD8);
 CUresult cuMemsetD8Async(CUdeviceptr dst, unsigned char value, size_t count, CUstream stream)
     __CU_SYMBOL(cuMemsetD8Async);
@@ -227,6 +234,20 @@ __CUDA_REFUSED(CUresult, cuTensorMapEncodeTiled, "Hopper's tensor maps")
 __CUDA_REFUSED(CUresult, cuTensorMapEncodeIm2col, "Hopper's tensor maps")
 
 __CUDA_END_API
+
+/* Programs also use the names of NVIDIA's symbols. */
+#define cuCtxCreate_v2 cuCtxCreate
+#define cuCtxDestroy_v2 cuCtxDestroy
+#define cuCtxPushCurrent_v2 cuCtxPushCurrent
+#define cuCtxPopCurrent_v2 cuCtxPopCurrent
+#define cuDeviceTotalMem_v2 cuDeviceTotalMem
+#define cuMemAlloc_v2 cuMemAlloc
+#define cuMemFree_v2 cuMemFree
+#define cuMemGetInfo_v2 cuMemGetInfo
+#define cuMemcpyHtoD_v2 cuMemcpyHtoD
+#define cuMemcpyDtoH_v2 cuMemcpyDtoH
+#define cuMemcpyDtoD_v2 cuMemcpyDtoD
+#define cuGetProcAddress_v2 cuGetProcAddress
 
 #ifdef __cplusplus
 /* As in CUDA 13. */

@@ -120,6 +120,20 @@ static void test_copies()
     CHECK_CUDA(cuMemcpyHtoDAsync(device + 16, host, 4, stream));
     CHECK_CUDA(cuMemFreeAsync(later, stream));
     CHECK_EQ(read_word(device + 16), 9);
+    CUcontext context;
+    CHECK_CUDA(cuCtxGetCurrent(&context));
+    CHECK_CUDA(cuMemcpyPeer(device + 20, context, device + 16, context, 4));
+    CHECK_CUDA(cuMemcpyPeerAsync(device + 24, context, device + 20, context, 4, stream));
+    CUDA_MEMCPY2D rows = {24, 0, CU_MEMORYTYPE_UNIFIED, nullptr, device, nullptr, 32,
+                          28, 0, CU_MEMORYTYPE_DEVICE,  nullptr, device, nullptr, 32,
+                          4,  1};
+    CHECK_CUDA(cuMemcpy2DAsync(&rows, stream));
+    rows.srcXInBytes = 28;
+    rows.dstXInBytes = value = 0;
+    rows.dstMemoryType = CU_MEMORYTYPE_HOST;
+    rows.dstHost = &value;
+    CHECK_CUDA(cuMemcpy2D(&rows));
+    CHECK_EQ(value, 9);
     CHECK_CUDA(cuMemsetD32(device, 0x11223344, 2));
     CHECK_CUDA(cuMemsetD16(device, 0x5566, 1));
     CHECK_CUDA(cuMemsetD8(device, 0x77, 1));
@@ -283,7 +297,7 @@ static void test_names()
     CHECK_CUDA(get_count(&count));
     CHECK(count > 0);
     CHECK_CUDA(cudaGetDriverEntryPoint("cuInit", &address, cudaEnableDefault));
-    CHECK_EQ(address, (void *)cuInit);
+    CHECK(address == (void *)cuInit);
     CHECK_CUDA(cudaGetDriverEntryPointByVersion("cuNothing", &address, 12000, cudaEnableDefault));
     CHECK_EQ(address, nullptr);
 }

@@ -115,12 +115,14 @@ static void test_pools()
     CHECK_CUDA(cudaMemPoolGetAttribute(own, cudaMemPoolAttrUsedMemCurrent, &bytes));
     CHECK_EQ(bytes, 4096);
     CHECK_CUDA(cudaMemPoolExportToShareableHandle(&descriptor, own, properties.handleTypes, 0));
-    CHECK_CUDA(cudaMemPoolExportPointer(&exported, memory));
-    CHECK_CUDA(cudaMemPoolImportFromShareableHandle(&current, (void *)(long)descriptor,
-                                                    properties.handleTypes, 0));
-    void *imported;
-    CHECK_CUDA(cudaMemPoolImportPointer(&imported, current, &exported));
-    CHECK_CUDA(cudaFree(imported));
+    if (!on_nvidia()) {
+        CHECK_CUDA(cudaMemPoolExportPointer(&exported, memory));
+        CHECK_CUDA(cudaMemPoolImportFromShareableHandle(&current, (void *)(long)descriptor,
+                                                        properties.handleTypes, 0));
+        void *imported;
+        CHECK_CUDA(cudaMemPoolImportPointer(&imported, current, &exported));
+        CHECK_CUDA(cudaFree(imported));
+    }
     close(descriptor);
     CHECK_CUDA(cudaFreeAsync(memory, nullptr));
     CHECK_CUDA(cudaFreeAsync(nullptr, nullptr));

@@ -131,6 +131,60 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t size, CUstre
               stream);
 }
 
+static hipError_t copy_peer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                            CUcontext from_context, size_t size, hipStream_t stream)
+{
+    const struct device *target = device_of_context(to_context),
+                        *source = device_of_context(from_context);
+    if (!target || !source)
+        return hipErrorInvalidContext;
+    return hipMemcpyPeerAsync(pointer_of(to), target->ordinal, pointer_of(from), source->ordinal,
+                              size, stream);
+}
+
+CUresult cuMemcpyPeer(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src, CUcontext srcContext,
+                      size_t size)
+{
+    return CU(copy_peer(dst, dstContext, src, srcContext, size, NULL) ?: hipStreamSynchronize(NULL),
+              dst, dstContext, src, srcContext, size);
+}
+
+CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src,
+                           CUcontext srcContext, size_t size, CUstream stream)
+{
+    return CU(copy_peer(dst, dstContext, src, srcContext, size, stream), dst, dstContext, src,
+              srcContext, size, stream);
+}
+
+static hipMemoryType memory_type_of(CUmemorytype type)
+{
+    if (type == CU_MEMORYTYPE_ARRAY)
+        return hipMemoryTypeArray;
+    return type == CU_MEMORYTYPE_UNIFIED ? hipMemoryTypeUnified : (hipMemoryType)type;
+}
+
+/* Fills in `out` and returns it, or returns NULL if it is given that. */
+static const hip_Memcpy2D *copy_of(const CUDA_MEMCPY2D *in, hip_Memcpy2D *out)
+{
+    _Static_assert(sizeof *in == sizeof *out, "only the numbers of the types differ");
+    if (!in)
+        return NULL;
+    *out = AS(hip_Memcpy2D, *in);
+    out->srcMemoryType = memory_type_of(in->srcMemoryType);
+    out->dstMemoryType = memory_type_of(in->dstMemoryType);
+    return out;
+}
+
+CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy)
+{
+    return CU(hipMemcpyParam2D(copy_of(copy, &(hip_Memcpy2D){0})), copy);
+}
+
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream)
+{
+    return CU(hipMemcpyParam2DAsync(copy_of(copy, &(hip_Memcpy2D){0}), stream), copy, stream);
+}
+
 CUresult cuMemsetD8(CUdeviceptr dst, unsigned char value, size_t count)
 {
     return CU(hipMemsetD8(pointer_of(dst), value, count), dst, value, count);
