@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .peers import OPENCL
-from .settings import CLANG, CORES, HARNESS, HIPCC
+from .settings import CLANG, CORES, HARNESS, HIPCC, NVCC
 
 Command = list[str | Path]
 Recipe = Callable[[Path], Command]  # a workload's compiler and flags
@@ -22,6 +22,10 @@ def hip(archs: str) -> Recipe:
 
 def cuda(nvcc: Path, arch: str) -> Recipe:
     return lambda _: [nvcc, f"-arch={arch}", "-DBACKEND_CUDA", "-x=cu"]
+
+
+def own_cuda(arch: str) -> Recipe:
+    return lambda workload: [*cuda(NVCC, arch)(workload), f"--offload-arch={arch}"]
 
 
 def openmp(workload: Path) -> Command:

@@ -66,7 +66,8 @@ def prepare(peer: Peer) -> dict[str, str]:
 
 
 def find_nvcc() -> Path:
-    if found := shutil.which("nvcc"):
+    found = shutil.which("nvcc")
+    if found and "Rosehip" not in subprocess.check_output([found, "--version"], text=True):
         return Path(found).resolve()
     nvcc = FOLDER / "cuda/bin/nvcc"
     install(FOLDER / "cuda", CUDA_PACKAGES, nvcc)

@@ -11,6 +11,7 @@ BENCH = Path(__file__).resolve().parent.parent
 HARNESS = BENCH / "harness"
 PREFIX = BENCH.parent / os.environ.get("BUILD", "build")
 HIPCC = PREFIX / "bin/hipcc"
+NVCC = PREFIX / "cuda/bin/nvcc"
 CLANG = "clang++-22"
 CORES = len(os.sched_getaffinity(0))
 
