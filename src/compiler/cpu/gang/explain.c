@@ -53,6 +53,9 @@ void print_explanation(const struct plan *plan, struct widening *widening)
         printf("  each wave is a coroutine: %s\n", plan->may_wait
                                                        ? "a loop may be waiting for other threads"
                                                        : "waves may come to different barriers");
+    for (size_t i = 0; i < plan->options->partings.count; i++)
+        printf("  %s:%u: lanes may wait for each other: those that do go on in a slower copy\n",
+               plan->options->partings.items[i].file, plan->options->partings.items[i].line);
     struct remark *remarks = widening->remarks.items;
     if (!remarks) {
         puts("  no gathers, scatters or lane-by-lane code");

@@ -1,10 +1,12 @@
-/* What code is asked for. Only foresee, guess-block, find-variables, cut-into-strips,
+/* What code is asked for. Only foresee, guess-block, find-variables, loosen-lanes, cut-into-strips,
  * swap-axes, choose-lean and choose-tier settle anything later. */
 #ifndef ROSEHIP_COMPILER_CPU_TARGET_OPTIONS_H
 #define ROSEHIP_COMPILER_CPU_TARGET_OPTIONS_H
 
+#include "base/array.h"
 #include "compiler/cpu/target/strategy.h"
 #include "compiler/cpu/target/target.h"
+#include "compiler/ir/source.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -27,6 +29,9 @@ struct cpu_options {
     bool lean;              /* quick code with only the shortest form of everything */
     bool quick;             /* made in little time, and with the same results */
     bool explain;           /* print a report in place of code */
+
+    ARRAY(struct source_line)
+    partings; /* for that report: a branch of each zone of warps/zones.h */
 };
 
 static inline const struct cpu_options *options_of(const struct unit *unit)

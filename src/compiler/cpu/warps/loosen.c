@@ -1,6 +1,7 @@
 /* zones.h describes this pass. */
 #include "compiler/cpu/warps/warps.h"
 
+#include "compiler/cpu/target/options.h"
 #include "compiler/cpu/warps/zones.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/primitive.h"
@@ -79,7 +80,9 @@ static void loosen(struct unit *unit, LLVMValueRef function, const struct partin
 {
     zone_list zones = find_zones(unit, function, parting);
     LLVMValueRef met = keep_lanes_met(unit, function);
+    struct cpu_options *options = unit->options;
     for (size_t i = 0; i < zones.count; i++) {
+        PUSH(&options->partings, zones.items[i].line);
         zones.items[i].met = met;
         add_stops(unit, &zones.items[i]);
     }

@@ -11,6 +11,7 @@
 struct draft {
     const struct node *entry;
     bool *holds; /* by node */
+    LLVMValueRef branch;
 };
 
 void add_to_zone(struct zone *zone, LLVMBasicBlockRef block)
@@ -148,7 +149,7 @@ static void add_loop(struct zone *zone, const struct flow *flow, const struct no
 
 static struct zone settle(struct unit *unit, const struct flow *flow, const struct draft *draft)
 {
-    struct zone zone = {.entry = draft->entry->block};
+    struct zone zone = {.entry = draft->entry->block, .line = user_source_line(draft->branch)};
     bool *has_stop = ALLOCATE(bool, flow->count); /* of a header: anywhere in its loop */
     for (unsigned i = 0; i < flow->count; i++) {
         size_t before = zone.calls.count;
@@ -188,7 +189,7 @@ zone_list find_zones(struct unit *unit, LLVMValueRef function, const struct part
             is_covered |= drafts.items[d].holds[branch->index] || drafts.items[d].entry == branch;
         if (is_covered)
             continue;
-        struct draft draft = {branch, ALLOCATE(bool, flow.count)};
+        struct draft draft = {branch, ALLOCATE(bool, flow.count), parting->branches.items[b]};
         grow(&flow, helps, &draft);
         for (size_t d = drafts.count; d-- > 0;) {
             if (!absorb(&flow, &draft, &drafts.items[d]))

@@ -18,6 +18,7 @@
 
 #include "compiler/ir/flow.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/source.h"
 
 /* Lanes can meet at two calls of the same kind. It is NO_KIND for what is no meeting or barrier. */
 enum { NO_KIND };
@@ -61,6 +62,7 @@ typedef ARRAY(struct zone_loop) loop_list;
 /* Control enters a zone only by the branch that ends `entry`, which is no part of it. */
 struct zone {
     LLVMBasicBlockRef entry;
+    struct source_line line; /* of a branch that parts its lanes */
     ARRAY(LLVMBasicBlockRef) blocks;
     struct map members; /* of `blocks` */
     value_list calls;   /* its meetings and barriers, in order */
