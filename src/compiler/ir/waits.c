@@ -286,39 +286,66 @@ static LLVMValueRef swap_deciding(LLVMValueRef condition, bool truth)
     return truth ? swap_behind(condition, SWAP_SUCCEEDED) : NULL;
 }
 
+/* A way out of a loop, which lanes take if the condition has the value `leaves`. */
+struct way_out {
+    const struct taint *loop;
+    LLVMValueRef condition, leaves;
+};
+
+/* Whether a lane can bring that input to the phi, and has been round or goes on to do so. A phi as
+ * the condition is what `a && b` leaves. */
+static bool goes_round(const struct way_out *way, LLVMValueRef phi, unsigned input)
+{
+    LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, input);
+    if (!subtree_holds(way->loop->header, flow_node(way->loop->flow, from)))
+        return false;
+    return !LLVMIsAPHINode(way->condition) ||
+           LLVMGetInstructionParent(way->condition) != LLVMGetInstructionParent(phi) ||
+           incoming_value(way->condition, from) != way->leaves;
+}
+
 /* Whether `value` is what the swap's address held in this round or the one before. */
-static bool is_fresh(const struct taint *loop, LLVMValueRef swap, LLVMValueRef value, int depth)
+static bool is_fresh(const struct way_out *way, LLVMValueRef swap, LLVMValueRef value, int depth)
 {
     value = uncast(value);
     if (swap_behind(value, SWAP_SEEN) == swap)
         return true;
-    if (is_invariant(loop, value, 0))
+    if (is_invariant(way->loop, value, 0))
         return false;
     if (LLVMIsALoadInst(value))
         return uncast(address_of(value)) == uncast(address_of(swap));
     bool fresh = LLVMIsAPHINode(value) && depth > 0;
     for (unsigned i = 0; fresh && i < LLVMCountIncoming(value); i++)
-        fresh =
-            !subtree_holds(loop->header, flow_node(loop->flow, LLVMGetIncomingBlock(value, i))) ||
-            is_fresh(loop, swap, LLVMGetIncomingValue(value, i), depth - 1);
+        fresh = !goes_round(way, value, i) ||
+                is_fresh(way, swap, LLVMGetIncomingValue(value, i), depth - 1);
     return fresh;
+}
+
+static bool follows_update(const struct way_out *way, LLVMValueRef condition)
+{
+    enum { DEEPEST = 3 };
+    LLVMValueRef swap = swap_deciding(condition, !LLVMIsNull(way->leaves));
+    return swap && is_fresh(way, swap, LLVMGetOperand(swap, 1), DEEPEST);
 }
 
 /* Such a loop goes round only when another thread has got on. */
 static bool ends_with_update(const struct taint *loop, const struct node *node)
 {
-    enum { DEEPEST = 3 };
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
     if (node->successors.count != 2 || !runs_every_round(loop->header, node))
         return false;
-    for (unsigned s = 0; s < 2; s++) {
-        LLVMValueRef swap = subtree_holds(loop->header, node->successors.items[s])
-                                ? NULL
-                                : swap_deciding(LLVMGetCondition(branch), s == 0);
-        if (swap && is_fresh(loop, swap, LLVMGetOperand(swap, 1), DEEPEST))
-            return true;
-    }
-    return false;
+    bool stays_if_true = subtree_holds(loop->header, node->successors.items[0]);
+    if (stays_if_true == subtree_holds(loop->header, node->successors.items[1]))
+        return false;
+    LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
+    const struct way_out way = {loop, condition,
+                                LLVMConstInt(LLVMTypeOf(condition), !stays_if_true, false)};
+    if (!LLVMIsAPHINode(condition))
+        return follows_update(&way, condition);
+    bool follows = !is_invariant(loop, condition, 0);
+    for (unsigned i = 0; follows && i < LLVMCountIncoming(condition); i++)
+        follows = !goes_round(&way, condition, i) ||
+                  follows_update(&way, LLVMGetIncomingValue(condition, i));
+    return follows;
 }
 
 bool loop_may_spin(const struct flow *flow, const struct node *header)

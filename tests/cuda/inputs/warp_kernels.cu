@@ -159,6 +159,7 @@ KERNEL(apart_tiles)
     const auto tile = cg::tiled_partition<16>(cg::this_thread_block());
     for (int row = thread_number() / 8; row < n; row += 512)
         b[row] = tile.shfl(row, 0);
+    a[thread_number()] = tile.shfl(n * threadIdx.x, 1);
 }
 
 KERNEL(apart_lock_bit)
