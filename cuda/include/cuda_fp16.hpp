@@ -1,0 +1,2 @@
+/* A part of NVIDIA's headers that programs include by name. */
+#include "cuda_fp16.h"
