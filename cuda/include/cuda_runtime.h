@@ -6,6 +6,11 @@
 /* Programs test for this name to learn that the API is there. */
 #define __CUDA_RUNTIME_H__
 
+/* nvcc includes this by its path, so Clang would hold it to the program's own warnings. */
+#ifdef __CUDA__
+#pragma clang system_header
+#endif
+
 #include "host_defines.h"
 #include "vector_functions.h"
 #include "vector_types.h"

@@ -17,6 +17,8 @@ __ROSEHIP_DEVICE int __popcll(unsigned long long x) { return __builtin_popcountl
 
 /* Each of the four low nibbles of `selector` picks a byte of y:x. */
 __ROSEHIP_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) { return __nv_byte_perm(x, y, selector); }
+
+__ROSEHIP_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) { return unsigned(__rosehip::find_set_bit(mask, base, offset)); }
 /* clang-format on */
 
 /* `sum` plus the products of four pairs of bytes, or of two shorts and the low or high two bytes.

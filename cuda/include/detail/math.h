@@ -39,8 +39,8 @@ __ROSEHIP_MATH(float, exp10f, (float x), __ROSEHIP_IF_FAST(__exp10f, __builtin_e
 __ROSEHIP_MATH(float, exp10, (float x), exp10f(x))
 __ROSEHIP_MATH(double, exp10, (double x), __ocml_exp10_f64(x))
 
-__ROSEHIP_MATH(float, fdividef, (float x, float y), __ROSEHIP_IF_FAST(__fdividef(x, y), x / y))
-__ROSEHIP_MATH(double, fdivide, (double x, double y), x / y)
+__ROSEHIP_OPTIONAL __ROSEHIP_MATH(float, fdividef, (float x, float y), __ROSEHIP_IF_FAST(__fdividef(x, y), x / y))
+__ROSEHIP_OPTIONAL __ROSEHIP_MATH(double, fdivide, (double x, double y), x / y)
 __ROSEHIP_MATH(float, __tanhf, (float x), tanhf(x))
 __ROSEHIP_MATH(float, __saturatef, (float x), x > 0 ? fminf(x, 1) : 0)
 
@@ -57,7 +57,8 @@ __ROSEHIP_MATH(int, __signbit, (double x), __builtin_signbit(x))
 /* src/devlib/cuda/math.c defines the __nv_ functions. */
 #define __ROSEHIP_IMPORTED extern "C" __device__ __attribute__((noconvergent, nothrow))
 
-static __ROSEHIP_DEVICE void __sincosf(float x, float *sine, float *cosine)
+                                            static __ROSEHIP_DEVICE
+    void __sincosf(float x, float *sine, float *cosine)
 {
     *sine = __sinf(x);
     *cosine = __cosf(x);

@@ -33,6 +33,33 @@ __ROSEHIP_DEVICE void __brkpt() { __builtin_debugtrap(); }
 __ROSEHIP_DEVICE void __prof_trigger(int) {}
 /* clang-format on */
 
+#ifdef __cpp_aligned_new
+/* For types that malloc does not align well enough. What it gave is kept just before the object. */
+__ROSEHIP_DEVICE void *operator new(size_t size, std::align_val_t alignment)
+{
+    const size_t step = size_t(alignment) < sizeof(void *) ? sizeof(void *) : size_t(alignment);
+    char *const start = size + step < size ? nullptr : static_cast<char *>(malloc(size + step));
+    if (!start)
+        return start;
+    void **const object = reinterpret_cast<void **>(start + (step - size_t(start) % step));
+    object[-1] = start;
+    return object;
+}
+
+__ROSEHIP_DEVICE void operator delete(void *object, std::align_val_t) noexcept
+{
+    if (object)
+        free(static_cast<void **>(object)[-1]);
+}
+
+/* clang-format off */
+__ROSEHIP_DEVICE void *operator new[](size_t size, std::align_val_t alignment) { return operator new(size, alignment); }
+__ROSEHIP_DEVICE void operator delete[](void *object, std::align_val_t alignment) noexcept { operator delete(object, alignment); }
+__ROSEHIP_DEVICE void operator delete(void *object, size_t, std::align_val_t alignment) noexcept { operator delete(object, alignment); }
+__ROSEHIP_DEVICE void operator delete[](void *object, size_t, std::align_val_t alignment) noexcept { operator delete(object, alignment); }
+/* clang-format on */
+#endif
+
 namespace std
 {
 using ::clock;

@@ -52,7 +52,8 @@ typedef unsigned short u2 __attribute__((vector_size(4)));
         return n == 4 ? __dp4a(apart, 0x01010101U, 0U) : (apart >> 16) + (apart & 0xffff);         \
     }
 
-/* An average rounds away from zero, and a halved sum down. */
+/* An average rounds away from zero, and a halved sum down. The saturated negation is a sum, since
+ * NVIDIA's assembler takes the negation of the least short for a positive number. */
 #define __ROSEHIP_VIDEO(n)                                                                         \
     __ROSEHIP_OF_SIGN(s, ss, n)                                                                    \
     __ROSEHIP_OF_SIGN(u, us, n)                                                                    \
@@ -66,9 +67,10 @@ typedef unsigned short u2 __attribute__((vector_size(4)));
                      (a & b) + ((a ^ b) >> 1) +                                                    \
                          ((a ^ b) & 1 & (__builtin_elementwise_add_sat(a, b) >= 0)))               \
     __ROSEHIP_UNARY(__vneg##n, u##n, zero - a)                                                     \
-    __ROSEHIP_UNARY(__vnegss##n, s##n, __builtin_elementwise_sub_sat(zero, a))                     \
+    __ROSEHIP_UNARY(__vnegss##n, s##n, __builtin_elementwise_add_sat(~a, zero + 1))                \
     __ROSEHIP_UNARY(__vabs##n, s##n, __ROSEHIP_MAX(a, zero - a))                                   \
-    __ROSEHIP_UNARY(__vabsss##n, s##n, __ROSEHIP_MAX(a, __builtin_elementwise_sub_sat(zero, a)))
+    __ROSEHIP_UNARY(__vabsss##n, s##n,                                                             \
+                    __ROSEHIP_MAX(a, __builtin_elementwise_add_sat(~a, zero + 1)))
 
 __ROSEHIP_VIDEO(2)
 __ROSEHIP_VIDEO(4)

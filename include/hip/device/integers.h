@@ -59,4 +59,9 @@ __ROSEHIP_DEVICE int __fns32(unsigned mask, unsigned base, int offset)
     return __fns64(mask, base, offset);
 }
 
+__ROSEHIP_DEVICE int __fns(unsigned mask, unsigned base, int offset)
+{
+    return __fns64(mask, base, offset);
+}
+
 #endif

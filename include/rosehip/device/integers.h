@@ -119,9 +119,4 @@ __ROSEHIP_DEVICE int find_set_bit(unsigned long long mask, unsigned base, int of
 
 } // namespace __rosehip
 
-__ROSEHIP_DEVICE int __fns(unsigned mask, unsigned base, int offset)
-{
-    return __rosehip::find_set_bit(mask, base, offset);
-}
-
 #endif
