@@ -11,13 +11,18 @@ namespace __rosehip
 constexpr unsigned round_bit = 1U << 31;
 
 /* One thread of each party calls `arrive`, and then `wait` with what that gave. Exactly one party
- * is the first. */
+ * is the first. Until a party arrives, `round` gives it 0 or 1 in turn. */
 #define __ROSEHIP_BARRIER(scope)                                                                   \
     struct scope##_barrier {                                                                       \
         static __ROSEHIP_DEVICE unsigned arrive(unsigned *word, unsigned parties, bool is_first)   \
         {                                                                                          \
             return __atomic_fetch_add(__ROSEHIP_IN_SCOPE(scope, unsigned, word),                   \
                                       is_first ? round_bit - (parties - 1) : 1, __ATOMIC_RELEASE); \
+        }                                                                                          \
+        static __ROSEHIP_DEVICE unsigned round(unsigned *word)                                     \
+        {                                                                                          \
+            return __atomic_load_n(__ROSEHIP_IN_SCOPE(scope, unsigned, word), __ATOMIC_RELAXED) /  \
+                   round_bit;                                                                      \
         }                                                                                          \
         static __ROSEHIP_DEVICE void wait(unsigned *word, unsigned before)                         \
         {                                                                                          \

@@ -89,15 +89,22 @@ __ROSEHIP_DEVICE scanned<T> scan(const wide_tile<Size> &tile, T value, Operator 
     return own;
 }
 
-template <unsigned Size, class T, class Operator>
-__ROSEHIP_DEVICE T reduce(const narrow_tile<Size> &tile, T value, Operator &op)
+/* Over each `Count` neighbouring members. */
+template <unsigned Count, class Tile, class T, class Operator>
+__ROSEHIP_DEVICE T butterfly(const Tile &tile, T value, Operator &op)
 {
 #pragma unroll
-    for (unsigned distance = Size / 2; distance != 0; distance /= 2) {
+    for (unsigned distance = Count / 2; distance != 0; distance /= 2) {
         T other = tile.shfl_xor(value, distance);
         value = op(value, other);
     }
     return value;
+}
+
+template <unsigned Size, class T, class Operator>
+__ROSEHIP_DEVICE T reduce(const narrow_tile<Size> &tile, T value, Operator &op)
+{
+    return folds::butterfly<Size>(tile, value, op);
 }
 
 template <class T, class Operator>
@@ -137,7 +144,7 @@ __ROSEHIP_REDUCTIONS(unsigned)
 template <unsigned Size, class T, class Operator>
 __ROSEHIP_DEVICE T reduce(const wide_tile<Size> &tile, T value, Operator &op)
 {
-    return folds::reduce(narrow_tile<wide_tile<Size>::warps>(),
+    return folds::butterfly<wide_tile<Size>::warps>(warp_tile(),
                          tile.of_each_warp(folds::reduce(warp_tile(), value, op)), op);
 }
 

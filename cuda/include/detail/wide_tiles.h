@@ -11,13 +11,6 @@ namespace __rosehip
 constexpr unsigned largest_block = 1024;
 typedef narrow_tile<warpSize> warp_tile;
 
-/* Where a warp leaves a value for the others of its tile. */
-template <unsigned Words> __ROSEHIP_DEVICE void *warp_slot(unsigned warp)
-{
-    __shared__ unsigned long long slots[largest_block / warpSize][Words];
-    return slots[warp];
-}
-
 template <unsigned Size> class wide_tile
 {
     typedef cooperative_groups::thread_block block;
@@ -31,13 +24,7 @@ template <unsigned Size> class wide_tile
     __ROSEHIP_DEVICE unsigned meta_group_rank() const { return meta_rank_; }
     __ROSEHIP_DEVICE unsigned meta_group_size() const { return meta_size_; }
 
-    static __ROSEHIP_DEVICE void sync()
-    {
-        __syncwarp();
-        if (warp_tile::thread_rank() == 0)
-            block_barrier::wait(word(), block_barrier::arrive(word(), warps, thread_rank() == 0));
-        __syncwarp();
-    }
+    static __ROSEHIP_DEVICE void sync() { end_round(block_barrier::round(word())); }
 
     template <class T>
     __ROSEHIP_DEVICE T shfl(__attribute__((maybe_undef)) T value, unsigned rank) const
@@ -71,6 +58,14 @@ template <unsigned Size> class wide_tile
         return &words[block::thread_rank() / Size];
     }
 
+    static __ROSEHIP_DEVICE void end_round(unsigned round)
+    {
+        __syncwarp();
+        if (warp_tile::thread_rank() == 0)
+            block_barrier::arrive(word(), warps, thread_rank() == 0);
+        block_barrier::wait(word(), round * round_bit);
+    }
+
     /* A warp may still be on its way out of an earlier tile of this size. */
     template <class Parent> static __ROSEHIP_DEVICE void start(const Parent &parent)
     {
@@ -80,19 +75,26 @@ template <unsigned Size> class wide_tile
         parent.sync();
     }
 
+    /* Where a warp leaves a value for the others. Rounds of the barrier take turns with two sets,
+     * so a set is written again only after all have come to the next round. */
+    template <unsigned Words> static __ROSEHIP_DEVICE void *slot(unsigned set, unsigned warp)
+    {
+        __shared__ unsigned slots[2][largest_block / warpSize][Words];
+        return slots[set][warp];
+    }
+
     template <class T>
     static __ROSEHIP_DEVICE T exchange(__attribute__((maybe_undef)) T value, bool gives,
                                        unsigned from_warp)
     {
         static_assert(__is_trivially_copyable(T), "a group's values must be trivially copyable");
-        constexpr unsigned words = (sizeof(T) - 1) / sizeof(unsigned long long) + 1;
-        const unsigned warp = block::thread_rank() / warpSize;
+        constexpr unsigned words = (sizeof(T) - 1) / sizeof(unsigned) + 1;
+        const unsigned warp = block::thread_rank() / warpSize, set = block_barrier::round(word());
         if (gives)
-            __builtin_memcpy(warp_slot<words>(warp), &value, sizeof value);
-        sync();
-        __builtin_memcpy(static_cast<void *>(&value), warp_slot<words>((warp & -warps) + from_warp),
+            __builtin_memcpy(slot<words>(set, warp), &value, sizeof value);
+        end_round(set);
+        __builtin_memcpy(static_cast<void *>(&value), slot<words>(set, (warp & -warps) + from_warp),
                          sizeof value);
-        sync();
         return value;
     }
 

@@ -246,6 +246,7 @@ const struct pass cpu_passes[] = {
     /* The normal form: scalar types, two-way branches, and natural loops in LCSSA form. */
     {"remove-hints", .change = remove_hints},
     {"expand-matrices", .change = front_expand_matrices, .wanted = shuffles_matrices},
+    {"join-matrix-sums", .change = join_matrix_sums, .wanted = is_cuda},
     {"place-matrix-sums", .change = place_matrix_sums},
     {"place-dynamic-arrays", .may_change = place_dynamic_arrays,
      .llvm = "always-inline,function(sroa<preserve-cfg>,infer-address-spaces)"},

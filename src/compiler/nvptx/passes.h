@@ -26,7 +26,10 @@ bool nvptx_provides(const struct unit *unit, const char *name);
 /* Turns the local arrays of functions with matrix products into values, where unrolling can. */
 void nvptx_promote_fragments(struct unit *unit);
 
-/* In those functions, lets stores to shared memory wait for the loads of global memory after them.
+/* Stops LLVM from unrolling CUDA's loops over tiles, unless the source asks for that. */
+void nvptx_keep_tile_loops(struct unit *unit);
+
+/* In functions with matrix products, lets stores to shared memory wait for the loads of global memory after them.
  */
 void nvptx_load_tiles_first(struct unit *unit);
 
@@ -215,6 +218,7 @@ const char *mend_narrow_stores(const char *ptx, size_t size);
 
 /* Whether it names a builtin of builtins/tensor_names.h, and the card can run that itself. */
 bool has_tensor_instruction(const struct unit *unit, const char *name);
+bool has_tensor_calls(const struct unit *unit);
 /* The version of PTX that the module's calls of those need, as a feature; NULL if any serves. */
 const char *ptx_for_tensor_calls(const struct unit *unit);
 

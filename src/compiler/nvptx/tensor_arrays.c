@@ -2,6 +2,8 @@
  * the compiler to unroll. The passes that follow can trace sums only once they are values. */
 #include "compiler/nvptx/tensor.h"
 
+#include "base/text.h"
+#include "compiler/builtins/tensor_names.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/primitive.h"
 
@@ -74,6 +76,58 @@ static bool has_arrays(LLVMValueRef function)
         if (LLVMIsAAllocaInst(instruction))
             return true;
     return false;
+}
+
+static bool asks_for_unrolling(LLVMValueRef branch)
+{
+    LLVMValueRef loop = LLVMGetMetadata(branch, metadata_kind(branch, "llvm.loop"));
+    for (int i = 1; loop && i < LLVMGetNumOperands(loop); i++) {
+        LLVMValueRef hint = LLVMGetOperand(loop, (unsigned)i);
+        LLVMValueRef name = LLVMGetNumOperands(hint) ? LLVMGetOperand(hint, 0) : NULL;
+        unsigned length;
+        const char *text = name ? LLVMGetMDString(name, &length) : NULL;
+        if (text && string_after(text, "llvm.loop.unroll."))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the loop has a barrier, and a product of CUDA source. */
+static bool multiplies_tiles(const struct flow *flow, const struct node *header)
+{
+    bool multiplies = false, waits = false;
+    for (unsigned i = header->index; i < header->end; i++) {
+        FOR_BLOCK (call, flow->nodes[i]->block) {
+            struct tensor_instruction in;
+            multiplies |= callee_of(call) && parse_tensor_name(name_of(callee_of(call)), &in) &&
+                          in.operation == TENSOR_PRODUCT;
+            waits |= has_effect(call, EFFECT_BARRIER);
+        }
+    }
+    return multiplies && waits;
+}
+
+/* LLVM takes a product for one instruction. Nothing moves across the barriers of a second copy,
+ * which only costs registers. */
+void nvptx_keep_tile_loops(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        struct flow flow;
+        flow_build(&flow, function);
+        for (unsigned i = 0; i < flow.count; i++) {
+            const struct node *header = flow.nodes[i];
+            if (!node_is_header(header) || !multiplies_tiles(&flow, header) || walks_array(header))
+                continue;
+            for (size_t k = 0; k < header->predecessors.count; k++) {
+                const struct node *latch = header->predecessors.items[k];
+                LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch->block);
+                if (subtree_holds(header, latch) && !asks_for_unrolling(branch))
+                    keep_rolled(unit, branch);
+            }
+        }
+    }
 }
 
 /* None of these passes threads a jump, so lanes still meet where they did. */

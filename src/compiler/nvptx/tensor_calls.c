@@ -33,6 +33,15 @@ bool has_tensor_instruction(const struct unit *unit, const char *name)
            (!in.is_wmma || has_all_wmma(unit));
 }
 
+bool has_tensor_calls(const struct unit *unit)
+{
+    struct tensor_instruction in;
+    FOR_FUNCTIONS (function, unit->module)
+        if (parse_tensor_name(name_of(function), &in))
+            return true;
+    return false;
+}
+
 const char *ptx_for_tensor_calls(const struct unit *unit)
 {
     const char *needed = NULL;

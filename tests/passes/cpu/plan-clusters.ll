@@ -119,3 +119,18 @@ define amdgpu_kernel void @may_wrap(ptr addrspace(1) %in, ptr addrspace(1) %indi
   %b = load i32, ptr addrspace(1) %at1, align 2
   ret void
 }
+
+; Fires: each two lanes take 32 bytes of a row, and the rows are far apart.
+; CHECK-LABEL: kernel stages_rows:
+; CHECK-NEXT: a cluster of 2 fields
+define amdgpu_kernel void @stages_rows(ptr addrspace(1) %in) {
+  %x = call i32 @llvm.amdgcn.workitem.id.x()
+  %row = lshr i32 %x, 1
+  %column = and i32 %x, 1
+  %start = getelementptr [8192 x i8], ptr addrspace(1) %in, i32 %row
+  %first = getelementptr [16 x i8], ptr addrspace(1) %start, i32 %column
+  %second = getelementptr i8, ptr addrspace(1) %first, i64 4
+  %a = load i32, ptr addrspace(1) %first
+  %b = load i32, ptr addrspace(1) %second
+  ret void
+}

@@ -126,9 +126,12 @@ static unsigned width_from(const struct analysis *analysis, LLVMValueRef access)
 }
 
 /* Lanes that store whole clusters in turn leave what they would leave field by field, provided
- * that any two have the same bytes or none in common. */
+ * that any two have the same bytes or none in common. In CUDA, whose lanes keep no order, any other
+ * two would race. */
 static bool never_overlaps_partly(const struct analysis *analysis, LLVMValueRef store, int64_t span)
 {
+    if (analysis->plan->unit->is_cuda)
+        return true;
     struct linear place = linear_form(analysis, address_of(store));
     if (!place.index || !is_uniform(shape_of(analysis, place.base)))
         return false;
@@ -209,6 +212,21 @@ bool is_dense(const struct analysis *analysis, LLVMValueRef access)
            (LLVMIsALoadInst(access) && is_small_table(plan, base_object(address_of(access))));
 }
 
+/* Whether the lanes lie at known offsets that are uneven and far apart, as in a tile's rows. */
+static bool is_spread(const struct analysis *analysis, LLVMValueRef access)
+{
+    const struct plan *plan = analysis->plan;
+    const int64_t *offsets = shape_of(analysis, address_of(access)).offsets;
+    int64_t reach = access_size(analysis, access) * plan->target->costs.longest_span * plan->lanes;
+    bool is_far = false;
+    for (unsigned lane = 1; offsets && lane < plan->lanes; lane++) {
+        if (llabs(offsets[lane] - offsets[lane - 1]) <= access_size(analysis, access))
+            return false;
+        is_far |= llabs(offsets[lane]) > reach;
+    }
+    return is_far;
+}
+
 static bool find_cluster(const struct analysis *analysis, LLVMValueRef first, unsigned bytes,
                          struct record *record)
 {
@@ -240,7 +258,7 @@ static void start_cluster(struct plan *plan, const struct analysis *analysis, LL
                 return;
             }
         }
-    } else if (!is_dense(analysis, first) &&
+    } else if ((!is_dense(analysis, first) || is_spread(analysis, first)) &&
                find_cluster(analysis, first, CLUSTER_BYTES, &record)) {
         keep_record(plan, record);
     }

@@ -31,6 +31,8 @@ void remove_hints(struct unit *unit);
 bool place_dynamic_arrays(struct unit *unit);
 /* Makes every matrix product update a local array in place. */
 void place_matrix_sums(struct unit *unit);
+/* Gives it vectors to follow, where loops carry sums one by one. */
+void join_matrix_sums(struct unit *unit);
 /* Leaves fptrunc as the only way to round to bfloat16. */
 void compute_bfloats_as_floats(struct unit *unit);
 /* Turns short copies and fills, and those of local arrays, into loads and stores. */
