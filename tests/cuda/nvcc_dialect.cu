@@ -16,10 +16,7 @@ struct Counter {
     int count = 1;
     __host__ __device__ Counter &operator+=(int more);
     __device__ int thread() const;
-    template <int n> static __device__ int times(int x)
-    {
-        return n * x;
-    }
+    template <int n> static __device__ int times(int x) { return n * x; }
 };
 
 Counter &Counter::operator+=(int more)

@@ -16,7 +16,7 @@ static const char *const runtime_flags[] = {"-lcudart", "-lcudart_static", "-lcu
 void nvcc_add_source_flags(const struct options *options, const char *arch, struct strings *command)
 {
     STRINGS_ADD(command, formatted("--cuda-gpu-arch=%s", arch), "--cuda-feature=+ptx84",
-                "-nogpuinc", "-Xclang", "-target-sdk-version=" CUDA_RELEASE_TEXT, "-D__CUDACC__",
+                "-nogpuinc", "-Xclang", ("-target-sdk-version=" CUDA_RELEASE_TEXT), "-D__CUDACC__",
                 "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
                 /* Or Clang keeps no line tables in optimised code. */
                 "--cuda-noopt-device-debug");
