@@ -19,6 +19,7 @@ enum check_action {
     ACTION_SHUFFLE,
     ACTION_DECLARE, /* a local variable, which starts unwritten */
     ACTION_OTHER,
+    ACTION_SYNC_WARP, /* CUDA's __syncwarp */
 };
 
 /* What some line of the source does. Site 0 of a kernel stands for any that cannot be told. */
@@ -92,6 +93,7 @@ struct check_table {
      */
     uint32_t lanes_part;
     uint32_t barriers_diverge; /* waves may meet at different ones */
+    uint32_t is_cuda;          /* lockstep orders nothing, and lanes meet under masks */
 };
 
 /* The taint of a value is 0 if it is sound. Otherwise it has a bit for each byte that came from
@@ -114,8 +116,8 @@ struct check_lanes {
     uint32_t taints[CHECK_MOST_LANES];
     /* A bit for each lane whose address is the previous lane's plus the size; is the same as the
      * previous lane's; whose taint is not 0. If the active lanes' addresses lie as if all
-     * followed, every bit of `follows` is set. At a barrier or a tail, `repeats` is 1 if all the
-     * counts are known to be equal. */
+     * followed, every bit of `follows` is set. At a barrier, a tail or a meeting, `repeats` is 1 if
+     * all the taints are known to be equal. */
     uint64_t follows, repeats, tainted;
 };
 
@@ -131,6 +133,11 @@ enum check_service {
     CHECK_BARRIER, /* comes after it; taints are how many barriers each lane had passed before */
     CHECK_TAIL,    /* the same counts, at the last barrier or work after it; values[0] numbers it */
     CHECK_PART_OF_WAVE, /* a matrix product lacks the lanes that are not in the mask */
+    CHECK_MEETING, /* comes after an operation of CUDA's that has a mask; taints are the masks */
+    /* Before a named barrier, and after one that waits. Values are its number, sizes the threads
+     * that it is for, and taints 1 if it waits. */
+    CHECK_ARRIVAL,
+    CHECK_DEPARTURE,
     CHECK_SERVICE_COUNT,
 };
 

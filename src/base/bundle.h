@@ -17,6 +17,8 @@
 /* Those of functions that nvcc built with -prec-div=false and -prec-sqrt=false. */
 #define BUNDLE_APPROXIMATE_DIVISION "rosehip-approximate-division"
 #define BUNDLE_APPROXIMATE_ROOT "rosehip-approximate-root"
+/* That of functions that it built with -lineinfo, in which a debugger may stop. */
+#define BUNDLE_LINE_INFO "rosehip-line-info"
 
 /* A __managed__ variable NAME is a pointer in an image, and its first value has this suffix. */
 #define BUNDLE_MANAGED_SUFFIX ".managed"

@@ -49,6 +49,7 @@ refuses "ROSEHIP_CHECK is 'all,'" env ROSEHIP_CHECK=all, "$program"
 
 exits 66 "$rosehip" check --checks=leak ./debuggable
 holds 'rosehip: leak at exit'
+holds '1 finding'
 holds "stencil.hip:$(grep -n hipMalloc stencil.hip | cut -d: -f1): bool ok = hipMalloc"
 
 sed 's/argc > 1/argc > 0/' stencil.hip > faulty.hip

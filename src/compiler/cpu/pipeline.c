@@ -24,6 +24,11 @@ static bool is_checked_and_debugged(const struct unit *unit)
     return is_checked(unit) && is_debugged(unit);
 }
 
+static bool is_debugged_by_lines(const struct unit *unit)
+{
+    return is_debugged(unit) && has_line_info(unit);
+}
+
 static bool is_optimized(const struct unit *unit)
 {
     return !options_of(unit)->debug;
@@ -148,7 +153,7 @@ static void foresee(const struct unit *unit)
     while (rest->analyse != foresee)
         rest++;
     run_passes(&copy, rest, "plan-regions");
-    options->lanes_part = plan.trusts_lanes && (options->checks & CHECK_RACE);
+    options->lanes_part = plan.trusts_lanes && (options->checks & CHECK_RACE) && !unit->is_cuda;
     LLVMDisposeModule(copy.module);
 }
 
@@ -227,6 +232,7 @@ const struct pass cpu_passes[] = {
     {"name-functions", .analyse = name_functions, .wanted = is_checked,
      .print = print_function_names},
     {"find-variables", .analyse = find_variables, .wanted = is_debugged},
+    {"complete-debug-units", .change = complete_debug_units, .wanted = is_debugged_by_lines},
     {"hold-variables", .change = hold_variables, .wanted = is_checked_and_debugged},
     {"instrumenting", .group = check_instrumenting, .wanted = is_checked},
     {"keep-variables", .change = keep_variables, .wanted = is_debugged, .needs = "find-variables"},

@@ -47,7 +47,7 @@ static void use_copy(struct unit *unit, LLVMValueRef parameter, LLVMValueRef sou
     LLVMValueRef copy = LLVMBuildAlloca(unit->builder, type, "");
     LLVMSetAlignment(copy, alignment);
     LLVMValueRef flat = LLVMBuildAddrSpaceCast(unit->builder, copy, pointer_type(unit), "");
-    LLVMReplaceAllUsesWith(parameter, flat);
+    replace_by_local(parameter, flat);
     LLVMBuildMemCpy(unit->builder, flat, alignment, source, alignment,
                     const_int(unit, 64, (int64_t)LLVMABISizeOfType(unit->layout, type)));
 }

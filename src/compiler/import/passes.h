@@ -38,4 +38,8 @@ void import_builtins(struct unit *unit);
 /* The triple, and the attributes that name the chip and bound a launch. */
 void import_target(struct unit *unit);
 
+/* Gives the uses of `old` the cast of a local variable, and its debug records the variable itself:
+ * LLVM keeps those only there when it makes values of it. */
+void replace_by_local(LLVMValueRef old, LLVMValueRef flat);
+
 #endif

@@ -65,6 +65,18 @@ static void move_lifetime_marks(struct unit *unit, LLVMValueRef old, LLVMValueRe
     }
 }
 
+void replace_by_local(LLVMValueRef old, LLVMValueRef flat)
+{
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(old));) {
+        LLVMValueRef user = LLVMGetUser(use);
+        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++)
+            if (LLVMGetOperand(user, i) == old)
+                LLVMSetOperand(user, i, flat);
+    }
+    /* Only debug records are left, for which the type does not matter. */
+    LLVMReplaceAllUsesWith(old, LLVMGetOperand(flat, 0));
+}
+
 /* The cast follows `last`, which ends the run of variables: LLVM's inliner moves those as one. */
 static void place_local(struct unit *unit, LLVMValueRef old, LLVMValueRef last)
 {
@@ -75,7 +87,7 @@ static void place_local(struct unit *unit, LLVMValueRef old, LLVMValueRef last)
     LLVMPositionBuilderBeforeInstrAndDbgRecords(unit->builder, LLVMGetNextInstruction(last));
     LLVMValueRef flat = LLVMBuildAddrSpaceCast(unit->builder, variable, LLVMTypeOf(old), "");
     move_lifetime_marks(unit, old, variable);
-    LLVMReplaceAllUsesWith(old, flat);
+    replace_by_local(old, flat);
     LLVMInstructionEraseFromParent(old);
 }
 

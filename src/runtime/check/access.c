@@ -183,6 +183,9 @@ static __attribute__((noinline)) uint64_t check_runs(uint32_t thread, uint32_t s
     const struct check_site *about = &block->table->sites[site];
     uint64_t size = about->size, tainted = 0;
     bool reads = is_read(about->action), is_power = !(size & (size - 1));
+    bool apart = block->views[IN_GLOBAL].lanes_apart;
+    if (apart && is_store(action) && !ascend(mask, lanes))
+        mask &= ~race_check_lanes(thread, site, mask, lanes);
     /* Of neighbours with one address, the first stands for all in a read, and the last in a write.
      */
     uint64_t repeats = lanes->repeats & mask & mask << 1;
@@ -191,7 +194,10 @@ static __attribute__((noinline)) uint64_t check_runs(uint32_t thread, uint32_t s
     bool together = !block->table->lanes_part;
     if (!together)
         repeats &= reads ? repeats << 1 : 0;
-    uint64_t left = mask & ~(reads ? repeats : repeats >> 1);
+    /* In a warp the first and the last stay, as the likeliest not to meet. */
+    if (apart)
+        repeats &= repeats >> 1;
+    uint64_t left = mask & ~(reads || apart ? repeats : repeats >> 1);
     uint64_t continuing = is_power && together ? lanes->follows & left & left << 1 : 0;
     struct run run = {.element_shift = is_power ? (unsigned)__builtin_ctzll(size) : ONE_THREAD,
                       .site = site,
@@ -202,7 +208,7 @@ static __attribute__((noinline)) uint64_t check_runs(uint32_t thread, uint32_t s
     if (is_power && size <= sizeof *lanes->values && alone)
         find_scattered(block, site, alone, lanes->addresses, &scattered);
     bool may_clash = is_store(action) && about->has_value && (active_checks & CHECK_RACE) && mask;
-    if (may_clash && !(scattered.lanes == mask ? scattered.ascends : ascend(mask, lanes)))
+    if (may_clash && !apart && !(scattered.lanes == mask ? scattered.ascends : ascend(mask, lanes)))
         race_check_lanes(thread, site, mask, lanes);
     if (scattered.lanes) {
         run.thread = thread;
@@ -220,8 +226,8 @@ static __attribute__((noinline)) uint64_t check_runs(uint32_t thread, uint32_t s
             count = 1;
         uint64_t run_lanes = UINT64_MAX >> (64 - count) << first;
         left &= ~run_lanes;
-        bool again =
-            together && reads && !tainted && address == run.address && count * size == run.size;
+        bool again = together && !apart && reads && !tainted && address == run.address &&
+                     count * size == run.size;
         if (!shadow || again || size > shadow->end - address)
             continue;
         run.address = address;
@@ -251,7 +257,7 @@ static __attribute__((noinline)) GANG_SERVICE(check_signalling_write)
     enum check_action action = block->table->sites[site].action;
     uint64_t flags = action == ACTION_WRITE ? signals_flag_lanes(block, thread, mask, lanes) : mask;
     FOR_LANES (lane, flags & ~(lanes->repeats & flags << 1))
-        signals_release(block, thread, lanes->addresses[lane]);
+        signals_release(block, thread, flags, lanes->addresses[lane]);
     if (action != ACTION_WRITE)
         return check_runs(thread, site, mask, lanes, action);
     return check_runs(thread, site, flags, lanes, ACTION_FENCED_WRITE) |

@@ -32,11 +32,24 @@ static uint64_t lanes_to_compare(uint64_t mask, const struct check_lanes *lanes)
     return lanes->repeats ? mask & -mask : mask;
 }
 
+/* A warp may pass one barrier from several lines, and its lanes then come here in turn. */
+static bool is_rest_of_warp(struct warp *warp, uint32_t lanes)
+{
+    bool is_rest = warp->past_barrier && !(warp->past_barrier & lanes);
+    warp->past_barrier = is_rest ? warp->past_barrier | lanes : lanes;
+    return is_rest;
+}
+
 GANG_SERVICE(serve_barrier)
 {
     struct block *block = this_block;
-    uint32_t number = wave_of(block, thread)->barriers++;
     uint32_t lowest = (uint32_t)__builtin_ctzll(mask);
+    if (block->table->is_cuda) {
+        masks_check_barrier(block, thread, site, (uint32_t)mask);
+        if (is_rest_of_warp(warp_of(block, thread), (uint32_t)mask))
+            wave_of(block, thread)->barriers--;
+    }
+    uint32_t number = wave_of(block, thread)->barriers++;
     if (number == block->barriers) {
         block->barriers++;
         block->agreeing_waves = 0;

@@ -23,6 +23,7 @@ static void destroy_block(void *data)
     struct block *block = data;
     shadow_free(&block->shared);
     map_free(&block->watched);
+    map_free(&block->agreements);
     free(block);
     this_block = NULL;
 }
@@ -92,8 +93,12 @@ static void begin(const struct cpu_launch *launch, const struct check_table *tab
     struct block *block = enter(launch->check, launch, table);
     atomic_store_explicit(&block->operation->table, table, memory_order_relaxed);
     block->wave_shift = (unsigned)__builtin_ctz(table->wave_size);
-    block->views[IN_SHARED].wave_mask = wave_mask_for(table->wave_size);
-    block->views[IN_GLOBAL].wave_mask = wave_mask_for(table->lanes_part ? 1 : table->wave_size);
+    bool lanes_apart = table->is_cuda && (active_checks & CHECK_RACE);
+    for (int space = 0; space < SPACE_COUNT; space++) {
+        bool by_thread = lanes_apart || (space == IN_GLOBAL && table->lanes_part);
+        block->views[space].wave_mask = wave_mask_for(by_thread ? 1 : table->wave_size);
+        block->views[space].lanes_apart = lanes_apart;
+    }
 
     uint64_t base = (uintptr_t)shared;
     uint64_t dynamic = table->has_dynamic_shared ? launch->dynamic_shared : 0;
@@ -122,10 +127,12 @@ static void begin_block(void)
     signals_forget_watches(block);
     for (size_t i = 0; i < waves; i++)
         block->waves[i].barriers = 0;
-    block->signalled = block->barriers_disagree = false;
+    block->signalled = block->barriers_disagree = block->has_named_barriers = false;
     block->barriers = block->agreeing_waves = 0;
     block->tails_seen = 0;
     quiet_begin_block(block);
+    if (block->table->is_cuda)
+        warps_begin_block(block);
 
     struct view *view = &block->views[IN_SHARED];
     if (view->now > SHARED_TIME_RESTART) {
@@ -155,5 +162,8 @@ const struct check_services check_services = {
              [CHECK_FENCE] = serve_fence,
              [CHECK_BARRIER] = serve_barrier,
              [CHECK_TAIL] = serve_tail,
-             [CHECK_PART_OF_WAVE] = serve_part_of_wave},
+             [CHECK_PART_OF_WAVE] = serve_part_of_wave,
+             [CHECK_MEETING] = serve_meeting,
+             [CHECK_ARRIVAL] = serve_arrival,
+             [CHECK_DEPARTURE] = serve_departure},
 };

@@ -4,7 +4,7 @@
 
 #include "runtime/check/objects.h"
 #include "runtime/check/operation.h"
-#include "runtime/check/stamp.h"
+#include "runtime/check/warp.h"
 
 /* A wave's latest fence follows the block's accesses before one time, and its own before another.
  */
@@ -25,12 +25,15 @@ struct wave {
     uint8_t flag_stores; /* how many more of its plain stores may be meant as flags */
     uint64_t released;   /* the bits through which those covers have gone out */
     struct knowledge knowledge;
+    /* Of a warp: the lanes for which the covers have gone out; and those that have neither acquired
+     * the knowledge nor met a lane that has, with the most that they may know. */
+    uint32_t released_lanes, uninformed;
+    struct knowledge earlier;
     /* The latest time and wave that the knowledge was found to hold. */
     uint64_t ordered[SPACE_COUNT];
 };
 
 enum {
-    MOST_WAVES = 32,
     CACHED_OBJECTS = 64,
     CACHED_PAGES = 16,
     CACHED_SITES = 32,
@@ -84,6 +87,12 @@ struct block {
     struct check_bounds stacks[CPU_MAX_WAVES + 1];
     /* By site and thread: the latest address that was read unwritten. */
     uint64_t taint_sources[KEPT_SOURCES][STAMP_THREADS];
+
+    /* Of a CUDA kernel. By warp and word: the lanes that one store had give it the same value. */
+    struct map agreements;
+    struct warp warps[MOST_WAVES];
+    bool has_named_barriers; /* or else the next is not in use */
+    struct named_barriers named;
 };
 
 extern FAST_THREAD_LOCAL struct block *this_block;
@@ -125,6 +134,11 @@ static inline enum space space_of(const struct shadow *shadow)
 static inline struct wave *wave_of(struct block *block, uint32_t thread)
 {
     return &block->waves[thread >> block->wave_shift];
+}
+
+static inline struct warp *warp_of(struct block *block, uint32_t thread)
+{
+    return &block->warps[thread / WARP_LANES];
 }
 
 static inline bool has_acquired(struct block *block, uint32_t thread)
@@ -223,22 +237,62 @@ struct lane_order {
 uint64_t race_try_lanes(struct block *block, const struct shadow *shadow, const struct run *run,
                         const struct lane_order *order, const uint64_t *addresses);
 
-/* race_lanes.c: looks for lanes of one store that undo each other's work. */
+/* race_lanes.c */
+/* Looks for lanes of one store that undo each other's work. By CUDA's rules it returns those for
+ * which an earlier lane with the same address stands. */
 GANG_SERVICE(race_check_lanes);
+/* Returns the same for a copy or a fill, but only the lanes that store the same bytes. */
+uint64_t race_find_twins(struct block *block, uint32_t thread, uint64_t mask,
+                         const struct check_lanes *lanes, bool copies);
+
+/* warp_order.c */
+void warps_begin_block(struct block *block);
+GANG_SERVICE(serve_meeting);
+void warp_order_lanes(struct block *block, uint32_t thread, uint32_t lanes, bool is_memory_barrier);
+/* For two stamps of one warp of this block. */
+bool warp_orders(struct block *block, enum space space, uint64_t stamp, uint64_t own);
+/* These lanes store the same bytes at once, and one of them will be stamped for all. */
+void warp_note_agreement(struct block *block, uint32_t thread, uint32_t lanes, uint64_t address,
+                         uint64_t size);
+bool warp_agreed(const struct block *block, uint64_t stamp, uint64_t own, uint64_t address);
+
+/* warp_masks.c */
+/* Lanes that come to a meeting together, and with the same mask. `thread` is lane 0. */
+struct arrival {
+    uint32_t thread, site, lanes, mask;
+    bool is_memory_barrier;
+};
+/* `masks` are those of all the `active` lanes. */
+void masks_check_meeting(struct block *block, const struct arrival *arrival, uint32_t active,
+                         const uint32_t *masks);
+void masks_check_barrier(struct block *block, uint32_t thread, uint32_t site, uint32_t lanes);
+
+/* named_barriers.c */
+GANG_SERVICE(serve_arrival);
+GANG_SERVICE(serve_departure);
+/* For two stamps of this block. */
+bool named_barriers_order(const struct block *block, enum space space, uint64_t stamp,
+                          uint64_t own);
 
 /* signals.c */
 GANG_SERVICE(serve_fence);
 GANG_SERVICE(serve_acquire);
-void signals_release(struct block *block, uint32_t thread, uint64_t address);
-/* Whether the wave has acquired an access that `operation` made. */
-bool signals_order(struct block *block, struct wave *wave, struct operation *operation,
-                   enum space space, uint64_t stamp);
+/* Returns the time that all stamps so far lie before. */
+uint64_t signals_tick(struct block *block, enum space space);
+void signals_release(struct block *block, uint32_t thread, uint64_t lanes, uint64_t address);
+/* Whether the maker of `own` has acquired an access that `operation` made. */
+bool signals_order(struct block *block, struct operation *operation, enum space space,
+                   uint64_t stamp, uint64_t own);
+/* Lanes of a warp share what they have acquired. */
+void signals_meet(struct wave *wave, uint32_t lanes);
 /* Whether the wave has learnt, by reading it, of the flags and atomics on the word at `address`. */
 bool signals_has_watched(const struct block *block, uint32_t thread, uint64_t address);
 /* Returns the lanes of a plain store whose words may be flags, so that they are to release. */
 uint64_t signals_flag_lanes(struct block *block, uint32_t thread, uint64_t mask,
                             const struct check_lanes *lanes);
 void signals_forget_watches(struct block *block);
+/* Gives all waves what any has acquired or fenced. */
+void signals_share(struct block *block);
 /* All waves have met. */
 void signals_pass_barrier(struct block *block);
 void signals_free(struct operation *operation);

@@ -76,6 +76,8 @@ void describe_use(struct block *block, uint32_t thread, uint32_t site, uint32_t 
     add_own_thread(&side->what, block, thread);
     text_add(&side->what, shuffled ? " uses a value from a lane that was not active"
                                    : " uses a value that was never written");
+    if (shuffled && block->table->is_cuda)
+        text_add(&side->what, ", or not in the mask");
     if (has_source && source->place != use->place)
         text_add(&add_site(finding, block->table, source)->what,
                  is_local   ? "which is from the local variable declared here"
@@ -101,8 +103,9 @@ void describe_part_of_wave(struct block *block, uint32_t thread, uint32_t site, 
     finding->thread = (int)thread + __builtin_ctzll(active);
     add_own_thread(&side->what, block, (uint32_t)finding->thread);
     text_printf(&side->what,
-                " runs a matrix instruction with %d of its wave's %u lanes; lane %d is not active",
-                __builtin_popcountll(active), block->table->wave_size, __builtin_ctzll(~active));
+                " runs a matrix instruction with %d of its %s's %u lanes; lane %d is not active",
+                __builtin_popcountll(active), block->table->is_cuda ? "warp" : "wave",
+                block->table->wave_size, __builtin_ctzll(~active));
     finding_publish(finding);
 }
 
@@ -135,10 +138,7 @@ static void add_racer(struct finding *finding, const struct block *block,
         return;
     }
     const struct kernel_command *kernel = &operation->command.kernel;
-    uint32_t thread = thread_of(stamp);
-    uint32_t first_byte = (uint32_t)__builtin_ctzll(stamp & STAMP_BYTES);
-    if ((stamp & STAMP_PACKED) && site->size && address % WORD_BYTES > first_byte)
-        thread += (uint32_t)(address % WORD_BYTES - first_byte) / site->size;
+    uint32_t thread = thread_at_byte(stamp, site, address % WORD_BYTES);
     if (side == finding->sides)
         finding->thread = (int)thread;
     bool is_shared = block && shadow_holds(&block->shared, address);
@@ -151,6 +151,21 @@ static void add_racer(struct finding *finding, const struct block *block,
               kernel->grid);
     if (!block || operation != block->operation)
         text_printf(&side->what, " of kernel %s", kernel_title(operation->table));
+}
+
+/* Says what would order two lanes of one of CUDA's warps. */
+static void add_missing_meeting(struct text *out, struct block *block, uint64_t address,
+                                uint64_t own, uint64_t earlier)
+{
+    enum space space = shadow_holds(&block->shared, address) ? IN_SHARED : IN_GLOBAL;
+    if (!block->views[space].lanes_apart || !is_of_one_warp(own, earlier) ||
+        (space == IN_GLOBAL &&
+         operation_block_at(block->operation, time_of(earlier)) != block->number))
+        return;
+    text_add(out, ", in the same warp, with no __syncwarp of both lanes between them");
+    if (earlier < warp_of(block, thread_of(own))->all[space].others &&
+        time_of(earlier) < time_of(own))
+        text_add(out, "; a shuffle or a vote is no memory barrier");
 }
 
 void describe_race(struct block *block, uint64_t address, uint64_t own,
@@ -167,6 +182,8 @@ void describe_race(struct block *block, uint64_t address, uint64_t own,
     add_racer(finding, block, other, earlier, address);
     if (other != block->operation)
         text_add(&finding->sides[1].what, ", in another stream");
+    else
+        add_missing_meeting(&finding->sides[1].what, block, address, own, earlier);
     add_address(finding, block, address);
     finding_publish(finding);
 }

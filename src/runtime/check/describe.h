@@ -18,6 +18,15 @@ void describe_bad_free(struct block *block, uint64_t address);
 void describe_use(struct block *block, uint32_t thread, uint32_t site, uint32_t taint);
 /* Of a matrix instruction. `thread` is lane 0. */
 void describe_part_of_wave(struct block *block, uint32_t thread, uint32_t site, uint64_t active);
+/* A thread's call of one of CUDA's functions that take a mask. */
+struct masked {
+    uint32_t site, thread, mask;
+};
+void describe_unnamed_lane(struct block *block, struct masked call);
+/* The call names `thread`, which has another mask there, or has gone to `site` instead. */
+void describe_dissenting_lane(struct block *block, struct masked call, uint32_t thread,
+                              uint32_t mask);
+void describe_absent_lane(struct block *block, struct masked call, uint32_t thread, uint32_t site);
 /* Of a native call. `extent` is the bytes from the region's start to its end. */
 void describe_bad_region(struct block *block, const struct native_region *region, uint64_t extent);
 void describe_bad_index(struct block *block, const struct native_region *region);

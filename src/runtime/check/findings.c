@@ -18,6 +18,7 @@ const struct finding_rule finding_rules[FINDING_KIND_COUNT] = {
     {"race", "Nothing orders two accesses, one of which is a write"},
     {"barrier", "Threads that are still running disagree about a barrier"},
     {"inactive-lane", "A shuffle or a matrix instruction needs a lane that is not active"},
+    {"warp-mask", "The mask of a warp function does not name the lanes that call it"},
     {"leak", "An allocation is still alive at exit"},
     {"launch", "A launch failed, and the program never read the error"},
     {"unchecked", "The checker had to give up on something"},

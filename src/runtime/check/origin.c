@@ -144,7 +144,7 @@ static void learn_frames(const struct origin *origin, const struct link_map *lib
     text_free(&answer);
 }
 
-/* A kernel's stub, the program's entry, or a function of HIP's or the C++ library's headers. */
+/* A kernel's stub, the program's entry, or a function of the toolchain's headers. */
 static bool is_plumbing(const struct frame *frame, bool is_innermost)
 {
     const char *name = frame->function->bare;
@@ -152,7 +152,8 @@ static bool is_plumbing(const struct frame *frame, bool is_innermost)
         return true;
     if (frame->path)
         return is_toolchain_header(frame->path);
-    bool is_overload = string_after(name, "hip") && name[3] >= 'A' && name[3] <= 'Z';
+    const char *bare = string_after(name, "hip") ?: string_after(name, "cuda");
+    bool is_overload = bare && *bare >= 'A' && *bare <= 'Z';
     return string_after(name, "std::") || (is_overload && is_innermost);
 }
 

@@ -81,15 +81,16 @@ static void store_words(const struct run *run, uint64_t line_address, uint64_t w
 }
 
 /* Words of one line, in their cells. The first race goes to `verdict`. */
-ALWAYS_INLINE void check_cells(const struct scan *scan, enum space space, size_t start,
-                               uint64_t words, struct verdict *verdict)
+ALWAYS_INLINE void check_cells(const struct scan *scan, enum space space, bool lanes_apart,
+                               size_t start, uint64_t words, struct verdict *verdict)
 {
-    const struct view *view = &scan->block->views[space];
     bool acquired = has_acquired(scan->block, scan->run->thread);
     for (; words; words = after_group(words)) {
         struct group group = next_group(scan, start, words);
-        if ((!scan->block->signalled && needs_nothing(view, space, group, GROUP_WORDS)) ||
-            try_group(view, space, group, GROUP_WORDS, acquired))
+        struct view view = scan->block->views[space];
+        view.lanes_apart = lanes_apart; /* as a constant */
+        if ((!scan->block->signalled && needs_nothing(&view, space, group, GROUP_WORDS)) ||
+            try_group(&view, space, group, GROUP_WORDS, acquired))
             continue;
         for (uint64_t left = words ^ after_group(words); left; left &= left - 1)
             race_judge_word(scan, scan->shadow->base + (start + lowest(left)) * WORD_BYTES,
@@ -101,9 +102,18 @@ FOR_EACH_VECTOR_WIDTH static void check_cells_of(const struct scan *scan, size_t
                                                  uint64_t words, struct verdict *verdict)
 {
     if (scan->shadow->is_shared)
-        check_cells(scan, IN_SHARED, start, words, verdict);
+        check_cells(scan, IN_SHARED, false, start, words, verdict);
     else
-        check_cells(scan, IN_GLOBAL, start, words, verdict);
+        check_cells(scan, IN_GLOBAL, false, start, words, verdict);
+}
+
+FOR_EACH_VECTOR_WIDTH static void check_cells_by_lane(const struct scan *scan, size_t start,
+                                                      uint64_t words, struct verdict *verdict)
+{
+    if (scan->shadow->is_shared)
+        check_cells(scan, IN_SHARED, true, start, words, verdict);
+    else
+        check_cells(scan, IN_GLOBAL, true, start, words, verdict);
 }
 
 /* Of global memory, without the lock. */
@@ -126,7 +136,10 @@ static __attribute__((noinline)) void finish_in_cells(const struct scan *scan, s
     struct line *line = &shadow->lines[start / LINE_WORDS];
     struct verdict verdict = {0};
     line_spill(line, shadow, start, words);
-    check_cells_of(scan, start, words, &verdict);
+    if (scan->block->views[space].lanes_apart)
+        check_cells_by_lane(scan, start, words, &verdict);
+    else
+        check_cells_of(scan, start, words, &verdict);
     if (stores_early(space, scan->run->action, scan->run->bytes) && !verdict.own)
         store_words(scan->run, shadow->base + start * WORD_BYTES, words);
     release_line(line, space);
@@ -228,6 +241,35 @@ uint64_t race_stamp(const struct view *view, const struct run *run)
     return model_stamp(view, run) | (uint64_t)run->thread << THREAD_SHIFT;
 }
 
+/* Whether the stamps that a run leaves tell the thread of each of its bytes. */
+static bool names_its_threads(const struct block *block, const struct shadow *shadow,
+                              const struct run *run)
+{
+    uint64_t size = UINT64_C(1) << run->element_shift;
+    if (run->element_shift == ONE_THREAD)
+        return true;
+    return !((run->address - shadow->base) & (size - 1)) &&
+           (size >= WORD_BYTES ||
+            (run->size > size && run->site < STAMP_SITES && block->table->sites[run->site].size));
+}
+
+static __attribute__((noinline)) void
+check_elements(struct block *block, const struct shadow *shadow, const struct run *run)
+{
+    uint64_t size = UINT64_C(1) << run->element_shift;
+    for (uint64_t done = 0; done < run->size; done += size) {
+        struct run element = {.address = run->address + done,
+                              .size = run->size - done < size ? run->size - done : size,
+                              .thread = (uint32_t)run_thread_at(run, run->address + done),
+                              .element_shift = ONE_THREAD,
+                              .site = run->site,
+                              .action = run->action,
+                              .bytes = run->bytes ? run->bytes + done : NULL};
+        if (!run->gaps || !(run->gaps & lane_bit(done / size)))
+            race_check(block, shadow, &element);
+    }
+}
+
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run)
 {
     enum space space = space_of(shadow);
@@ -235,6 +277,13 @@ void race_check(struct block *block, const struct shadow *shadow, const struct r
     if (DEBUG_BUILD) {
         verify_view(view, space);
         verify_run(block, shadow, run);
+    }
+    if (view->lanes_apart) {
+        if (unlikely(!names_its_threads(block, shadow, run))) {
+            check_elements(block, shadow, run);
+            return;
+        }
+        view->met = warp_of(block, run->thread)->all[space];
     }
     view->stamped = true;
     struct scan scan = {block, shadow, run, model_stamp(view, run)};

@@ -90,12 +90,12 @@ ALWAYS_INLINE enum outcome share_group(const struct view *view, enum space space
     for (uint64_t i = 0; i < count; i++) {
         uint64_t first = group.first[i], second = group.second[i], own = own_stamp(&group, i);
         bool inside = is_inside(&group, i);
-        bool free_first = plainly_precedes(view, space, first, group.own);
-        bool free_second = plainly_precedes(view, space, second, group.own);
-        bool plain = plainly_precedes(view, space, group.write[i], group.own) &
+        bool free_first = plainly_precedes(view, space, first, own);
+        bool free_second = plainly_precedes(view, space, second, own);
+        bool plain = plainly_precedes(view, space, group.write[i], own) &
                      is_companion(view, space, first, group.own, free_first, concurrent_span) &
                      is_companion(view, space, second, group.own, free_second, concurrent_span);
-        bool further = (space == IN_GLOBAL) & lies_further(view, first, second);
+        bool further = lies_further(view, space, first, second, own);
         bool to_first = inside & free_first;
         bool to_second = inside & !free_first & (free_second | further);
         firsts[i] = to_first ? own : first;
@@ -126,8 +126,9 @@ ALWAYS_INLINE bool claim_group(const struct view *view, enum space space, struct
     for (uint64_t i = 0; i < count; i++) {
         uint64_t horizon = is_inside(&group, i) ? view->horizon : UINT64_MAX;
         uint64_t write = group.write[i], first = group.first[i], second = group.second[i];
-        others |= (write < horizon ? 0 : (write ^ group.own) & write_mask) |
-                  (first < horizon ? 0 : (first ^ group.own) & first_mask) |
+        uint64_t own = own_stamp(&group, i);
+        others |= (write < horizon ? 0 : (write ^ own) & write_mask) |
+                  (first < horizon ? 0 : (first ^ own) & first_mask) |
                   (second < horizon ? 0 : second);
     }
     if (others)
@@ -145,7 +146,7 @@ ALWAYS_INLINE bool try_part(const struct view *view, enum space space, struct gr
 {
     bool stores = is_store(kind_of(word.own));
     uint64_t *cell = stores ? word.write : word.first, other = stores ? *word.first : *word.write;
-    bool is_own = !((*cell ^ word.own) & (-TICK | view->wave_mask | STAMP_KIND));
+    bool is_own = !((*cell ^ word.own) & sibling_bits(view));
     /* A store over the same bytes gets a stamp of its own, which names its line. */
     bool is_news = !stores || !(*cell & word.own & STAMP_BYTES);
     if (!is_own || !is_news || !plainly_precedes(view, space, other, word.own) ||
@@ -171,6 +172,8 @@ ALWAYS_INLINE bool is_settled(const struct view *view, enum space space, struct 
         if (space == IN_GLOBAL) {
             doubts = later < view->launch + view->launch_span ? doubts : 1;
             doubts = (first ^ second) >= view->block_span ? doubts : 1;
+        } else if (view->lanes_apart) {
+            doubts = is_of_one_warp(first, second) ? 1 : doubts;
         }
         unsettled |= is_inside(&group, i) ? doubts : 0;
     }

@@ -58,6 +58,21 @@ ALWAYS_INLINE void entry_drop_words(struct line *line, unsigned i, uint64_t word
     line->origins[i] = line->origins[line->count];
 }
 
+/* As plainly_precedes, for all the words that an access has in common with an entry. */
+ALWAYS_INLINE bool entry_precedes(const struct line *line, unsigned i, const struct view *view,
+                                  enum space space, uint64_t words, uint64_t own, uint64_t shift)
+{
+    uint64_t stamp = line->entries[i].stamp;
+    if (!view->lanes_apart)
+        return plainly_precedes(view, space, stamp, own);
+    uint64_t common = line->entries[i].words & words, word = (uint64_t)__builtin_ctzll(common);
+    bool keeps_step = (stamp & STAMP_BYTES) == shift || !(common & (common - 1));
+    stamp = entry_stamp(line, i, word);
+    own += (word - (uint64_t)__builtin_ctzll(words)) * WORD_BYTES >> shift << THREAD_SHIFT;
+    uint64_t of_another_lane = (own & ~LANE_BITS) | (~stamp & LANE_BITS);
+    return plainly_precedes(view, space, stamp, keeps_step ? own : of_another_lane);
+}
+
 /* Gives an entry to an access of words that are not in cells. `own` is the first word's stamp.
  * Returns false if there is no room, or another entry is in the way. Either way, it drops those
  * that the access supersedes. */
@@ -65,11 +80,12 @@ ALWAYS_INLINE bool line_enter(struct line *line, const struct view *view, enum s
                               uint64_t words, uint64_t own, unsigned element_shift)
 {
     bool stores = is_store(kind_of(own));
+    uint64_t shift = element_shift < STAMP_BYTES ? element_shift : STAMP_BYTES;
     for (unsigned i = line->in_entries & words ? line->count : 0; i-- > 0;) {
         uint64_t stamp = line->entries[i].stamp;
         if (!(line->entries[i].words & words))
             continue;
-        if (!plainly_precedes(view, space, stamp, own))
+        if (!entry_precedes(line, i, view, space, words, own, shift))
             return false;
         if (!stores && is_store(kind_of(stamp)))
             continue;
@@ -79,7 +95,6 @@ ALWAYS_INLINE bool line_enter(struct line *line, const struct view *view, enum s
     }
     if (line->count == LINE_ENTRIES)
         return false;
-    uint64_t shift = element_shift < STAMP_BYTES ? element_shift : STAMP_BYTES;
     line->entries[line->count] = (struct entry){words, (own & ~(uint64_t)STAMP_BYTES) | shift};
     line->origins[line->count++] = (uint8_t)__builtin_ctzll(words);
     line->in_entries |= words;

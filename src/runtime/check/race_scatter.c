@@ -111,6 +111,9 @@ ALWAYS_INLINE uint64_t try_in_space(struct block *block, const struct shadow *sh
 uint64_t race_try_lanes(struct block *block, const struct shadow *shadow, const struct run *run,
                         const struct lane_order *order, const uint64_t *addresses)
 {
+    struct view *view = &block->views[space_of(shadow)];
+    if (view->lanes_apart)
+        view->met = warp_of(block, run->thread)->all[space_of(shadow)];
     if (shadow->is_shared)
         return try_in_space(block, shadow, run, order, addresses, IN_SHARED);
     if (is_store(run->action))

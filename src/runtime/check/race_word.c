@@ -49,6 +49,23 @@ static bool is_of_earlier_stretch(const struct block *block, const struct view *
            operation_block_at(block->operation, time_of(stamp)) == block->number;
 }
 
+/* For a stamp of the block's own operation. */
+static bool is_of_own_block(const struct block *block, const struct view *view, uint64_t stamp)
+{
+    return is_of_block(view, stamp) || is_of_earlier_stretch(block, view, stamp);
+}
+
+/* Whether a meeting of lanes or of warps lies between the two, in a CUDA kernel. */
+static bool have_met(struct block *block, enum space space, uint64_t stamp, uint64_t own)
+{
+    const struct view *view = &block->views[space];
+    if (!view->lanes_apart)
+        return false;
+    bool is_ordered = is_of_one_warp(stamp, own) ? warp_orders(block, space, stamp, own)
+                                                 : named_barriers_order(block, space, stamp, own);
+    return is_ordered && is_of_own_block(block, view, stamp);
+}
+
 static bool precedes(struct block *block, enum space space, uint64_t stamp, uint64_t own)
 {
     const struct view *view = &block->views[space];
@@ -60,8 +77,10 @@ static bool precedes(struct block *block, enum space space, uint64_t stamp, uint
     if (other == block->operation && is_of_earlier_stretch(block, view, stamp) &&
         (stamp < view->barrier || !((stamp ^ own) & view->wave_mask)))
         return true;
-    struct wave *wave = wave_of(block, thread_of(own));
-    return wave->knowledge.sequence && signals_order(block, wave, other, space, stamp);
+    if (other == block->operation && have_met(block, space, stamp, own))
+        return true;
+    return wave_of(block, thread_of(own))->knowledge.sequence &&
+           signals_order(block, other, space, stamp, own);
 }
 
 /* ---- Conflicts ---- */
@@ -106,6 +125,15 @@ static bool was_seen(const struct block *block, uint64_t stamp, uint64_t own, ui
 static bool led_to_flag(const struct view *view, uint64_t stamp, uint64_t write)
 {
     return kind_of(stamp) == ACTION_READ && !((stamp ^ write) & (-TICK | view->wave_mask));
+}
+
+/* Whether `own` reads a value that its lane has stored too, beside the one that `stamp` names. */
+static bool reads_own_store(const struct block *block, const struct view *view, uint64_t stamp,
+                            uint64_t own, uint64_t address)
+{
+    return block->agreements.count && is_read(kind_of(own)) && is_store(kind_of(stamp)) &&
+           warp_agreed(block, stamp, own, address) && is_of_one_warp(stamp, own) &&
+           is_of_own_block(block, view, stamp);
 }
 
 /* Whether a plain store may undo an atomic that counts, and is not just there to poll a flag. */
@@ -188,7 +216,9 @@ static enum dispensability second_dispensability(const struct view *view,
         return is_of_launch(view, first) ? INDISPENSABLE : OUTWEIGHED;
     bool adds_kind = kind_of(own) != kind_of(first) && kind_of(second) == kind_of(first);
     bool adds_bytes = own & ~(first | second) & STAMP_BYTES;
-    return adds_kind || adds_bytes || lies_further(view, first, second) ? NEARER : INDISPENSABLE;
+    return adds_kind || adds_bytes || lies_further(view, IN_GLOBAL, first, second, own)
+               ? NEARER
+               : INDISPENSABLE;
 }
 
 static enum dispensability dispensability(const struct view *view, const struct history *history,
@@ -211,10 +241,8 @@ static enum dispensability dispensability(const struct view *view, const struct 
 /* Whether `stamp` is what the same wave did at the same time to other bytes of the word. */
 static bool is_sibling(const struct view *view, uint64_t stamp, uint64_t own)
 {
-    uint64_t differences = stamp ^ own;
-    bool same_time = differences < TICK;
-    bool same_wave_and_kind = !(differences & (view->wave_mask | STAMP_KIND));
-    return same_time && same_wave_and_kind && (stamp & ~own & STAMP_BYTES);
+    bool loses_threads = view->lanes_apart && (own & STAMP_PACKED);
+    return !((stamp ^ own) & sibling_bits(view)) && !loses_threads && (stamp & ~own & STAMP_BYTES);
 }
 
 static void remember(const struct view *view, const struct shadow *shadow, size_t word,
@@ -295,6 +323,7 @@ void race_judge_word(const struct scan *scan, uint64_t address, struct verdict *
         ASSERT(is_possible(view, cell, history.stamps[cell]));
         history.ordered[cell] = precedes(block, space, history.stamps[cell], own) ||
                                 was_seen(block, history.stamps[cell], own, address) ||
+                                reads_own_store(block, view, history.stamps[cell], own, address) ||
                                 (saw_write && led_to_flag(view, history.stamps[cell], write));
     }
     if (is_store(scan->run->action) && repeats_store(view, &history, own, address, scan->run)) {

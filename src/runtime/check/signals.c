@@ -9,7 +9,10 @@
  *
  * Vector clocks over every wave would be too large. Instead each release gets a number in one
  * sequence, and a wave knows the highest that it has acquired and a hash of the addresses that it
- * came through. That may take an access for ordered when it is not, but never the reverse. */
+ * came through. That may take an access for ordered when it is not, but never the reverse.
+ *
+ * In one of CUDA's warps, the lanes that release speak only for themselves and for those that they
+ * have met. Likewise only the lanes that acquire learn something, and those that meet them. */
 #include "runtime/check/block.h"
 
 #include "runtime/check/flags.h"
@@ -24,6 +27,8 @@ struct release {
     uint64_t wave; /* as in a stamp */
     uint64_t now[SPACE_COUNT];
     struct cover in_block[SPACE_COUNT], in_device;
+    uint32_t lanes; /* whose accesses it covers; the others' only before `met` */
+    uint64_t met[SPACE_COUNT];
 };
 typedef ARRAY(struct release) release_list;
 
@@ -37,11 +42,6 @@ static _Atomic uint64_t latest_sequence, forgotten_sequence;
 static struct slot *slot_of(uint64_t address)
 {
     return &slots[hash_address(address) >> (64 - SLOT_BITS)];
-}
-
-static uint64_t later(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
 }
 
 /* Moves the block to a new stretch of global time. If none is left, it takes all its own accesses
@@ -59,8 +59,7 @@ static void extend(const struct block *block, struct view *view)
     view->epoch_span = 0;
 }
 
-/* Returns the time that all stamps so far lie before. */
-static uint64_t tick(struct block *block, enum space space)
+uint64_t signals_tick(struct block *block, enum space space)
 {
     struct view *view = &block->views[space];
     if (view->stamped && is_of_block(view, view->now + TICK))
@@ -77,15 +76,16 @@ GANG_SERVICE(serve_fence)
     struct block *block = this_block;
     struct wave *wave = wave_of(block, thread);
     for (int space = 0; space < SPACE_COUNT; space++) {
-        uint64_t now = tick(block, space);
-        wave->in_block[space] = (struct cover){block->views[space].barrier, now};
+        uint64_t now = signals_tick(block, space);
+        uint64_t named = block->has_named_barriers ? block->named.latest[space] : 0;
+        wave->in_block[space] = (struct cover){later(block->views[space].barrier, named), now};
     }
     bool reaches_device = site;
     if (reaches_device) {
         wave->in_device = wave->in_block[IN_GLOBAL];
         wave->flag_stores = FLAG_STORES;
     }
-    wave->released = 0;
+    wave->released = wave->released_lanes = 0;
     wave->has_fenced = block->signalled = true;
     return 0;
 }
@@ -96,12 +96,8 @@ static void learn(struct knowledge *knowledge, struct knowledge more)
     knowledge->through |= more.through;
 }
 
-void signals_pass_barrier(struct block *block)
+void signals_share(struct block *block)
 {
-    struct view *global = &block->views[IN_GLOBAL], *shared = &block->views[IN_SHARED];
-    global->barrier = tick(block, IN_GLOBAL);
-    global->epoch_span = global->barrier - global->block;
-    shared->dead = shared->horizon = tick(block, IN_SHARED);
     if (!block->signalled)
         return;
     struct knowledge knowledge = {0};
@@ -112,6 +108,7 @@ void signals_pass_barrier(struct block *block)
     }
     for (struct wave *wave = block->waves; wave < block->waves + MOST_WAVES; wave++) {
         wave->knowledge = knowledge;
+        wave->uninformed = 0;
         if (wave->in_device.block < fenced) {
             wave->in_device = (struct cover){fenced, fenced};
             wave->has_fenced = true;
@@ -119,6 +116,21 @@ void signals_pass_barrier(struct block *block)
             wave->released = 0;
         }
     }
+}
+
+void signals_pass_barrier(struct block *block)
+{
+    struct view *global = &block->views[IN_GLOBAL], *shared = &block->views[IN_SHARED];
+    global->barrier = signals_tick(block, IN_GLOBAL);
+    global->epoch_span = global->barrier - global->block;
+    shared->dead = shared->horizon = signals_tick(block, IN_SHARED);
+    signals_share(block);
+}
+
+void signals_meet(struct wave *wave, uint32_t lanes)
+{
+    if (lanes & ~wave->uninformed)
+        wave->uninformed &= ~lanes;
 }
 
 static const void *key_of(uint64_t number)
@@ -129,6 +141,7 @@ static const void *key_of(uint64_t number)
 static void keep_release(struct block *block, uint32_t thread, uint64_t sequence, uint64_t through)
 {
     const struct wave *wave = wave_of(block, thread);
+    const struct warp *warp = warp_of(block, thread);
     release_list *list = map_get(&block->operation->releases, key_of(block->number));
     if (!list) {
         list = calloc(1, sizeof *list);
@@ -139,15 +152,32 @@ static void keep_release(struct block *block, uint32_t thread, uint64_t sequence
                               (uint64_t)thread << THREAD_SHIFT,
                               {block->views[IN_GLOBAL].now, block->views[IN_SHARED].now},
                               {wave->in_block[IN_GLOBAL], wave->in_block[IN_SHARED]},
-                              wave->in_device};
+                              wave->in_device,
+                              wave->released_lanes,
+                              {warp->latest[IN_GLOBAL], warp->latest[IN_SHARED]}};
     check_need(array_push(list, release));
 }
 
-void signals_release(struct block *block, uint32_t thread, uint64_t address)
+/* Those of a wave for which a release by `lanes` speaks. */
+static uint32_t lanes_spoken_for(struct block *block, uint32_t thread, uint64_t lanes)
+{
+    if (!block->views[IN_GLOBAL].lanes_apart)
+        return ALL_LANES;
+    for (int space = 0; space < SPACE_COUNT; space++)
+        if (warp_of(block, thread)->latest[space] < wave_of(block, thread)->in_block[space].wave)
+            return (uint32_t)lanes;
+    return ALL_LANES;
+}
+
+void signals_release(struct block *block, uint32_t thread, uint64_t lanes, uint64_t address)
 {
     struct wave *wave = wave_of(block, thread);
     if (!wave->has_fenced && !wave->knowledge.sequence)
         return;
+    uint32_t more_lanes = lanes_spoken_for(block, thread, lanes) & ~wave->released_lanes;
+    if (more_lanes)
+        wave->released = 0;
+    wave->released_lanes |= more_lanes;
     struct slot *slot = slot_of(address);
     uint64_t through = UINT64_C(1) << (hash_address(address) >> (64 - THROUGH_BITS));
     pthread_mutex_lock(&lock);
@@ -161,11 +191,16 @@ void signals_release(struct block *block, uint32_t thread, uint64_t address)
     pthread_mutex_unlock(&lock);
 }
 
+static uint32_t barriers_so_far(const struct block *block)
+{
+    return block->barriers + (block->has_named_barriers ? block->named.openings : 0);
+}
+
 /* A value of block.watched has a bit for each wave that knows, below the count of barriers then. */
 static uint64_t watchers_of(const struct block *block, uint64_t address)
 {
     uint64_t entry = (uintptr_t)map_get(&block->watched, key_of(address / WORD_BYTES));
-    return entry && entry >> MOST_WAVES != block->barriers ? UINT32_MAX : entry & UINT32_MAX;
+    return entry && entry >> MOST_WAVES != barriers_so_far(block) ? UINT32_MAX : entry & UINT32_MAX;
 }
 
 bool signals_has_watched(const struct block *block, uint32_t thread, uint64_t address)
@@ -175,7 +210,7 @@ bool signals_has_watched(const struct block *block, uint32_t thread, uint64_t ad
 
 static void watch(struct block *block, uint32_t thread, uint64_t address)
 {
-    uint64_t entry = (uint64_t)block->barriers << MOST_WAVES | watchers_of(block, address) |
+    uint64_t entry = (uint64_t)barriers_so_far(block) << MOST_WAVES | watchers_of(block, address) |
                      UINT64_C(1) << (thread >> block->wave_shift);
     check_need(map_put(&block->watched, key_of(address / WORD_BYTES), (void *)(uintptr_t)entry));
 }
@@ -204,6 +239,14 @@ uint64_t signals_flag_lanes(struct block *block, uint32_t thread, uint64_t mask,
     return flags;
 }
 
+/* Before some lanes of a warp acquire. */
+static void leave_others_behind(struct wave *wave, uint32_t lanes)
+{
+    if (~wave->uninformed & ~lanes)
+        wave->earlier = wave->knowledge;
+    wave->uninformed = ~lanes;
+}
+
 GANG_SERVICE(serve_acquire)
 {
     flags_acquire(this_block, mask, lanes);
@@ -221,11 +264,12 @@ GANG_SERVICE(serve_acquire)
     FOR_LANES (lane, mask) {
         const struct slot *slot = slot_of(lanes->addresses[lane]);
         uint64_t sequence = slot->sequence;
-        if (sequence > forgotten) {
-            learn(&wave_of(this_block, thread)->knowledge,
-                  (struct knowledge){sequence, slot->through});
-            this_block->signalled = true;
-        }
+        if (sequence <= forgotten)
+            continue;
+        if (this_block->views[IN_GLOBAL].lanes_apart)
+            leave_others_behind(wave_of(this_block, thread), (uint32_t)mask);
+        learn(&wave_of(this_block, thread)->knowledge, (struct knowledge){sequence, slot->through});
+        this_block->signalled = true;
     }
     return 0;
 }
@@ -235,9 +279,21 @@ static bool has_seen(const struct knowledge *knowledge, const struct release *re
     return release->sequence <= knowledge->sequence && (release->through & knowledge->through);
 }
 
-bool signals_order(struct block *block, struct wave *wave, struct operation *operation,
-                   enum space space, uint64_t stamp)
+/* The lanes of the stamp's wave whose accesses at its time a release covers. */
+static uint32_t covered_lanes(const struct release *release, struct cover cover, enum space space,
+                              uint64_t stamp, bool same_wave)
 {
+    if (stamp < cover.block)
+        return ALL_LANES;
+    if (!same_wave || stamp >= cover.wave)
+        return 0;
+    return stamp < release->met[space] ? ALL_LANES : release->lanes;
+}
+
+bool signals_order(struct block *block, struct operation *operation, enum space space,
+                   uint64_t stamp, uint64_t own)
+{
+    struct wave *wave = wave_of(block, thread_of(own));
     const struct view *view = &block->views[space];
     const struct check_table *table = operation->table;
     if (!table)
@@ -249,22 +305,23 @@ bool signals_order(struct block *block, struct wave *wave, struct operation *ope
     uint64_t number =
         is_of_block(view, stamp) ? block->number : operation_block_at(operation, time_of(stamp));
     bool own_block = operation == block->operation && number == block->number;
-    bool ordered = false;
+    bool is_informed = !wave->uninformed || (lanes_of(own) & ~wave->uninformed);
+    uint32_t covered = 0;
     pthread_mutex_lock(&lock);
     const release_list *list = map_get(&operation->releases, key_of(number));
-    for (size_t i = list ? list->count : 0; i > 0 && !ordered; i--) {
+    for (size_t i = list ? list->count : 0; i > 0 && !(covered & lanes_of(stamp)); i--) {
         const struct release *release = &list->items[i - 1];
         if (time_of(release->now[space]) < time_of(stamp))
             break;
         struct cover cover = own_block ? release->in_block[space] : release->in_device;
         bool same_wave = !((stamp ^ release->wave) & wave_mask);
-        ordered =
-            has_seen(&wave->knowledge, release) && stamp < (same_wave ? cover.wave : cover.block);
+        if (has_seen(is_informed ? &wave->knowledge : &wave->earlier, release))
+            covered |= covered_lanes(release, cover, space, stamp, same_wave);
     }
     pthread_mutex_unlock(&lock);
-    if (ordered)
+    if (covered == ALL_LANES && !wave->uninformed)
         wave->ordered[space] = identity;
-    return ordered;
+    return covered & lanes_of(stamp);
 }
 
 void signals_free(struct operation *operation)

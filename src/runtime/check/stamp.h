@@ -54,6 +54,38 @@ static inline uint64_t wave_mask_for(uint32_t wave_size)
     return (uint64_t)(STAMP_THREADS - wave_size) << THREAD_SHIFT;
 }
 
+enum { WARP_LANES = 32 };
+#define LANE_BITS ((uint64_t)(WARP_LANES - 1) << THREAD_SHIFT)
+
+ALWAYS_INLINE bool is_of_one_warp(uint64_t stamp, uint64_t other)
+{
+    return ((stamp ^ other) & wave_mask_for(WARP_LANES)) == 0;
+}
+
+static inline uint32_t lane_of(uint64_t stamp)
+{
+    return thread_of(stamp) % WARP_LANES;
+}
+
+/* The lanes of a warp that may have made it. */
+static inline uint32_t lanes_of(uint64_t stamp)
+{
+    return (stamp & STAMP_PACKED ? STAMP_BYTES : 1U) << lane_of(stamp);
+}
+
+/* The thread that touched this byte of the word. */
+static inline uint32_t thread_at_byte(uint64_t stamp, const struct check_site *site, uint64_t byte)
+{
+    uint64_t first_byte = (uint64_t)__builtin_ctzll(stamp & STAMP_BYTES);
+    bool is_anothers = (stamp & STAMP_PACKED) && site->size && byte > first_byte;
+    return thread_of(stamp) + (is_anothers ? (uint32_t)(byte - first_byte) / site->size : 0);
+}
+
+static inline uint64_t later(uint64_t time, uint64_t other)
+{
+    return time > other ? time : other;
+}
+
 static inline bool is_read(uint64_t kind)
 {
     return kind <= ACTION_ATOMIC_READ;
@@ -72,6 +104,16 @@ static inline bool is_store(uint64_t kind)
 
 enum space { IN_GLOBAL, IN_SHARED, SPACE_COUNT };
 
+/* The times before which a meeting of lanes has ordered their accesses: see warp_order.c. */
+struct met {
+    uint64_t stores, others;
+};
+
+ALWAYS_INLINE uint64_t time_met(struct met met, uint64_t stamp)
+{
+    return is_store(kind_of(stamp)) ? met.stores : met.others;
+}
+
 /* How a block sees the stamps in one space. Times are kept shifted, as they are in a stamp. Each
  * block has a stretch of global time, and gets another when that runs out; shared memory has a time
  * of its own on each thread. */
@@ -84,8 +126,10 @@ struct view {
     uint64_t barrier;             /* the time of that barrier, in whichever stretch */
     uint64_t known, known_span;   /* another operation, which was found to precede this one */
     uint64_t now;
-    uint64_t wave_mask; /* the bits of a stamp that tell the waves apart */
+    uint64_t wave_mask; /* the bits of a stamp that tell the waves apart, or the threads */
     bool stamped;       /* since the latest tick */
+    bool lanes_apart;   /* by CUDA's rules. Then each stamp must name the very thread. */
+    struct met met;     /* by the whole warp that is being checked */
 };
 
 ALWAYS_INLINE bool is_expired(const struct view *view, uint64_t stamp)
@@ -114,6 +158,8 @@ ALWAYS_INLINE bool plainly_precedes(const struct view *view, enum space space, u
                                     uint64_t own)
 {
     bool same_wave = ((stamp ^ own) & view->wave_mask) == 0;
+    if (view->lanes_apart)
+        same_wave |= is_of_one_warp(stamp, own) & (stamp < time_met(view->met, stamp));
     if (space == IN_SHARED)
         return is_expired(view, stamp) | same_wave;
     bool of_known_operation = stamp - view->known < view->known_span;
@@ -121,12 +167,22 @@ ALWAYS_INLINE bool plainly_precedes(const struct view *view, enum space space, u
            (is_of_block(view, stamp) & same_wave) | of_known_operation;
 }
 
-/* Whether an access of this block lies further from `first` than `second` does: those two are of
- * one block, and it is another. */
-ALWAYS_INLINE bool lies_further(const struct view *view, uint64_t first, uint64_t second)
+/* Whether `own` lies further from `first` than `second` does: those two are of one block or warp,
+ * and it is of another. */
+ALWAYS_INLINE bool lies_further(const struct view *view, enum space space, uint64_t first,
+                                uint64_t second, uint64_t own)
 {
-    bool of_one_block = (first ^ second) < view->block_span;
-    return of_one_block & !is_of_block(view, first);
+    bool of_one_block = space == IN_SHARED || (first ^ second) < view->block_span;
+    bool leaves_them = (space == IN_GLOBAL) & !is_of_block(view, first);
+    if (view->lanes_apart)
+        leaves_them |= is_of_one_warp(first, second) & !is_of_one_warp(first, own);
+    return of_one_block & leaves_them;
+}
+
+/* The bits in which two stamps must agree to be kept as one, for the bytes of both. */
+ALWAYS_INLINE uint64_t sibling_bits(const struct view *view)
+{
+    return -TICK | view->wave_mask | STAMP_KIND | (view->lanes_apart ? STAMP_PACKED : 0);
 }
 
 #endif

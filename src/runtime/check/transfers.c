@@ -107,6 +107,8 @@ static bool continues(const struct check_lanes *lanes, uint64_t first, uint64_t 
 
 GANG_SERVICE(serve_copy)
 {
+    FOR_LANES (lane, race_find_twins(this_block, thread, mask, lanes, true))
+        lanes->addresses[lane] = 0; /* it only reads */
     while (mask) {
         uint64_t first = (uint64_t)__builtin_ctzll(mask), size = lanes->sizes[first];
         struct run run = write_of(lanes->addresses[first], size, thread + (uint32_t)first, site);
@@ -126,7 +128,7 @@ GANG_SERVICE(serve_copy)
 
 GANG_SERVICE(serve_fill)
 {
-    FOR_LANES (lane, mask)
+    FOR_LANES (lane, mask & ~race_find_twins(this_block, thread, mask, lanes, false))
         check_fill(
             this_block,
             write_of(lanes->addresses[lane], lanes->sizes[lane], thread + (uint32_t)lane, site),

@@ -79,7 +79,8 @@ static uint64_t tiny_cost(const struct command *command, const struct variant *v
     uint64_t blocks = block_count(&command->kernel);
     uint64_t block_cost = code->cost * block_size_of(&command->kernel); /* 0 if it has no bound */
     bool has_partial_blocks = variant->shape == 0;
-    if (code->flags || has_partial_blocks || (command->flags & COMMAND_COOPERATIVE))
+    if (code->flags || has_partial_blocks || (command->flags & COMMAND_COOPERATIVE) ||
+        command->kernel.check)
         return 0;
     /* Each factor first, so that the product cannot overflow. */
     if (blocks > TINY_INSTRUCTIONS || block_cost > TINY_INSTRUCTIONS)

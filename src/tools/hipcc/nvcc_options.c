@@ -41,7 +41,7 @@ struct translation {
     struct nvcc_options nvcc;
     struct strings words, host_words, archs, codes;
     const char *language, *host_compiler, *runtime, *keep_folder, *unknown_flag;
-    bool relocatable, device_debug, device_optimizes, keeps, forwards, quiet_about_archs;
+    bool relocatable, device_debug, line_info, device_optimizes, keeps, forwards, quiet_about_archs;
     bool fast_math, flushes, exact_division, exact_root, fuses, stream_per_thread;
     int depth;
 };
@@ -110,6 +110,7 @@ static const struct option {
     {"debug", "g", FLAG, CLANG, .text = "-g"},
     {"profile", "pg", FLAG, CLANG, .text = "-pg"},
     {"device-debug", "G", FLAG, SET, AT(device_debug)},
+    {"generate-line-info", "lineinfo", FLAG, SET, AT(line_info)},
     {"dopt", "dopt", VALUE, SET, AT(device_optimizes), .choices = "on"},
     {"ftemplate-depth", "ftemplate-depth", VALUE, CLANG, .text = "-ftemplate-depth="},
     {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", VALUE, CLANG,
@@ -163,7 +164,7 @@ static const struct option {
  * means. A flag's two names stand side by side. */
 static const char idle_flags[] =
     "link m64 allow-unsupported-compiler objdir-as-tempdir objtemp use-local-env "
-    "force-cl-env-setup generate-line-info lineinfo dlink-time-opt dlto lto gen-opt-lto "
+    "force-cl-env-setup dlink-time-opt dlto lto gen-opt-lto "
     "no-host-device-initializer-list nohdinitlist no-host-device-move-forward nohdmoveforward "
     "dont-use-profile noprof no-align-double extra-device-vectorization keep-device-functions "
     "source-in-ptx src-in-ptx restrict Wdefault-stream-launch Wmissing-launch-bounds "
@@ -464,6 +465,8 @@ static void conclude_device_flags(struct translation *state)
         strings_add(&nvcc->device_flags, "-g");
         strings_add(&nvcc->source_flags, "-D__CUDACC_DEBUG__");
     }
+    if (state->line_info && !state->device_debug)
+        add_attribute(&nvcc->device_attributes, BUNDLE_LINE_INFO);
     if (state->fast_math)
         strings_add(&nvcc->source_flags, "-D__ROSEHIP_FAST_MATH__");
     if (!state->exact_division)

@@ -20,7 +20,7 @@ static LLVMValueRef load_count(struct checker *c)
 }
 
 /* The fences on both sides stay next to it. */
-static void build_after_barrier(struct checker *c, LLVMValueRef barrier)
+void build_after_barrier(struct checker *c, LLVMValueRef barrier)
 {
     LLVMValueRef next = LLVMGetNextInstruction(barrier);
     build_before(c->unit, LLVMIsAFenceInst(next) ? LLVMGetNextInstruction(next) : next);
@@ -80,7 +80,7 @@ static LLVMValueRef final_barrier(const struct node *node, const bool *leads_to_
             return NULL;
     LLVMValueRef last = NULL;
     FOR_BLOCK (instruction, node->block)
-        if (is_barrier(instruction))
+        if (is_barrier_of_all(instruction))
             last = instruction;
     return last;
 }
@@ -118,7 +118,7 @@ void instrument_barriers(struct checker *c)
 {
     value_list barriers = {0};
     FOR_INSTRUCTIONS (instruction, c->function)
-        if (is_barrier(instruction))
+        if (is_barrier_of_all(instruction))
             PUSH(&barriers, instruction);
     if (barriers.count && c->counts_barriers) {
         build_before(c->unit, first_instruction(c->function));

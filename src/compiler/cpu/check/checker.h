@@ -134,5 +134,14 @@ void build_release(struct checker *c, LLVMValueRef instruction);
 
 /* barriers.c */
 void instrument_barriers(struct checker *c);
+/* Moves the builder past it and its fence. */
+void build_after_barrier(struct checker *c, LLVMValueRef barrier);
+
+/* meetings.c */
+/* Does nothing unless it is an operation with a mask, or a named barrier. */
+void instrument_meeting(struct checker *c, LLVMValueRef instruction);
+bool is_barrier_of_all(LLVMValueRef instruction);
+/* Whether it is the fence that __syncwarp starts with, which releases nothing through a flag. */
+bool is_fence_of_meeting(LLVMValueRef instruction);
 
 #endif

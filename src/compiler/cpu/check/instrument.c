@@ -189,6 +189,7 @@ static void instrument_function(struct checker *c, LLVMValueRef function)
             build_release(c, instruction);
         else if (calls_primitive(instruction, PRIMITIVE_MATRIX) && wants(c, CHECK_SYNC))
             check_whole_wave(c, instruction);
+        instrument_meeting(c, instruction);
     }
     if (follows_taints(c))
         taint_end(c, &instructions);
@@ -213,7 +214,7 @@ static void survey(struct checker *c)
             options->frees |= calls(instruction, "__ockl_dm_dealloc");
             c->shuffles |= source_lane(instruction) != NULL;
             /* Only a recursive function keeps a barrier of its own. */
-            c->counts_barriers &= !is_barrier(instruction) || function == c->unit->kernel;
+            c->counts_barriers &= !is_barrier_of_all(instruction) || function == c->unit->kernel;
         }
     }
 }

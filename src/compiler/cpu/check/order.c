@@ -57,7 +57,8 @@ static bool releases(LLVMValueRef instruction)
                                       ? LLVMGetCmpXchgSuccessOrdering(instruction)
                                       : LLVMGetOrdering(instruction);
     bool of_barrier = LLVMIsAFenceInst(instruction) && !observes_wave(instruction);
-    return ordering >= LLVMAtomicOrderingRelease && !LLVMIsALoadInst(instruction) && !of_barrier;
+    return ordering >= LLVMAtomicOrderingRelease && !LLVMIsALoadInst(instruction) && !of_barrier &&
+           !is_fence_of_meeting(instruction);
 }
 
 /* Those are the volatile reads and the updates that steer a waiting loop, and the first guess of a

@@ -103,7 +103,7 @@ static void note_access(struct survey *survey, LLVMValueRef instruction, uint64_
 /* The intervals in which the code after `instruction` lies. */
 static uint64_t intervals_after(LLVMValueRef instruction, uint64_t before, unsigned *barriers)
 {
-    return is_barrier(instruction) ? UINT64_C(1) << ++*barriers % INTERVAL_BITS : before;
+    return is_barrier_of_all(instruction) ? UINT64_C(1) << ++*barriers % INTERVAL_BITS : before;
 }
 
 /* Returns those at the start of each node. */

@@ -131,7 +131,8 @@ static LLVMValueRef build_table(struct unit *unit)
         int_like(word, has_dynamic),
         int_like(word, unit->wave_size),
         int_like(word, plan->options->lanes_part),
-        int_like(word, kernel->barriers_diverge)};
+        int_like(word, kernel->barriers_diverge),
+        int_like(word, unit->is_cuda)};
     array_free(&variables);
     return constant_global(
         unit, "check.table",

@@ -155,6 +155,18 @@ static void test_branch(struct checker *c, LLVMValueRef branch)
         taint_test(c, branch, taint, false);
 }
 
+/* The taint of what a shuffle brings, unless its source is missing from the `present` lanes. */
+static LLVMValueRef unless_absent(struct checker *c, LLVMValueRef call, LLVMValueRef taint,
+                                  LLVMValueRef present, LLVMValueRef lane)
+{
+    present = LLVMBuildLShr(c->builder, present,
+                            LLVMBuildZExtOrBitCast(c->builder, lane, LLVMTypeOf(present), ""), "");
+    uint32_t site = site_add(c, call, (struct check_site){.action = ACTION_SHUFFLE});
+    return LLVMBuildSelect(c->builder,
+                           LLVMBuildTrunc(c->builder, present, int_type(c->unit, 1), ""), taint,
+                           taint_from(c, site, TAINT_COMPUTED | TAINT_BYTES), "");
+}
+
 static LLVMValueRef shuffled(struct checker *c, LLVMValueRef call, LLVMValueRef byte_index,
                              LLVMValueRef value)
 {
@@ -166,22 +178,18 @@ static LLVMValueRef shuffled(struct checker *c, LLVMValueRef call, LLVMValueRef 
     if (!wants(c, CHECK_SYNC))
         return taint;
     LLVMValueRef active = build_ballot(unit, const_int(unit, 1, 1));
-    LLVMTypeRef type = LLVMTypeOf(active);
     LLVMValueRef lane =
         LLVMBuildAnd(c->builder, LLVMBuildLShr(c->builder, byte_index, word(c, 2), ""),
                      word(c, unit->wave_size - 1), "");
-    active =
-        LLVMBuildLShr(c->builder, active, LLVMBuildZExtOrBitCast(c->builder, lane, type, ""), "");
-    uint32_t site = site_add(c, call, (struct check_site){.action = ACTION_SHUFFLE});
-    return LLVMBuildSelect(c->builder, LLVMBuildTrunc(c->builder, active, int_type(unit, 1), ""),
-                           taint, taint_from(c, site, TAINT_COMPUTED | TAINT_BYTES), "");
+    return unless_absent(c, call, taint, active, lane);
 }
 
 /* Makes the same call again, with the taint in the place of the value. */
 static LLVMValueRef moved_alike(struct checker *c, LLVMValueRef call, unsigned moved)
 {
     LLVMValueRef taint = operand_taint(c, call, moved), callee = callee_of(call);
-    if (LLVMIsNull(taint))
+    /* With a mask, it may meet a call on another line whose value has one. */
+    if (LLVMIsNull(taint) && !mask_of(call))
         return taint;
     unsigned count = operand_count(call), intrinsic = LLVMGetIntrinsicID(callee);
     LLVMValueRef operands[count];
@@ -198,6 +206,13 @@ static LLVMValueRef moved(struct checker *c, LLVMValueRef call, struct primitive
     LLVMValueRef lane = source_lane(call);
     if (!lane)
         return moved_alike(c, call, (unsigned)source.value);
+    if (mask_of(call)) {
+        LLVMValueRef taint = moved_alike(c, call, (unsigned)source.value);
+        if (!wants(c, CHECK_SYNC))
+            return taint;
+        LLVMValueRef met = LLVMBuildAnd(c->builder, build_lanes_met(c->unit), mask_of(call), "");
+        return unless_absent(c, call, taint, met, lane);
+    }
     LLVMValueRef address =
         source.by_address ? lane : LLVMBuildShl(c->builder, lane, word(c, 2), "");
     return shuffled(c, call, address, LLVMGetOperand(call, (unsigned)source.value));

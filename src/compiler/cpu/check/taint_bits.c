@@ -343,6 +343,8 @@ LLVMValueRef taint_of_vote(struct checker *c, LLVMValueRef ballot)
     if (LLVMIsNull(taint))
         return taint;
     LLVMValueRef lanes = build_ballot(unit, LLVMBuildIsNotNull(c->builder, taint, ""));
+    if (mask_of(ballot))
+        lanes = LLVMBuildAnd(c->builder, lanes, mask_of(ballot), "");
     LLVMValueRef first = build_intrinsic(unit, "llvm.cttz", TYPES(LLVMTypeOf(lanes)),
                                          VALUES(lanes, const_int(unit, 1, 0)));
     LLVMValueRef source = build_from_lane(unit, taint, resize(c, first, LLVMTypeOf(taint)));

@@ -31,7 +31,8 @@ void print_explanation(const struct plan *plan, struct widening *widening)
 {
     struct text name = {0};
     text_add_demangled(&name, name_of(plan->unit->kernel));
-    printf("%s\n  wave%u", text_string(&name), plan->unit->wave_size);
+    printf("%s\n  %s%u", text_string(&name), plan->unit->is_cuda ? "warps of " : "wave",
+           plan->unit->wave_size);
     text_free(&name);
     bool in_strips = runs_in_strips(plan->options);
     const unsigned *block = in_strips ? plan->options->launched : plan->options->block;

@@ -10,6 +10,9 @@ void choose_flush_mode(struct unit *unit);
 
 /* Clears the option `debug` if the code was not built with -g. */
 void find_variables(const struct unit *unit);
+/* A kernel that was built with -lineinfo has no variables, and can be debugged all the same. */
+bool has_line_info(const struct unit *unit);
+void complete_debug_units(struct unit *unit);
 /* Keeps the source's variables in memory, by passing each to PRIMITIVE_DEBUG_VARIABLE. */
 void keep_variables(struct unit *unit);
 

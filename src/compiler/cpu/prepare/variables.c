@@ -5,6 +5,7 @@
  * memory, which is written for the debugger alone once the checks are in place. */
 #include "compiler/cpu/prepare/prepare.h"
 
+#include "base/bundle.h"
 #include "base/hash.h"
 #include "compiler/cpu/target/options.h"
 #include "compiler/ir/build.h"
@@ -38,11 +39,35 @@ static declaration_list find_records(const struct unit *unit, LLVMDbgRecordKind 
     return declarations;
 }
 
+bool has_line_info(const struct unit *unit)
+{
+    return unit->kernel && string_attribute(unit->kernel, BUNDLE_LINE_INFO);
+}
+
+/* A unit with only line tables would lose the variable that describes the wave. */
+void complete_debug_units(struct unit *unit)
+{
+    LLVMMetadataRef kernel = LLVMGetSubprogram(unit->kernel);
+    if (!kernel)
+        return;
+    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(unit->module);
+    LLVMMetadataRef complete = LLVMDIBuilderCreateCompileUnit(
+        builder, LLVMDWARFSourceLanguageC_plus_plus_14, LLVMDIScopeGetFile(kernel), "", 0, false,
+        "", 0, 0, "", 0, LLVMDWARFEmissionFull, 0, false, false, "", 0, "", 0);
+    LLVMDIBuilderFinalize(builder);
+    LLVMDisposeDIBuilder(builder);
+    FOR_FUNCTIONS (function, unit->module)
+        if (!LLVMIsDeclaration(function) && LLVMGetSubprogram(function))
+            LLVMReplaceMDNodeOperandWith(
+                LLVMMetadataAsValue(unit->context, LLVMGetSubprogram(function)), SUBPROGRAM_UNIT,
+                complete);
+}
+
 void find_variables(const struct unit *unit)
 {
     struct cpu_options *options = unit->options;
     declaration_list declarations = find_records(unit, LLVMDbgRecordDeclare);
-    options->debug = declarations.count > 0;
+    options->debug = declarations.count > 0 || has_line_info(unit);
     array_free(&declarations);
 }
 
@@ -103,13 +128,15 @@ void hold_variables(struct unit *unit)
     }
 }
 
-/* Clang's expression for all of a variable, which only names the address space that it had. */
+/* Clang's expression for all of a variable, which only names the address space that it had.
+ * CUDA's had none. */
 static LLVMMetadataRef whole_variable(const struct unit *unit)
 {
     enum { DWARF_CONSTU = 0x10, DWARF_SWAP = 0x16, DWARF_XDEREF = 0x18, DWARF_PRIVATE_SPACE = 1 };
     uint64_t steps[] = {DWARF_CONSTU, DWARF_PRIVATE_SPACE, DWARF_SWAP, DWARF_XDEREF};
     LLVMDIBuilderRef builder = LLVMCreateDIBuilderDisallowUnresolved(unit->module);
-    LLVMMetadataRef expression = LLVMDIBuilderCreateExpression(builder, steps, COUNT_OF(steps));
+    LLVMMetadataRef expression =
+        LLVMDIBuilderCreateExpression(builder, steps, unit->is_cuda ? 0 : COUNT_OF(steps));
     LLVMDisposeDIBuilder(builder);
     return expression;
 }
