@@ -17,3 +17,4 @@ if [[ $(uname -m) == x86_64 ]]; then
         ROSEHIP_CPU=x86-64-v3 "${tester[@]}" --seed=195 --count=10
     fi
 fi
+"${tester[@]}" --seed=100 --count=30 --arch=sm_80
