@@ -19,7 +19,7 @@ $(OBJ)/src/base/cache_identity.o: PART_CFLAGS = \
 # On the launch path, packing neighbouring fields into vectors stalls store forwarding.
 $(RUNTIME_OBJECTS): PART_CFLAGS += -fno-tree-slp-vectorize
 
-$(call objects,src/runtime/cuda): PART_CFLAGS += -Icuda/include
+$(call objects,src/runtime/cuda) $(OBJ)/src/runtime/observe/nvtx.o: PART_CFLAGS += -Icuda/include
 
 # nodelete: the workers and exit handlers must outlive the dlclose of a plug-in that brought them.
 $(RUNTIME): $(RUNTIME_OBJECTS) $(BASE) $(RUNTIME_VERSIONS)

@@ -3,9 +3,7 @@
 #define ROSEHIP_ROCRAND_COMMON_H
 
 #include <hip/hip_runtime.h>
-#ifndef __HIPCC_RTC__
-#include <math.h>
-#endif
+#include <rosehip/random/common.h>
 
 #define ROCRAND_2POW16_INV (1.0f / 65536.0f)
 #define ROCRAND_2POW32_INV (1.0f / 4294967296.0f)
@@ -24,16 +22,10 @@
 #define ROCRAND_XORWOW_DEFAULT_SEED 0ULL
 #define ROCRAND_PHILOX4x32_DEFAULT_SEED 0xdeadbeefdeadbeefULL
 #define ROCRAND_MRG32K3A_DEFAULT_SEED 12345ULL
-#define ROCRAND_MRG32K3A_M1 4294967087U
-#define ROCRAND_MRG32K3A_M2 4294944443U
+#define ROCRAND_MRG32K3A_M1 __ROSEHIP_MRG_M1
+#define ROCRAND_MRG32K3A_M2 __ROSEHIP_MRG_M2
 
 #define ROCRAND_KERNEL __global__ static
-
-#ifdef __cplusplus
-#define __ROSEHIP_RAND __host__ __device__ inline
-#else
-#define __ROSEHIP_RAND static inline
-#endif
 
 /* A program that names one of the other generators' types does not build. */
 #define __ROSEHIP_RAND_REFUSED __attribute__((unavailable("Rosehip does not implement it")))

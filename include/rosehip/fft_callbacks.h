@@ -1,13 +1,11 @@
 /* How the FFT libraries call a program's load and store callbacks. Only kernels of its own module
- * can call a device function through a pointer. So a HIP source that sets a callback gets one more
+ * can call a device function through a pointer. So a source that sets a callback gets one more
  * kernel, which applies it to each element, and offers that to the library. All of it is templates:
  * a source that sets no callback compiles none.
  *
  * Built programs contain the struct and the call, so both are frozen. */
 #ifndef ROSEHIP_FFT_CALLBACKS_H
 #define ROSEHIP_FFT_CALLBACKS_H
-
-#include <hip/hip_common.h>
 
 #include <stddef.h>
 
@@ -23,15 +21,32 @@ struct __rosehip_fft_sweep {
     int is_store, is_complex, is_double;
 };
 
-__HIP_BEGIN_API
-/* `sample` is a device variable of the kernel's module that points to one of its functions. */
+#pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* `sample` is a device variable of the kernel's module that points to one of its functions. The
+ * second is cuFFT's. */
 void rosehip_fft_offer_kernel(const void *kernel, const void *sample);
-__HIP_END_API
+void __rosehip_cufft_offer_kernel(const void *kernel, const void *sample);
+#ifdef __cplusplus
+}
+#endif
+#pragma GCC visibility pop
 
-#ifdef __HIP__
+#if defined(__HIP__)
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_vector_types.h>
+#define __ROSEHIP_FFT_OFFER rosehip_fft_offer_kernel
+#define __ROSEHIP_FFT_BLOCK_ID __builtin_amdgcn_workgroup_id_x()
+#define __ROSEHIP_FFT_THREAD_ID __builtin_amdgcn_workitem_id_x()
+#elif defined(__CUDA__)
+#define __ROSEHIP_FFT_OFFER __rosehip_cufft_offer_kernel
+#define __ROSEHIP_FFT_BLOCK_ID blockIdx.x
+#define __ROSEHIP_FFT_THREAD_ID threadIdx.x
+#endif
 
+#ifdef __ROSEHIP_FFT_OFFER
 extern "C++" {
 
 template <class Element, class Real>
@@ -41,19 +56,24 @@ static __attribute__((device)) void __rosehip_fft_apply(const __rosehip_fft_swee
     typedef Element Load(void *, size_t, void *, void *);
     typedef void Store(void *, size_t, Element, void *, void *);
     Element &element = static_cast<Element *>(sweep.copy)[in_copy];
-    if (sweep.is_store)
-        reinterpret_cast<Store *>(sweep.function)(
-            sweep.array, in_array, element * static_cast<Real>(sweep.scale), sweep.data, nullptr);
-    else
+    if (!sweep.is_store) {
         element =
             reinterpret_cast<Load *>(sweep.function)(sweep.array, in_array, sweep.data, nullptr);
+        return;
+    }
+#ifdef __HIP__
+    Element scaled = element * static_cast<Real>(sweep.scale);
+#else
+    Element scaled = element; /* cuFFT has no scale */
+#endif
+    reinterpret_cast<Store *>(sweep.function)(sweep.array, in_array, scaled, sweep.data, nullptr);
 }
 
 template <class Unused>
 static __attribute__((global)) void __rosehip_fft_callback(__rosehip_fft_sweep sweep)
 {
-    size_t first = static_cast<size_t>(__builtin_amdgcn_workgroup_id_x()) * __ROSEHIP_FFT_BLOCK +
-                   __builtin_amdgcn_workitem_id_x();
+    size_t first =
+        static_cast<size_t>(__ROSEHIP_FFT_BLOCK_ID) * __ROSEHIP_FFT_BLOCK + __ROSEHIP_FFT_THREAD_ID;
     for (size_t i = first; i < sweep.count; i += sweep.threads) {
         size_t rest = i, in_array = 0, in_copy = 0;
         for (int axis = 0; axis < __ROSEHIP_FFT_AXES && rest; axis++) {
@@ -81,8 +101,8 @@ static __attribute__((device)) void (*__rosehip_fft_sample)() = __rosehip_fft_no
 /* Wraps the first argument of a call that sets a callback. */
 template <class Handle> static Handle __rosehip_fft_offering(Handle handle)
 {
-    rosehip_fft_offer_kernel(reinterpret_cast<const void *>(__rosehip_fft_callback<Handle>),
-                             static_cast<const void *>(&__rosehip_fft_sample<Handle>));
+    __ROSEHIP_FFT_OFFER(reinterpret_cast<const void *>(__rosehip_fft_callback<Handle>),
+                        static_cast<const void *>(&__rosehip_fft_sample<Handle>));
     return handle;
 }
 }

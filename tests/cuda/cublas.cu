@@ -97,6 +97,14 @@ static void test_products()
         cublasCgemm3m(blas, CUBLAS_OP_C, AS_IS, 1, 1, 1, &unit, z, 1, z, 1, &none, z + 1, 1));
     CHECK_KERNELS();
     CHECK(z[1].x == 25 && z[1].y == 0);
+    CHECK_CUDA(
+        cublasCsyrk(blas, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_C, 1, 1, &unit, z, 1, &none, z + 1, 1));
+    CHECK_KERNELS();
+    CHECK(z[1].x == -7 && z[1].y == 24);
+    CHECK_CUDA(
+        cublasCherk(blas, CUBLAS_FILL_MODE_LOWER, TURNED, 1, 1, &one, z, 1, &zero, z + 1, 1));
+    CHECK_KERNELS();
+    CHECK(z[1].x == 25 && z[1].y == 0);
 }
 
 static void test_triangles()
@@ -208,7 +216,7 @@ static void test_settings_and_misuse()
              CUBLAS_STATUS_NOT_INITIALIZED);
     CHECK_EQ(cublasSgemm(blas, AS_IS, AS_IS, N, N, N, &one, a, N - 1, a, N, &zero, a, N), invalid);
     CHECK_EQ(cublasSgemm(blas, AS_IS, AS_IS, -1, N, N, &one, a, N, a, N, &zero, a, N), invalid);
-    CHECK_EQ(cublasSgemv(blas, AS_IS, N, N, &one, a, N, a, 0, &zero, a, 1), invalid);
+    CHECK_EQ(cublasSger(blas, N, N, &one, a, 0, a, 1, a, N), invalid);
     CHECK_EQ(cublasSsyr(blas, CUBLAS_FILL_MODE_FULL, N, &one, a, 1, a, N), invalid);
     CHECK_EQ(cublasGemmEx(blas, AS_IS, AS_IS, N, N, N, &one, a, CUDA_R_32F, N, a, CUDA_R_32F, N,
                           &zero, a, CUDA_R_16F, N, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),

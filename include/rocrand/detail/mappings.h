@@ -5,6 +5,7 @@
 #define ROSEHIP_ROCRAND_DETAIL_MAPPINGS_H
 
 #include <rocrand/rocrand_common.h>
+#include <rosehip/random/mappings.h>
 
 /* Every uniform number is above 0 and at most 1. */
 
@@ -35,48 +36,6 @@ __ROSEHIP_RAND double __rosehip_mrg_unit(unsigned int term)
     return term * (1.0 / ROCRAND_MRG32K3A_M1);
 }
 
-/* Box and Muller's transform makes two normal numbers of two uniform ones. */
-
-struct __rosehip_floats {
-    float x, y;
-};
-
-struct __rosehip_doubles {
-    double x, y;
-};
-
-/* The library's own kernels ask for a sine that is the same on every device. */
-#if defined(__HIP_DEVICE_COMPILE__) && !defined(__ROSEHIP_RAND_PORTABLE)
-#define __ROSEHIP_RAND_SINE __sinf
-#define __ROSEHIP_RAND_COSINE __cosf
-#else
-#define __ROSEHIP_RAND_SINE sinf
-#define __ROSEHIP_RAND_COSINE cosf
-#endif
-
-__ROSEHIP_RAND struct __rosehip_floats __rosehip_box_muller(float unit, float angle)
-{
-    float radius = sqrtf(-2.0f * logf(unit));
-    struct __rosehip_floats pair = {__ROSEHIP_RAND_SINE(angle) * radius,
-                                    __ROSEHIP_RAND_COSINE(angle) * radius};
-    return pair;
-}
-
-__ROSEHIP_RAND struct __rosehip_doubles __rosehip_box_muller_double(double unit, double turns)
-{
-    double radius = sqrt(-2.0 * log(unit));
-    struct __rosehip_doubles pair;
-#ifdef __HIP_DEVICE_COMPILE__
-    sincospi(2.0 * turns, &pair.x, &pair.y);
-#else
-    pair.x = sin(2.0 * turns * ROCRAND_PI_DOUBLE);
-    pair.y = cos(2.0 * turns * ROCRAND_PI_DOUBLE);
-#endif
-    pair.x *= radius;
-    pair.y *= radius;
-    return pair;
-}
-
 __ROSEHIP_RAND struct __rosehip_floats __rosehip_normal_floats(unsigned int a, unsigned int b)
 {
     float angle = fmaf((float)b, ROCRAND_2POW32_INV_2PI, ROCRAND_2POW32_INV_2PI);
@@ -100,24 +59,6 @@ __ROSEHIP_RAND struct __rosehip_floats __rosehip_mrg_normal_floats(unsigned int 
 __ROSEHIP_RAND struct __rosehip_doubles __rosehip_mrg_normal_doubles(unsigned int a, unsigned int b)
 {
     return __rosehip_box_muller_double((float)__rosehip_mrg_unit(a), (float)__rosehip_mrg_unit(b));
-}
-
-/* An index into an alias table of `size` entries, with the probability that the table gives it. */
-__ROSEHIP_RAND unsigned int __rosehip_draw_alias(unsigned int bits, unsigned int size,
-                                                 const double *probability,
-                                                 const unsigned int *alias)
-{
-    double place = size * (bits * ROCRAND_2POW32_INV_DOUBLE), whole = floor(place);
-    unsigned int index = (unsigned int)whole;
-    return place - whole < probability[index] ? index : alias[index];
-}
-
-/* Above this mean, Poisson's distribution is taken to be normal. */
-#define __ROSEHIP_POISSON_IS_NORMAL 4000.0
-
-__ROSEHIP_RAND unsigned int __rosehip_poisson_of_normal(double normal, double lambda)
-{
-    return (unsigned int)fmin(round(fma(sqrt(lambda), normal, lambda)), 4294967295.0);
 }
 
 #endif

@@ -61,12 +61,25 @@ static void report_culprit(const struct call *call, struct verdict verdict)
                    verdict.culprit->name);
 }
 
+/* An update of a triangle takes either transposition for the one that it has. */
+static void settle_transposition(struct call *call)
+{
+    const struct routine *routine = routine_of(call);
+    int *mode = &call->modes[MODE_TRANS_A];
+    if (routine->level == LEVEL_3 && routine->transposition_rule != TRANSPOSE_ANY &&
+        *mode > rocblas_operation_none)
+        *mode = routine->transposition_rule == TRANSPOSE_PLAIN
+                    ? rocblas_operation_transpose
+                    : rocblas_operation_conjugate_transpose;
+}
+
 cublasStatus_t cublas_enter(cublasHandle_t handle, struct call *call, int *out_blame)
 {
     if (!out_blame && has_blame(routine_of(call)))
         return CUBLAS_STATUS_INVALID_VALUE;
     for (enum mode mode = 0; mode < MODE_COUNT; mode++)
         call->modes[mode] = rocblas_mode(mode, call->modes[mode]);
+    settle_transposition(call);
     struct verdict verdict = blas_enter(handle, call);
     if (verdict.culprit)
         report_culprit(call, verdict);

@@ -53,25 +53,23 @@ DEFINE_SETTING(PointerMode_v2, cublasPointerMode_t, pointer_mode,
 DEFINE_SETTING(AtomicsMode, cublasAtomicsMode_t, atomics_mode,
                (unsigned)value <= CUBLAS_ATOMICS_ALLOWED)
 DEFINE_SETTING(MathMode, cublasMath_t, cuda.math_mode,
-               (value & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) <=
-                   CUBLAS_TF32_TENSOR_OP_MATH)
+               (unsigned)value < 2 * CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION)
 DEFINE_SETTING(SmCountTarget, int, multiprocessor_target, value >= 0)
 
 /* No routine needs it. */
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t given, void *workspace, size_t size)
 {
-    enum { ALIGNMENT = 256 };
-    FIND_HANDLE(given, (uintptr_t)workspace % ALIGNMENT == 0);
-    handle->workspace_size = size;
+    FIND_HANDLE(given, true);
+    handle->workspace_size = workspace ? size : 0;
     return CUBLAS_STATUS_SUCCESS;
 }
 
 /* ---- Copies ---- */
 
 /* cuBLAS looks at the steps even of an empty copy. */
-static cublasStatus_t status_of_copy(bool has_steps, rocblas_status status)
+static cublasStatus_t status_of_copy(bool has_sizes, rocblas_status status)
 {
-    if (!has_steps || status == rocblas_status_invalid_size)
+    if (!has_sizes)
         return CUBLAS_STATUS_INVALID_VALUE;
     return status == rocblas_status_success ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_MAPPING_ERROR;
 }
@@ -81,14 +79,14 @@ static cublasStatus_t status_of_copy(bool has_steps, rocblas_status status)
     cublasStatus_t vector(Int n, Int size, const void *x, Int incx, void *y,                       \
                           Int incy __VA_OPT__(, cudaStream_t) __VA_ARGS__)                         \
     {                                                                                              \
-        return status_of_copy(size > 0 && incx > 0 && incy > 0,                                    \
+        return status_of_copy(n >= 0 && size > 0 && incx > 0 && incy > 0,                          \
                               twin(1, n, size, x, incx, y, incy __VA_OPT__(, ) __VA_ARGS__));      \
     }                                                                                              \
     cublasStatus_t matrix(Int rows, Int columns, Int size, const void *a, Int lda, void *b,        \
                           Int ldb __VA_OPT__(, cudaStream_t) __VA_ARGS__)                          \
     {                                                                                              \
         return status_of_copy(                                                                     \
-            size > 0 && lda > 0 && ldb > 0,                                                        \
+            rows >= 0 && columns >= 0 && size > 0 && lda > 0 && ldb > 0,                           \
             twin(rows, columns, size, a, lda, b, ldb __VA_OPT__(, ) __VA_ARGS__));                 \
     }
 #define DEFINE_BOTH_COPIES(Verb, verb, Int, suffix)                                                \
@@ -148,10 +146,10 @@ static bool is_status(cublasStatus_t status)
 
 const char *cublasGetStatusName(cublasStatus_t status)
 {
-    return is_status(status) ? statuses[status].name : "<unknown>";
+    return is_status(status) ? statuses[status].name : "unrecognized status";
 }
 
 const char *cublasGetStatusString(cublasStatus_t status)
 {
-    return is_status(status) ? statuses[status].meaning : "<unknown>";
+    return is_status(status) ? statuses[status].meaning : "unrecognized status";
 }

@@ -11,8 +11,7 @@ cublasStatus_t cublasLtCreate(cublasLtHandle_t *out_handle)
 
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle)
 {
-    return hipblasLtDestroy(handle) == HIPBLAS_STATUS_SUCCESS ? CUBLAS_STATUS_SUCCESS
-                                                              : CUBLAS_STATUS_NOT_INITIALIZED;
+    return cublas_status(hipblasLtDestroy(handle));
 }
 
 /* A handle of cuBLAS's serves too. All of those share one of ours, which stays. */
@@ -123,15 +122,19 @@ static bool shapes_agree(const struct translation *call)
            has_shape(&layouts[SLOT_C], HIPBLAS_OP_N, m, n);
 }
 
+/* A product into bytes may be scaled by floats. */
+static bool scalars_agree(const struct translation *call)
+{
+    enum element sums = call->operation.sum_type, scalars = call->operation.scalar_type;
+    bool is_into_bytes = sums == ELEMENT_INT32 && call->layouts[SLOT_D].type == HIP_R_8I;
+    return sums != ELEMENT_INVALID &&
+           (scalars == sums || (is_into_bytes && scalars == ELEMENT_FLOAT));
+}
+
 static cublasStatus_t refuse_what_is_lacking(const struct translation *call,
                                              const struct lt_operation *given)
 {
     const struct layout *layouts = call->layouts;
-    enum element sums = call->operation.sum_type, scalars = call->operation.scalar_type;
-    bool is_into_bytes = sums == ELEMENT_INT32 && layouts[SLOT_D].type == HIP_R_8I;
-    if (sums == ELEMENT_INVALID ||
-        (scalars != sums && !(is_into_bytes && scalars == ELEMENT_FLOAT)))
-        return refuse(call, "for this compute type and scale type");
     if (given->pointer_mode == CUBLASLT_POINTER_MODE_DEVICE_VECTOR || given->alpha_stride)
         return refuse(call, "for a vector of betas, or a vector of alphas for each problem");
     if (given->trans_c != CUBLAS_OP_N || given->fill_mode != CUBLAS_FILL_MODE_FULL)
@@ -143,7 +146,7 @@ static cublasStatus_t refuse_what_is_lacking(const struct translation *call,
     bool mixes_orders = layouts[SLOT_A].order != layouts[SLOT_D].order ||
                         layouts[SLOT_B].order != layouts[SLOT_D].order;
     bool conjugates = given->trans_a == CUBLAS_OP_C || given->trans_b == CUBLAS_OP_C;
-    if (is_complex(sums) && (!is_plain || (mixes_orders && conjugates)))
+    if (is_complex(call->operation.sum_type) && (!is_plain || (mixes_orders && conjugates)))
         return refuse(call, "for complex numbers with an epilogue, or conjugated in mixed orders");
     return CUBLAS_STATUS_SUCCESS;
 }
@@ -155,10 +158,13 @@ static cublasStatus_t describe(struct translation *call, cublasLtMatmulDesc_t de
     call->request.name = "cublasLtMatmul";
     if (!given)
         return CUBLAS_STATUS_INVALID_VALUE;
-    for (enum slot slot = SLOT_A; slot <= SLOT_D; slot++)
-        PASS_ON(take_layout(call, slot, layouts[slot - SLOT_A]));
+    for (enum slot slot = SLOT_A; slot <= SLOT_D; slot++) {
+        bool is_as_d = slot == SLOT_C && !layouts[slot - SLOT_A];
+        PASS_ON(take_layout(call, slot, layouts[(is_as_d ? SLOT_D : slot) - SLOT_A]));
+    }
     take_product(call, given);
-    if (!shapes_agree(call))
+    bool lacks_aux_step = (given->epilogue & STEP_AUX) && given->aux_step <= 0;
+    if (!shapes_agree(call) || !scalars_agree(call) || lacks_aux_step)
         return CUBLAS_STATUS_INVALID_VALUE;
     PASS_ON(refuse_what_is_lacking(call, given));
     return cublas_status(describe_product(&call->request, out_task));
@@ -259,7 +265,7 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t given_handle, cublasLtMatmulDesc_
 {
     struct lt_handle *handle = find_handle(given_handle);
     const struct lt_algorithm *algorithm = lt_algorithm_find(given_algorithm);
-    const cublasLtMatrixLayout_t layouts[] = {a_layout, b_layout, c_layout ?: d_layout, d_layout};
+    const cublasLtMatrixLayout_t layouts[] = {a_layout, b_layout, c_layout, d_layout};
     struct translation call = {.request.pointers = {alpha, beta, a, b, c, d}};
     struct task task;
     if (!handle)

@@ -64,8 +64,8 @@ bool callback_set(struct callback *callback, const char *name, void *const *func
 {
     struct callback given = {functions ? functions[0] : NULL, data ? data[0] : NULL, NULL};
     if (given.function && !(given.kernel = find_kernel(given.function))) {
-        library_report("%s: the callback is no device function of a HIP source that sets one. Set "
-                       "it in the file that defines it, or link the two with -fgpu-rdc",
+        library_report("%s: the callback is no device function of a source that sets one. Set "
+                       "it in the file that defines it, or link the two as relocatable device code",
                        name);
         return false;
     }

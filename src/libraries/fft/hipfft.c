@@ -1,7 +1,6 @@
 /* hipFFT's face. A plan holds two transforms, as only a call tells whether it is in place. */
-#include "libraries/fft/request.h"
+#include "libraries/fft/hipfft.h"
 
-#include <hipfft/hipfftXt.h>
 #include <rocfft/rocfft-version.h>
 
 #include <math.h>
@@ -30,6 +29,12 @@ static hipfftResult find_plan(hipfftHandle handle, struct plan **out_plan)
     return *out_plan ? HIPFFT_SUCCESS : HIPFFT_INVALID_PLAN;
 }
 
+const struct problem *plan_problem(hipfftHandle handle)
+{
+    const struct plan *plan = object_find(&plan_kind, handle);
+    return plan && plan->transforms[0] ? &plan->transforms[0]->problem : NULL;
+}
+
 /* ---- Plans ---- */
 
 static size_t work_size_of(const struct plan *plan)
@@ -41,8 +46,8 @@ static size_t work_size_of(const struct plan *plan)
     return size;
 }
 
-static hipfftResult make_plan(const char *name, hipfftHandle handle, struct request request,
-                              size_t *out_work_size)
+hipfftResult make_plan(const char *name, hipfftHandle handle, struct request request,
+                       size_t *out_work_size)
 {
     struct plan *plan;
     PASS_ON(find_plan(handle, &plan));
@@ -77,7 +82,7 @@ static hipfftResult create_plan(const char *name, hipfftHandle *out_handle, stru
     return result;
 }
 
-static hipfftResult measure(const char *name, struct request request, size_t *out_work_size)
+hipfftResult measure_plan(const char *name, struct request request, size_t *out_work_size)
 {
     hipfftHandle handle;
     if (!out_work_size)
@@ -110,7 +115,7 @@ static hipfftResult measure(const char *name, struct request request, size_t *ou
     hipfftResult hipfftGetSize##shape(hipfftHandle plan, __VA_ARGS__, size_t *workSize)            \
     {                                                                                              \
         (void)plan; /* as on ROCm */                                                               \
-        return measure(__func__, ASK_##shape, workSize);                                           \
+        return measure_plan(__func__, ASK_##shape, workSize);                                      \
     }
 #define DEFINE_PLANNERS(shape, ...)                                                                \
     DEFINE_MAKE_AND_SIZE(shape, __VA_ARGS__)                                                       \
@@ -120,7 +125,7 @@ static hipfftResult measure(const char *name, struct request request, size_t *ou
     }                                                                                              \
     hipfftResult hipfftEstimate##shape(__VA_ARGS__, size_t *workSize)                              \
     {                                                                                              \
-        return measure(__func__, ASK_##shape, workSize);                                           \
+        return measure_plan(__func__, ASK_##shape, workSize);                                      \
     }
 
 DEFINE_PLANNERS(1d, int nx, hipfftType type, int batch)
@@ -147,7 +152,7 @@ hipfftResult hipfftXtGetSizeMany(hipfftHandle plan, int rank, long long *n, long
 {
     (void)plan;
     struct request typed = request_of_data_types(inputType, outputType, executionType);
-    return measure(__func__, ASK_SHAPE(typed), workSize);
+    return measure_plan(__func__, ASK_SHAPE(typed), workSize);
 }
 
 hipfftResult hipfftCreate(hipfftHandle *plan)
@@ -228,8 +233,8 @@ static const struct {
     [HIPFFT_CB_ST_REAL_DOUBLE] = {OUTPUT, 1, DOUBLE},
 };
 
-hipfftResult hipfftXtSetCallback(hipfftHandle plan, void **callbacks, hipfftXtCallbackType cbtype,
-                                 void **callbackData)
+hipfftResult set_plan_callback(const char *name, hipfftHandle plan, void **callbacks,
+                               hipfftXtCallbackType cbtype, void **callbackData)
 {
     struct plan *found;
     PASS_ON(find_plan(plan, &found));
@@ -240,9 +245,15 @@ hipfftResult hipfftXtSetCallback(hipfftHandle plan, void **callbacks, hipfftXtCa
     if (problem->precision != callback_types[cbtype].precision ||
         problem_parts(problem, side) != callback_types[cbtype].parts)
         return HIPFFT_INVALID_VALUE;
-    return callback_set(&found->settings.callbacks[side], __func__, callbacks, callbackData)
+    return callback_set(&found->settings.callbacks[side], name, callbacks, callbackData)
                ? HIPFFT_SUCCESS
                : HIPFFT_NOT_SUPPORTED;
+}
+
+hipfftResult hipfftXtSetCallback(hipfftHandle plan, void **callbacks, hipfftXtCallbackType cbtype,
+                                 void **callbackData)
+{
+    return set_plan_callback(__func__, plan, callbacks, cbtype, callbackData);
 }
 
 hipfftResult hipfftXtClearCallback(hipfftHandle plan, hipfftXtCallbackType cbtype)
@@ -261,8 +272,8 @@ hipfftResult hipfftXtSetCallbackSharedSize(hipfftHandle plan, hipfftXtCallbackTy
 
 /* ---- Transforms ---- */
 
-static hipfftResult execute(const char *name, hipfftHandle handle, void *input, void *output,
-                            int sign)
+hipfftResult execute_plan(const char *name, hipfftHandle handle, void *input, void *output,
+                          int sign)
 {
     struct plan *plan;
     PASS_ON(find_plan(handle, &plan));
@@ -279,33 +290,33 @@ static hipfftResult execute(const char *name, hipfftHandle handle, void *input, 
 hipfftResult hipfftExecC2C(hipfftHandle plan, hipfftComplex *idata, hipfftComplex *odata,
                            int direction)
 {
-    return execute(__func__, plan, idata, odata, direction);
+    return execute_plan(__func__, plan, idata, odata, direction);
 }
 
 hipfftResult hipfftExecR2C(hipfftHandle plan, hipfftReal *idata, hipfftComplex *odata)
 {
-    return execute(__func__, plan, idata, odata, HIPFFT_FORWARD);
+    return execute_plan(__func__, plan, idata, odata, HIPFFT_FORWARD);
 }
 
 hipfftResult hipfftExecC2R(hipfftHandle plan, hipfftComplex *idata, hipfftReal *odata)
 {
-    return execute(__func__, plan, idata, odata, HIPFFT_BACKWARD);
+    return execute_plan(__func__, plan, idata, odata, HIPFFT_BACKWARD);
 }
 
 hipfftResult hipfftExecZ2Z(hipfftHandle plan, hipfftDoubleComplex *idata,
                            hipfftDoubleComplex *odata, int direction)
 {
-    return execute(__func__, plan, idata, odata, direction);
+    return execute_plan(__func__, plan, idata, odata, direction);
 }
 
 hipfftResult hipfftExecD2Z(hipfftHandle plan, hipfftDoubleReal *idata, hipfftDoubleComplex *odata)
 {
-    return execute(__func__, plan, idata, odata, HIPFFT_FORWARD);
+    return execute_plan(__func__, plan, idata, odata, HIPFFT_FORWARD);
 }
 
 hipfftResult hipfftExecZ2D(hipfftHandle plan, hipfftDoubleComplex *idata, hipfftDoubleReal *odata)
 {
-    return execute(__func__, plan, idata, odata, HIPFFT_BACKWARD);
+    return execute_plan(__func__, plan, idata, odata, HIPFFT_BACKWARD);
 }
 
 hipfftResult hipfftXtExec(hipfftHandle plan, void *input, void *output, int direction)
@@ -319,7 +330,7 @@ hipfftResult hipfftXtExec(hipfftHandle plan, void *input, void *output, int dire
         direction = kind == REAL_TO_COMPLEX ? HIPFFT_FORWARD : HIPFFT_BACKWARD;
     if (direction != HIPFFT_FORWARD && direction != HIPFFT_BACKWARD)
         return HIPFFT_INTERNAL_ERROR;
-    return execute(__func__, plan, input, output, direction);
+    return execute_plan(__func__, plan, input, output, direction);
 }
 
 /* ---- The rest ---- */

@@ -69,8 +69,9 @@ static double poisson_probability(double count, double lambda)
     return exp(count * log(lambda) - lgamma_r(count + 1, &sign) - lambda);
 }
 
-rocrand_status poisson_table_create(enum place place, hipStream_t stream, double lambda,
-                                    struct table *out_table)
+/* `lambda` is positive and fits an int. */
+static rocrand_status poisson_table_create(enum place place, hipStream_t stream, double lambda,
+                                           struct table *out_table)
 {
     const double negligible = 1e-12;
     unsigned least = (unsigned)lambda, most = least;
@@ -87,6 +88,35 @@ rocrand_status poisson_table_create(enum place place, hipStream_t stream, double
     rocrand_status status = table_create(place, stream, weights, size, least, out_table);
     free(weights);
     return status;
+}
+
+void poisson_tables_clear(struct poisson_tables *tables)
+{
+    while (tables->count > 0)
+        object_release(tables->items[--tables->count].table.buffer);
+}
+
+rocrand_status poisson_tables_lend(struct poisson_tables *tables, struct work *work)
+{
+    struct parameters *parameters = &work->step.parameters;
+    size_t i = 0;
+    while (i < tables->count && tables->items[i].lambda != parameters->mean)
+        i++;
+    if (i == MOST_POISSON_TABLES) {
+        poisson_tables_clear(tables); /* all at once, since freeing waits for the device */
+        i = 0;
+    }
+    struct table *table = &tables->items[i].table;
+    if (i == tables->count) {
+        PASS_ON(poisson_table_create(work->place, work->stream, parameters->mean, table));
+        tables->items[tables->count++].lambda = parameters->mean;
+    }
+    work->table = table->buffer;
+    parameters->size = table->view.size;
+    parameters->least = table->view.offset;
+    parameters->probability = table->view.probability;
+    parameters->alias = table->view.alias;
+    return ROCRAND_STATUS_SUCCESS;
 }
 
 /* ---- Distributions for a program's kernels ---- */

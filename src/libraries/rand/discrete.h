@@ -10,8 +10,19 @@ struct table {
     struct rocrand_discrete_distribution_st view; /* of the buffer */
 };
 
-/* `lambda` is positive and fits an int. */
-rocrand_status poisson_table_create(enum place place, hipStream_t stream, double lambda,
-                                    struct table *out_table);
+enum { MOST_POISSON_TABLES = 32 };
+
+/* A generator's. Tables never change, so calls in other streams and in graphs may share them. */
+struct poisson_tables {
+    struct {
+        double lambda;
+        struct table table;
+    } items[MOST_POISSON_TABLES];
+    size_t count;
+};
+
+/* Gives the work the table for its mean, which is positive and fits an int. */
+rocrand_status poisson_tables_lend(struct poisson_tables *tables, struct work *work);
+void poisson_tables_clear(struct poisson_tables *tables);
 
 #endif

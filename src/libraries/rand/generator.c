@@ -10,17 +10,11 @@ enum {
     MOST_THREADS = 1 << 30,
 };
 
-static void forget_tables(struct generator *generator)
-{
-    while (generator->poisson_count > 0)
-        object_release(generator->poisson[--generator->poisson_count].table.buffer);
-}
-
 static void finish(void *object)
 {
     struct generator *generator = object;
     object_release(generator->states);
-    forget_tables(generator);
+    poisson_tables_clear(&generator->poisson);
 }
 
 const struct object_kind generator_kind = {sizeof(struct generator), finish};
@@ -66,29 +60,6 @@ rocrand_status generator_start(struct generator *generator)
     else
         PASS_ON(seed_engines(generator));
     generator->is_started = true;
-    return ROCRAND_STATUS_SUCCESS;
-}
-
-static rocrand_status add_poisson_table(struct generator *generator, struct work *work)
-{
-    struct parameters *parameters = &work->step.parameters;
-    size_t i = 0;
-    while (i < generator->poisson_count && generator->poisson[i].lambda != parameters->mean)
-        i++;
-    if (i == MOST_POISSON_TABLES) {
-        forget_tables(generator); /* all at once, since freeing waits for the device */
-        i = 0;
-    }
-    struct table *table = &generator->poisson[i].table;
-    if (i == generator->poisson_count) {
-        PASS_ON(poisson_table_create(generator->place, generator->stream, parameters->mean, table));
-        generator->poisson[generator->poisson_count++].lambda = parameters->mean;
-    }
-    work->table = table->buffer;
-    parameters->size = table->view.size;
-    parameters->least = table->view.offset;
-    parameters->probability = table->view.probability;
-    parameters->alias = table->view.alias;
     return ROCRAND_STATUS_SUCCESS;
 }
 
@@ -194,7 +165,7 @@ rocrand_status generator_fill(struct generator *generator, struct request reques
     struct work work = work_for(generator, request.kind);
     work.step.parameters = request.parameters;
     if (request.kind == POISSON)
-        PASS_ON(add_poisson_table(generator, &work));
+        PASS_ON(poisson_tables_lend(&generator->poisson, &work));
     return generator->algorithm == PHILOX ? fill_from_philox(generator, &work, &request)
                                           : fill_from_engines(generator, &work, &request);
 }

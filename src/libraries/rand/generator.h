@@ -4,8 +4,6 @@
 
 #include "libraries/rand/discrete.h"
 
-enum { MOST_POISSON_TABLES = 32 };
-
 struct generator {
     struct object object;
     enum algorithm algorithm;
@@ -19,12 +17,7 @@ struct generator {
     uint32_t next_engine;
     unsigned __int128 next_word; /* of Philox's stream */
 
-    /* Tables never change, so calls in other streams and in graphs may share them. */
-    struct {
-        double lambda;
-        struct table table;
-    } poisson[MOST_POISSON_TABLES];
-    size_t poisson_count;
+    struct poisson_tables poisson;
 };
 
 extern const struct object_kind generator_kind;

@@ -39,7 +39,19 @@ struct step {
      * of block `counter` + t. */
     uint64_t key, counter;
     uint32_t used;
+
+    /* Only cuRAND's has a choice of how many engines take turns. */
+    uint32_t engines;
 };
+
+/* In HIP: a kernel whose threads each do `work`. */
+#define STEP_KERNEL(name, work, ...)                                                               \
+    extern "C" __global__ __launch_bounds__(BLOCK_THREADS) void name(struct step step)             \
+    {                                                                                              \
+        uint32_t thread = blockIdx.x * BLOCK_THREADS + threadIdx.x;                                \
+        if (thread < step.threads)                                                                 \
+            work(__VA_ARGS__, &step, thread);                                                      \
+    }
 
 SHARED void save_state(const struct step *step, uint32_t engine, const union state *state)
 {

@@ -35,28 +35,17 @@ struct buffer *buffer_create(enum place place, hipStream_t stream, size_t size,
 
 /* ---- On the device ---- */
 
-__asm__(".pushsection .rodata\n"
-        ".balign 64\n"
-        "code_object: .incbin \"rand-kernels.co\"\n"
-        ".popsection");
-extern const unsigned char code_object[] __attribute__((visibility("hidden")));
-
-#define KERNEL_NAME(kind, kind_name, name) "rocrand_" name "_" #kind_name,
-static const char *const kernels[ALGORITHM_COUNT][SEEDING + 1] = {
-    [XORWOW] = {KINDS(KERNEL_NAME, "xorwow") "rocrand_xorwow_seed"},
-    [MRG32K3A] = {KINDS(KERNEL_NAME, "mrg32k3a") "rocrand_mrg32k3a_seed"},
-    [PHILOX] = {KINDS(KERNEL_NAME, "philox")},
-};
-
 static hipError_t registration;
 
 static void register_kernels(void)
 {
-    enum { NAMES = sizeof kernels / sizeof **kernels };
-    const char *names[NAMES];
-    memcpy((void *)names, (const void *)kernels, sizeof names);
-    /* The last would be Philox's seeding. */
-    registration = rosehip_register_kernels(code_object, names, NAMES - 1);
+    const char *names[ALGORITHM_COUNT * (SEEDING + 1)];
+    size_t count = 0;
+    for (enum algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
+        for (unsigned kind = 0; kind <= SEEDING; kind++)
+            if (kernel_names[algorithm][kind])
+                names[count++] = kernel_names[algorithm][kind];
+    registration = rosehip_register_kernels(code_object, names, count);
 }
 
 static hipError_t launch(const struct work *work)
@@ -66,21 +55,11 @@ static hipError_t launch(const struct work *work)
     PASS_ON(registration);
     dim3 grid = {divide_up(work->step.threads, BLOCK_THREADS), 1, 1}, block = {BLOCK_THREADS, 1, 1};
     void *arguments[] = {(void *)&work->step};
-    return hipLaunchKernel(kernels[work->algorithm][work->kind], grid, block, arguments, 0,
+    return hipLaunchKernel(kernel_names[work->algorithm][work->kind], grid, block, arguments, 0,
                            work->stream);
 }
 
 /* ---- On the host ---- */
-
-static void run_here(const struct work *work)
-{
-    for (uint32_t thread = 0; thread < work->step.threads; thread++) {
-        if (work->kind == SEEDING)
-            seed_thread(work->algorithm, &work->step, thread);
-        else
-            fill_thread(work->algorithm, work->kind, &work->step, thread);
-    }
-}
 
 /* Work that a host function or a graph holds, and with it the memory that it needs. */
 struct job {

@@ -34,4 +34,18 @@ struct work {
 
 rocrand_status submit(const struct work *work);
 
+/* hipRAND and cuRAND each define these three, in a threads.c. A kernel that one lacks has no name.
+ */
+extern const unsigned char code_object[] __attribute__((visibility("hidden")));
+extern const char *const kernel_names[ALGORITHM_COUNT][SEEDING + 1];
+void run_here(const struct work *work);
+
+#define INCLUDE_CODE_OBJECT(file)                                                                  \
+    __asm__(".pushsection .rodata\n"                                                               \
+            ".balign 64\n"                                                                         \
+            ".globl code_object\n"                                                                 \
+            ".hidden code_object\n"                                                                \
+            "code_object: .incbin \"" file "\"\n"                                                  \
+            ".popsection")
+
 #endif

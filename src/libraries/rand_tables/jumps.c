@@ -1,4 +1,4 @@
-/* Prints rocrand/detail/jumps.h, the tables by which XORWOW and MRG32k3a skip ahead. `make` runs
+/* Prints rosehip/random/jumps.h, the tables by which XORWOW and MRG32k3a skip ahead. `make` runs
  * it.
  *
  * Both are linear recurrences: term `order` is a fixed sum of multiples of the terms before it. So

@@ -92,7 +92,8 @@ static bool takes_step(const struct call *call, const struct parameter *paramete
         return false;
     if (parameter->kind == OPERAND_VECTOR)
         return true;
-    return step >= call_stored_rows(call, parameter) && (step > 0 || !call->cuda.is_from_cuda);
+    bool may_be_zero = !call->cuda.is_from_cuda || routine_of(call)->level == LEVEL_LAPACK;
+    return step >= call_stored_rows(call, parameter) && (step > 0 || may_be_zero);
 }
 
 /* An output may lie where an input does, if each element stays in its place. */

@@ -43,6 +43,25 @@ $(CUBLAS_ENTRIES): %.o: %.c
 	$(CC) $(filter-out --coverage,$(ALL_CFLAGS)) -O0 -Icuda/include -I$(TOOLKIT)/include \
 		-I$(BUILD)/include -Wno-unused-parameter -MMD -MP -c $< -o $@
 
+$(call cuda_library,cufft,cufft)
+$(BUILD)/lib/librosehip_cufft.so: $(call objects,src/libraries/fft)
+$(call toolkit_link,lib64/libcufft_static_nocallback.a,cuda/lib64/libcufft_static.a)
+
+$(call cuda_library,curand,curand)
+
+CURAND_KERNELS := $(OBJ)/curand-kernels.co
+$(BUILD)/lib/librosehip_curand.so: $(addprefix $(OBJ)/src/libraries/rand/,submit.o discrete.o)
+$(call objects,src/libraries/curand): $(RAND_JUMPS)
+$(OBJ)/src/libraries/curand/threads.o: $(CURAND_KERNELS)
+$(OBJ)/src/libraries/curand/threads.o: private PART_CFLAGS += -Wa,-I$(OBJ)
+$(call rand_kernels,$(CURAND_KERNELS),curand,cuda/include/detail/random.h)
+
+# NVTX is all in its headers.
+PRODUCTS += $(TOOLKIT)/lib64/libnvToolsExt.so
+$(TOOLKIT)/lib64/libnvToolsExt.so:
+	@mkdir -p $(@D)
+	@echo 'INPUT(libcudart.so)' > $@
+
 # The headers of the libraries that Rosehip lacks. Without them a build might find NVIDIA's.
 REFUSED_HEADERS := $(addprefix $(TOOLKIT)/include/,cublas.h cublasXt.h cudnn.h cufftw.h cufile.h \
 	cupti.h curand_mtgp32_host.h curand_mtgp32dc_p_11213.h cusolverDn.h cusolverMg.h cusolverRf.h \

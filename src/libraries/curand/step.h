@@ -1,0 +1,152 @@
+/* What one thread of one of cuRAND's kernels does. This is both C and HIP: a host generator runs
+ * the same threads in a loop.
+ *
+ * The engines are the first subsequences of a generator, and take turns. In a turn one makes a
+ * group: one number or a pair of normal ones, or with Philox always four. */
+#ifndef ROSEHIP_LIBRARIES_CURAND_STEP_H
+#define ROSEHIP_LIBRARIES_CURAND_STEP_H
+
+#include "libraries/rand/step.h"
+
+#include <detail/random.h>
+
+#define CURAND_KINDS(X, ...)                                                                       \
+    X(BITS, bits, __VA_ARGS__)                                                                     \
+    X(UNIFORM_FLOAT, uniform_float, __VA_ARGS__)                                                   \
+    X(UNIFORM_DOUBLE, uniform_double, __VA_ARGS__)                                                 \
+    X(NORMAL_FLOAT, normal_float, __VA_ARGS__)                                                     \
+    X(NORMAL_DOUBLE, normal_double, __VA_ARGS__)                                                   \
+    X(POISSON, poisson, __VA_ARGS__)
+
+enum { PHILOX_GROUP = 4, MOST_WORDS = 2 * PHILOX_GROUP };
+
+SHARED bool is_normal(enum kind kind)
+{
+    return kind == NORMAL_FLOAT || kind == NORMAL_DOUBLE;
+}
+
+SHARED unsigned number_bytes(enum kind kind)
+{
+    return kind == UNIFORM_DOUBLE || kind == NORMAL_DOUBLE ? sizeof(double) : sizeof(float);
+}
+
+SHARED unsigned group_numbers(enum algorithm algorithm, enum kind kind)
+{
+    return algorithm == PHILOX ? PHILOX_GROUP : 1 + is_normal(kind);
+}
+
+/* One for each 32 bits of a number, but MRG32k3a makes a double of one. */
+SHARED unsigned number_inputs(enum algorithm algorithm, enum kind kind)
+{
+    return algorithm == MRG32K3A ? 1 : number_bytes(kind) / sizeof(uint32_t);
+}
+
+/* Philox's state is the low half of its counter. */
+SHARED unsigned state_words(enum algorithm algorithm)
+{
+    return algorithm == PHILOX ? 2 : STATE_WORDS;
+}
+
+SHARED void keep_state(enum algorithm algorithm, const struct step *step, uint32_t engine,
+                       const union state *state)
+{
+    for (uint32_t word = 0; word < state_words(algorithm); word++)
+        step->states[word * step->engines + engine] = state->words[word];
+}
+
+/* Engine 0 starts at the origin, and those before `first_engine` are one turn ahead. */
+SHARED void start_thread(enum algorithm algorithm, const struct step *step, uint32_t engine)
+{
+    union state state = step->origin;
+    bool is_ahead = engine < step->first_engine;
+    if (algorithm == XORWOW) {
+        __rosehip_xorwow_skip_subsequences(&state.xorwow, engine);
+        __rosehip_xorwow_skip(&state.xorwow, is_ahead);
+    } else if (algorithm == MRG32K3A) {
+        __rosehip_mrg_skip_subsequences(&state.mrg, engine);
+        __rosehip_mrg_skip(&state.mrg, is_ahead);
+    } else {
+        state.words[0] = (uint32_t)(step->counter + is_ahead);
+        state.words[1] = (uint32_t)((step->counter + is_ahead) >> 32);
+    }
+    keep_state(algorithm, step, engine, &state);
+}
+
+SHARED void next_inputs(enum algorithm algorithm, const struct step *step, uint32_t engine,
+                        union state *state, uint32_t *inputs, unsigned count)
+{
+    for (unsigned i = 0; algorithm != PHILOX && i < count; i++)
+        inputs[i] = algorithm == XORWOW ? __rosehip_xorwow_next(&state->xorwow)
+                                        : __rosehip_mrg_next(&state->mrg);
+    for (unsigned i = 0; algorithm == PHILOX && i < count; i += PHILOX_GROUP) {
+        uint64_t counter = (uint64_t)state->words[1] << 32 | state->words[0];
+        struct __rosehip_philox_block block = __rosehip_philox_hash(step->key, counter, engine);
+        __builtin_memcpy(inputs + i, &block, sizeof block);
+        state->words[1] += ++state->words[0] == 0;
+    }
+}
+
+/* One number, or a pair of normal ones. */
+SHARED void make_numbers(enum algorithm algorithm, enum kind kind, const uint32_t *in,
+                         const struct parameters *parameters, void *out)
+{
+    bool is_mrg = algorithm == MRG32K3A;
+    uint32_t bits = is_mrg ? __curand_mrg_bits(in[0]) : in[0];
+    if (kind == UNIFORM_FLOAT) {
+        float unit = is_mrg ? (float)__curand_mrg_unit(in[0]) : __curand_unit_float(bits);
+        __builtin_memcpy(out, &unit, sizeof unit);
+    } else if (kind == UNIFORM_DOUBLE) {
+        double unit = is_mrg ? __curand_mrg_unit(in[0]) : __curand_unit_double(in[0], in[1]);
+        __builtin_memcpy(out, &unit, sizeof unit);
+    } else if (kind == NORMAL_FLOAT) {
+        shape_floats(is_mrg ? __curand_mrg_normal_floats(in[0], in[1])
+                            : __curand_normal_floats(in[0], in[1]),
+                     parameters, out);
+    } else if (kind == NORMAL_DOUBLE) {
+        shape_doubles(is_mrg ? __curand_mrg_normal_doubles(in[0], in[1])
+                             : __curand_normal_doubles(in[0], in[1], in[2], in[3]),
+                      parameters, out);
+    } else {
+        draw(XORWOW, kind, &bits, parameters, out);
+    }
+}
+
+/* A part of one of Philox's groups: the bytes after its first `used` numbers. Its engine goes on
+ * only once the group's last number has been given out. */
+SHARED bool store_part(enum kind kind, const struct step *step, const uint32_t *group)
+{
+    unsigned first = step->used * number_bytes(kind) / sizeof *group;
+    unsigned end = first + step->partial_bytes / sizeof *group;
+    unsigned words = PHILOX_GROUP * number_bytes(kind) / sizeof *group;
+    for (unsigned i = 0; i < words; i++)
+        if (i >= first && i < end)
+            ((uint32_t *)step->output)[i - first] = group[i];
+    return end == words;
+}
+
+/* Thread t has the engine that is t after `first_engine`, and makes groups t, t + `engines` and so
+ * on. */
+SHARED void turn_thread(enum algorithm algorithm, enum kind kind, const struct step *step,
+                        uint32_t thread)
+{
+    const unsigned numbers = group_numbers(algorithm, kind), each = number_inputs(algorithm, kind);
+    const unsigned words = number_bytes(kind) / sizeof(uint32_t);
+    uint32_t engine = step->first_engine + thread;
+    union state state;
+    for (uint32_t word = 0; word < state_words(algorithm); word++)
+        state.words[word] = step->states[word * step->engines + engine];
+    for (uint64_t index = thread; index < step->groups; index += step->engines) {
+        uint32_t inputs[MOST_WORDS] = {0}, group[MOST_WORDS] = {0};
+        next_inputs(algorithm, step, engine, &state, inputs, numbers * each);
+        for (size_t i = 0; i < numbers; i += 1 + is_normal(kind))
+            make_numbers(algorithm, kind, inputs + i * each, &step->parameters, group + i * words);
+        if (algorithm != PHILOX || !step->partial_bytes)
+            for (unsigned i = 0; i < numbers * words; i++)
+                ((uint32_t *)step->output)[index * numbers * words + i] = group[i];
+        else if (!store_part(kind, step, group))
+            return;
+    }
+    keep_state(algorithm, step, engine, &state);
+}
+
+#endif
