@@ -36,9 +36,9 @@ enum warp_reduction {
 uint32_t __rosehip_active_lanes(void);
 void __rosehip_warp_sync(uint32_t mask);
 uint32_t __rosehip_warp_vote(bool condition, uint32_t mask);
-/* `source` is the lane that PTX's shuffle finds from the three operands after it. */
-uint32_t __rosehip_warp_shuffle(uint32_t value, uint32_t source, uint32_t mode, uint32_t selector,
-                                uint32_t limits, uint32_t mask);
+/* Takes six words: the value, the lane to read, and then the mode, selector, limits and mask of the
+ * PTX shuffle that reads it. LLVM would count each named one against unrolling a loop. */
+uint32_t __rosehip_warp_shuffle(uint32_t value, ...);
 /* The lanes that have the same value as this one. */
 uint32_t __rosehip_warp_match(uint32_t value, uint32_t mask);
 uint32_t __rosehip_warp_reduce(uint32_t value, uint32_t kind, uint32_t mask);

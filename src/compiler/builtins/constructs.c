@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "compiler/ir/inspect.h"
+#include "compiler/ir/primitive.h"
 #include "compiler/ir/registers.h"
 
 /* LLVM's own intrinsics that ask about the stack, registers or modes of a real machine. */
@@ -61,7 +62,7 @@ static void check_call(struct library *library, LLVMValueRef call)
                 note_unsupported(library, call, "the builtin", name_of(callee));
         if (calls(call, "llvm.va_start") || calls(call, "llvm.va_copy"))
             note(library, call, "a variable argument list is not supported");
-    } else if (LLVMIsFunctionVarArg(type)) {
+    } else if (LLVMIsFunctionVarArg(type) && !primitive_of(call)) {
         note(library, call, "a call with variable arguments is not supported");
     } else if (callee && type != LLVMGlobalGetValueType(callee)) {
         note_unsupported(library, call, "a call with the wrong type of", name_of(callee));

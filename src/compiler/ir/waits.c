@@ -188,12 +188,45 @@ static bool runs_every_round(const struct node *header, const struct node *node)
     return true;
 }
 
-static bool exits_by_itself(const struct taint *taint, const struct node *node)
+/* Finds the two terms of an `and` or `or`, either of which can give the condition that `truth`. */
+static bool find_terms(LLVMValueRef condition, bool truth, LLVMValueRef *out_terms)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
-    return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
-           !map_get(&taint->values, branch) && runs_every_round(taint->header, node) &&
-           !is_invariant(taint, LLVMGetCondition(branch), 0);
+    LLVMOpcode opcode = opcode_of(condition);
+    bool selects = opcode == LLVMSelect && LLVMGetOperand(condition, truth ? 1 : 2) ==
+                                               LLVMConstInt(LLVMTypeOf(condition), truth, false);
+    if (!selects && opcode != (truth ? LLVMOr : LLVMAnd))
+        return false;
+    out_terms[0] = LLVMGetOperand(condition, 0);
+    out_terms[1] = LLVMGetOperand(condition, selects && truth ? 2 : 1);
+    return true;
+}
+
+/* Whether something that changes, and is no poll, can give the condition that `truth`. A phi is
+ * what `a && b` leaves, where b has a block of its own. */
+static bool is_counted(const struct taint *taint, LLVMValueRef condition, bool truth)
+{
+    LLVMValueRef terms[2];
+    if (!map_get(&taint->values, condition))
+        return !is_invariant(taint, condition, 0);
+    if (find_terms(condition, truth, terms))
+        return is_counted(taint, terms[0], truth) || is_counted(taint, terms[1], truth);
+    for (unsigned i = 0; LLVMIsAPHINode(condition) && i < LLVMCountIncoming(condition); i++) {
+        const struct node *from = flow_node(taint->flow, LLVMGetIncomingBlock(condition, i));
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(from->block);
+        if (LLVMGetIncomingValue(condition, i) ==
+                LLVMConstInt(LLVMTypeOf(condition), truth, false) &&
+            from->successors.count == 2 && runs_every_round(taint->header, from) &&
+            !map_get(&taint->values, branch) && !is_invariant(taint, LLVMGetCondition(branch), 0))
+            return true;
+    }
+    return false;
+}
+
+static bool exits_by_itself(const struct taint *taint, const struct node *node, size_t successor)
+{
+    return node->successors.count == 2 && runs_every_round(taint->header, node) &&
+           is_counted(taint, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block)),
+                      successor == 0);
 }
 
 static bool ends_on_poll(struct taint taint)
@@ -206,20 +239,20 @@ static bool ends_on_poll(struct taint taint)
             changed |= spread_taint(&taint, flow->nodes[i]);
     }
     const struct node *latch = flow->nodes[header->end - 1];
-    bool waits = false, exits = false, is_counted = false;
+    bool waits = false, exits = false, ends = false;
     for (unsigned i = header->index; i < header->end; i++) {
         const struct node *node = flow->nodes[i];
         for (size_t s = 0; s < node->successors.count; s++) {
             if (subtree_holds(header, node->successors.items[s]))
                 continue;
             exits = true;
-            is_counted |= taint.trusts_counters && exits_by_itself(&taint, node);
+            ends |= taint.trusts_counters && exits_by_itself(&taint, node, s);
             waits |= map_get(&taint.values, LLVMGetBasicBlockTerminator(node->block)) ||
                      (taint.control && !node_dominates(node, latch));
         }
     }
     map_free(&taint.values);
-    return (waits && !is_counted) || !exits;
+    return (waits && !ends) || !exits;
 }
 
 bool loop_waits(const struct flow *flow, const struct node *header)
@@ -269,7 +302,7 @@ static LLVMValueRef swap_compared_by(LLVMValueRef comparison)
 static LLVMValueRef swap_deciding(LLVMValueRef condition, bool truth)
 {
     LLVMOpcode opcode = opcode_of(condition);
-    LLVMValueRef decisive = LLVMConstInt(LLVMTypeOf(condition), truth, false);
+    LLVMValueRef terms[2];
     if (opcode == LLVMICmp && LLVMGetICmpPredicate(condition) == (truth ? LLVMIntEQ : LLVMIntNE))
         return swap_compared_by(condition);
     if (opcode == LLVMFCmp &&
@@ -278,11 +311,8 @@ static LLVMValueRef swap_deciding(LLVMValueRef condition, bool truth)
     if (opcode == LLVMXor &&
         LLVMGetOperand(condition, 1) == LLVMConstAllOnes(LLVMTypeOf(condition)))
         return swap_deciding(LLVMGetOperand(condition, 0), !truth);
-    unsigned other = opcode == LLVMSelect && truth ? 2 : 1;
-    if (opcode == (truth ? LLVMOr : LLVMAnd) ||
-        (opcode == LLVMSelect && LLVMGetOperand(condition, truth ? 1 : 2) == decisive))
-        return swap_deciding(LLVMGetOperand(condition, 0), truth)
-                   ?: swap_deciding(LLVMGetOperand(condition, other), truth);
+    if (find_terms(condition, truth, terms))
+        return swap_deciding(terms[0], truth) ?: swap_deciding(terms[1], truth);
     return truth ? swap_behind(condition, SWAP_SUCCEEDED) : NULL;
 }
 
@@ -348,18 +378,26 @@ static bool ends_with_update(const struct taint *loop, const struct node *node)
     return follows;
 }
 
-bool loop_may_spin(const struct flow *flow, const struct node *header)
+bool loop_polls_one_address(const struct flow *flow, const struct node *header)
 {
-    struct taint loop = {
-        .flow = flow, .header = header, .needs_writer = true, .trusts_counters = true};
-    for (unsigned i = header->index; i < header->end; i++) {
-        if (ends_with_update(&loop, flow->nodes[i]))
-            return false;
+    const struct taint loop = {.flow = flow, .header = header};
+    for (unsigned i = header->index; i < header->end; i++)
         FOR_BLOCK (poll, flow->nodes[i]->block)
             if (address_of(poll) && may_watch_others(poll) &&
                 is_invariant(&loop, address_of(poll), 0))
-                loop.trusts_counters = false;
-    }
+                return true;
+    return false;
+}
+
+bool loop_may_spin(const struct flow *flow, const struct node *header)
+{
+    const struct taint loop = {.flow = flow,
+                               .header = header,
+                               .needs_writer = true,
+                               .trusts_counters = !loop_polls_one_address(flow, header)};
+    for (unsigned i = header->index; i < header->end; i++)
+        if (ends_with_update(&loop, flow->nodes[i]))
+            return false;
     return ends_on_poll(loop);
 }
 

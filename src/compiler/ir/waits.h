@@ -20,6 +20,8 @@ bool loop_awaits_signal(const struct flow *flow, const struct node *header);
 /* As loop_waits, but only if it may not end until another thread writes: not a delay, a search
  * along an array, or a retried update. Needs two-way branches. */
 bool loop_may_spin(const struct flow *flow, const struct node *header);
+/* Whether it has a volatile or atomic read of the same address in every round. */
+bool loop_polls_one_address(const struct flow *flow, const struct node *header);
 /* As loop_waits, with every load from global memory taken for a poll. */
 bool loop_ends_on_load(const struct flow *flow, const struct node *header);
 /* Whether the loop does nothing but reread the same global addresses. */

@@ -14,7 +14,10 @@ __device__ int warp_sum(int x)
     return x;
 }
 
-__device__ int thread_number() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int thread_number()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
 
 KERNEL(together_block_sums)
 {
@@ -128,6 +131,15 @@ KERNEL(together_updates)
     for (seen = *b; seen < n && (assumed = atomicCAS(b, seen, n)) != seen;)
         seen = assumed;
     b[thread_number()] = seen;
+}
+
+KERNEL(together_search)
+{
+    const volatile int *states = b;
+    int i = thread_number();
+    while (i < n && states[a[i]] < n)
+        i++;
+    b[thread_number()] = i;
 }
 
 KERNEL(together_grid_barriers)

@@ -12,9 +12,9 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/effects.h"
 
-/* A spin that has gone round so often is taken to be waiting. Most loops that only look like one
- * end sooner, and lanes that do wait for each other pay this once in a zone. */
-enum { PATIENT_ROUNDS = 64 };
+/* A spin that has gone round so often is taken to be waiting, and lanes pay that once in a zone.
+ * One whose addresses change is more likely a search, which should stay in lockstep. */
+enum { ROUNDS_AT_ONE_ADDRESS = 64, ROUNDS_OF_SEARCH = 1024 };
 
 struct maker {
     struct unit *unit;
@@ -130,15 +130,15 @@ static LLVMValueRef add_stop_at_call(const struct maker *maker, LLVMValueRef cal
     return mask;
 }
 
-static LLVMValueRef build_waits_long(const struct maker *maker, LLVMValueRef rounds)
+static LLVMValueRef build_waits_long(const struct maker *maker, LLVMValueRef rounds, int most)
 {
     struct unit *unit = maker->unit;
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef count = LLVMBuildLoad2(builder, int_type(unit, 32), rounds, "");
     store(unit, build_by(unit, count, LLVMAdd, 1), rounds);
-    return LLVMBuildAnd(
-        builder, LLVMBuildICmp(builder, LLVMIntUGE, count, const_int(unit, 32, PATIENT_ROUNDS), ""),
-        build_lacks_lanes(maker, const_int(unit, 32, -1)), "");
+    return LLVMBuildAnd(builder,
+                        LLVMBuildICmp(builder, LLVMIntUGE, count, const_int(unit, 32, most), ""),
+                        build_lacks_lanes(maker, const_int(unit, 32, -1)), "");
 }
 
 /* Only a spin parks in lockstep. The others have a stop so that the loose copy has no loop which a
@@ -158,7 +158,8 @@ static void add_stop_in_loop(const struct maker *maker, struct zone_loop loop)
     LLVMPositionBuilderAtEnd(unit->builder, go);
     LLVMBuildBr(unit->builder, loop.latch);
     LLVMPositionBuilderAtEnd(unit->builder, before);
-    LLVMValueRef parks = rounds ? build_waits_long(maker, rounds) : const_int(unit, 1, 0);
+    int most = loop.polls_one_address ? ROUNDS_AT_ONE_ADDRESS : ROUNDS_OF_SEARCH;
+    LLVMValueRef parks = rounds ? build_waits_long(maker, rounds, most) : const_int(unit, 1, 0);
     add_stop(maker, NULL, const_int(unit, 32, 0), parks, go, loop.latch);
 }
 

@@ -137,7 +137,8 @@ static void add_calls(struct unit *unit, struct zone *zone, LLVMBasicBlockRef bl
 static void add_loop(struct zone *zone, const struct flow *flow, const struct node *header,
                      bool spins)
 {
-    struct zone_loop loop = {.spins = spins};
+    struct zone_loop loop = {.spins = spins,
+                             .polls_one_address = loop_polls_one_address(flow, header)};
     for (size_t p = 0; p < header->predecessors.count; p++) {
         const struct node *from = header->predecessors.items[p];
         *(subtree_holds(header, from) ? &loop.latch : &loop.before) = from->block;

@@ -55,7 +55,7 @@ enum { MOST_CARRIED = 3 }; /* the operands of a meeting or barrier that a parked
 
 struct zone_loop {
     LLVMBasicBlockRef before, latch;
-    bool spins;
+    bool spins, polls_one_address;
 };
 typedef ARRAY(struct zone_loop) loop_list;
 
