@@ -120,6 +120,7 @@ static void test_pools()
         CHECK_CUDA(cudaMemPoolImportFromShareableHandle(&current, (void *)(long)descriptor,
                                                         properties.handleTypes, 0));
         void *imported;
+        CHECK_FAILS(cudaMemPoolImportPointer(&imported, usual, &exported), cudaErrorInvalidValue);
         CHECK_CUDA(cudaMemPoolImportPointer(&imported, current, &exported));
         CHECK_CUDA(cudaFree(imported));
     }

@@ -29,9 +29,23 @@ hipError_t hipIpcGetMemHandle(hipIpcMemHandle_t *handle, void *devPtr)
     return API(export(handle, devPtr), handle, devPtr);
 }
 
+/* CUDA imports a pointer only into the pool that it is from, and programs find that pool by trying.
+ * The CPU's exports have room for its identity at their end. */
+enum { IDENTITY_OFFSET = sizeof(struct memory_export) - sizeof(uint64_t) };
+
+static hipError_t export_pointer(hipMemPoolPtrExportData *out_export, const void *address)
+{
+    struct allocation allocation;
+    TRY(export(out_export, address));
+    if (backend->shares_host_memory && memory_find(address, &allocation))
+        memcpy(out_export->reserved + IDENTITY_OFFSET, &(uint64_t){pool_identity_of(&allocation)},
+               sizeof(uint64_t));
+    return hipSuccess;
+}
+
 hipError_t hipMemPoolExportPointer(hipMemPoolPtrExportData *export_data, void *dev_ptr)
 {
-    return API(export(export_data, dev_ptr), export_data, dev_ptr);
+    return API(export_pointer(export_data, dev_ptr), export_data, dev_ptr);
 }
 
 static hipError_t import(const struct memory_export *export, struct allocation model,
@@ -152,7 +166,11 @@ static hipError_t import_pointer(void **out_address, hipMemPool_t handle, const 
     struct pool *pool = pool_find(handle);
     if (!out_address || !pool || !export)
         return hipErrorInvalidValue;
-    struct device *device = device_at(pool_settings(pool).properties.location);
+    struct pool_settings settings = pool_settings(pool);
+    if (this_thread.in_cuda_call &&
+        memcmp((const char *)export + IDENTITY_OFFSET, &settings.identity, sizeof(uint64_t)) != 0)
+        return hipErrorInvalidValue;
+    struct device *device = device_at(settings.properties.location);
     struct allocation imported;
     TRY(import(export, (struct allocation){.device = device}, &imported));
     *out_address = imported.range.base;
@@ -169,6 +187,7 @@ hipError_t hipMemPoolImportPointer(void **dev_ptr, hipMemPool_t mem_pool,
 struct pool_file {
     uint32_t magic;
     int32_t device;
+    uint64_t identity;
     unsigned char access[MAX_DEVICES];
 };
 
@@ -183,7 +202,9 @@ static hipError_t export_pool(void *out_descriptor, hipMemPool_t handle,
     struct pool_settings settings = pool_settings(pool);
     if (settings.properties.handleTypes != type)
         return hipErrorInvalidValue;
-    struct pool_file contents = {.magic = POOL_MAGIC, .device = settings.properties.location.id};
+    struct pool_file contents = {.magic = POOL_MAGIC,
+                                 .device = settings.properties.location.id,
+                                 .identity = settings.identity};
     memcpy(contents.access, settings.access, sizeof contents.access);
     int file = DESCRIPTOR(memfd_create("rosehip-pool", MFD_CLOEXEC));
     if (file < 0)
@@ -216,6 +237,7 @@ static hipError_t import_pool(hipMemPool_t *out_pool, const void *descriptor,
         .handleTypes = type,
         .location = {hipMemLocationTypeDevice, contents.device},
     });
+    settings.identity = contents.identity;
     memcpy(settings.access, contents.access, sizeof settings.access);
     return pool_create(&settings, out_pool);
 }

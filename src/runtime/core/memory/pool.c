@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+#include <unistd.h>
 
 enum {
     BUCKETS = 4 * 64, /* four to each doubling of size */
@@ -50,7 +51,9 @@ __attribute__((constructor)) static void register_lock(void)
 
 struct pool_settings pool_default_settings(const hipMemPoolProps *properties)
 {
+    static atomic_uint count;
     struct pool_settings settings = {.properties = *properties,
+                                     .identity = (uint64_t)getpid() << 32 | count++,
                                      .follow_event_dependencies = 1,
                                      .allow_opportunistic = 1,
                                      .allow_internal_dependencies = 1};
@@ -295,6 +298,12 @@ static hipError_t take_back(struct allocation *allocation, struct stream *stream
 }
 
 static const struct allocation_owner owned_by_pool = {.take_back = take_back};
+
+uint64_t pool_identity_of(const struct allocation *allocation)
+{
+    const struct block *block = allocation->owner_data;
+    return allocation->owner == &owned_by_pool ? block->pool->settings.identity : 0;
+}
 
 static void move_point(struct free_point *point, uint64_t stream_id, uint64_t frees)
 {

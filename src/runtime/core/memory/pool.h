@@ -12,6 +12,7 @@ struct pool;
 /* What a program can set, and what goes with a pool to another process. */
 struct pool_settings {
     hipMemPoolProps properties;
+    uint64_t identity; /* among the pools of all processes; never 0 */
     uint64_t release_threshold;
     int follow_event_dependencies, allow_opportunistic, allow_internal_dependencies;
     unsigned char access[MAX_DEVICES]; /* hipMemAccessFlags */
@@ -27,6 +28,9 @@ hipError_t pool_destroy(hipMemPool_t handle);
 /* NULL if the handle is null, stale or foreign. */
 struct pool *pool_find(hipMemPool_t handle);
 struct pool_settings pool_settings(struct pool *pool);
+
+/* That of the pool which the allocation is from, or 0. */
+uint64_t pool_identity_of(const struct allocation *allocation);
 
 /* The device's default pool, and the one that hipMallocAsync uses. */
 hipError_t pool_default(struct device *device, hipMemPool_t *out_handle);
