@@ -315,6 +315,7 @@ const struct pass cpu_passes[] = {
     {TIER_PASS, .analyse = choose_tier, .print = print_tier, .wanted = is_optimized},
     {"quick-finishing", .group = quick_finishing, .wanted = is_quick},
     {"finishing", .group = finishing, .wanted = is_good},
+    {"spell-out-bfloats", .change = spell_out_bfloats},
     {"define-bfloat-rounding", .change = define_bfloat_rounding},
     {"lowering", .group = lowering, .wanted = is_optimized},
     {"hide-rotation-counts", .change = hide_rotation_counts},
