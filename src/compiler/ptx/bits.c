@@ -130,9 +130,11 @@ static LLVMValueRef keep_low_bits(struct ptx_instruction *in, struct ptx_type ty
     return shift(in, shift(in, value, LLVMShl, spare), LLVMAShr, spare);
 }
 
-static LLVMValueRef read_byte(struct ptx_instruction *in, unsigned index)
+/* A field's start or length. The chip reads only the low byte, but all of it for 64 bits. */
+static LLVMValueRef read_place(struct ptx_instruction *in, unsigned index, struct ptx_type type)
 {
-    return build_by(in->unit, ptx_read_word(in, index), LLVMAnd, UINT8_MAX);
+    LLVMValueRef place = ptx_read_word(in, index);
+    return type.bits > WORD_BITS ? place : build_by(in->unit, place, LLVMAnd, UINT8_MAX);
 }
 
 static void lower_extract(struct ptx_instruction *in)
@@ -140,8 +142,9 @@ static void lower_extract(struct ptx_instruction *in)
     struct ptx_type type = ptx_take_type(in, "s32 u32 s64 u64");
     ptx_expect_operands(in, 4, 4);
     LLVMValueRef value = ptx_read(in, 1, type.llvm);
-    value = shift(in, value, type.class == PTX_SIGNED ? LLVMAShr : LLVMLShr, read_byte(in, 2));
-    ptx_write(in, 0, keep_low_bits(in, type, value, read_byte(in, 3)));
+    value =
+        shift(in, value, type.class == PTX_SIGNED ? LLVMAShr : LLVMLShr, read_place(in, 2, type));
+    ptx_write(in, 0, keep_low_bits(in, type, value, read_place(in, 3, type)));
 }
 
 static void lower_insert(struct ptx_instruction *in)
@@ -150,8 +153,8 @@ static void lower_insert(struct ptx_instruction *in)
     struct ptx_type type = ptx_take_type(in, "b32 b64");
     ptx_expect_operands(in, 5, 5);
     LLVMValueRef field = ptx_read(in, 1, type.llvm), rest = ptx_read(in, 2, type.llvm);
-    LLVMValueRef start = read_byte(in, 3);
-    LLVMValueRef mask = shift(in, low_ones(in, type.llvm, read_byte(in, 4)), LLVMShl, start);
+    LLVMValueRef start = read_place(in, 3, type);
+    LLVMValueRef mask = shift(in, low_ones(in, type.llvm, read_place(in, 4, type)), LLVMShl, start);
     field = LLVMBuildAnd(builder, shift(in, field, LLVMShl, start), mask, "");
     rest = LLVMBuildAnd(builder, rest, LLVMBuildNot(builder, mask, ""), "");
     ptx_write(in, 0, LLVMBuildOr(builder, field, rest, ""));

@@ -59,8 +59,14 @@ static LLVMValueRef real_to_integer(struct ptx_instruction *in, LLVMValueRef rea
     LLVMValueRef whole =
         build_intrinsic(in->unit, to_signed || is_short ? "llvm.fptosi.sat" : "llvm.fptoui.sat",
                         TYPES(type, LLVMTypeOf(real)), VALUES(real));
-    return is_short ? ptx_resize(in, ptx_clamp(in, whole, to.bits, to_signed), to.bits, false)
-                    : whole;
+    if (!is_short)
+        return whole;
+    whole = ptx_resize(in, ptx_clamp(in, whole, to.bits, to_signed), to.bits, false);
+    if (LLVMTypeOf(real) == float_type(in))
+        return whole;
+    /* From a double, a NaN gives the top bit at every width. */
+    LLVMValueRef is_nan = LLVMBuildFCmp(in->builder, LLVMRealUNO, real, real, "");
+    return ptx_select(in, is_nan, int_like(to.llvm, 1 << (to.bits - 1)), whole);
 }
 
 /* Clamps two words, and shifts them into a third. */
@@ -224,7 +230,8 @@ static void lower_conversion(struct ptx_instruction *in)
     struct ptx_type to = ptx_take_type(in, CONVERTED);
     struct ptx_type from =
         ptx_take_type(in, is_vector(to.llvm) ? "f32" : "s8 u8 " PTX_INTEGERS " f16 bf16 f32 f64");
-    bool flushes = ptx_take(in, "ftz");
+    /* The chip ignores it on the way to a half. */
+    bool flushes = ptx_take(in, "ftz") && LLVMGetTypeKind(to.llvm) != LLVMHalfTypeKind;
     unsigned count = is_vector(to.llvm) ? 3 : 2;
     ptx_expect_operands(in, count, count);
     LLVMValueRef result;

@@ -27,11 +27,30 @@ static struct operation read_sources(struct ptx_instruction *in, const char *typ
 
 enum arithmetic { ADD, SUBTRACT, MULTIPLY, FUSE, DIVIDE, RECIPROCAL, ROOT };
 
+/* llvm.fma would round twice on a CPU. */
+static LLVMValueRef fuse_bfloats(struct ptx_instruction *in, const LLVMValueRef *sources)
+{
+    struct unit *unit = in->unit;
+    LLVMTypeRef type = LLVMTypeOf(sources[0]), word = int_type(unit, 32);
+    LLVMValueRef results = LLVMConstNull(word);
+    for (unsigned i = 0; i < type_bits(unit, type) / 16; i++) {
+        LLVMValueRef bits[MOST_SOURCES];
+        for (unsigned k = 0; k < MOST_SOURCES; k++)
+            bits[k] = ptx_field(in, reinterpret(unit, sources[k], word), i, 16, false);
+        LLVMValueRef one =
+            build_const_call(unit, "__rosehip_bfloat16_fma", word, bits, MOST_SOURCES);
+        results = LLVMBuildOr(in->builder, results, build_by(unit, one, LLVMShl, 16L * i), "");
+    }
+    return reinterpret(unit, results, type);
+}
+
 static LLVMValueRef build_nearest(struct ptx_instruction *in, enum arithmetic arithmetic,
                                   LLVMValueRef *sources)
 {
     static const LLVMOpcode opcodes[] = {
         [ADD] = LLVMFAdd, [SUBTRACT] = LLVMFSub, [MULTIPLY] = LLVMFMul, [DIVIDE] = LLVMFDiv};
+    if (arithmetic == FUSE && ptx_has(in->line, "bf16 bf16x2"))
+        return fuse_bfloats(in, sources);
     if (arithmetic == FUSE)
         return ptx_intrinsic(in, "llvm.fma", sources, 3);
     if (arithmetic == ROOT)
