@@ -5,6 +5,7 @@
 
 #include "tools/hipcc/tokens.h"
 
+#include <ctype.h>
 #include <stdint.h>
 
 struct word {
@@ -147,12 +148,44 @@ static bool is_idle_device_attribute(const struct source *source, size_t i)
     return has(source, i, DEVICE_ATTRIBUTE) && (of_lambda || of_shared);
 }
 
+static bool starts_assembly(const struct source *source, size_t i)
+{
+    return has(source, i, "asm") || has(source, i, "__asm") || has(source, i, "__asm__");
+}
+
+/* PTX may name a register with one %, as in %laneid, where Clang wants two. Clang takes %r1 for an
+ * operand with a modifier, which it is in host code. So such names stay, unless `all` is set. */
+static void escape_registers(struct source *source, size_t keyword, bool all)
+{
+    size_t i = keyword;
+    while (at(source, i).size && !has_any(source, i, ":;"))
+        i++;
+    for (bool has_operands = has(source, i, ":"); has_operands && --i > keyword;) {
+        struct text escaped = {0};
+        for (const char *c = spelling(source, i); *c; c++) {
+            text_append(&escaped, c, 1);
+            if (*c != '%')
+                continue;
+            bool is_name = isalpha((unsigned char)c[1]) || c[1] == '_' || c[1] == '$';
+            bool may_be_operand = is_name && (isdigit((unsigned char)c[2]) || c[2] == '[');
+            if (c[1] == '%' || (is_name && (all || !may_be_operand)))
+                text_add(&escaped, "%");
+            c += c[1] == '%';
+        }
+        if (escaped.size != at(source, i).size)
+            put(source, i, formatted("%s", text_string(&escaped)));
+        text_free(&escaped);
+    }
+}
+
 void dialect_rewrite(struct text *text)
 {
     struct source source = read_source(text);
     for (size_t i = 0; i < source.words.count; i++) {
         if (opens_launch(&source, i))
             join_chevrons(&source, i);
+        else if (starts_assembly(&source, i))
+            escape_registers(&source, i, false);
         else if (is_stray_hint(&source, i) || is_idle_device_attribute(&source, i))
             put(&source, i, "");
     }
@@ -194,7 +227,7 @@ static bool is_users(const struct source *source, size_t i)
 /* A function is for each side that any of its declarations names. */
 static void unite_declarations(struct source *source, struct places places)
 {
-    if (!is_users(source, places.note) ||
+    if (places.note == NOWHERE || is_users(source, places.note) != is_users(source, places.error) ||
         find_before(source, places.error, GLOBAL_ATTRIBUTE) != NOWHERE ||
         find_before(source, places.note, GLOBAL_ATTRIBUTE) != NOWHERE)
         return;
@@ -312,6 +345,16 @@ static void name_template(struct source *source, struct places places)
     }
 }
 
+/* The error points into the string, at a name such as %r10. */
+static void escape_numbered_registers(struct source *source, struct places places)
+{
+    size_t keyword = places.error;
+    while (at(source, keyword).size && !starts_assembly(source, keyword))
+        keyword--;
+    if (at(source, keyword).size)
+        escape_registers(source, keyword, true);
+}
+
 static const struct remedy {
     const char *error, *note; /* words of each */
     void (*mend)(struct source *source, struct places places);
@@ -326,6 +369,7 @@ static const struct remedy {
     {"reference to overloaded function could not be resolved", NULL, name_template},
     {"reference to non-static member function must be called", NULL, name_template},
     {"variable-sized object may not be initialized", NULL, clear_array},
+    {"invalid operand number in inline asm", NULL, escape_numbered_registers},
 };
 
 /* The token at the "<stdin>:LINE:COLUMN:" that starts a diagnostic. */
@@ -386,7 +430,12 @@ bool dialect_mend(struct text *text, const char *diagnostics)
 bool dialect_would_help(const char *diagnostics)
 {
     static const char *const signs[] = {
-        "<< <", ">> >", "'#pragma unroll", "(lambda at ", "not allowed on non-static local",
+        "<< <",
+        ">> >",
+        "'#pragma unroll",
+        "(lambda at ",
+        "invalid % escape",
+        "not allowed on non-static local",
     };
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strstr(diagnostics, signs[i]))
