@@ -33,11 +33,11 @@ __global__ void barrier_in_arms(Shared *all)
     unsigned *out = all[blockIdx.x].out;
     if (t % 2) {
         cells[t] = 3 * t;
-        __barrier_sync(0);
+        __syncthreads();
         out[t] = cells[THREADS - 1 - t];
     } else {
         cells[t] = t * t;
-        __barrier_sync(0);
+        __syncthreads();
         out[t] = cells[THREADS - 1 - t] + 1;
     }
 }

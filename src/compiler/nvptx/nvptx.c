@@ -129,6 +129,7 @@ static const struct pass passes[] = {
     {"flatten-branches", .change = nvptx_flatten_branches},
     {"drop-barrier-fences", .change = nvptx_drop_barrier_fences},
     {"rejoin-lanes", .change = nvptx_rejoin_lanes, .wanted = promises_lockstep},
+    {"unalign-barriers", .change = nvptx_unalign_barriers, .wanted = is_cuda},
     {"separate-meetings", .change = nvptx_separate_meetings, .wanted = wave_is_wider},
     {"add-hidden-parameters", .change = nvptx_add_hidden_parameters},
     {"keep-lockstep", .change = nvptx_keep_lockstep, .wanted = warp_is_wave,

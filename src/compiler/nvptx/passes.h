@@ -57,6 +57,9 @@ void nvptx_note_waits(struct unit *unit);
 /* Adds a wave barrier to the joins at which plain loads and stores could tell lanes apart. */
 void nvptx_rejoin_lanes(struct unit *unit);
 
+/* CUDA: lets the lanes of a warp come to __syncthreads in both arms of a branch. */
+void nvptx_unalign_barriers(struct unit *unit);
+
 /* Wave64: adds a wave barrier between accesses that could tell the halves of a wave apart. A kernel
  * that counts on a kind of launch gets the numbers of NVIDIA_APART_MARK as an attribute.
  */

@@ -265,7 +265,8 @@ int main()
         program.kernel<<<BLOCKS, program.shape>>>(got);
         CHECK_KERNELS();
         for (unsigned b = 0; b < BLOCKS; b++) {
-            CHECK(memcmp(got[b].out, wanted[b].out, sizeof got[b].out) == 0);
+            for (unsigned t = 0; t < MOST_THREADS; t++)
+                CHECK_EQ(got[b].out[t], wanted[b].out[t]);
             CHECK_EQ(got[b].total, wanted[b].total);
         }
     }
