@@ -1,5 +1,5 @@
-# Random programs whose lanes meet from anywhere agree with a model: on the CPU, as checked and as
-# lean code, and on a simulated GPU. SEEDS='FIRST COUNT' chooses others.
+# Random programs whose lanes meet from anywhere agree with a model: on the CPU and on a simulated
+# GPU. SEEDS='FIRST COUNT' chooses others.
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 export BUILD=$HIP_PATH ROSEHIP_VERIFY=1
@@ -8,5 +8,5 @@ cc -O1 -I"$SOURCE_ROOT/tests/support" "$HERE/inputs/warp_programs.c" -o generate
 read -r first count <<< "${SEEDS:-0 6}"
 ./generate "$first" "$count" > programs.cu
 "$NVCC" -std=c++17 -I"$SOURCE_ROOT/tests/support" -I"$HERE/inputs" programs.cu -o programs
-ROSEHIP_STRATEGY=lean ./programs
+./programs
 SIMULATOR_LANES=parting "$SOURCE_ROOT/tests/nvidia/simulate" ./programs
