@@ -2,6 +2,7 @@
 #ifndef ROSEHIP_CUDA_PIPELINE_H
 #define ROSEHIP_CUDA_PIPELINE_H
 
+#include "cuda_awbarrier.h"
 #include "cuda_pipeline_primitives.h"
 
 #if defined(__clang__) && defined(__CUDA__)
@@ -33,6 +34,7 @@ class pipeline
     {
         __pipeline_wait_prior(Pending);
     }
+    __ROSEHIP_DEVICE void arrive_on(awbarrier &barrier) { __pipeline_arrive_on(&barrier.word_); }
 
   private:
     size_t batches_;

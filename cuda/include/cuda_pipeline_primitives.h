@@ -5,7 +5,7 @@
 
 #if defined(__clang__) && defined(__CUDA__)
 
-#include "device_functions.h"
+#include "cuda_awbarrier_primitives.h"
 
 #if __CUDA_ARCH__ >= 800
 
@@ -64,6 +64,12 @@ __ROSEHIP_DEVICE void __pipeline_commit() {}
 __ROSEHIP_DEVICE void __pipeline_wait_prior(size_t) {}
 
 #endif
+
+/* Keeps the barrier's phase from ending before this thread's copies have. */
+__ROSEHIP_DEVICE void __pipeline_arrive_on(__mbarrier_t *barrier)
+{
+    asm volatile("cp.async.mbarrier.arrive.b64 [%0];" ::"l"(barrier) : "memory");
+}
 
 namespace __rosehip
 {

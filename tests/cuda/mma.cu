@@ -265,6 +265,15 @@ __global__ void copy_parts(const unsigned short *numbers)
     memcpy_async(*(uint2 *)own[t], *(const uint2 *)(numbers + 4 * t), pipe);
     pipe.commit_and_wait();
     EXPECT(own[t][1] == 4 * t + 1);
+
+    __shared__ nvcuda::experimental::awbarrier barrier;
+    if (t == 0)
+        init(&barrier, 32);
+    __syncwarp();
+    memcpy_async(*(uint4 *)own[t], *(const uint4 *)(numbers + 8 * t), pipe);
+    pipe.arrive_on(barrier);
+    barrier.arrive_and_wait();
+    EXPECT(own[31 - t][7] == 255 - 8 * t && barrier.timed_wait_parity(false, 100));
 }
 
 int main()

@@ -144,8 +144,8 @@ __ROSEHIP_REDUCTIONS(unsigned)
 template <unsigned Size, class T, class Operator>
 __ROSEHIP_DEVICE T reduce(const wide_tile<Size> &tile, T value, Operator &op)
 {
-    return folds::butterfly<wide_tile<Size>::warps>(warp_tile(),
-                         tile.of_each_warp(folds::reduce(warp_tile(), value, op)), op);
+    return folds::butterfly<wide_tile<Size>::warps>(
+        warp_tile(), tile.of_each_warp(folds::reduce(warp_tile(), value, op)), op);
 }
 
 /* Combines `value` into a cuda::atomic or atomic_ref, and gives what that held. `{}` is the relaxed
