@@ -138,6 +138,9 @@ enum check_service {
      * that it is for, and taints 1 if it waits. */
     CHECK_ARRIVAL,
     CHECK_DEPARTURE,
+    CHECK_ASYNC_START,  /* after the accesses of cp.async; addresses are its targets */
+    CHECK_ASYNC_COMMIT, /* closes each lane's group of those */
+    CHECK_ASYNC_WAIT,   /* the argument is how many of its latest groups stay pending */
     CHECK_SERVICE_COUNT,
 };
 

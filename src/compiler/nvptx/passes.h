@@ -29,7 +29,8 @@ void nvptx_promote_fragments(struct unit *unit);
 /* Stops LLVM from unrolling CUDA's loops over tiles, unless the source asks for that. */
 void nvptx_keep_tile_loops(struct unit *unit);
 
-/* In functions with matrix products, lets stores to shared memory wait for the loads of global memory after them.
+/* In functions with matrix products, lets stores to shared memory wait for the loads of global
+ * memory after them.
  */
 void nvptx_load_tiles_first(struct unit *unit);
 

@@ -298,6 +298,10 @@ GANG_SERVICE(serve_access)
 {
     struct block *block = this_block;
     const struct check_site *about = &block->table->sites[site];
+    if (unlikely(async_is_pending(block)) && is_read(about->action))
+        FOR_LANES (lane, mask)
+            async_check_read(block, thread + (uint32_t)lane, site, lanes->addresses[lane],
+                             about->size);
     bool is_plain_row = lanes->follows == UINT64_MAX && !(lanes->tainted & mask) &&
                         !block->signalled && !block->table->lanes_part;
     if (is_plain_row && about->size == WORD_BYTES &&

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { SHARED_SHADOW_SIZE = 256 << 10 };
-
 /* In shared memory a block has all the times that it could use. They start again from 0 while that
  * many are still left. */
 #define SHARED_TIME_SPAN (UINT64_MAX / 2 + 1)
@@ -24,6 +22,7 @@ static void destroy_block(void *data)
     shadow_free(&block->shared);
     map_free(&block->watched);
     map_free(&block->agreements);
+    async_free(block);
     free(block);
     this_block = NULL;
 }
@@ -131,6 +130,7 @@ static void begin_block(void)
     block->barriers = block->agreeing_waves = 0;
     block->tails_seen = 0;
     quiet_begin_block(block);
+    async_forget(block);
     if (block->table->is_cuda)
         warps_begin_block(block);
 
@@ -165,5 +165,8 @@ const struct check_services check_services = {
              [CHECK_PART_OF_WAVE] = serve_part_of_wave,
              [CHECK_MEETING] = serve_meeting,
              [CHECK_ARRIVAL] = serve_arrival,
-             [CHECK_DEPARTURE] = serve_departure},
+             [CHECK_DEPARTURE] = serve_departure,
+             [CHECK_ASYNC_START] = serve_async_start,
+             [CHECK_ASYNC_COMMIT] = serve_async_commit,
+             [CHECK_ASYNC_WAIT] = serve_async_wait},
 };

@@ -2,6 +2,7 @@
 #ifndef ROSEHIP_RUNTIME_CHECK_BLOCK_H
 #define ROSEHIP_RUNTIME_CHECK_BLOCK_H
 
+#include "runtime/check/async_copies.h"
 #include "runtime/check/objects.h"
 #include "runtime/check/operation.h"
 #include "runtime/check/warp.h"
@@ -37,6 +38,7 @@ enum {
     CACHED_OBJECTS = 64,
     CACHED_PAGES = 16,
     CACHED_SITES = 32,
+    SHARED_SHADOW_SIZE = 256 << 10,
     KEPT_BARRIERS = 64,
     KEPT_SOURCES = 32
 };
@@ -93,6 +95,7 @@ struct block {
     struct warp warps[MOST_WAVES];
     bool has_named_barriers; /* or else the next is not in use */
     struct named_barriers named;
+    struct async_copies *async; /* NULL until a kernel has started one */
 };
 
 extern FAST_THREAD_LOCAL struct block *this_block;
@@ -298,6 +301,20 @@ void signals_pass_barrier(struct block *block);
 void signals_free(struct operation *operation);
 /* No operation is left. */
 void signals_forget(void);
+
+/* async_copies.c */
+GANG_SERVICE(serve_async_start);
+GANG_SERVICE(serve_async_commit);
+GANG_SERVICE(serve_async_wait);
+static inline bool async_is_pending(const struct block *block)
+{
+    return block->async && block->async->count;
+}
+/* Only while some copy is. */
+void async_check_read(struct block *block, uint32_t thread, uint32_t site, uint64_t address,
+                      uint64_t size);
+void async_forget(struct block *block);
+void async_free(struct block *block);
 
 /* barriers.c */
 GANG_SERVICE(serve_barrier);

@@ -107,6 +107,9 @@ static bool continues(const struct check_lanes *lanes, uint64_t first, uint64_t 
 
 GANG_SERVICE(serve_copy)
 {
+    FOR_LANES (lane, async_is_pending(this_block) ? mask : 0)
+        async_check_read(this_block, thread + (uint32_t)lane, site + 1, lanes->values[lane],
+                         lanes->sizes[lane]);
     FOR_LANES (lane, race_find_twins(this_block, thread, mask, lanes, true))
         lanes->addresses[lane] = 0; /* it only reads */
     while (mask) {

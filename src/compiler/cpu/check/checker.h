@@ -112,6 +112,10 @@ void taint_private_access(struct checker *c, LLVMValueRef access, LLVMValueRef p
 void check_whole_wave(struct checker *c, LLVMValueRef call);
 void taint_matrix(struct checker *c, LLVMValueRef call);
 
+/* async_copies.c: for the calls of ir/async_marks.h. */
+void instrument_async_mark(struct checker *c, LLVMValueRef mark);
+void remove_async_marks(struct unit *unit);
+
 /* roots.c */
 /* Surveys all functions before they are changed, and emits the table. */
 void find_roots(struct checker *c);

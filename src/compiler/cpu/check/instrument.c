@@ -6,6 +6,7 @@
 #include "compiler/cpu/check/pins.h"
 #include "compiler/cpu/prepare/prepare.h"
 #include "compiler/front/front.h"
+#include "compiler/ir/async_marks.h"
 #include "compiler/ir/effects.h"
 
 static bool follows_taints(const struct checker *c)
@@ -189,6 +190,8 @@ static void instrument_function(struct checker *c, LLVMValueRef function)
             build_release(c, instruction);
         else if (calls_primitive(instruction, PRIMITIVE_MATRIX) && wants(c, CHECK_SYNC))
             check_whole_wave(c, instruction);
+        else if (calls(instruction, ASYNC_MARK))
+            instrument_async_mark(c, instruction);
         instrument_meeting(c, instruction);
     }
     if (follows_taints(c))
@@ -229,6 +232,7 @@ static void instrument(struct unit *unit)
     FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             instrument_function(&c, function);
+    remove_async_marks(unit);
     sites_emit(&c);
 }
 

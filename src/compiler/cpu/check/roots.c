@@ -2,6 +2,7 @@
  * reads need no checking: see runtime/check/quiet.c. */
 #include "compiler/cpu/check/checker.h"
 
+#include "compiler/ir/async_marks.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/kernel_args.h"
@@ -98,6 +99,9 @@ static void note_access(struct survey *survey, LLVMValueRef instruction, uint64_
         note_write(survey, address_of(instruction), intervals);
     else if (LLVMIsAMemIntrinsic(instruction))
         note_write(survey, LLVMGetOperand(instruction, 0), intervals);
+    else if (calls(instruction, ASYNC_MARK) &&
+             !LLVMIsNull(LLVMGetOperand(instruction, ASYNC_TARGET)))
+        note_write(survey, LLVMGetOperand(instruction, ASYNC_TARGET), ALL_INTERVALS);
 }
 
 /* The intervals in which the code after `instruction` lies. */

@@ -71,7 +71,8 @@ static LLVMValueRef join(struct unit *unit, const struct sums *sums, LLVMValueRe
     build_before(unit, user);
     LLVMValueRef whole = LLVMGetPoison(sums->type);
     for (unsigned i = 0; i < sums->count; i++)
-        whole = LLVMBuildInsertElement(unit->builder, whole, sums->at[i], const_int(unit, 32, i), "");
+        whole =
+            LLVMBuildInsertElement(unit->builder, whole, sums->at[i], const_int(unit, 32, i), "");
     return whole;
 }
 
@@ -81,8 +82,8 @@ static bool find_sums(LLVMValueRef vector, struct sums *sums)
     *sums = (struct sums){LLVMTypeOf(vector), .count = LLVMGetVectorSize(LLVMTypeOf(vector))};
     unsigned found = 0;
     for (int64_t index; LLVMIsAInsertElementInst(vector); vector = LLVMGetOperand(vector, 0)) {
-        if (!integer_constant(LLVMGetOperand(vector, 2), &index) || (uint64_t)index >= sums->count ||
-            sums->at[index])
+        if (!integer_constant(LLVMGetOperand(vector, 2), &index) ||
+            (uint64_t)index >= sums->count || sums->at[index])
             return false;
         sums->at[index] = LLVMGetOperand(vector, 1);
         found++;
