@@ -25,7 +25,7 @@ endef
 
 $(call cuda_library,cublas,cublas cublasLt)
 
-CUBLAS_HEADERS := $(addprefix $(TOOLKIT)/include/detail/cublas_,routines.h names.h)
+CUBLAS_HEADERS := $(addprefix $(TOOLKIT)/include/detail/cublas_,routines.h names.h older.h)
 CUBLAS_ENTRIES := $(OBJ)/blas/cublas.o
 PRODUCTS += $(CUBLAS_HEADERS)
 
@@ -63,7 +63,7 @@ $(TOOLKIT)/lib64/libnvToolsExt.so:
 	@echo 'INPUT(libcudart.so)' > $@
 
 # The headers of the libraries that Rosehip lacks. Without them a build might find NVIDIA's.
-REFUSED_HEADERS := $(addprefix $(TOOLKIT)/include/,cublas.h cublasXt.h cudnn.h cufftw.h cufile.h \
+REFUSED_HEADERS := $(addprefix $(TOOLKIT)/include/,cublasXt.h cudnn.h cufftw.h cufile.h \
 	cupti.h curand_mtgp32_host.h curand_mtgp32dc_p_11213.h cusolverDn.h cusolverMg.h cusolverRf.h \
 	cusolverSp.h cusparse.h cusparse_v2.h cusparseLt.h nccl.h npp.h nvjpeg.h nvml.h)
 PRODUCTS += $(REFUSED_HEADERS)

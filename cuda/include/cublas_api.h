@@ -156,6 +156,11 @@ cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode);
 cublasStatus_t cublasSetSmCountTarget(cublasHandle_t handle, int count);
 cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int *count);
 
+/* For cublas.h: the process's own handle, or null if it cannot be made, and the thread's last
+ * error. */
+cublasHandle_t __rosehip_cublas_handle(void);
+cublasStatus_t *__rosehip_cublas_error(void);
+
 /* Copies: Set is from the host, and Get to it. */
 #define __CUBLAS_COPIES(Verb, Int, suffix)                                                         \
     cublasStatus_t cublas##Verb##Vector##suffix(Int n, Int elemSize, const void *x, Int incx,      \

@@ -96,7 +96,8 @@ curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generat
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream);
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator);
 
-/* Normal numbers come in pairs, so their count must be even. */
+/* A count must be a multiple of a quasi-random generator's dimensions. Other generators make normal
+ * numbers in pairs, so a count of those must be even. */
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned int *output, size_t n);
 curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long *output,
                                       size_t n);
@@ -118,10 +119,14 @@ curandStatus_t curandCreatePoissonDistribution(double lambda,
                                                curandDiscreteDistribution_t *distribution);
 curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t distribution);
 
-__CUDA_REFUSED(curandStatus_t, curandGetDirectionVectors32, "the tables of Sobol's generator")
-__CUDA_REFUSED(curandStatus_t, curandGetDirectionVectors64, "the tables of Sobol's generator")
-__CUDA_REFUSED(curandStatus_t, curandGetScrambleConstants32, "the tables of Sobol's generator")
-__CUDA_REFUSED(curandStatus_t, curandGetScrambleConstants64, "the tables of Sobol's generator")
+/* For the device API's Sobol states: tables on the host, for 20,000 dimensions. */
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t *vectors[],
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t *vectors[],
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetScrambleConstants32(unsigned int **constants);
+curandStatus_t curandGetScrambleConstants64(unsigned long long **constants);
+
 __CUDA_REFUSED(curandStatus_t, curandGeneratePoissonMethod, "it")
 __CUDA_REFUSED(curandStatus_t, curandGenerateBinomial, "it")
 __CUDA_REFUSED(curandStatus_t, curandGenerateBinomialMethod, "it")

@@ -6,6 +6,10 @@
 #include "curand.h"
 #include "detail/random.h"
 
+/* Programs count on these. */
+#include <stdlib.h>
+#include <string.h>
+
 /* Normal numbers come in pairs, so a state keeps the second, and which function made it. */
 #define EXTRA_FLAG_NORMAL 1
 #define EXTRA_FLAG_LOG_NORMAL 2

@@ -147,13 +147,13 @@ static void test_vectors()
     CHECK_CUDA(cublasGetMatrix(1, 3, sizeof(float), x, 1, back, 1));
     CHECK(back[0] == 35 && back[1] == -175 && back[2] == 105);
 
-    half *h = managed_array<half>(3), *other = managed_array<half>(3), sum;
+    half *h = managed_array<half>(3), *other = managed_array<half>(3);
     h[0] = 1.0f, h[1] = -5.0f, h[2] = 0.5f;
     CHECK_CUDA(cublasSwapEx(blas, 3, h, CUDA_R_16F, 1, other, CUDA_R_16F, -1));
     CHECK_CUDA(cublasCopyEx(blas, 3, other, CUDA_R_16F, 1, h, CUDA_R_16F, 1));
     CHECK_CUDA(cublasIaminEx(blas, 3, h, CUDA_R_16F, 1, &index));
-    CHECK_CUDA(cublasAsumEx(blas, 3, h, CUDA_R_16F, 1, &sum, CUDA_R_16F, CUDA_R_32F));
-    CHECK(index == 1 && float(sum) == 6.5f);
+    CHECK_CUDA(cublasAsumEx(blas, 3, h, CUDA_R_16F, 1, &result, CUDA_R_32F, CUDA_R_32F));
+    CHECK(index == 1 && result == 6.5f);
     CHECK_CUDA(cublasNrm2Ex(blas, 1, x, CUDA_R_32F, 1, &result, CUDA_R_32F, CUDA_R_32F));
     CHECK_EQ(result, 35);
 }

@@ -133,6 +133,63 @@ static void test_host_api(void *room)
     CHECK_CUDA(curandDestroyGenerator(generator));
 }
 
+static record run_sobol(curandGenerator_t generator, bool is_wide, void *room)
+{
+    const int dimensions = 37, count = 3 * dimensions;
+    record all = {};
+    CHECK_CUDA(curandSetQuasiRandomGeneratorDimensions(generator, dimensions));
+    CHECK_CUDA(curandSetGeneratorOffset(generator, is_wide ? 0x123456789abcdeULL : 0x12345678));
+    CHECK_EQ(curandGenerateUniform(generator, (float *)room, 1), CURAND_STATUS_LENGTH_NOT_MULTIPLE);
+    for (int kind = 0; kind < 4; kind++) {
+        CHECK_CUDA(kind == 1   ? curandGenerateUniformDouble(generator, (double *)room, count)
+                   : kind == 2 ? curandGenerateNormal(generator, (float *)room, count, 1, 2)
+                   : kind == 3
+                       ? curandGenerateLogNormalDouble(generator, (double *)room, count, 1, 0.5)
+                   : is_wide ? curandGenerateLongLong(generator, (unsigned long long *)room, count)
+                             : curandGenerate(generator, (unsigned *)room, count));
+        CHECK_KERNELS();
+        for (int i = 0; i < count; i++) {
+            if (kind >= 2)
+                all.near(kind == 2 ? ((float *)room)[i] : ((double *)room)[i]);
+            else if (kind == 1 || is_wide)
+                all.exact(((unsigned long long *)room)[i]);
+            else
+                all.exact(((unsigned *)room)[i]);
+        }
+    }
+    return all;
+}
+
+static void test_sobol(void *room)
+{
+    curandGenerator_t generator;
+    for (auto create : {curandCreateGenerator, curandCreateGeneratorHost}) {
+        CHECK_CUDA(create(&generator, CURAND_RNG_QUASI_DEFAULT));
+        expect("Sobol32", run_sobol(generator, false, room), 0xa4a48b5e, 1272.852);
+        CHECK_CUDA(create(&generator, CURAND_RNG_QUASI_SOBOL64));
+        expect("Sobol64", run_sobol(generator, true, room), 0x22555b2f, 1386.234);
+    }
+
+    /* Any coordinate of the first points falls once into each cell, and the tables give the same.
+     */
+    const int dimensions = 500, points = 256;
+    unsigned *words = (unsigned *)room, *constants;
+    curandDirectionVectors32_t *vectors;
+    CHECK_CUDA(curandCreateGenerator(&generator, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32));
+    CHECK_CUDA(curandSetQuasiRandomGeneratorDimensions(generator, dimensions));
+    CHECK_CUDA(curandGenerate(generator, words, dimensions * points));
+    CHECK_CUDA(
+        curandGetDirectionVectors32(&vectors, CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6));
+    CHECK_CUDA(curandGetScrambleConstants32(&constants));
+    CHECK_KERNELS();
+    for (int dimension = 0; dimension < dimensions; dimension++, words += points) {
+        bool is_taken[points] = {};
+        for (int i = 0; i < points; i++)
+            REQUIRE((is_taken[words[i] >> 24] ^= true));
+        REQUIRE(words[1] == (vectors[dimension][0] ^ constants[dimension]));
+    }
+}
+
 /* ---- The device API ---- */
 
 template <class State> __device__ void draw_usual(State *state, record &all)
@@ -242,6 +299,7 @@ int main()
 {
     void *room = managed_array<double>(300000);
     test_host_api(room);
+    test_sobol(room);
     test_device_api(room);
     return check_status();
 }

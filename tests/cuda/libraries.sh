@@ -58,6 +58,25 @@ printf '#include <nvtx3/nvToolsExt.h>\nint main(void) { nvtxMarkA("alone"); retu
 build alone.c -o alone
 ./alone
 
+cat > older.c << 'END'
+#include <cublas.h>
+#include <stdio.h>
+
+int main(void)
+{
+    float host[] = {1, 2, 3, 4, 1, 1}, *a;
+    if (cublasInit() || cublasAlloc(6, sizeof *a, (void **)&a) || cublasSetVector(6, sizeof *a, host, 1, a, 1))
+        return 1;
+    cublasStrmm('L', 'u', 'T', 'n', 2, 1, 2, a, 2, a + 4, 2);
+    printf("%g %d", cublasSdot(2, a, 1, a + 4, 1), cublasIsamax(6, a, 1));
+    cublasStrmv('x', 'n', 'n', 2, a, 2, a + 4, 1);
+    printf(" %d", cublasGetError());
+    return cublasGetError() || cublasFree(a) || cublasShutdown();
+}
+END
+build -Wall -Wextra -Werror older.c -o older -lcublas -lcudart
+prints '30 6 7' ./older
+
 echo '#include <cusparse.h>' > sparse.c
 refuses 'Rosehip does not implement cusparse.h' build -c sparse.c
 printf '#include <cufftXt.h>\nint f(void) { return cufftXtSetGPUs(0, 0, 0); }\n' > several.c

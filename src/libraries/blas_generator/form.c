@@ -68,7 +68,12 @@ static const char *stride_type(struct form form)
     return is_hipblas_gemm ? "long long" : spellings[form.face].stride;
 }
 
-static const char *element_type(struct form form, const struct parameter *parameter)
+const char *mode_type(struct form form, enum mode mode)
+{
+    return spellings[form.face].modes[mode];
+}
+
+const char *element_type(struct form form, const struct parameter *parameter)
 {
     enum element type = parameter_type(parameter, form.type, form.is_64);
     if (form.is_ex && parameter->type_rule != TYPE_INDEX)
@@ -172,8 +177,7 @@ static void add_parameter(struct signature *out, struct form form,
     const char *name = parameter->name;
     switch (parameter->kind) {
     case PARAMETER_MODE:
-        text_printf(&out->parameters, ", %s %s", spellings[form.face].modes[parameter->index],
-                    name);
+        text_printf(&out->parameters, ", %s %s", mode_type(form, parameter->index), name);
         text_printf(&out->fields, ", .modes[%u] = (int)%s", parameter->index, name);
         break;
     case PARAMETER_SIZE:

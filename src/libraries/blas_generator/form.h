@@ -28,7 +28,12 @@ struct signature {
 };
 
 void add_name(struct text *out, struct form form);
+const char *mode_type(struct form form, enum mode mode);
+const char *element_type(struct form form, const struct parameter *parameter);
 struct signature signature_of(struct form form);
 void signature_free(struct signature *signature);
+
+/* older.c */
+void add_older_routine(struct text *out, struct form form, const struct signature *signature);
 
 #endif

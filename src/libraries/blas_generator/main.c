@@ -1,5 +1,6 @@
-/* Writes one file to standard output: generate hipblas|rocblas|cublas routines|names|c. The faces
- * have 3,400 entry points between them, which differ only in what the table of routines says. */
+/* Writes one file to standard output: generate hipblas|rocblas|cublas routines|names|older|c. The
+ * faces have 3,400 entry points between them, which differ only in what the table of routines says.
+ */
 #include "libraries/blas_generator/form.h"
 
 #include <stdio.h>
@@ -141,7 +142,7 @@ static void add_variants(struct text *out, struct form form, writer *write)
 int main(int argc, char **argv)
 {
     if (argc != 3) {
-        fputs("Usage: generate hipblas|rocblas|cublas routines|names|c\n", stderr);
+        fputs("Usage: generate hipblas|rocblas|cublas routines|names|older|c\n", stderr);
         return 2;
     }
     const char *library = argv[1];
@@ -152,6 +153,8 @@ int main(int argc, char **argv)
     writer *write = is_header ? add_declaration : add_definition;
     if (strcmp(argv[2], "names") == 0)
         write = add_plain_name;
+    if (strcmp(argv[2], "older") == 0)
+        write = add_older_routine;
     struct text out = {0};
     text_printf(&out, "/* Part of %s.h, generated from Rosehip's table of routines. */\n", library);
     if (!is_header && face == FACE_CUBLAS)

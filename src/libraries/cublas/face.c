@@ -75,7 +75,9 @@ static void settle_transposition(struct call *call)
 
 cublasStatus_t cublas_enter(cublasHandle_t handle, struct call *call, int *out_blame)
 {
-    if (!out_blame && has_blame(routine_of(call)))
+    enum { LARGEST_INVERSE = 32 };
+    if ((!out_blame && has_blame(routine_of(call))) ||
+        (call->id == MATINV && call->sizes[SIZE_N] > LARGEST_INVERSE))
         return CUBLAS_STATUS_INVALID_VALUE;
     for (enum mode mode = 0; mode < MODE_COUNT; mode++)
         call->modes[mode] = rocblas_mode(mode, call->modes[mode]);

@@ -31,6 +31,22 @@ cublasStatus_t cublasDestroy_v2(cublasHandle_t handle)
     return cublas_status_of(rocblas_destroy_handle((rocblas_handle)handle));
 }
 
+cublasHandle_t __rosehip_cublas_handle(void)
+{
+    static _Atomic(cublasHandle_t) shared;
+    cublasHandle_t made, earlier = NULL;
+    if (!shared && cublasCreate_v2(&made) == CUBLAS_STATUS_SUCCESS &&
+        !atomic_compare_exchange_strong(&shared, &earlier, made))
+        cublasDestroy_v2(made);
+    return shared;
+}
+
+cublasStatus_t *__rosehip_cublas_error(void)
+{
+    static _Thread_local cublasStatus_t error;
+    return &error;
+}
+
 /* ---- Settings ---- */
 
 #define DEFINE_SETTING(Name, Type, field, is_valid)                                                \

@@ -1,11 +1,11 @@
 /* cuRAND's host API. rocRAND's statuses have the same values. The order of the numbers, and what a
  * new seed keeps, are those of NVIDIA's library: tests/cuda/curand.cu holds numbers that it gave.
  */
-#include "libraries/common/cuda.h"
+#include "libraries/curand/sobol.h"
 #include "libraries/curand/step.h"
 #include "libraries/rand/discrete.h"
 
-#include <curand.h>
+#include <stdlib.h>
 
 enum { MOST_ENGINES = 81920, MOST_LAMBDA = 400000 };
 
@@ -15,6 +15,8 @@ struct generator {
     enum place place;
     hipStream_t stream;
     bool is_legacy;
+    bool is_wide, is_scrambled; /* these three are Sobol's */
+    uint32_t dimensions;
     /* The offset grows by one for each group that has been finished. A start takes it for a count
      * of groups, but Philox's for one of numbers. */
     uint64_t seed, offset;
@@ -65,8 +67,7 @@ static curandStatus_t create(curandGenerator_t *out_handle, curandRngType_t type
     case CURAND_RNG_PSEUDO_PHILOX4_32_10: algorithm = PHILOX; break;
     case CURAND_RNG_PSEUDO_MTGP32: return refuse("The generator MTGP32");
     case CURAND_RNG_PSEUDO_MT19937: return refuse("The generator MT19937");
-    case CURAND_RNG_QUASI_DEFAULT ... CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
-        return refuse("Sobol's generator in the host API");
+    case CURAND_RNG_QUASI_DEFAULT ... CURAND_RNG_QUASI_SCRAMBLED_SOBOL64: algorithm = SOBOL; break;
     default: return CURAND_STATUS_TYPE_ERROR;
     }
     if (!out_handle)
@@ -76,6 +77,10 @@ static curandStatus_t create(curandGenerator_t *out_handle, curandRngType_t type
         return CURAND_STATUS_ALLOCATION_FAILED;
     generator->algorithm = algorithm;
     generator->place = place;
+    generator->is_wide = type >= CURAND_RNG_QUASI_SOBOL64;
+    generator->is_scrambled =
+        type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 || type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64;
+    generator->dimensions = 1;
     *out_handle = generator->object.handle;
     return CURAND_STATUS_SUCCESS;
 }
@@ -101,6 +106,8 @@ curandStatus_t curandDestroyGenerator(curandGenerator_t handle)
 curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t handle, unsigned long long seed)
 {
     FIND_GENERATOR(handle);
+    if (generator->algorithm == SOBOL)
+        return CURAND_STATUS_TYPE_ERROR;
     generator->is_started &= seed == generator->seed;
     generator->seed = seed;
     return CURAND_STATUS_SUCCESS;
@@ -109,7 +116,7 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t handle, unsi
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t handle, unsigned long long offset)
 {
     FIND_GENERATOR(handle);
-    generator->is_started = false;
+    generator->is_started &= generator->algorithm == SOBOL;
     generator->offset = offset;
     return CURAND_STATUS_SUCCESS;
 }
@@ -118,11 +125,27 @@ curandStatus_t curandSetGeneratorOffset(curandGenerator_t handle, unsigned long 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t handle, curandOrdering_t order)
 {
     FIND_GENERATOR(handle);
+    if (generator->algorithm == SOBOL)
+        return order == CURAND_ORDERING_QUASI_DEFAULT ? CURAND_STATUS_SUCCESS
+                                                      : CURAND_STATUS_OUT_OF_RANGE;
     if (order < CURAND_ORDERING_PSEUDO_BEST || order > CURAND_ORDERING_PSEUDO_DYNAMIC)
         return CURAND_STATUS_OUT_OF_RANGE;
     bool is_legacy = order == CURAND_ORDERING_PSEUDO_LEGACY;
     generator->is_started &= is_legacy == generator->is_legacy;
     generator->is_legacy = is_legacy;
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t handle,
+                                                       unsigned int dimensions)
+{
+    FIND_GENERATOR(handle);
+    if (generator->algorithm != SOBOL)
+        return CURAND_STATUS_TYPE_ERROR;
+    if (dimensions < 1 || dimensions > SOBOL_DIMENSIONS)
+        return CURAND_STATUS_OUT_OF_RANGE;
+    generator->is_started &= dimensions == generator->dimensions;
+    generator->dimensions = dimensions;
     return CURAND_STATUS_SUCCESS;
 }
 
@@ -155,8 +178,22 @@ static struct work work_for(const struct generator *generator, unsigned kind)
                          .step.key = generator->seed};
 }
 
+static curandStatus_t start_sobol(struct generator *generator)
+{
+    curandDirectionVectors64_t *vectors = sobol_directions(generator->dimensions);
+    object_release(generator->states);
+    generator->states = vectors ? buffer_create(generator->place, generator->stream,
+                                                generator->dimensions * sizeof *vectors, vectors)
+                                : NULL;
+    free(vectors);
+    generator->is_started = generator->states != NULL;
+    return generator->is_started ? CURAND_STATUS_SUCCESS : CURAND_STATUS_ALLOCATION_FAILED;
+}
+
 static curandStatus_t start(struct generator *generator)
 {
+    if (generator->algorithm == SOBOL)
+        return start_sobol(generator);
     uint32_t engines = generator->algorithm == MRG32K3A ? MOST_ENGINES : engines_of(generator);
     if (!generator->states)
         generator->states =
@@ -219,12 +256,28 @@ static curandStatus_t fill_groups(struct generator *generator, struct work work,
     return CURAND_STATUS_SUCCESS;
 }
 
+static curandStatus_t fill_points(struct generator *generator, struct work work, size_t points)
+{
+    enum { MOST_THREADS = 1 << 20 };
+    work.step.threads = least_of(points, MOST_THREADS);
+    work.step.groups = points;
+    work.step.counter = generator->offset;
+    work.step.dimensions = generator->dimensions;
+    work.step.is_wide = generator->is_wide;
+    work.step.is_scrambled = generator->is_scrambled;
+    generator->offset += points;
+    return points ? status_of(submit(&work)) : CURAND_STATUS_SUCCESS;
+}
+
 static curandStatus_t fill(curandGenerator_t handle, enum kind kind, void *output, size_t count,
-                           struct parameters parameters)
+                           size_t size, struct parameters parameters)
 {
     FIND_GENERATOR(handle);
-    size_t size = number_bytes(kind), numbers = group_numbers(generator->algorithm, kind);
-    if (is_normal(kind) && count % 2)
+    size_t numbers = group_numbers(generator->algorithm, kind);
+    if (kind == BITS && generator->is_wide != (size == sizeof(uint64_t)))
+        return CURAND_STATUS_TYPE_ERROR;
+    if (generator->algorithm == SOBOL ? count % generator->dimensions
+                                      : is_normal(kind) && count % 2)
         return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
     if (count > PTRDIFF_MAX / size || (uintptr_t)output % size || (count && !output))
         return CURAND_STATUS_OUT_OF_RANGE;
@@ -235,6 +288,8 @@ static curandStatus_t fill(curandGenerator_t handle, enum kind kind, void *outpu
     work.step.output = output;
     if (kind == POISSON)
         PASS_ON(status_of(poisson_tables_lend(&generator->poisson, &work)));
+    if (generator->algorithm == SOBOL)
+        return fill_points(generator, work, count / generator->dimensions);
     size_t head = generator->used ? least_of(count, PHILOX_GROUP - generator->used) : 0;
     size_t groups = (count - head) / numbers, tail = (count - head) % numbers;
     if (head)
@@ -256,9 +311,10 @@ curandStatus_t curandGenerateSeeds(curandGenerator_t handle)
 #define DEFINE_PLAIN(name, Number, kind)                                                           \
     curandStatus_t name(curandGenerator_t generator, Number *output, size_t n)                     \
     {                                                                                              \
-        return fill(generator, kind, output, n, (struct parameters){0});                           \
+        return fill(generator, kind, output, n, sizeof *output, (struct parameters){0});           \
     }
 DEFINE_PLAIN(curandGenerate, unsigned int, BITS)
+DEFINE_PLAIN(curandGenerateLongLong, unsigned long long, BITS)
 DEFINE_PLAIN(curandGenerateUniform, float, UNIFORM_FLOAT)
 DEFINE_PLAIN(curandGenerateUniformDouble, double, UNIFORM_DOUBLE)
 
@@ -266,7 +322,7 @@ DEFINE_PLAIN(curandGenerateUniformDouble, double, UNIFORM_DOUBLE)
     curandStatus_t name(curandGenerator_t generator, Real *output, size_t n, Real mean,            \
                         Real stddev)                                                               \
     {                                                                                              \
-        return fill(generator, kind, output, n,                                                    \
+        return fill(generator, kind, output, n, sizeof *output,                                    \
                     (struct parameters){mean, stddev, .is_log_normal = is_log});                   \
     }
 DEFINE_NORMAL(curandGenerateNormal, float, NORMAL_FLOAT, false)
@@ -285,7 +341,7 @@ curandStatus_t curandGeneratePoisson(curandGenerator_t handle, unsigned int *out
     FIND_GENERATOR(handle);
     if (!is_lambda(lambda))
         return CURAND_STATUS_OUT_OF_RANGE;
-    return fill(handle, POISSON, output, n, (struct parameters){.mean = lambda});
+    return fill(handle, POISSON, output, n, sizeof *output, (struct parameters){.mean = lambda});
 }
 
 _Static_assert(offsetof(struct curandDiscreteDistribution_st, __probability) ==
@@ -307,24 +363,6 @@ curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t distributi
     return rocrand_destroy_discrete_distribution((rocrand_discrete_distribution)distribution)
                ? CURAND_STATUS_NOT_INITIALIZED
                : CURAND_STATUS_SUCCESS;
-}
-
-/* ---- What only other generators do ---- */
-
-curandStatus_t curandGenerateLongLong(curandGenerator_t handle, unsigned long long *output,
-                                      size_t n)
-{
-    (void)output, (void)n;
-    FIND_GENERATOR(handle);
-    return CURAND_STATUS_TYPE_ERROR;
-}
-
-curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t handle,
-                                                       unsigned int dimensions)
-{
-    (void)dimensions;
-    FIND_GENERATOR(handle);
-    return CURAND_STATUS_TYPE_ERROR;
 }
 
 /* ---- The version ---- */

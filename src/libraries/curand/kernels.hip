@@ -11,3 +11,6 @@
 KERNELS(XORWOW, xorwow)
 KERNELS(MRG32K3A, mrg32k3a)
 KERNELS(PHILOX, philox)
+
+#define SOBOL_KERNEL(kind, kind_name, ...) STEP_KERNEL(curand_sobol_##kind_name, sobol_thread, kind)
+CURAND_KINDS(SOBOL_KERNEL, )

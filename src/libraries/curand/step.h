@@ -107,7 +107,11 @@ SHARED void make_numbers(enum algorithm algorithm, enum kind kind, const uint32_
                              : __curand_normal_doubles(in[0], in[1], in[2], in[3]),
                       parameters, out);
     } else {
-        draw(XORWOW, kind, &bits, parameters, out);
+        if (kind == POISSON)
+            bits = parameters->least + __rosehip_draw_alias(bits, parameters->size,
+                                                            parameters->probability,
+                                                            parameters->alias);
+        __builtin_memcpy(out, &bits, sizeof bits);
     }
 }
 
@@ -147,6 +151,80 @@ SHARED void turn_thread(enum algorithm algorithm, enum kind kind, const struct s
             return;
     }
     keep_state(algorithm, step, engine, &state);
+}
+
+/* ---- Sobol's sequence ---- */
+
+enum { SOBOL_BITS = 64 };
+
+/* Index 0 gives the constant that scrambles a dimension. */
+SHARED uint64_t sobol_hash(uint32_t dimension, uint32_t index)
+{
+    struct __rosehip_philox_block block = __rosehip_philox_hash(0, index, dimension);
+    return (uint64_t)block.x << 32 | block.y;
+}
+
+/* The size of the normal number that the two tails beyond it hold so much of. */
+SHARED double normal_of_tails(double tails)
+{
+#ifdef __HIP_DEVICE_COMPILE__
+    return M_SQRT2 * erfcinv(tails);
+#else
+    /* Newton's method, on the logarithm, comes down from a bound. */
+    enum { STEPS = 7 };
+    double x = sqrt(fmax(-log(tails), 0));
+    for (int i = 0; i < STEPS; i++)
+        x += log(erfc(x) / tails) * erfc(x) * exp(x * x) / M_2_SQRTPI;
+    return M_SQRT2 * x;
+#endif
+}
+
+SHARED double normal_of_rank(uint64_t rank, int bits, const struct parameters *parameters)
+{
+    uint64_t middle = 1ULL << (bits - 1);
+    double size = normal_of_tails(
+        ((double)(int64_t)(rank > middle ? 2 * middle - 1 - rank : rank) + 0.5) / (double)middle);
+    double value = fma(rank > middle ? size : -size, parameters->stddev, parameters->mean);
+    return parameters->is_log_normal ? exp(value) : value;
+}
+
+/* A narrow sequence has only the upper half of `point`. */
+SHARED void store_point(enum kind kind, const struct step *step, uint64_t index, uint64_t point)
+{
+    enum { EXACT_BITS = 53 };
+    uint32_t word = (uint32_t)(point >> 32);
+    uint64_t exact = point >> (SOBOL_BITS - EXACT_BITS);
+    if (kind == BITS && step->is_wide)
+        ((uint64_t *)step->output)[index] = point;
+    else if (kind == UNIFORM_DOUBLE)
+        ((double *)step->output)[index] =
+            step->is_wide ? __curand_unit_of_53_bits(exact) : __curand_unit_of_word(word);
+    else if (kind == NORMAL_DOUBLE)
+        ((double *)step->output)[index] = normal_of_rank(
+            step->is_wide ? exact : word, step->is_wide ? EXACT_BITS : 32, &step->parameters);
+    else if (kind == NORMAL_FLOAT)
+        ((float *)step->output)[index] = (float)normal_of_rank(word, 32, &step->parameters);
+    else
+        make_numbers(XORWOW, kind, &word, &step->parameters, (uint32_t *)step->output + index);
+}
+
+/* The output has all the points' first coordinates, then their second ones, and so on. */
+SHARED void sobol_thread(enum kind kind, const struct step *step, uint32_t thread)
+{
+    uint64_t used_bits = step->is_wide ? UINT64_MAX : UINT32_MAX;
+    uint64_t last = step->counter + step->groups;
+    int bits = last < step->counter ? SOBOL_BITS : SOBOL_BITS - __builtin_clzll(last);
+    for (uint32_t dimension = 0; dimension < step->dimensions; dimension++) {
+        const uint64_t *vectors = (const uint64_t *)step->states + (size_t)dimension * SOBOL_BITS;
+        uint64_t scramble = step->is_scrambled ? sobol_hash(dimension, 0) : 0;
+        for (uint64_t i = thread; i < step->groups; i += step->threads) {
+            uint64_t index = (step->counter + i) & used_bits, gray = index ^ index >> 1,
+                     point = scramble;
+            for (int bit = 0; bit < bits; bit++)
+                point ^= vectors[bit] & (0 - (gray >> bit & 1));
+            store_point(kind, step, dimension * step->groups + i, point);
+        }
+    }
 }
 
 #endif

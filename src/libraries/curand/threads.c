@@ -10,12 +10,15 @@ const char *const kernel_names[ALGORITHM_COUNT][SEEDING + 1] = {
     [XORWOW] = KERNEL_NAMES("xorwow"),
     [MRG32K3A] = KERNEL_NAMES("mrg32k3a"),
     [PHILOX] = KERNEL_NAMES("philox"),
+    [SOBOL] = {CURAND_KINDS(KERNEL_NAME, "sobol")},
 };
 
 void run_here(const struct work *work)
 {
     for (uint32_t thread = 0; thread < work->step.threads; thread++) {
-        if (work->kind == SEEDING)
+        if (work->algorithm == SOBOL)
+            sobol_thread(work->kind, &work->step, thread);
+        else if (work->kind == SEEDING)
             start_thread(work->algorithm, &work->step, thread);
         else
             turn_thread(work->algorithm, work->kind, &work->step, thread);

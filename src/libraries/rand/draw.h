@@ -9,7 +9,7 @@
 
 #define SHARED static inline __attribute__((always_inline)) __host__ __device__
 
-enum algorithm { XORWOW, MRG32K3A, PHILOX, ALGORITHM_COUNT };
+enum algorithm { XORWOW, MRG32K3A, PHILOX, SOBOL /* only cuRAND's */, ALGORITHM_COUNT };
 
 /* X(constant, name, arguments...). BITS serves integers of every width, and each normal kind serves
  * log-normal numbers too. */

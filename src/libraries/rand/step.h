@@ -42,6 +42,9 @@ struct step {
 
     /* Only cuRAND's has a choice of how many engines take turns. */
     uint32_t engines;
+    /* Its Sobol makes `groups` points from `counter` on, and `states` are its direction vectors. */
+    uint32_t dimensions;
+    bool is_wide, is_scrambled;
 };
 
 /* In HIP: a kernel whose threads each do `work`. */

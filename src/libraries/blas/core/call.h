@@ -64,7 +64,7 @@ static inline bool call_has(const struct call *call, const struct parameter *par
 
 static inline bool may_be_null(const struct call *call, const struct parameter *parameter)
 {
-    bool is_detail = parameter->kind == OPERAND_INFO || parameter->kind == OPERAND_PIVOTS;
+    bool is_detail = parameter->kind == (call->id == GELS ? OPERAND_INFO : OPERAND_PIVOTS);
     return parameter->is_optional || (is_detail && call->cuda.is_from_cuda);
 }
 

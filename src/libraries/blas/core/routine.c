@@ -116,7 +116,7 @@ const struct routine routines[ROUTINE_COUNT] = {
     [AMAX] = {"amax", .prefixes = {"is", "id", "ic", "iz"}, FIND_INDEX},
     [AMIN] = {"amin", .prefixes = {"is", "id", "ic", "iz"}, FIND_INDEX},
     [ASUM] = {"asum", .prefixes = {"s", "d", "sc", "dz"}, ON_VECTORS,
-              .cublas_mixes = "hhs bbs sss ddd css csc zdd zdz",
+              .cublas_mixes = "hss bss sss ddd csc zdz",
               PARAMETERS(N, X(IN, SIZE_N, TYPED), BATCH, RESULT(REAL, TYPED), COMPUTE)},
     [AXPY] = {"axpy", .prefixes = {"s", "d", "c", "z", "h"}, ON_VECTORS, ACCUMULATES,
               .mixes = "hhhh hhhs shhs bbbs sbbs ssss dddd cccc zzzz",
