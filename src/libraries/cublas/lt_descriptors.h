@@ -27,7 +27,7 @@ struct lt_operation {
     cublasLtPointerMode_t pointer_mode;
     cublasOperation_t trans_a, trans_b;
 
-    cublasComputeType_t compute_type;
+    uint32_t compute_type;
     cublasOperation_t trans_c;
     cublasFillMode_t fill_mode;
     uint32_t epilogue;

@@ -4,8 +4,8 @@
 
 INCLUDE_CODE_OBJECT("curand-kernels.co");
 
-#define KERNEL_NAME(kind, kind_name, name) [kind] = "curand_" name "_" #kind_name,
-#define KERNEL_NAMES(name) {CURAND_KINDS(KERNEL_NAME, name)[SEEDING] = "curand_" name "_seed"}
+#define KERNEL_NAME(kind, kind_name, name) [kind] = ("curand_" name "_" #kind_name),
+#define KERNEL_NAMES(name) {CURAND_KINDS(KERNEL_NAME, name)[SEEDING] = ("curand_" name "_seed")}
 const char *const kernel_names[ALGORITHM_COUNT][SEEDING + 1] = {
     [XORWOW] = KERNEL_NAMES("xorwow"),
     [MRG32K3A] = KERNEL_NAMES("mrg32k3a"),
