@@ -29,4 +29,9 @@
 #include "device_functions.h"
 #endif
 
+/* Programs count on this, and on the std::initializer_list that it brings. */
+#ifdef __cplusplus
+#include <utility>
+#endif
+
 #endif
