@@ -192,9 +192,13 @@ void ptx_gather(struct unit *unit)
         if (rounds == MOST_ROUNDS)
             fail_at(NULL, "inline PTX uses a carry or a register from more than %d calls away",
                     MOST_ROUNDS);
-        /* The back ends choose for themselves what else to inline. */
-        FOR_FUNCTIONS (function, unit->module)
+        /* The back ends choose for themselves what else to inline. LLVM is set up for AMD's chips,
+         * and would complain of NVIDIA's. */
+        FOR_FUNCTIONS (function, unit->module) {
             remove_attribute(function, "alwaysinline");
+            remove_attribute(function, "target-cpu");
+            remove_attribute(function, "target-features");
+        }
         unit_run_llvm(unit, "always-inline,globaldce");
     }
 }

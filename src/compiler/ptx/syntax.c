@@ -98,14 +98,12 @@ static struct ptx_operand parse_declared(struct scanner *scanner)
 
 static void parse_modifiers(struct scanner *scanner, struct ptx_line *line)
 {
-    const char *modifiers[PTX_MOST_MODIFIERS];
+    line->modifiers = ALLOCATE(const char *, PTX_MOST_MODIFIERS);
     for (const char *modifier; (modifier = scan_modifier(scanner));) {
         if (line->modifier_count == PTX_MOST_MODIFIERS)
             scan_fail(scanner, "it has more than %d modifiers", PTX_MOST_MODIFIERS);
-        modifiers[line->modifier_count++] = modifier;
+        line->modifiers[line->modifier_count++] = modifier;
     }
-    line->modifiers = ALLOCATE(const char *, line->modifier_count + 1);
-    memcpy((void *)line->modifiers, (void *)modifiers, line->modifier_count * sizeof *modifiers);
 }
 
 static void parse_rest(struct scanner *scanner, struct ptx_line *line, operand_parser *parse,
