@@ -65,7 +65,7 @@ $(TOOLKIT)/lib64/libnvToolsExt.so:
 # The headers of the libraries that Rosehip lacks. Without them a build might find NVIDIA's.
 REFUSED_HEADERS := $(addprefix $(TOOLKIT)/include/,cublasXt.h cudnn.h cufftw.h cufile.h \
 	cupti.h curand_mtgp32_host.h curand_mtgp32dc_p_11213.h cusolverDn.h cusolverMg.h cusolverRf.h \
-	cusolverSp.h cusparse.h cusparse_v2.h cusparseLt.h nccl.h npp.h nvjpeg.h nvml.h)
+	cusolverSp.h cusparse.h cusparse_v2.h cusparseLt.h nccl.h npp.h nvjpeg.h)
 PRODUCTS += $(REFUSED_HEADERS)
 
 $(REFUSED_HEADERS):
