@@ -170,6 +170,14 @@ static void test_sobol(void *room)
         expect("Sobol64", run_sobol(generator, true, room), 0x22555b2f, 1386.234);
     }
 
+    /* The first dimension is the index in Gray's code, with its bits reversed. */
+    CHECK_CUDA(curandCreateGenerator(&generator, CURAND_RNG_QUASI_SOBOL32));
+    CHECK_CUDA(curandSetGeneratorOffset(generator, 77));
+    CHECK_CUDA(curandGenerate(generator, (unsigned *)room, 500000));
+    CHECK_KERNELS();
+    for (unsigned i = 0, point = 0; i < 500077; point ^= 0x80000000U >> __builtin_ctz(++i))
+        REQUIRE(i < 77 || ((unsigned *)room)[i - 77] == point);
+
     /* Any coordinate of the first points falls once into each cell, and the tables give the same.
      */
     const int dimensions = 500, points = 256;

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_ENGINES = 81920, MOST_LAMBDA = 400000 };
+enum { MOST_LAMBDA = 400000 };
 
 struct generator {
     struct object object;
@@ -160,10 +160,8 @@ curandStatus_t curandSetStream(curandGenerator_t handle, cudaStream_t stream)
 
 static uint32_t engines_of(const struct generator *generator)
 {
-    enum { USUAL_ENGINES = 4096, PHILOX_ENGINES = 65536 };
-    if (generator->algorithm == PHILOX)
-        return PHILOX_ENGINES;
-    return generator->algorithm == MRG32K3A && !generator->is_legacy ? MOST_ENGINES : USUAL_ENGINES;
+    bool is_as_xorwow = generator->algorithm == MRG32K3A && generator->is_legacy;
+    return most_engines(is_as_xorwow ? XORWOW : generator->algorithm);
 }
 
 static struct work work_for(const struct generator *generator, unsigned kind)
@@ -172,6 +170,7 @@ static struct work work_for(const struct generator *generator, unsigned kind)
                          .stream = generator->stream,
                          .algorithm = generator->algorithm,
                          .kind = kind,
+                         .has_few_threads = generator->algorithm == XORWOW,
                          .states = generator->states,
                          .step.states = generator->states->address,
                          .step.engines = engines_of(generator),
@@ -194,7 +193,7 @@ static curandStatus_t start(struct generator *generator)
 {
     if (generator->algorithm == SOBOL)
         return start_sobol(generator);
-    uint32_t engines = generator->algorithm == MRG32K3A ? MOST_ENGINES : engines_of(generator);
+    uint32_t engines = most_engines(generator->algorithm);
     if (!generator->states)
         generator->states =
             buffer_create(generator->place, generator->stream,
@@ -258,8 +257,7 @@ static curandStatus_t fill_groups(struct generator *generator, struct work work,
 
 static curandStatus_t fill_points(struct generator *generator, struct work work, size_t points)
 {
-    enum { MOST_THREADS = 1 << 20 };
-    work.step.threads = least_of(points, MOST_THREADS);
+    work.step.threads = least_of(points, SOBOL_STRIDE);
     work.step.groups = points;
     work.step.counter = generator->offset;
     work.step.dimensions = generator->dimensions;

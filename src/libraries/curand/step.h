@@ -47,11 +47,21 @@ SHARED unsigned state_words(enum algorithm algorithm)
     return algorithm == PHILOX ? 2 : STATE_WORDS;
 }
 
+/* The states lie word by word, with room for so many. As a constant, it shows the compiler that
+ * each thread keeps to its own. */
+SHARED uint32_t most_engines(enum algorithm algorithm)
+{
+    enum { XORWOW_ENGINES = 4096, MRG_ENGINES = 81920, PHILOX_ENGINES = 65536 };
+    if (algorithm == PHILOX)
+        return PHILOX_ENGINES;
+    return algorithm == XORWOW ? XORWOW_ENGINES : MRG_ENGINES;
+}
+
 SHARED void keep_state(enum algorithm algorithm, const struct step *step, uint32_t engine,
                        const union state *state)
 {
     for (uint32_t word = 0; word < state_words(algorithm); word++)
-        step->states[word * step->engines + engine] = state->words[word];
+        step->states[word * most_engines(algorithm) + engine] = state->words[word];
 }
 
 /* Engine 0 starts at the origin, and those before `first_engine` are one turn ahead. */
@@ -115,6 +125,18 @@ SHARED void make_numbers(enum algorithm algorithm, enum kind kind, const uint32_
     }
 }
 
+/* A GPU stores an aligned group at once. */
+SHARED void store_whole(const struct step *step, uint64_t index, const uint32_t *group,
+                        unsigned words)
+{
+    uint32_t *to = (uint32_t *)step->output + index * words;
+    if (words >= PHILOX_GROUP && (uintptr_t)step->output % MOST_GROUP_BYTES == 0)
+        __builtin_memcpy(__builtin_assume_aligned(to, MOST_GROUP_BYTES), group, words * sizeof *to);
+    else
+        for (unsigned i = 0; i < words; i++)
+            to[i] = group[i];
+}
+
 /* A part of one of Philox's groups: the bytes after its first `used` numbers. Its engine goes on
  * only once the group's last number has been given out. */
 SHARED bool store_part(enum kind kind, const struct step *step, const uint32_t *group)
@@ -138,24 +160,25 @@ SHARED void turn_thread(enum algorithm algorithm, enum kind kind, const struct s
     uint32_t engine = step->first_engine + thread;
     union state state;
     for (uint32_t word = 0; word < state_words(algorithm); word++)
-        state.words[word] = step->states[word * step->engines + engine];
+        state.words[word] = step->states[word * most_engines(algorithm) + engine];
     for (uint64_t index = thread; index < step->groups; index += step->engines) {
+        union state before = state;
         uint32_t inputs[MOST_WORDS] = {0}, group[MOST_WORDS] = {0};
         next_inputs(algorithm, step, engine, &state, inputs, numbers * each);
+#pragma GCC unroll 4 /* or the arrays stay in memory */
         for (size_t i = 0; i < numbers; i += 1 + is_normal(kind))
             make_numbers(algorithm, kind, inputs + i * each, &step->parameters, group + i * words);
         if (algorithm != PHILOX || !step->partial_bytes)
-            for (unsigned i = 0; i < numbers * words; i++)
-                ((uint32_t *)step->output)[index * numbers * words + i] = group[i];
+            store_whole(step, index, group, numbers * words);
         else if (!store_part(kind, step, group))
-            return;
+            state = before;
     }
     keep_state(algorithm, step, engine, &state);
 }
 
 /* ---- Sobol's sequence ---- */
 
-enum { SOBOL_BITS = 64 };
+enum { SOBOL_BITS = 64, SOBOL_STRIDE_BITS = 17, SOBOL_STRIDE = 1 << SOBOL_STRIDE_BITS };
 
 /* Index 0 gives the constant that scrambles a dimension. */
 SHARED uint64_t sobol_hash(uint32_t dimension, uint32_t index)
@@ -208,21 +231,24 @@ SHARED void store_point(enum kind kind, const struct step *step, uint64_t index,
         make_numbers(XORWOW, kind, &word, &step->parameters, (uint32_t *)step->output + index);
 }
 
-/* The output has all the points' first coordinates, then their second ones, and so on. */
+/* The output has all the points' first coordinates, then their second ones, and so on. In Gray's
+ * code a thread's next index differs from its last in two bits: one below the stride's, and the
+ * highest that the carry reaches. */
 SHARED void sobol_thread(enum kind kind, const struct step *step, uint32_t thread)
 {
-    uint64_t used_bits = step->is_wide ? UINT64_MAX : UINT32_MAX;
-    uint64_t last = step->counter + step->groups;
-    int bits = last < step->counter ? SOBOL_BITS : SOBOL_BITS - __builtin_clzll(last);
+    uint64_t top = step->is_wide ? 1ULL << (SOBOL_BITS - 1) : 1ULL << 31;
+    uint64_t first = (step->counter + thread) & (2 * top - 1), gray = first ^ first >> 1;
+    int bits = SOBOL_BITS - __builtin_clzll(step->counter | (step->counter + step->threads));
     for (uint32_t dimension = 0; dimension < step->dimensions; dimension++) {
         const uint64_t *vectors = (const uint64_t *)step->states + (size_t)dimension * SOBOL_BITS;
-        uint64_t scramble = step->is_scrambled ? sobol_hash(dimension, 0) : 0;
-        for (uint64_t i = thread; i < step->groups; i += step->threads) {
-            uint64_t index = (step->counter + i) & used_bits, gray = index ^ index >> 1,
-                     point = scramble;
-            for (int bit = 0; bit < bits; bit++)
-                point ^= vectors[bit] & (0 - (gray >> bit & 1));
+        uint64_t point = step->is_scrambled ? sobol_hash(dimension, 0) : 0;
+        uint64_t below = vectors[SOBOL_STRIDE_BITS - 1];
+        for (int bit = 0; bit < bits; bit++)
+            point ^= vectors[bit] & (0 - (gray >> bit & 1));
+        for (uint64_t i = thread; i < step->groups; i += SOBOL_STRIDE) {
             store_point(kind, step, dimension * step->groups + i, point);
+            point ^=
+                below ^ vectors[__builtin_ctzll(~((step->counter + i) | (SOBOL_STRIDE - 1)) | top)];
         }
     }
 }

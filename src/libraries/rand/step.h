@@ -51,7 +51,7 @@ struct step {
 #define STEP_KERNEL(name, work, ...)                                                               \
     extern "C" __global__ __launch_bounds__(BLOCK_THREADS) void name(struct step step)             \
     {                                                                                              \
-        uint32_t thread = blockIdx.x * BLOCK_THREADS + threadIdx.x;                                \
+        uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;                                   \
         if (thread < step.threads)                                                                 \
             work(__VA_ARGS__, &step, thread);                                                      \
     }

@@ -53,7 +53,8 @@ static hipError_t launch(const struct work *work)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_kernels);
     PASS_ON(registration);
-    dim3 grid = {divide_up(work->step.threads, BLOCK_THREADS), 1, 1}, block = {BLOCK_THREADS, 1, 1};
+    uint32_t threads = work->has_few_threads ? BLOCK_THREADS / 4 : BLOCK_THREADS;
+    dim3 grid = {divide_up(work->step.threads, threads), 1, 1}, block = {threads, 1, 1};
     void *arguments[] = {(void *)&work->step};
     return hipLaunchKernel(kernel_names[work->algorithm][work->kind], grid, block, arguments, 0,
                            work->stream);

@@ -28,6 +28,7 @@ struct work {
     hipStream_t stream;
     enum algorithm algorithm;
     unsigned kind;
+    bool has_few_threads;          /* so that small blocks are needed to fill a GPU */
     struct buffer *states, *table; /* what the step points into, or NULL */
     struct step step;
 };
