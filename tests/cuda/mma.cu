@@ -233,6 +233,15 @@ __global__ void move_squares(const unsigned short *numbers)
                  : "=r"(c[0]), "=r"(c[1]), "=r"(c[2]), "=r"(c[3])
                  : "r"(shared_address(rows)));
     EXPECT(c[0] == pair((31 - 2 * g) * 8 + q * 2, 1));
+    __shared__ __align__(32) double sums[8][8];
+    asm volatile(
+        "{ .reg .f64 d<2>;\n"
+        "wmma.mma.sync.aligned.row.col.m8n8k4.f64.f64.f64.f64 {d0, d1}, {%1}, {%2}, {%2, %2};\n"
+        "wmma.store.d.sync.aligned.col.m8n8k4.f64 [%0], {d0, d1}; }" ::"l"(sums),
+        "d"(double(g)), "d"(1.0)
+        : "memory");
+    __syncwarp();
+    EXPECT(sums[q][g] == 4 * g + 1);
 }
 
 __global__ void copy_parts(const unsigned short *numbers)

@@ -142,6 +142,19 @@ __global__ void show_layout(float *sums, float *factors)
     }
 }
 
+/* Each lane loads what another has just stored, at a fixed distance from its own. */
+__global__ void shift_rows(float *sums)
+{
+    __shared__ __align__(32) float rows[17][16];
+    fragment<accumulator, 16, 16, 16, float> c;
+    for (int value = 1; value <= 2; value++) {
+        fill_fragment(c, value);
+        store_matrix_sync(rows[2 - value], c, 16, mem_row_major);
+        load_matrix_sync(c, rows[1], 16, mem_row_major);
+    }
+    store_matrix_sync(sums, c, 16, mem_row_major);
+}
+
 int main()
 {
     using R = row_major;
@@ -172,5 +185,9 @@ int main()
             CHECK(sums[lane * 8 + i] == wanted && factors[lane * 8 + i] == wanted);
         }
     }
+    shift_rows<<<1, 32>>>(sums);
+    CHECK_KERNELS();
+    for (int i = 0; i < 256; i++)
+        CHECK_EQ(sums[i], i < 240 ? 2 : 1);
     return check_status();
 }

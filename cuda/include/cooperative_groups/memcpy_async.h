@@ -32,7 +32,6 @@ __ROSEHIP_DEVICE void copy_together(const Group &group, void *to, const void *fr
     }
     copy_pieces<1>(group, static_cast<char *>(to) + done, static_cast<const char *>(from) + done,
                    bytes - done);
-    __pipeline_commit();
 }
 
 /* What the type of a size, such as cuda::aligned_size_t, or else that of the elements promises. */
@@ -61,6 +60,7 @@ __ROSEHIP_DEVICE void memcpy_async(const Group &group, T *to, const T *from, con
 {
     __rosehip::copy_together<__rosehip::promised_alignment<T, Size>::value>(group, to, from,
                                                                             size_t(bytes));
+    __pipeline_commit();
 }
 
 /* Copies as many elements as both sides have. */
@@ -71,6 +71,7 @@ __ROSEHIP_DEVICE void memcpy_async(const Group &group, T *to, const Room &room, 
     const size_t elements = size_t(room) < size_t(count) ? size_t(room) : size_t(count);
     __rosehip::copy_together<__rosehip::promised_alignment<T, Room>::value>(group, to, from,
                                                                             elements * sizeof(T));
+    __pipeline_commit();
 }
 
 /* Waits for all of the group's copies but the last `Pending`. */
@@ -83,6 +84,29 @@ template <unsigned Pending, class Group> __ROSEHIP_DEVICE void wait_prior(const 
 template <class Group> __ROSEHIP_DEVICE void wait(const Group &group)
 {
     cooperative_groups::wait_prior<0>(group);
+}
+
+/* The forms from before CUDA 11.1, which name a pipeline. */
+template <class Group, class T>
+__ROSEHIP_DEVICE void memcpy_async(const Group &group, T *to, size_t room, const T *from,
+                                   size_t count, nvcuda::experimental::pipeline &pipe)
+{
+    __rosehip::copy_together<alignof(T)>(group, to, from,
+                                         (room < count ? room : count) * sizeof(T));
+    pipe.commit();
+}
+
+template <unsigned Pending, class Group>
+__ROSEHIP_DEVICE void wait_prior(const Group &group, nvcuda::experimental::pipeline &)
+{
+    cooperative_groups::wait_prior<Pending>(group);
+}
+
+template <class Group>
+__ROSEHIP_DEVICE void wait(const Group &group, nvcuda::experimental::pipeline &pipe, size_t batch)
+{
+    pipe.wait(batch);
+    group.sync();
 }
 
 } // namespace cooperative_groups

@@ -27,9 +27,13 @@ LLVMValueRef build_transposed_square(struct unit *unit, LLVMValueRef word, shuff
 static void build_meeting(const struct library *library)
 {
     struct unit *unit = library->unit;
-    if (library->is_checked)
+    if (library->is_checked) {
         mark_lane_call(build_call(unit, primitive_name(PRIMITIVE_WARP_SYNC), void_type(unit),
                                   VALUES(const_int(unit, 32, -1))));
+        return;
+    }
+    build_compiler_fence(unit);
+    build_intrinsic(unit, primitive_name(PRIMITIVE_WAVE_BARRIER), NONE, NONE);
 }
 
 /* `row` is the same for a quad, whose lanes load the four words there. */
