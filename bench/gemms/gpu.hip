@@ -1,7 +1,7 @@
 // Times tiled gemms on a GPU, for bench/run-gemms. nvcc builds this too. Each line of the output
 // has an instruction, a tiling and a rate in TFLOPS, between tabs.
 #ifdef BACKEND_CUDA
-#include "cuda_gemm.h"
+#include "ptx_gemm.h"
 #define API(name) cuda##name
 #else
 #include "hip_gemm.h"
@@ -44,7 +44,9 @@ static void check(bool b_by_columns)
     }
 }
 
-template <class S, class T> void measure(const char *instruction)
+template <class S, class T>
+void measure(const char *instruction,
+             void (*kernel)(const Half *, const Half *, float *) = gemm<S, T>)
 {
     API(Event_t) start, end;
     MUST(EventCreate(&start));
@@ -53,8 +55,8 @@ template <class S, class T> void measure(const char *instruction)
     float best = 1e30f, milliseconds;
     for (int i = 0; i < launches; i++) {
         MUST(EventRecord(start));
-        gemm<S, T><<<dim3(n / T::tile, n / T::tile), T::waves * S::wave>>>(device_a, device_b,
-                                                                           device_sums);
+        kernel<<<dim3(n / T::tile, n / T::tile), T::waves * S::wave>>>(device_a, device_b,
+                                                                       device_sums);
         MUST(GetLastError());
         MUST(EventRecord(end));
         MUST(EventSynchronize(end));
@@ -76,6 +78,13 @@ template <class S, int waves> void measure_tilings(const char *instruction)
     measure<S, Tiling<n, 64, 4, false>>(instruction);
 }
 
+#ifdef BACKEND_CUDA
+template <class T> void measure_pipelined()
+{
+    measure<Small, T>("mma.sync", pipelined_gemm<T>);
+}
+#endif
+
 int main()
 {
     Half numbers[13];
@@ -93,6 +102,10 @@ int main()
     measure_tilings<Small, 4>("wmma");
     measure<Small, Tiling<n, 128, 8, true>>("wmma");
     measure<Small, Tiling<n, 128, 8, false>>("wmma");
+    measure_pipelined<Tiling<n, 128, 4, true>>();
+    measure_pipelined<Tiling<n, 128, 4, false>>();
+    measure_pipelined<Tiling<n, 128, 8, true>>();
+    measure_pipelined<Tiling<n, 64, 4, false>>();
 #elif defined WMMA
     measure_tilings<Small, 8>("WMMA 16x16x16");
 #else
