@@ -26,8 +26,8 @@ int compute(int more);
 int main(void) { printf("%d %d\n", compute(1), cudaGetLastError()); }
 EOF
 
-# Both objects come from a source of one name.
-"$NVCC" -dc part.cu -DFIRST -o first.o -Xcompiler -fPIC
+# Both objects come from a source of one name, and differ in their arch and their arithmetic.
+"$NVCC" -dc part.cu -DFIRST -o first.o -Xcompiler -fPIC -arch=sm_70 -use_fast_math
 "$NVCC" -dc part.cu -O2 -Xcompiler -fPIC
 "$NVCC" -c main.c -std=c++17
 "$NVCC" -lib first.o -o libfirst.a

@@ -27,6 +27,23 @@ static void bind_renamed_statics(LLVMModuleRef module)
     }
 }
 
+/* Clang marks a CUDA module with its -ftz, and LLVM links no two that differ. Each function has the
+ * same as an attribute, which is what counts. */
+static void clear_flush_flag(LLVMModuleRef module)
+{
+    enum { FLAG_KEY = 1, FLAG_VALUE };
+    static const char list[] = "llvm.module.flags", key[] = "nvvm-reflect-ftz";
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, list), length;
+    LLVMValueRef *flags = ALLOCATE(LLVMValueRef, count + 1);
+    LLVMGetNamedMetadataOperands(module, list, flags);
+    LLVMValueRef zero = LLVMConstNull(LLVMInt32TypeInContext(LLVMGetModuleContext(module)));
+    for (unsigned i = 0; i < count; i++) {
+        const char *name = LLVMGetMDString(LLVMGetOperand(flags[i], FLAG_KEY), &length);
+        if (length == strlen(key) && !memcmp(name, key, length))
+            LLVMReplaceMDNodeOperandWith(flags[i], FLAG_VALUE, LLVMValueAsMetadata(zero));
+    }
+}
+
 static void link_file(struct unit *unit, const char *path)
 {
     LLVMMemoryBufferRef buffer;
@@ -40,6 +57,8 @@ static void link_file(struct unit *unit, const char *path)
     if (awaits_import(module) != awaits_import(unit->module))
         fail_at(NULL, "cannot link the device code of HIP with that of CUDA, as in %s", path);
     bind_renamed_statics(module);
+    clear_flush_flag(module);
+    clear_flush_flag(unit->module);
     if (LLVMLinkModules2(unit->module, module))
         fail_at(NULL, "cannot link the device code of %s", path);
 }
