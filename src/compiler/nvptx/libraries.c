@@ -72,7 +72,7 @@ static char *libdevice_name(const char *name)
 
 bool nvptx_provides(const struct unit *unit, const char *name)
 {
-    if (has_tensor_instruction(unit, name))
+    if (has_tensor_instruction(unit, name) || string_after(name, PTX_INSTRUCTION_NAME))
         return true;
     static LLVMModuleRef own;
     if (!own)

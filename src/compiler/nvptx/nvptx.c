@@ -108,6 +108,7 @@ static bool wave_is_wider(const struct unit *unit)
 static const struct pass passes[] = {
     {"lower-function-pointers", .change = front_lower_function_pointers},
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
+    {"drop-stand-ins", .change = nvptx_drop_stand_ins, .llvm = "globaldce", .wanted = is_cuda},
     {"take-flush-mode", .change = nvptx_take_flush_mode},
     {"define-arithmetic", .change = front_define_arithmetic},
     {"link-builtins", .change = link_builtins},
@@ -153,6 +154,8 @@ static const struct pass passes[] = {
 
     {"combine-math", .change = nvptx_combine_math, .llvm = "function(adce)",
      .needs = "adopt-target"},
+    {"restore-instructions", .change = nvptx_restore_instructions, .wanted = is_cuda,
+     .needs = "drop-stand-ins"},
     {"link-libraries", .change = nvptx_link_libraries, .needs = "adopt-target"},
     {"unify-attributes", .change = nvptx_unify_attributes},
 
@@ -182,6 +185,7 @@ static const struct pass passes[] = {
     {"expand-atomics", .change = nvptx_expand_atomics},
     {"finish-ordering", .change = nvptx_finish_ordering},
     {"read-bank", .may_change = nvptx_read_bank, .llvm = "function(adce)", .needs = "adopt-target"},
+    {"chain-carries", .change = nvptx_chain_carries, .wanted = is_cuda},
     {"limit-registers", .change = nvptx_limit_registers},
     END_OF_PASSES,
 };

@@ -115,6 +115,14 @@ void nvptx_combine_math(struct unit *unit);
 
 void nvptx_link_libraries(struct unit *unit);
 
+/* A stand-in for inline PTX that the chip has loses its body, and is named so, with a number. */
+#define PTX_INSTRUCTION_NAME "__nvptx_instruction"
+void nvptx_drop_stand_ins(struct unit *unit);
+/* Calls of those become the instructions. */
+void nvptx_restore_instructions(struct unit *unit);
+/* One that follows the instruction whose carry it takes finds that in the chip's flag. */
+void nvptx_chain_carries(struct unit *unit);
+
 /* Gives every function the same mode for denormals, and no chip. */
 void nvptx_unify_attributes(struct unit *unit);
 

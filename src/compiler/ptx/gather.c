@@ -59,7 +59,7 @@ static bool is_unknown(const struct round *round, const struct assembly *assembl
 static void follow_carry(struct round *round, struct needs *needs, LLVMValueRef call,
                          const struct ptx_line *line)
 {
-    if (ptx_word_number("addc subc madc", line->name) >= 0 && !map_get(&round->setters, call))
+    if (ptx_word_number(PTX_CARRY_READERS, line->name) >= 0 && !map_get(&round->setters, call))
         PUSH(&needs->carry_readers, call);
     if (!ptx_has(line, "cc"))
         return;

@@ -140,6 +140,8 @@ struct ptx_register *register_find(struct ptx_instruction *in, const char *name,
 {
     struct statement *statement = in->statement;
     *out_elements = 1;
+    if (statement->inner.count)
+        return map_get(&statement->inner, name_as_key(name));
     int number = assembly_operand_number(&statement->assembly, name);
     if (number >= 0 && statement->assembly.operands.items[number].constraint == 'm')
         ptx_refuse(in, "the operand %s is in memory", name);
@@ -169,6 +171,8 @@ struct ptx_register *register_find(struct ptx_instruction *in, const char *name,
 
 static struct ptx_register *find_carry(struct statement *statement)
 {
+    if (statement->inner.count)
+        return &statement->inner_carry;
     struct ptx_register *carry = &statement->frame->carry;
     carry->bits = 1;
     if (!carry->slot)

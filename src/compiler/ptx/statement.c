@@ -22,6 +22,14 @@ void ptx_refuse(struct ptx_instruction *in, const char *format, ...)
     longjmp(in->statement->abandon, 1);
 }
 
+void refuse_other_modifiers(struct ptx_instruction *in)
+{
+    const struct ptx_line *line = in->line;
+    for (unsigned i = 0; i < line->modifier_count; i++)
+        if (!(in->taken >> i & 1))
+            ptx_refuse(in, "the modifier '.%s' is not supported here", line->modifiers[i]);
+}
+
 /* ---- Control flow ---- */
 
 static LLVMBasicBlockRef rest_of(const struct statement *statement)
@@ -140,6 +148,8 @@ static void lower_operation(struct ptx_instruction *in, LLVMValueRef guard)
         lower_in_branch(in, opcode, guard);
         return;
     }
+    if (lower_by_stand_in(in, opcode, guard))
+        return;
     in->statement->guard = guard;
     opcode->lower(in);
     in->statement->guard = NULL;
@@ -156,9 +166,7 @@ static void lower_instruction(struct ptx_instruction *in)
         lower_exit(in, guard);
     else
         lower_operation(in, guard);
-    for (unsigned i = 0; i < line->modifier_count; i++)
-        if (!(in->taken >> i & 1))
-            ptx_refuse(in, "the modifier '.%s' is not supported here", line->modifiers[i]);
+    refuse_other_modifiers(in);
 }
 
 static void lower_line(struct statement *statement, const struct ptx_line *line)
@@ -228,6 +236,7 @@ static void lower_statement(struct unit *unit, struct frame *frame, LLVMValueRef
     array_free(&statement->unplaced);
     array_free(&statement->writes);
     array_free(&statement->labels);
+    map_free(&statement->inner);
     free(statement->operands);
     free(statement);
 }

@@ -42,9 +42,20 @@ struct statement {
     bool is_in_branch;  /* around one that acts; its writes wait for the join */
     ARRAY(struct guarded_write) writes;
 
+    struct map inner; /* by name, the registers of the stand-in that is being built */
+    struct ptx_register inner_carry;
+
     const char *refusal;
     jmp_buf abandon; /* where ptx_refuse goes */
 };
+
+#define PTX_CARRY_READERS "addc subc madc"
+
+void refuse_other_modifiers(struct ptx_instruction *in);
+
+/* stand_ins.c: returns false, and does nothing, if the instruction is to be lowered in place. */
+bool lower_by_stand_in(struct ptx_instruction *in, const struct ptx_opcode *opcode,
+                       LLVMValueRef guard);
 
 /* ---- registers.c ---- */
 
