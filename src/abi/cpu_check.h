@@ -19,7 +19,8 @@ enum check_action {
     ACTION_SHUFFLE,
     ACTION_DECLARE, /* a local variable, which starts unwritten */
     ACTION_OTHER,
-    ACTION_SYNC_WARP, /* CUDA's __syncwarp */
+    ACTION_SYNC_WARP,         /* CUDA's __syncwarp */
+    ACTION_UNALIGNED_BARRIER, /* one of CUDA's to which a warp's lanes may come on several lines */
 };
 
 /* What some line of the source does. Site 0 of a kernel stands for any that cannot be told. */

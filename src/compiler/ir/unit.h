@@ -14,6 +14,8 @@
 /* The module's own, with two: where the banked variables start in the data segment, and the bytes
  * that they take. It is missing if there are none. */
 #define METADATA_BANK "rosehip.bank"
+/* On a barrier to which the lanes of a CUDA warp may come on several lines. */
+#define METADATA_UNALIGNED "rosehip.unaligned"
 
 #define AMDGCN_TRIPLE "amdgcn-amd-amdhsa"
 

@@ -40,15 +40,23 @@ static bool is_rest_of_warp(struct warp *warp, uint32_t lanes)
     return is_rest;
 }
 
+/* Whether two parts of a warp are on different lines, and one of those is a __syncthreads. */
+static bool is_split(const struct block *block, struct passage one, struct passage other)
+{
+    const struct check_site *sites = block->table->sites;
+    return one.site != other.site && (sites[one.site].action != ACTION_UNALIGNED_BARRIER ||
+                                      sites[other.site].action != ACTION_UNALIGNED_BARRIER);
+}
+
 GANG_SERVICE(serve_barrier)
 {
     struct block *block = this_block;
     uint32_t lowest = (uint32_t)__builtin_ctzll(mask);
-    if (block->table->is_cuda) {
+    bool is_rest = block->table->is_cuda && is_rest_of_warp(warp_of(block, thread), (uint32_t)mask);
+    if (block->table->is_cuda)
         masks_check_barrier(block, thread, site, (uint32_t)mask);
-        if (is_rest_of_warp(warp_of(block, thread), (uint32_t)mask))
-            wave_of(block, thread)->barriers--;
-    }
+    if (is_rest)
+        wave_of(block, thread)->barriers--;
     uint32_t number = wave_of(block, thread)->barriers++;
     if (number == block->barriers) {
         block->barriers++;
@@ -57,7 +65,12 @@ GANG_SERVICE(serve_barrier)
     }
     if (block->barriers_disagree || lanes->taints[lowest] == NOT_COUNTED)
         return 0;
-    *passage_of(block, thread, number) = (struct passage){site, thread + lowest, number};
+    struct passage own = {site, thread + lowest, number}, *kept = passage_of(block, thread, number);
+    if (is_rest && is_split(block, *kept, own)) {
+        block->barriers_disagree = true;
+        describe_barrier(block, *kept, own);
+    }
+    *kept = own;
     FOR_LANES (lane, lanes_to_compare(mask, lanes))
         if (lanes->taints[lane] != number && !block->barriers_disagree)
             disagree(block, thread,

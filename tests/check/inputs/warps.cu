@@ -179,7 +179,29 @@ SCENARIO(data_before_poll, "race")
 { hand_over(syncwarp, nothing); }
 // clang-format on
 
-// ---- Named barriers
+// ---- Barriers
+
+template <bool aligned> __global__ void two_lines(int *out)
+{
+    __shared__ int cells[64];
+    const unsigned t = threadIdx.x;
+    if (t % 2) {
+        cells[t] = 1;
+        aligned ? __syncthreads() : __barrier_sync(0); // split_at_syncthreads
+        out[t] = cells[63 - t];
+    } else {
+        cells[t] = 2;
+        aligned ? __syncthreads() : __barrier_sync(0); // split_at_syncthreads
+        out[t] = cells[t + 1];
+    }
+}
+
+// clang-format off
+SCENARIO(split_at_syncthreads, "barrier")
+{ two_lines<true><<<1, 64>>>(zeroed<int>(64)); }
+SCENARIO(split_at_unaligned_barrier, "nothing")
+{ two_lines<false><<<1, 64>>>(zeroed<int>(64)); }
+// clang-format on
 
 // Warps 0 and 1 meet, and so do 2 and 3.
 __global__ void pairs(int *out, unsigned distance, bool meets_again)

@@ -30,9 +30,9 @@ static void instrument_barrier(struct checker *c, LLVMValueRef barrier)
 {
     build_after_barrier(c, barrier);
     LLVMValueRef count = load_count(c);
-    build_service(c, CHECK_BARRIER,
-                  site_add(c, barrier, (struct check_site){.action = ACTION_OTHER}),
-                  (struct operands){.taint = count});
+    bool is_unaligned = LLVMGetMetadata(barrier, metadata_kind(barrier, METADATA_UNALIGNED));
+    struct check_site site = {.action = is_unaligned ? ACTION_UNALIGNED_BARRIER : ACTION_OTHER};
+    build_service(c, CHECK_BARRIER, site_add(c, barrier, site), (struct operands){.taint = count});
     if (c->counts_barriers)
         LLVMBuildStore(c->builder, LLVMBuildAdd(c->builder, count, const_int(c->unit, 32, 1), ""),
                        c->barrier_count);

@@ -87,7 +87,9 @@ void lower_block_barriers(struct unit *unit)
             continue;
         }
         build_before(unit, calls.items[i]);
-        build_intrinsic(unit, primitive_name(PRIMITIVE_BARRIER), NONE, NONE);
+        LLVMValueRef barrier = build_intrinsic(unit, primitive_name(PRIMITIVE_BARRIER), NONE, NONE);
+        if (!(barrier_flags(calls.items[i]) & BARRIER_ALIGNED))
+            set_metadata(unit, barrier, METADATA_UNALIGNED, NONE);
         replace_instruction(calls.items[i], const_int(unit, 32, 0));
     }
     guards_apply(unit, &guards, "leader");
