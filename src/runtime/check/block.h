@@ -144,6 +144,12 @@ static inline struct warp *warp_of(struct block *block, uint32_t thread)
     return &block->warps[thread / WARP_LANES];
 }
 
+/* Before an access of that thread's warp is checked. */
+static inline void warp_enter(struct block *block, uint32_t thread, enum space space)
+{
+    block->views[space].meetings = warp_of(block, thread)->plain[space];
+}
+
 static inline bool has_acquired(struct block *block, uint32_t thread)
 {
     return block->signalled && wave_of(block, thread)->knowledge.sequence;

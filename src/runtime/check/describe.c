@@ -163,7 +163,7 @@ static void add_missing_meeting(struct text *out, struct block *block, uint64_t 
          operation_block_at(block->operation, time_of(earlier)) != block->number))
         return;
     text_add(out, ", in the same warp, with no __syncwarp of both lanes between them");
-    if (earlier < warp_of(block, thread_of(own))->all[space].others &&
+    if (earlier < warp_of(block, thread_of(own))->plain[space].whole.others &&
         time_of(earlier) < time_of(own))
         text_add(out, "; a shuffle or a vote is no memory barrier");
 }

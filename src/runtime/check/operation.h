@@ -53,6 +53,7 @@ struct operation {
     bool is_refused;        /* a native call that would leave its bounds */
     _Atomic(const struct check_table *) table;
     struct map releases; /* signals.c's */
+    uint64_t grid_arrivals; /* signals.c's too */
     struct map lifted;   /* pattern.c's */
     /* quiet.c's, from when the operation starts. */
     atomic_bool is_planned;

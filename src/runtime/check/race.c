@@ -87,8 +87,7 @@ ALWAYS_INLINE void check_cells(const struct scan *scan, enum space space, bool l
     bool acquired = has_acquired(scan->block, scan->run->thread);
     for (; words; words = after_group(words)) {
         struct group group = next_group(scan, start, words);
-        struct view view = scan->block->views[space];
-        view.lanes_apart = lanes_apart; /* as a constant */
+        struct view view = view_by_rules(&scan->block->views[space], lanes_apart);
         if ((!scan->block->signalled && needs_nothing(&view, space, group, GROUP_WORDS)) ||
             try_group(&view, space, group, GROUP_WORDS, acquired))
             continue;
@@ -148,7 +147,7 @@ static __attribute__((noinline)) void finish_in_cells(const struct scan *scan, s
 }
 
 /* `start` is the line's first word. */
-ALWAYS_INLINE void check_line(const struct scan *scan, enum space space, size_t start,
+ALWAYS_INLINE void check_line(const struct scan *scan, enum space space, bool lanes_apart, size_t start,
                               uint64_t words)
 {
     const struct run *run = scan->run;
@@ -160,8 +159,9 @@ ALWAYS_INLINE void check_line(const struct scan *scan, enum space space, size_t 
     uint64_t address = scan->shadow->base + start * WORD_BYTES;
     uint64_t thread = run_thread_at(run, address + lowest(words) * WORD_BYTES);
     take_line(line, view, space);
+    struct view rules = view_by_rules(view, lanes_apart);
     if (unlikely((line->in_cells & words) ||
-                 !line_enter(line, view, space, words, scan->model | thread << THREAD_SHIFT,
+                 !line_enter(line, &rules, space, words, scan->model | thread << THREAD_SHIFT,
                              run->element_shift))) {
         finish_in_cells(scan, start, words);
         return;
@@ -172,7 +172,7 @@ ALWAYS_INLINE void check_line(const struct scan *scan, enum space space, size_t 
 }
 
 /* The whole words from `low` up to `high`. */
-ALWAYS_INLINE void check_words(const struct scan *scan, enum space space, size_t low, size_t high)
+ALWAYS_INLINE void check_words(const struct scan *scan, enum space space, bool lanes_apart, size_t low, size_t high)
 {
     uint64_t gaps = scan->run->gaps;
     while (low < high) {
@@ -180,7 +180,7 @@ ALWAYS_INLINE void check_words(const struct scan *scan, enum space space, size_t
         size_t count = high - low < room ? high - low : room;
         uint64_t words = (UINT64_MAX >> (LINE_WORDS - count) & ~gaps) << skipped;
         if (words)
-            check_line(scan, space, low - skipped, words);
+            check_line(scan, space, lanes_apart, low - skipped, words);
         gaps = gaps >> (count - 1) >> 1;
         low += count;
     }
@@ -241,6 +241,31 @@ uint64_t race_stamp(const struct view *view, const struct run *run)
     return model_stamp(view, run) | (uint64_t)run->thread << THREAD_SHIFT;
 }
 
+ALWAYS_INLINE void check_run(struct block *block, const struct shadow *shadow, const struct run *run, bool lanes_apart)
+{
+    enum space space = space_of(shadow);
+    struct view *view = &block->views[space];
+    if (DEBUG_BUILD) {
+        verify_view(view, space);
+        verify_run(block, shadow, run);
+    }
+    view->stamped = true;
+    struct scan scan = {block, shadow, run, model_stamp(view, run)};
+
+    /* The whole words are those from `low` up to `high`. */
+    uint64_t start = run->address - shadow->base, end = start + run->size;
+    size_t low = (start + WORD_BYTES - 1) / WORD_BYTES, high = end / WORD_BYTES;
+    bool is_within_a_word = high < low;
+    if (unlikely(start % WORD_BYTES))
+        check_part(&scan, run->address, shadow->base + (is_within_a_word ? end : low * WORD_BYTES));
+    if (space == IN_SHARED)
+        check_words(&scan, IN_SHARED, lanes_apart, low, high);
+    else
+        check_words(&scan, IN_GLOBAL, lanes_apart, low, high);
+    if (unlikely(end % WORD_BYTES) && !is_within_a_word)
+        check_part(&scan, shadow->base + high * WORD_BYTES, shadow->base + end);
+}
+
 /* Whether the stamps that a run leaves tell the thread of each of its bytes. */
 static bool names_its_threads(const struct block *block, const struct shadow *shadow,
                               const struct run *run)
@@ -270,34 +295,20 @@ check_elements(struct block *block, const struct shadow *shadow, const struct ru
     }
 }
 
+static __attribute__((noinline)) void check_by_lane(struct block *block, const struct shadow *shadow, const struct run *run)
+{
+    if (unlikely(!names_its_threads(block, shadow, run))) {
+        check_elements(block, shadow, run);
+        return;
+    }
+    warp_enter(block, run->thread, space_of(shadow));
+    check_run(block, shadow, run, true);
+}
+
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run)
 {
-    enum space space = space_of(shadow);
-    struct view *view = &block->views[space];
-    if (DEBUG_BUILD) {
-        verify_view(view, space);
-        verify_run(block, shadow, run);
-    }
-    if (view->lanes_apart) {
-        if (unlikely(!names_its_threads(block, shadow, run))) {
-            check_elements(block, shadow, run);
-            return;
-        }
-        view->met = warp_of(block, run->thread)->all[space];
-    }
-    view->stamped = true;
-    struct scan scan = {block, shadow, run, model_stamp(view, run)};
-
-    /* The whole words are those from `low` up to `high`. */
-    uint64_t start = run->address - shadow->base, end = start + run->size;
-    size_t low = (start + WORD_BYTES - 1) / WORD_BYTES, high = end / WORD_BYTES;
-    bool is_within_a_word = high < low;
-    if (unlikely(start % WORD_BYTES))
-        check_part(&scan, run->address, shadow->base + (is_within_a_word ? end : low * WORD_BYTES));
-    if (space == IN_SHARED)
-        check_words(&scan, IN_SHARED, low, high);
+    if (block->views[IN_GLOBAL].lanes_apart)
+        check_by_lane(block, shadow, run);
     else
-        check_words(&scan, IN_GLOBAL, low, high);
-    if (unlikely(end % WORD_BYTES) && !is_within_a_word)
-        check_part(&scan, shadow->base + high * WORD_BYTES, shadow->base + end);
+        check_run(block, shadow, run, false);
 }

@@ -50,10 +50,10 @@ static void prefetch_stores(const struct shadow *shadow, const struct lane_order
 /* The arguments from `space` on are constants wherever that pays. */
 ALWAYS_INLINE uint64_t try_lanes(struct block *block, const struct shadow *shadow,
                                  const struct run *run, const struct lane_order *order,
-                                 const uint64_t *addresses, enum space space, uint64_t size,
+                                 const uint64_t *addresses, enum space space, bool lanes_apart, uint64_t size,
                                  enum check_action action)
 {
-    const struct scatter scatter = {block->views[space],
+    const struct scatter scatter = {view_by_rules(&block->views[space], lanes_apart),
                                     {.base = shadow->base,
                                      .lines = shadow->lines,
                                      .cells = {shadow->cells[WRITE_CELL], shadow->cells[FIRST_CELL],
@@ -96,27 +96,35 @@ ALWAYS_INLINE uint64_t try_lanes(struct block *block, const struct shadow *shado
 
 ALWAYS_INLINE uint64_t try_in_space(struct block *block, const struct shadow *shadow,
                                     const struct run *run, const struct lane_order *order,
-                                    const uint64_t *addresses, enum space space)
+                                    const uint64_t *addresses, enum space space, bool lanes_apart)
 {
     block->views[space].stamped = true;
     if (run->size == WORD_BYTES && run->action == ACTION_WRITE)
-        return try_lanes(block, shadow, run, order, addresses, space, WORD_BYTES, ACTION_WRITE);
+        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES, ACTION_WRITE);
     if (run->size == WORD_BYTES && run->action == ACTION_READ)
-        return try_lanes(block, shadow, run, order, addresses, space, WORD_BYTES, ACTION_READ);
+        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES, ACTION_READ);
     if (run->size == WORD_BYTES)
-        return try_lanes(block, shadow, run, order, addresses, space, WORD_BYTES, run->action);
-    return try_lanes(block, shadow, run, order, addresses, space, run->size, run->action);
+        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES, run->action);
+    return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, run->size, run->action);
+}
+
+static __attribute__((noinline)) uint64_t try_by_lane(struct block *block, const struct shadow *shadow, const struct run *run,
+                        const struct lane_order *order, const uint64_t *addresses)
+{
+    warp_enter(block, run->thread, space_of(shadow));
+    if (shadow->is_shared)
+        return try_in_space(block, shadow, run, order, addresses, IN_SHARED, true);
+    return try_in_space(block, shadow, run, order, addresses, IN_GLOBAL, true);
 }
 
 uint64_t race_try_lanes(struct block *block, const struct shadow *shadow, const struct run *run,
                         const struct lane_order *order, const uint64_t *addresses)
 {
-    struct view *view = &block->views[space_of(shadow)];
-    if (view->lanes_apart)
-        view->met = warp_of(block, run->thread)->all[space_of(shadow)];
-    if (shadow->is_shared)
-        return try_in_space(block, shadow, run, order, addresses, IN_SHARED);
-    if (is_store(run->action))
+    if (!shadow->is_shared && is_store(run->action))
         prefetch_stores(shadow, order, addresses);
-    return try_in_space(block, shadow, run, order, addresses, IN_GLOBAL);
+    if (block->views[IN_GLOBAL].lanes_apart)
+        return try_by_lane(block, shadow, run, order, addresses);
+    if (shadow->is_shared)
+        return try_in_space(block, shadow, run, order, addresses, IN_SHARED, false);
+    return try_in_space(block, shadow, run, order, addresses, IN_GLOBAL, false);
 }

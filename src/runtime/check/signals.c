@@ -169,6 +169,15 @@ static uint32_t lanes_spoken_for(struct block *block, uint32_t thread, uint64_t 
     return ALL_LANES;
 }
 
+/* CUDA's grid barrier has one word, which the blocks add to and poll. What they release through it
+ * is held back until all have come, or a slow one would acquire another's next arrival. */
+static bool is_early_at_grid_barrier(const struct block *block, uint64_t address)
+{
+    struct operation *operation = block->operation;
+    return block->table->is_cuda && address == block->grid_state.base &&
+           ++operation->grid_arrivals % block_count(&operation->command.kernel) != 0;
+}
+
 void signals_release(struct block *block, uint32_t thread, uint64_t lanes, uint64_t address)
 {
     struct wave *wave = wave_of(block, thread);
@@ -187,7 +196,10 @@ void signals_release(struct block *block, uint32_t thread, uint64_t lanes, uint6
     wave->released |= through;
     slot->through = (slot->sequence > forgotten_sequence ? slot->through : 0) | through |
                     wave->knowledge.through;
-    slot->sequence = sequence;
+    if (!is_early_at_grid_barrier(block, address))
+        slot->sequence = sequence;
+    else if (slot->sequence <= forgotten_sequence)
+        slot->sequence = forgotten_sequence + 1;
     pthread_mutex_unlock(&lock);
 }
 

@@ -114,6 +114,19 @@ ALWAYS_INLINE uint64_t time_met(struct met met, uint64_t stamp)
     return is_store(kind_of(stamp)) ? met.stores : met.others;
 }
 
+/* The meetings of a whole warp, and those in which it was cut into equal tiles. */
+struct meetings {
+    struct met whole, tiled;
+    uint64_t tile_bits; /* those of a stamp that tell the tiles apart */
+};
+
+ALWAYS_INLINE bool have_plainly_met(const struct meetings *meetings, uint64_t stamp, uint64_t own)
+{
+    bool of_one_tile = ((stamp ^ own) & meetings->tile_bits) == 0;
+    return (is_of_one_warp(stamp, own) & (stamp < time_met(meetings->whole, stamp))) |
+           (of_one_tile & (stamp < time_met(meetings->tiled, stamp)));
+}
+
 /* How a block sees the stamps in one space. Times are kept shifted, as they are in a stamp. Each
  * block has a stretch of global time, and gets another when that runs out; shared memory has a time
  * of its own on each thread. */
@@ -129,8 +142,16 @@ struct view {
     uint64_t wave_mask; /* the bits of a stamp that tell the waves apart, or the threads */
     bool stamped;       /* since the latest tick */
     bool lanes_apart;   /* by CUDA's rules. Then each stamp must name the very thread. */
-    struct met met;     /* by the whole warp that is being checked */
+    struct meetings meetings; /* of the warp that is being checked */
 };
+
+/* A copy for a loop, which then has no code for the other rules. */
+ALWAYS_INLINE struct view view_by_rules(const struct view *view, bool lanes_apart)
+{
+    struct view copy = *view;
+    copy.lanes_apart = lanes_apart;
+    return copy;
+}
 
 ALWAYS_INLINE bool is_expired(const struct view *view, uint64_t stamp)
 {
@@ -159,7 +180,7 @@ ALWAYS_INLINE bool plainly_precedes(const struct view *view, enum space space, u
 {
     bool same_wave = ((stamp ^ own) & view->wave_mask) == 0;
     if (view->lanes_apart)
-        same_wave |= is_of_one_warp(stamp, own) & (stamp < time_met(view->met, stamp));
+        same_wave |= have_plainly_met(&view->meetings, stamp, own);
     if (space == IN_SHARED)
         return is_expired(view, stamp) | same_wave;
     bool of_known_operation = stamp - view->known < view->known_span;

@@ -29,9 +29,10 @@ struct warp {
     uint32_t past_barrier; /* those that have gone on from its latest barrier */
 
     /* warp_order.c's */
-    struct met all[SPACE_COUNT];    /* of the meetings of all lanes */
+    struct meetings plain[SPACE_COUNT];
+    uint32_t tile_size; /* of those; 0 if there were none */
     uint64_t latest[SPACE_COUNT];   /* the time of the latest meeting of any */
-    bool has_parted;                /* some have met without the others, so these two are in use */
+    bool has_parted;                /* some have met in other ways, so these two are in use */
     uint32_t companies[WARP_LANES]; /* by lane: the mask of its latest such meeting */
     struct acquaintance acquaintances[WARP_LANES];
 

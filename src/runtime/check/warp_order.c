@@ -4,8 +4,8 @@
  * each other, but is no memory barrier. It orders reads and atomics, whose results it may be
  * passing on, and only those stores that a fence has followed.
  *
- * Meetings of the whole warp need one time for all lanes, which the view holds for the vector
- * loops. After a meeting of fewer, each lane has a vector clock. */
+ * Meetings of the whole warp need one time for all lanes, and so do those of all its equal tiles.
+ * The view holds these for the vector loops. After any other meeting, each lane has a vector clock. */
 #include "runtime/check/block.h"
 
 #include "runtime/check/check.h"
@@ -54,11 +54,6 @@ static bool is_repeat(const struct warp *warp, uint32_t lanes, const struct met 
 
 static void meet_apart(struct warp *warp, uint32_t lanes, const struct met *met)
 {
-    if (!warp->has_parted) {
-        memset(warp->companies, 0, sizeof warp->companies);
-        memset(warp->acquaintances, 0, sizeof warp->acquaintances);
-        warp->has_parted = true;
-    }
     if (is_repeat(warp, lanes, met))
         return;
     struct acquaintance joint = {0};
@@ -78,6 +73,33 @@ static void meet_apart(struct warp *warp, uint32_t lanes, const struct met *met)
     }
 }
 
+static uint32_t tile_of(uint32_t lane, uint32_t size)
+{
+    return ALL_LANES >> (WARP_LANES - size) << (lane & -size);
+}
+
+static void meet_apart_in_tiles(struct warp *warp, uint32_t size, const struct met *met)
+{
+    for (uint32_t first = 0; size && first < WARP_LANES; first += size)
+        meet_apart(warp, tile_of(first, size), met);
+}
+
+static void start_clocks(struct warp *warp)
+{
+    if (warp->has_parted)
+        return;
+    memset(warp->companies, 0, sizeof warp->companies);
+    memset(warp->acquaintances, 0, sizeof warp->acquaintances);
+    warp->has_parted = true;
+    const struct met tiled[] = {warp->plain[IN_GLOBAL].tiled, warp->plain[IN_SHARED].tiled};
+    meet_apart_in_tiles(warp, warp->tile_size, tiled);
+}
+
+static void advance(struct met *met, struct met other)
+{
+    *met = (struct met){later(met->stores, other.stores), later(met->others, other.others)};
+}
+
 /* A time that all stamps so far lie before. Shuffles are too many to use up a block's global time
  * for, so after half of it they are taken to follow the reads of the present time as well. */
 static uint64_t time_of_exchange(struct block *block, enum space space)
@@ -87,10 +109,10 @@ static uint64_t time_of_exchange(struct block *block, enum space space)
     return has_time ? signals_tick(block, space) : view->now + TICK;
 }
 
-void warp_order_lanes(struct block *block, uint32_t thread, uint32_t lanes, bool is_memory_barrier)
+/* Fills in `met` for a meeting that is held now. */
+static void take_times(struct block *block, uint32_t thread, bool is_memory_barrier, struct met *met)
 {
     struct warp *warp = warp_of(block, thread);
-    struct met met[SPACE_COUNT];
     for (int space = 0; space < SPACE_COUNT; space++) {
         uint64_t now =
             is_memory_barrier ? signals_tick(block, space) : time_of_exchange(block, space);
@@ -98,14 +120,54 @@ void warp_order_lanes(struct block *block, uint32_t thread, uint32_t lanes, bool
         met[space] = (struct met){is_memory_barrier ? now : fenced, now};
         warp->latest[space] = later(warp->latest[space], now);
     }
+}
+
+void warp_order_lanes(struct block *block, uint32_t thread, uint32_t lanes, bool is_memory_barrier)
+{
+    struct warp *warp = warp_of(block, thread);
+    struct met met[SPACE_COUNT];
+    take_times(block, thread, is_memory_barrier, met);
     signals_meet(wave_of(block, thread), lanes);
     if (lanes != warp->lanes) {
+        start_clocks(warp);
         meet_apart(warp, lanes, met);
         return;
     }
     for (int space = 0; space < SPACE_COUNT; space++)
-        warp->all[space] = (struct met){later(warp->all[space].stores, met[space].stores),
-                                        later(warp->all[space].others, met[space].others)};
+        advance(&warp->plain[space].whole, met[space]);
+    if (is_memory_barrier)
+        warp->has_parted = false;
+}
+
+static void order_tiles(struct block *block, uint32_t thread, uint32_t size, bool is_memory_barrier)
+{
+    struct warp *warp = warp_of(block, thread);
+    struct met met[SPACE_COUNT];
+    take_times(block, thread, is_memory_barrier, met);
+    for (uint32_t first = 0; first < WARP_LANES; first += size)
+        signals_meet(wave_of(block, thread), tile_of(first, size));
+    if (warp->tile_size && warp->tile_size != size) {
+        start_clocks(warp);
+        warp->plain[IN_GLOBAL].tiled = warp->plain[IN_SHARED].tiled = (struct met){0};
+    }
+    warp->tile_size = size;
+    for (int space = 0; space < SPACE_COUNT; space++) {
+        advance(&warp->plain[space].tiled, met[space]);
+        warp->plain[space].tile_bits = wave_mask_for(size);
+    }
+    if (warp->has_parted)
+        meet_apart_in_tiles(warp, size, met);
+}
+
+/* If all lanes are there, and their masks cut the warp into equal tiles, their size; else 0. */
+static uint32_t tile_size_of(uint64_t active, const struct check_lanes *lanes)
+{
+    uint32_t size = (uint32_t)__builtin_popcount(lanes->taints[0]), differences = 0;
+    if (active != ALL_LANES || lanes->repeats || !size || (size & (size - 1)) || size == WARP_LANES)
+        return 0;
+    for (uint32_t lane = 0; lane < WARP_LANES; lane++)
+        differences |= lanes->taints[lane] ^ tile_of(lane, size);
+    return differences ? 0 : size;
 }
 
 /* Those of the active lanes that have the same mask as the first. */
@@ -123,7 +185,10 @@ GANG_SERVICE(serve_meeting)
 {
     struct block *block = this_block;
     bool is_memory_barrier = block->table->sites[site].action == ACTION_SYNC_WARP;
-    for (uint32_t left = (uint32_t)mask; left;) {
+    uint32_t tile_size = warp_of(block, thread)->round_count ? 0 : tile_size_of(mask, lanes);
+    if (tile_size && (active_checks & CHECK_RACE))
+        order_tiles(block, thread, tile_size, is_memory_barrier);
+    for (uint32_t left = tile_size ? 0 : (uint32_t)mask; left;) {
         struct arrival arrival = {thread, site, lanes_alike(left, lanes),
                                   lanes->taints[__builtin_ctz(left)], is_memory_barrier};
         left &= ~arrival.lanes;
@@ -142,7 +207,9 @@ GANG_SERVICE(serve_meeting)
 static bool lane_precedes(const struct warp *warp, enum space space, uint64_t stamp, uint32_t lane,
                           uint32_t later_lane)
 {
-    if (lane == later_lane || stamp < time_met(warp->all[space], stamp))
+    const struct meetings *plain = &warp->plain[space];
+    if (lane == later_lane || stamp < time_met(plain->whole, stamp) ||
+        ((lane ^ later_lane) < warp->tile_size && stamp < time_met(plain->tiled, stamp)))
         return true;
     const struct acquaintance *known = &warp->acquaintances[later_lane];
     const uint32_t *times = is_store(kind_of(stamp)) ? known->stores[space] : known->others[space];

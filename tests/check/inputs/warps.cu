@@ -203,6 +203,34 @@ SCENARIO(split_at_unaligned_barrier, "nothing")
 { two_lines<false><<<1, 64>>>(zeroed<int>(64)); }
 // clang-format on
 
+__global__ void swap_blocks(int *data, bool waits_for_reads)
+{
+    const auto grid = cooperative_groups::this_grid();
+    const unsigned own = blockIdx.x * 64 + threadIdx.x;
+    for (int round = 0; round < 3; round++) {
+        const int other = data[own ^ 64]; // grid_sync_missing
+        if (waits_for_reads || round < 2)
+            grid.sync();
+        data[own] = other + 1; // grid_sync_missing
+        grid.sync();
+    }
+}
+
+static void swap_blocks_twice(bool waits_for_reads)
+{
+    int *data = zeroed<int>(256);
+    void *arguments[] = {&data, &waits_for_reads};
+    for (unsigned blocks = 2; blocks <= 4; blocks += 2)
+        OK(cudaLaunchCooperativeKernel(swap_blocks, blocks, 64, arguments, 0, nullptr));
+}
+
+// clang-format off
+SCENARIO(grid_syncs, "nothing")
+{ swap_blocks_twice(true); }
+SCENARIO(grid_sync_missing, "race")
+{ swap_blocks_twice(false); }
+// clang-format on
+
 // Warps 0 and 1 meet, and so do 2 and 3.
 __global__ void pairs(int *out, unsigned distance, bool meets_again)
 {
