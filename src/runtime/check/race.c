@@ -147,8 +147,8 @@ static __attribute__((noinline)) void finish_in_cells(const struct scan *scan, s
 }
 
 /* `start` is the line's first word. */
-ALWAYS_INLINE void check_line(const struct scan *scan, enum space space, bool lanes_apart, size_t start,
-                              uint64_t words)
+ALWAYS_INLINE void check_line(const struct scan *scan, enum space space, bool lanes_apart,
+                              size_t start, uint64_t words)
 {
     const struct run *run = scan->run;
     const struct view *view = &scan->block->views[space];
@@ -172,7 +172,8 @@ ALWAYS_INLINE void check_line(const struct scan *scan, enum space space, bool la
 }
 
 /* The whole words from `low` up to `high`. */
-ALWAYS_INLINE void check_words(const struct scan *scan, enum space space, bool lanes_apart, size_t low, size_t high)
+ALWAYS_INLINE void check_words(const struct scan *scan, enum space space, bool lanes_apart,
+                               size_t low, size_t high)
 {
     uint64_t gaps = scan->run->gaps;
     while (low < high) {
@@ -241,7 +242,8 @@ uint64_t race_stamp(const struct view *view, const struct run *run)
     return model_stamp(view, run) | (uint64_t)run->thread << THREAD_SHIFT;
 }
 
-ALWAYS_INLINE void check_run(struct block *block, const struct shadow *shadow, const struct run *run, bool lanes_apart)
+ALWAYS_INLINE void check_run(struct block *block, const struct shadow *shadow,
+                             const struct run *run, bool lanes_apart)
 {
     enum space space = space_of(shadow);
     struct view *view = &block->views[space];
@@ -295,7 +297,8 @@ check_elements(struct block *block, const struct shadow *shadow, const struct ru
     }
 }
 
-static __attribute__((noinline)) void check_by_lane(struct block *block, const struct shadow *shadow, const struct run *run)
+static __attribute__((noinline)) void
+check_by_lane(struct block *block, const struct shadow *shadow, const struct run *run)
 {
     if (unlikely(!names_its_threads(block, shadow, run))) {
         check_elements(block, shadow, run);

@@ -50,8 +50,8 @@ static void prefetch_stores(const struct shadow *shadow, const struct lane_order
 /* The arguments from `space` on are constants wherever that pays. */
 ALWAYS_INLINE uint64_t try_lanes(struct block *block, const struct shadow *shadow,
                                  const struct run *run, const struct lane_order *order,
-                                 const uint64_t *addresses, enum space space, bool lanes_apart, uint64_t size,
-                                 enum check_action action)
+                                 const uint64_t *addresses, enum space space, bool lanes_apart,
+                                 uint64_t size, enum check_action action)
 {
     const struct scatter scatter = {view_by_rules(&block->views[space], lanes_apart),
                                     {.base = shadow->base,
@@ -100,16 +100,23 @@ ALWAYS_INLINE uint64_t try_in_space(struct block *block, const struct shadow *sh
 {
     block->views[space].stamped = true;
     if (run->size == WORD_BYTES && run->action == ACTION_WRITE)
-        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES, ACTION_WRITE);
+        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES,
+                         ACTION_WRITE);
     if (run->size == WORD_BYTES && run->action == ACTION_READ)
-        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES, ACTION_READ);
+        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES,
+                         ACTION_READ);
     if (run->size == WORD_BYTES)
-        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES, run->action);
-    return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, run->size, run->action);
+        return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, WORD_BYTES,
+                         run->action);
+    return try_lanes(block, shadow, run, order, addresses, space, lanes_apart, run->size,
+                     run->action);
 }
 
-static __attribute__((noinline)) uint64_t try_by_lane(struct block *block, const struct shadow *shadow, const struct run *run,
-                        const struct lane_order *order, const uint64_t *addresses)
+static __attribute__((noinline)) uint64_t try_by_lane(struct block *block,
+                                                      const struct shadow *shadow,
+                                                      const struct run *run,
+                                                      const struct lane_order *order,
+                                                      const uint64_t *addresses)
 {
     warp_enter(block, run->thread, space_of(shadow));
     if (shadow->is_shared)

@@ -81,7 +81,7 @@ static inline uint32_t thread_at_byte(uint64_t stamp, const struct check_site *s
     return thread_of(stamp) + (is_anothers ? (uint32_t)(byte - first_byte) / site->size : 0);
 }
 
-static inline uint64_t later(uint64_t time, uint64_t other)
+ALWAYS_INLINE uint64_t later(uint64_t time, uint64_t other)
 {
     return time > other ? time : other;
 }
@@ -111,7 +111,8 @@ struct met {
 
 ALWAYS_INLINE uint64_t time_met(struct met met, uint64_t stamp)
 {
-    return is_store(kind_of(stamp)) ? met.stores : met.others;
+    uint64_t if_store = -(uint64_t)is_store(kind_of(stamp));
+    return (met.stores & if_store) | (met.others & ~if_store);
 }
 
 /* The meetings of a whole warp, and those in which it was cut into equal tiles. */
@@ -122,9 +123,11 @@ struct meetings {
 
 ALWAYS_INLINE bool have_plainly_met(const struct meetings *meetings, uint64_t stamp, uint64_t own)
 {
-    bool of_one_tile = ((stamp ^ own) & meetings->tile_bits) == 0;
-    return (is_of_one_warp(stamp, own) & (stamp < time_met(meetings->whole, stamp))) |
-           (of_one_tile & (stamp < time_met(meetings->tiled, stamp)));
+    uint64_t by_whole = time_met(meetings->whole, stamp),
+             by_tile = time_met(meetings->tiled, stamp);
+    by_whole = is_of_one_warp(stamp, own) ? by_whole : 0;
+    by_tile = (stamp ^ own) & meetings->tile_bits ? 0 : by_tile;
+    return stamp < later(by_whole, by_tile);
 }
 
 /* How a block sees the stamps in one space. Times are kept shifted, as they are in a stamp. Each
@@ -139,9 +142,9 @@ struct view {
     uint64_t barrier;             /* the time of that barrier, in whichever stretch */
     uint64_t known, known_span;   /* another operation, which was found to precede this one */
     uint64_t now;
-    uint64_t wave_mask; /* the bits of a stamp that tell the waves apart, or the threads */
-    bool stamped;       /* since the latest tick */
-    bool lanes_apart;   /* by CUDA's rules. Then each stamp must name the very thread. */
+    uint64_t wave_mask;       /* the bits of a stamp that tell the waves apart, or the threads */
+    bool stamped;             /* since the latest tick */
+    bool lanes_apart;         /* by CUDA's rules. Then each stamp must name the very thread. */
     struct meetings meetings; /* of the warp that is being checked */
 };
 

@@ -30,7 +30,7 @@ struct warp {
 
     /* warp_order.c's */
     struct meetings plain[SPACE_COUNT];
-    uint32_t tile_size; /* of those; 0 if there were none */
+    uint32_t tile_size;             /* of those; 0 if there were none */
     uint64_t latest[SPACE_COUNT];   /* the time of the latest meeting of any */
     bool has_parted;                /* some have met in other ways, so these two are in use */
     uint32_t companies[WARP_LANES]; /* by lane: the mask of its latest such meeting */

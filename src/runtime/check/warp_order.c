@@ -5,7 +5,8 @@
  * passing on, and only those stores that a fence has followed.
  *
  * Meetings of the whole warp need one time for all lanes, and so do those of all its equal tiles.
- * The view holds these for the vector loops. After any other meeting, each lane has a vector clock. */
+ * The view holds these for the vector loops. After any other meeting, each lane has a vector clock.
+ */
 #include "runtime/check/block.h"
 
 #include "runtime/check/check.h"
@@ -110,7 +111,8 @@ static uint64_t time_of_exchange(struct block *block, enum space space)
 }
 
 /* Fills in `met` for a meeting that is held now. */
-static void take_times(struct block *block, uint32_t thread, bool is_memory_barrier, struct met *met)
+static void take_times(struct block *block, uint32_t thread, bool is_memory_barrier,
+                       struct met *met)
 {
     struct warp *warp = warp_of(block, thread);
     for (int space = 0; space < SPACE_COUNT; space++) {
