@@ -8,8 +8,8 @@ $(NVPTX_LIBRARY): $(NVPTX_PARTS)
 	@mkdir -p $(@D)
 	$(LLVM_LINK) $^ -o $@
 
-# Its assembly is the business of one thread, so LLVM may unroll loops around it.
-$(OBJ)/src/devlib/nvptx/texture.bc: PART_FLAGS = -fno-convergent-functions -fno-strict-aliasing
+# Their assembly is the business of one thread, so LLVM may unroll loops around it.
+$(OBJ)/src/devlib/nvptx/texture.bc $(OBJ)/src/devlib/nvptx/video.bc: PART_FLAGS = -fno-convergent-functions -fno-strict-aliasing
 
 $(NVPTX_PARTS): $(OBJ)/%.bc: %.c
 	@mkdir -p $(@D)

@@ -40,8 +40,9 @@ struct __half {
     __ROSEHIP_NUMBER_MEMBERS(__half)
 
     /* A template, so that it needs cuda_bf16.h only where it is used. */
-    template <class T, typename __rosehip::enable_if<__is_same(T, __nv_bfloat16), int>::type = 0>
-    __ROSEHIP_HOST_DEVICE explicit __half(const T &other) : __half(other.__value())
+    template <class Value,
+              typename __rosehip::enable_if<__is_same(Value, __nv_bfloat16), int>::type = 0>
+    __ROSEHIP_HOST_DEVICE explicit __half(const Value &other) : __half(other.__value())
     {
     }
 #endif

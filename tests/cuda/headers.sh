@@ -37,6 +37,9 @@ c++ "${strict[@]}" -D__CUDA_NO_{HALF,HALF2,BFLOAT16}_{OPERATORS,CONVERSIONS}__ b
 
 # Programs bring stand-ins for what older chips lack, and name their sizes with single letters.
 cat > own.cu << 'END'
+#define T 16
+#define U 2
+typedef unsigned long long uint64_t;
 #include "host.cpp"
 #if __CUDA_ARCH__ < 600
 __device__ double atomicAdd(double *, double) { return 1; }

@@ -5,3 +5,4 @@ set -euo pipefail
 
 "$NVCC" -o intrinsics "$HERE/inputs/intrinsics.cu"
 ./intrinsics | diff "$HERE/inputs/intrinsics.txt" -
+BUILD=$HIP_PATH "$SOURCE_ROOT/tests/nvidia/simulate" ./intrinsics | diff "$HERE/inputs/intrinsics.txt" -

@@ -5,6 +5,7 @@
 #include <cuda_fp16.h>
 
 #include <complex>
+#include <cstring>
 
 constexpr int blocks = 3, threads = 64, total = blocks * threads;
 constexpr unsigned whole_warp = 0xffffffff;

@@ -30,6 +30,11 @@ has 'cvt\.rzi\.s32\.f32'
 lacks 'vote|bar\.warp|fence|membar|\.local|cvta|setp\.nan|\.sys'
 ! grep -q 'plain.ragged' own.ptx || fail 'a kernel with no wave operation has two entries'
 
+entry own short_signs
+has 'mul\.lo\.s16.*, -1;'
+has 'max\.s16'
+lacks '(neg|abs)\.s16'
+
 entry own uniform_shuffles
 has 'shfl\.sync\.down\.b32.*, 4, 31, -1;'
 has 'shfl\.sync\.up\.b32.*, 3, 6144, -1;'

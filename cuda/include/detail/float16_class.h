@@ -11,13 +11,14 @@ namespace __rosehip
 {
 
 /* Truncates and saturates. A NaN gives 0, or the top bit alone in 64 bits. */
-template <class T> __ROSEHIP_HOST_DEVICE T to_cuda_integer(float x)
+template <class Integer> __ROSEHIP_HOST_DEVICE Integer to_cuda_integer(float x)
 {
 #ifdef __CUDA_ARCH__
-    if (sizeof(T) == sizeof(int))
-        return T(x);
+    if (sizeof(Integer) == sizeof(int))
+        return Integer(x);
 #endif
-    return sizeof(T) == sizeof(long long) && x != x ? T(1ULL << 63) : to_integer<T>(x);
+    return sizeof(Integer) == sizeof(long long) && x != x ? Integer(1ULL << 63)
+                                                          : to_integer<Integer>(x);
 }
 
 } // namespace __rosehip

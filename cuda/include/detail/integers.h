@@ -6,8 +6,10 @@
 
 #include <rosehip/device/integers.h>
 
-/* src/devlib/cuda/packed.c defines these. */
-__ROSEHIP_PURE unsigned __nv_byte_perm(unsigned, unsigned, unsigned);
+/* src/devlib/video.c and src/devlib/cuda/packed.c define these. */
+__ROSEHIP_PURE unsigned __rosehip_video_permute(unsigned, unsigned, unsigned);
+__ROSEHIP_PURE int __rosehip_video_dot_s2(int, int, int);
+__ROSEHIP_PURE unsigned __rosehip_video_dot_u2(unsigned, unsigned, unsigned);
 __ROSEHIP_PURE int __nv_dp4a_signed(int, int, int);
 __ROSEHIP_PURE unsigned __nv_dp4a_unsigned(unsigned, unsigned, unsigned);
 
@@ -16,7 +18,7 @@ __ROSEHIP_DEVICE int __popc(unsigned x) { return __builtin_popcount(x); }
 __ROSEHIP_DEVICE int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 
 /* Each of the four low nibbles of `selector` picks a byte of y:x. */
-__ROSEHIP_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) { return __nv_byte_perm(x, y, selector); }
+__ROSEHIP_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) { return __rosehip_video_permute(x, y, selector & 0x7777); }
 
 __ROSEHIP_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) { return unsigned(__rosehip::find_set_bit(mask, base, offset)); }
 /* clang-format on */
@@ -29,17 +31,15 @@ __ROSEHIP_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) { retu
         return T(__VA_ARGS__);                                                                     \
     }
 #define __ROSEHIP_AS(T, value) __builtin_bit_cast(T, value)
-#define __ROSEHIP_DOTS(T, Shorts, Bytes, four)                                                     \
-    __ROSEHIP_DOT(T, __dp4a, T, T, four(a, b, sum))                                                \
-    __ROSEHIP_DOT(T, __dp4a, Bytes, Bytes, four(__ROSEHIP_AS(T, a), __ROSEHIP_AS(T, b), sum))      \
-    __ROSEHIP_DOT(T, __dp2a_lo, Shorts, Bytes, unsigned(a.x * b.x + a.y * b.y) + unsigned(sum))    \
-    __ROSEHIP_DOT(T, __dp2a_hi, Shorts, Bytes, unsigned(a.x * b.z + a.y * b.w) + unsigned(sum))    \
-    __ROSEHIP_DOT(T, __dp2a_lo, T, T,                                                              \
-                  __dp2a_lo(__ROSEHIP_AS(Shorts, a), __ROSEHIP_AS(Bytes, b), sum))                 \
-    __ROSEHIP_DOT(T, __dp2a_hi, T, T,                                                              \
-                  __dp2a_hi(__ROSEHIP_AS(Shorts, a), __ROSEHIP_AS(Bytes, b), sum))
-__ROSEHIP_DOTS(int, short2, char4, __nv_dp4a_signed)
-__ROSEHIP_DOTS(unsigned, ushort2, uchar4, __nv_dp4a_unsigned)
+#define __ROSEHIP_DOTS(T, name, A, B, ...)                                                         \
+    __ROSEHIP_DOT(T, name, T, T, __VA_ARGS__)                                                      \
+    __ROSEHIP_DOT(T, name, A, B, name(__ROSEHIP_AS(T, a), __ROSEHIP_AS(T, b), sum))
+__ROSEHIP_DOTS(int, __dp4a, char4, char4, __nv_dp4a_signed(a, b, sum))
+__ROSEHIP_DOTS(int, __dp2a_lo, short2, char4, __rosehip_video_dot_s2(a, b, sum))
+__ROSEHIP_DOTS(int, __dp2a_hi, short2, char4, __rosehip_video_dot_s2(a, b >> 16, sum))
+__ROSEHIP_DOTS(unsigned, __dp4a, uchar4, uchar4, __nv_dp4a_unsigned(a, b, sum))
+__ROSEHIP_DOTS(unsigned, __dp2a_lo, ushort2, uchar4, __rosehip_video_dot_u2(a, b, sum))
+__ROSEHIP_DOTS(unsigned, __dp2a_hi, ushort2, uchar4, __rosehip_video_dot_u2(a, b >> 16, sum))
 #undef __ROSEHIP_DOTS
 #undef __ROSEHIP_AS
 #undef __ROSEHIP_DOT

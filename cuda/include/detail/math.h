@@ -42,7 +42,7 @@ __ROSEHIP_MATH(double, exp10, (double x), __ocml_exp10_f64(x))
 __ROSEHIP_OPTIONAL __ROSEHIP_MATH(float, fdividef, (float x, float y), __ROSEHIP_IF_FAST(__fdividef(x, y), x / y))
 __ROSEHIP_OPTIONAL __ROSEHIP_MATH(double, fdivide, (double x, double y), x / y)
 __ROSEHIP_MATH(float, __tanhf, (float x), tanhf(x))
-__ROSEHIP_MATH(float, __saturatef, (float x), x > 0 ? fminf(x, 1) : 0)
+__ROSEHIP_MATH(float, __saturatef, (float x), fminf(fmaxf(x, 0), 1))
 
 __ROSEHIP_MATH(int, __finitef, (float x), __builtin_isfinite(x))
 __ROSEHIP_MATH(int, __finite, (double x), __builtin_isfinite(x))

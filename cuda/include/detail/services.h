@@ -10,11 +10,11 @@
 #include <limits.h>
 #include <new>
 #include <stddef.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <utility>
 
 #include <rosehip/device/c_library.h>
 

@@ -1,79 +1,88 @@
 /* Arithmetic on each byte or each half of a word: the SIMD video intrinsics and the DPX functions.
- * They are written on short vectors, which the kernel compiler keeps whole. */
+ */
 #ifndef ROSEHIP_CUDA_DETAIL_VIDEO_H
 #define ROSEHIP_CUDA_DETAIL_VIDEO_H
 
 #include "integers.h"
 
+#define __ROSEHIP_UNARY(name, result)                                                              \
+    __ROSEHIP_DEVICE unsigned name(unsigned a)                                                     \
+    {                                                                                              \
+        return result;                                                                             \
+    }
+#define __ROSEHIP_BINARY(name, result)                                                             \
+    __ROSEHIP_DEVICE unsigned name(unsigned a, unsigned b)                                         \
+    {                                                                                              \
+        return result;                                                                             \
+    }
+
+/* src/devlib/video.c defines these operations. */
+#define __ROSEHIP_LIBRARY(name, operation)                                                         \
+    __ROSEHIP_PURE unsigned __rosehip_video_##operation(unsigned, unsigned);                       \
+    __ROSEHIP_BINARY(name, __rosehip_video_##operation(a, b))
+
+/* The lowest bit of each of `n` elements. */
+#define __ROSEHIP_ONES(n) (n == 4 ? 0x01010101U : 0x00010001U)
+
+/* A true element has all its bits set, or with "set" is 1. */
+#define __ROSEHIP_SET(name, n)                                                                     \
+    __ROSEHIP_BINARY(__vset##name##n, __vcmp##name##n(a, b) & __ROSEHIP_ONES(n))
+#define __ROSEHIP_COMPARISON(name, n, result)                                                      \
+    __ROSEHIP_BINARY(__vcmp##name##n, result) __ROSEHIP_SET(name, n)
+
+/* `sign` is s or u, and `saturated` ss or us. */
+#define __ROSEHIP_OF_SIGN(sign, saturated, n)                                                      \
+    __ROSEHIP_LIBRARY(__vadd##saturated##n, add_saturated_##sign##n)                               \
+    __ROSEHIP_LIBRARY(__vsub##saturated##n, subtract_saturated_##sign##n)                          \
+    __ROSEHIP_LIBRARY(__vmin##sign##n, min_##sign##n)                                              \
+    __ROSEHIP_LIBRARY(__vmax##sign##n, max_##sign##n)                                              \
+    __ROSEHIP_LIBRARY(__vcmplt##sign##n, less_##sign##n)                                           \
+    __ROSEHIP_SET(lt##sign, n)                                                                     \
+    __ROSEHIP_COMPARISON(gt##sign, n, __vcmplt##sign##n(b, a))                                     \
+    __ROSEHIP_COMPARISON(le##sign, n, ~__vcmplt##sign##n(b, a))                                    \
+    __ROSEHIP_COMPARISON(ge##sign, n, ~__vcmplt##sign##n(a, b))
+
+#define __ROSEHIP_TOTAL(n, word)                                                                   \
+    (n == 4 ? __dp4a(word, 0x01010101U, 0U) : (word >> 16) + (word & 0xffff))
+#define __ROSEHIP_HALF_OF_ODD_BITS(n) (((a ^ b) & ~__ROSEHIP_ONES(n)) >> 1)
+#define __ROSEHIP_TOPS(n) (__ROSEHIP_ONES(n) << (32 / n - 1))
+
+/* An average rounds away from zero, and a halved sum down. */
+#define __ROSEHIP_VIDEO(n)                                                                         \
+    __ROSEHIP_OF_SIGN(s, ss, n)                                                                    \
+    __ROSEHIP_OF_SIGN(u, us, n)                                                                    \
+    __ROSEHIP_LIBRARY(__vadd##n, add_u##n)                                                         \
+    __ROSEHIP_LIBRARY(__vsub##n, subtract_u##n)                                                    \
+    __ROSEHIP_LIBRARY(__vcmpeq##n, equal_u##n)                                                     \
+    __ROSEHIP_SET(eq, n)                                                                           \
+    __ROSEHIP_COMPARISON(ne, n, ~__vcmpeq##n(a, b))                                                \
+    __ROSEHIP_LIBRARY(__vabsdiffu##n, distance_u##n)                                               \
+    __ROSEHIP_BINARY(__vabsdiffs##n, __vabsdiffu##n(a ^ __ROSEHIP_TOPS(n), b ^ __ROSEHIP_TOPS(n))) \
+    __ROSEHIP_BINARY(__vsadu##n, __ROSEHIP_TOTAL(n, __vabsdiffu##n(a, b)))                         \
+    __ROSEHIP_BINARY(__vsads##n, __ROSEHIP_TOTAL(n, __vabsdiffs##n(a, b)))                         \
+    __ROSEHIP_BINARY(__vhaddu##n, (a & b) + __ROSEHIP_HALF_OF_ODD_BITS(n))                         \
+    __ROSEHIP_BINARY(__vavgu##n, (a | b) - __ROSEHIP_HALF_OF_ODD_BITS(n))                          \
+    __ROSEHIP_DEVICE unsigned __vavgs##n(unsigned a, unsigned b)                                   \
+    {                                                                                              \
+        const unsigned tops = __ROSEHIP_TOPS(n), biased = __vhaddu##n(a ^ tops, b ^ tops);         \
+        return (biased + ((a ^ b) & biased >> (32 / n - 1) & __ROSEHIP_ONES(n))) ^ tops;           \
+    }                                                                                              \
+    __ROSEHIP_UNARY(__vneg##n, __vsub##n(0, a))                                                    \
+    __ROSEHIP_UNARY(__vnegss##n, __vsubss##n(0, a))                                                \
+    __ROSEHIP_UNARY(__vabs##n, __vabsdiffs##n(a, 0))                                               \
+    __ROSEHIP_UNARY(__vabsss##n, __vmaxs##n(a, __vnegss##n(a)))
+
+__ROSEHIP_VIDEO(2)
+__ROSEHIP_VIDEO(4)
+
 namespace __rosehip
 {
-typedef signed char s4 __attribute__((vector_size(4)));
-typedef unsigned char u4 __attribute__((vector_size(4)));
 typedef short s2 __attribute__((vector_size(4)));
 typedef unsigned short u2 __attribute__((vector_size(4)));
 } // namespace __rosehip
 
 #define __ROSEHIP_MIN __builtin_elementwise_min
 #define __ROSEHIP_MAX __builtin_elementwise_max
-
-/* `result` is computed from the vectors a and b. */
-#define __ROSEHIP_UNARY(name, Vector, result)                                                      \
-    __ROSEHIP_DEVICE unsigned name(unsigned x)                                                     \
-    {                                                                                              \
-        const __rosehip::Vector a = (__rosehip::Vector)x, zero = {};                               \
-        return (unsigned)(result);                                                                 \
-    }
-#define __ROSEHIP_BINARY(name, Vector, result)                                                     \
-    __ROSEHIP_DEVICE unsigned name(unsigned x, unsigned y)                                         \
-    {                                                                                              \
-        const __rosehip::Vector a = (__rosehip::Vector)x, b = (__rosehip::Vector)y;                \
-        return (unsigned)(result);                                                                 \
-    }
-
-/* A true element has all its bits set, or with "set" is 1. */
-#define __ROSEHIP_COMPARISON(name, Vector, op)                                                     \
-    __ROSEHIP_BINARY(__vcmp##name, Vector, a op b)                                                 \
-    __ROSEHIP_BINARY(__vset##name, Vector, (a op b) & 1)
-
-/* `sign` is s or u, `saturated` ss or us, and `n` the number of elements. */
-#define __ROSEHIP_OF_SIGN(sign, saturated, n)                                                      \
-    __ROSEHIP_BINARY(__vadd##saturated##n, sign##n, __builtin_elementwise_add_sat(a, b))           \
-    __ROSEHIP_BINARY(__vsub##saturated##n, sign##n, __builtin_elementwise_sub_sat(a, b))           \
-    __ROSEHIP_BINARY(__vmin##sign##n, sign##n, __ROSEHIP_MIN(a, b))                                \
-    __ROSEHIP_BINARY(__vmax##sign##n, sign##n, __ROSEHIP_MAX(a, b))                                \
-    __ROSEHIP_BINARY(__vabsdiff##sign##n, sign##n, __ROSEHIP_MAX(a, b) - __ROSEHIP_MIN(a, b))      \
-    __ROSEHIP_COMPARISON(lt##sign##n, sign##n, <)                                                  \
-    __ROSEHIP_COMPARISON(le##sign##n, sign##n, <=)                                                 \
-    __ROSEHIP_COMPARISON(gt##sign##n, sign##n, >)                                                  \
-    __ROSEHIP_COMPARISON(ge##sign##n, sign##n, >=)                                                 \
-    __ROSEHIP_DEVICE unsigned __vsad##sign##n(unsigned x, unsigned y)                              \
-    {                                                                                              \
-        const unsigned apart = __vabsdiff##sign##n(x, y);                                          \
-        return n == 4 ? __dp4a(apart, 0x01010101U, 0U) : (apart >> 16) + (apart & 0xffff);         \
-    }
-
-/* An average rounds away from zero, and a halved sum down. The saturated negation is a sum, since
- * NVIDIA's assembler takes the negation of the least short for a positive number. */
-#define __ROSEHIP_VIDEO(n)                                                                         \
-    __ROSEHIP_OF_SIGN(s, ss, n)                                                                    \
-    __ROSEHIP_OF_SIGN(u, us, n)                                                                    \
-    __ROSEHIP_COMPARISON(eq##n, u##n, ==)                                                          \
-    __ROSEHIP_COMPARISON(ne##n, u##n, !=)                                                          \
-    __ROSEHIP_BINARY(__vadd##n, u##n, a + b)                                                       \
-    __ROSEHIP_BINARY(__vsub##n, u##n, a - b)                                                       \
-    __ROSEHIP_BINARY(__vhaddu##n, u##n, (a & b) + ((a ^ b) >> 1))                                  \
-    __ROSEHIP_BINARY(__vavgu##n, u##n, (a | b) - ((a ^ b) >> 1))                                   \
-    __ROSEHIP_BINARY(__vavgs##n, s##n,                                                             \
-                     (a & b) + ((a ^ b) >> 1) +                                                    \
-                         ((a ^ b) & 1 & (__builtin_elementwise_add_sat(a, b) >= 0)))               \
-    __ROSEHIP_UNARY(__vneg##n, u##n, zero - a)                                                     \
-    __ROSEHIP_UNARY(__vnegss##n, s##n, __builtin_elementwise_add_sat(~a, zero + 1))                \
-    __ROSEHIP_UNARY(__vabs##n, s##n, __ROSEHIP_MAX(a, zero - a))                                   \
-    __ROSEHIP_UNARY(__vabsss##n, s##n,                                                             \
-                    __ROSEHIP_MAX(a, __builtin_elementwise_add_sat(~a, zero + 1)))
-
-__ROSEHIP_VIDEO(2)
-__ROSEHIP_VIDEO(4)
 
 /* DPX. `Word` is the type of the arguments, and `Parts` how they are read. With _relu, the result
  * is at least 0. Sums wrap. */
@@ -128,12 +137,18 @@ __ROSEHIP_DPX_FUNCTIONS(max, __ROSEHIP_MAX, >=)
 #undef __ROSEHIP_DPX_RELU
 #undef __ROSEHIP_DPX_BOUNDS
 #undef __ROSEHIP_DPX
-#undef __ROSEHIP_VIDEO
-#undef __ROSEHIP_OF_SIGN
-#undef __ROSEHIP_COMPARISON
-#undef __ROSEHIP_BINARY
-#undef __ROSEHIP_UNARY
 #undef __ROSEHIP_MAX
 #undef __ROSEHIP_MIN
+#undef __ROSEHIP_VIDEO
+#undef __ROSEHIP_TOPS
+#undef __ROSEHIP_HALF_OF_ODD_BITS
+#undef __ROSEHIP_TOTAL
+#undef __ROSEHIP_OF_SIGN
+#undef __ROSEHIP_COMPARISON
+#undef __ROSEHIP_SET
+#undef __ROSEHIP_ONES
+#undef __ROSEHIP_LIBRARY
+#undef __ROSEHIP_BINARY
+#undef __ROSEHIP_UNARY
 
 #endif

@@ -15,9 +15,9 @@ __attribute__((device, const, noconvergent)) unsigned __rosehip_bfloat16_fma(uns
 
 namespace __rosehip
 {
-template <class T> __ROSEHIP_DEVICE T bfloat16_fma(T x, T y, T z)
+template <class Value> __ROSEHIP_DEVICE Value bfloat16_fma(Value x, Value y, Value z)
 {
-    return bit_cast<T>((unsigned short)__rosehip_bfloat16_fma(
+    return bit_cast<Value>((unsigned short)__rosehip_bfloat16_fma(
         bit_cast<unsigned short>(x), bit_cast<unsigned short>(y), bit_cast<unsigned short>(z)));
 }
 } // namespace __rosehip

@@ -8,7 +8,7 @@
 namespace __rosehip
 {
 
-template <class T> __ROSEHIP_HOST_DEVICE constexpr _Float16 to_half(T value)
+template <class Value> __ROSEHIP_HOST_DEVICE constexpr _Float16 to_half(Value value)
 {
     return _Float16(value);
 }
@@ -62,9 +62,9 @@ __ROSEHIP_HOST_DEVICE constexpr float half_operand(_Float16 value)
 
 #endif
 
-template <class T> __ROSEHIP_HOST_DEVICE constexpr T from_half(_Float16 value)
+template <class Value> __ROSEHIP_HOST_DEVICE constexpr Value from_half(_Float16 value)
 {
-    return T(half_operand(value));
+    return Value(half_operand(value));
 }
 
 template <> __ROSEHIP_HOST_DEVICE constexpr _Float16 from_half<_Float16>(_Float16 value)

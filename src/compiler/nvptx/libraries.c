@@ -72,6 +72,10 @@ static char *libdevice_name(const char *name)
 
 bool nvptx_provides(const struct unit *unit, const char *name)
 {
+    /* For older chips LLVM would go through float, and round twice. */
+    enum { FIRST_CHIP_WITH_BFLOATS = 80 };
+    if (!strcmp(name, "__rosehip_bfloat16_fma"))
+        return nvptx_plan(unit)->chip >= FIRST_CHIP_WITH_BFLOATS;
     if (has_tensor_instruction(unit, name) || string_after(name, PTX_INSTRUCTION_NAME))
         return true;
     static LLVMModuleRef own;

@@ -77,7 +77,7 @@ static const char *emit(struct unit *unit)
         fail_at(NULL, "cannot make PTX: %s", message);
     const char *text = mend_narrow_stores(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
     LLVMDisposeMemoryBuffer(buffer);
-    return text;
+    return mend_short_signs(text);
 }
 
 static void link_builtins(struct unit *unit)

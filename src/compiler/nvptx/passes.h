@@ -228,6 +228,9 @@ bool widen_copies_in(struct unit *unit, LLVMValueRef function);
 /* The same PTX, with no store that takes a part of a float's register. */
 const char *mend_narrow_stores(const char *ptx, size_t size);
 
+/* short_signs.c: returns the text without neg.s16 and abs.s16. */
+const char *mend_short_signs(const char *ptx);
+
 /* Whether it names a builtin of builtins/tensor_names.h, and the card can run that itself. */
 bool has_tensor_instruction(const struct unit *unit, const char *name);
 bool has_tensor_calls(const struct unit *unit);

@@ -114,6 +114,7 @@ static bool is_missing(LLVMValueRef global)
                                            "__oclc_",
                                            "__rosehip_texture_",
                                            "__rosehip_surface_",
+                                           "__rosehip_video_",
                                            "__rosehip_bfloat16_"};
     if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global) || space_of(global) == SPACE_SHARED)
         return false;

@@ -4,7 +4,7 @@
 uint32_t signed_dot(uint32_t a, uint32_t b, uint32_t sum, bool clamp) __asm__("llvm.amdgcn.sdot4");
 uint32_t unsigned_dot(uint32_t a, uint32_t b, uint32_t sum,
                       bool clamp) __asm__("llvm.amdgcn.udot4");
-uint32_t permute(uint32_t high, uint32_t low, uint32_t selectors) __asm__("llvm.amdgcn.perm");
+PURE uint32_t __rosehip_video_permute(uint32_t low, uint32_t high, uint32_t selectors);
 
 uint32_t __nv_dp4a_signed(uint32_t a, uint32_t b, uint32_t sum)
 {
@@ -16,20 +16,9 @@ uint32_t __nv_dp4a_unsigned(uint32_t a, uint32_t b, uint32_t sum)
     return unsigned_dot(a, b, sum, false);
 }
 
-/* CUDA's selectors are nibbles, and AMD's are bytes. */
-uint32_t __nv_byte_perm(uint32_t low, uint32_t high, uint32_t selectors)
-{
-    uint32_t pairs = (selectors & 0x77) | (selectors & 0x7700) << 8;
-    return permute(high, low, (pairs | pairs << 4) & 0x07070707);
-}
-
-/* The same, but a selector's top bit fills its byte with that byte's sign. */
 uint32_t __nvvm_prmt(uint32_t low, uint32_t high, uint32_t selectors)
 {
-    uint32_t bytes = __nv_byte_perm(low, high, selectors);
-    uint32_t pairs = (selectors & 0x88) | (selectors & 0x8800) << 8;
-    uint32_t filled = ((pairs | pairs << 4) >> 3 & 0x01010101) * 0xff;
-    return (bytes & ~filled) | ((bytes >> 7 & 0x01010101) * 0xff & filled);
+    return __rosehip_video_permute(low, high, selectors);
 }
 
 /* The place of the set bit number |offset|, counting up or down from `base`; all ones if there is

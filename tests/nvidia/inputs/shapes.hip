@@ -75,3 +75,9 @@ KERNEL low_bits(int *word, short *half, char *byte, double x, float y, int z)
     *half = short(__float_as_int(y * y));
     *byte = char(z * z);
 }
+
+extern "C" __global__ void short_signs(short *values)
+{
+    values[0] = short(-values[0]);
+    values[2] = __builtin_elementwise_abs(values[2]);
+}

@@ -58,13 +58,22 @@ static uint64_t permute(uint64_t bytes, uint64_t selectors)
     return result;
 }
 
-static uint64_t dot_product(const struct instruction *in, uint64_t a, uint64_t b)
+/* Of the elements of `a`, which have `bits` each, and as many low bytes of `b`. */
+static uint64_t dot_product(const struct instruction *in, uint64_t a, uint64_t b, unsigned bits)
 {
-    struct type left = {in->types[0].kind, 8, false}, right = {in->types[1].kind, 8, false};
+    struct type left = {in->types[0].kind, bits, false}, right = {in->types[1].kind, 8, false};
     uint64_t sum = 0;
-    for (unsigned shift = 0; shift < 32; shift += 8)
-        sum += extend(a >> shift, left) * extend(b >> shift, right);
+    for (unsigned i = 0; i < 32 / bits; i++)
+        sum += extend(a >> i * bits, left) * extend(b >> i * 8, right);
     return sum;
+}
+
+static uint64_t byte_distances(uint64_t a, uint64_t b)
+{
+    uint64_t distances = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8)
+        distances |= (uint64_t)abs((uint8_t)(a >> shift) - (uint8_t)(b >> shift)) << shift;
+    return distances;
 }
 
 static uint64_t convert(const struct instruction *in, uint64_t source)
@@ -105,7 +114,9 @@ static bool compare(unsigned test, __int128 a, __int128 b, bool third)
     X(mul_hi, "mul.hi", (unsigned __int128)A * B >> BITS)                                          \
     X(div, "div", B ? A / B : -1)                                                                  \
     X(rem, "rem", B ? A % B : -1)                                                                  \
-    X(dp4a, "dp4a", dot_product(in, a, b) + c)                                                     \
+    X(dp4a, "dp4a", dot_product(in, a, b, 8) + c)                                                  \
+    X(dp2a_lo, "dp2a.lo", dot_product(in, a, b, 16) + c)                                           \
+    X(vabsdiff4, "vabsdiff4", byte_distances(a, b))                                                \
     X(and, "and", a & b)                                                                           \
     X(or, "or", a | b)                                                                             \
     X(xor, "xor", a ^ b)                                                                           \

@@ -129,6 +129,16 @@ static void convert(struct thread *thread, const struct instruction *in)
     set(thread, 0, result);
 }
 
+/* A double that a narrower type rounds as it would the exact result: an inexact one is made odd.
+ * The product of two such numbers is exact. */
+static double odd_fma(double a, double b, double c)
+{
+    double product = a * b, sum = product + c, from_c = sum - product;
+    double lost = (product - (sum - from_c)) + (c - from_c);
+    bool is_even = (union real){.f64 = sum}.bits % 2 == 0;
+    return fabs(lost) > 0 && is_even ? nextafter(sum, lost * INFINITY) : sum;
+}
+
 #define A decode_real(a, in->types[0], in->flags &FLUSHES)
 #define B decode_real(b, in->types[0], in->flags &FLUSHES)
 #define C decode_real(c, in->types[0], in->flags &FLUSHES)
@@ -140,7 +150,7 @@ static void convert(struct thread *thread, const struct instruction *in)
     X(sub, "sub", finish(in, A - B))                                                               \
     X(mul, "mul", finish(in, A * B))                                                               \
     X(div, "div", finish(in, A / B))                                                               \
-    X(fma, "fma", finish(in, in->types[0].bits == 32 ? fmaf(A, B, C) : fma(A, B, C)))              \
+    X(fma, "fma", finish(in, in->types[0].bits == 64 ? fma(A, B, C) : odd_fma(A, B, C)))           \
     X(min, "min", finish(in, least(A, B)))                                                         \
     X(max, "max", finish(in, -least(-A, -B)))                                                      \
     X(min_nan, "min.NaN", finish(in, isunordered(A, B) ? NAN : least(A, B)))                       \
