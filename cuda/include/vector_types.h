@@ -14,27 +14,15 @@
                 define(ulonglong, unsigned long long) define(float, float) define(double, double)
 
 /* Two or four elements are aligned to their whole size, up to 16 bytes. */
+/* clang-format off */
 #define __ROSEHIP_VECTORS(name, T)                                                                 \
-    typedef struct name##1                                                                         \
-    {                                                                                              \
-        T x;                                                                                       \
-    }                                                                                              \
-    name##1;                                                                                       \
-    typedef struct __attribute__((aligned(2 * sizeof(T)))) name##2                                 \
-    {                                                                                              \
-        T x, y;                                                                                    \
-    }                                                                                              \
-    name##2;                                                                                       \
-    typedef struct name##3                                                                         \
-    {                                                                                              \
-        T x, y, z;                                                                                 \
-    }                                                                                              \
-    name##3;                                                                                       \
-    typedef struct __attribute__((aligned(sizeof(T) < 4 ? 4 * sizeof(T) : 16))) name##4            \
-    {                                                                                              \
+    typedef struct name##1 { T x; } name##1;                                                       \
+    typedef struct __attribute__((aligned(2 * sizeof(T)))) name##2 { T x, y; } name##2;            \
+    typedef struct name##3 { T x, y, z; } name##3;                                                 \
+    typedef struct __attribute__((aligned(sizeof(T) < 4 ? 4 * sizeof(T) : 16))) name##4 {          \
         T x, y, z, w;                                                                              \
-    }                                                                                              \
-    name##4;
+    } name##4;
+/* clang-format on */
 
 __ROSEHIP_EACH_VECTOR(__ROSEHIP_VECTORS)
 #undef __ROSEHIP_VECTORS

@@ -102,7 +102,7 @@ namespace with_std
 using namespace std;
 __host__ __device__ double bounds(int n, float x)
 {
-    return ::min(n, 3) + abs(x) + exp(x - x) + floor(n);
+    return ::min(n, 3) + abs(x) + exp(x + 2) + floor(n);
 }
 } // namespace with_std
 

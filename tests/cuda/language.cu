@@ -58,7 +58,7 @@ static void check_atomics()
     CHECK(t->up == total % 10 && t->down == 10 - total % 10 && t->bits == (1U << total % 31) - 1);
     CHECK(t->in_block[blocks - 1] == 2 * threads && t->narrow == total);
     CHECK(t->wide >> 32 == total && t->most >> 40 == total - 1);
-    CHECK(t->real == total / 2 && t->exchanged == 1.5F && t->precise == total / 4);
+    CHECK(t->real == total * 0.5F && t->exchanged == 1.5F && t->precise == total * 0.25);
     CHECK(t->pair.x == total && t->pair.y == 2 * total);
     CHECK(t->one_half == half(total) && t->halves == half2(total, -2 * total));
     CHECK(t->one_bfloat == nv_bfloat16(total) && t->bfloats == nv_bfloat162(total, -2 * total));
@@ -89,7 +89,7 @@ __global__ void exchange(int *failed_line)
     EXPECT(__any(lane == 9) + __all(lane) == 1);
     EXPECT(__uni_sync(whole_warp, threadIdx.x < 32));
     int all_match;
-    EXPECT(__match_any_sync(whole_warp, lane / 16 * 1e100) == 0xffffU << lane / 16 * 16);
+    EXPECT(__match_any_sync(whole_warp, (lane & 16) * 1e100) == 0xffffU << lane / 16 * 16);
     EXPECT(__match_all_sync(whole_warp, 1.5F, &all_match) == whole_warp && all_match);
     EXPECT(__reduce_min_sync(whole_warp, lane - 4) == -4);
     EXPECT(__reduce_min_sync(whole_warp, lane - 4U) == 0);
