@@ -58,10 +58,38 @@ static void print_test(unsigned loops)
     printf(" < %u) ", 1 + below(2));
 }
 
+/* A loop with a second way in. */
+static void print_tangle(unsigned depth, unsigned loops)
+{
+    unsigned label = left;
+    printf("{ unsigned i%u = 0, end = ", loops);
+    print_number(loops);
+    printf(";\n");
+    print_test(loops);
+    printf("goto middle%u;\ndo { ", label);
+    print_block(depth + 1, loops + 1);
+    printf("middle%u: ", label);
+    print_block(depth + 1, loops + 1);
+    printf("} while (++i%u < end); }\n", loops);
+}
+
+static void print_switch(unsigned depth, unsigned loops)
+{
+    printf("switch (");
+    print_number(loops);
+    printf(") {\n");
+    for (unsigned value = 0; value < 3; value++) {
+        printf("case %u: ", value);
+        print_block(depth + 1, loops);
+        puts(below(3) ? "break;" : "[[fallthrough]];");
+    }
+    printf("default: break; }\n");
+}
+
 static void print_statement(unsigned depth, unsigned loops)
 {
     static const char *const jumps[] = {"break", "continue", "break", "continue", "return"};
-    switch (below(depth < DEEPEST ? 12 : 7)) {
+    switch (below(depth < DEEPEST ? 14 : 7)) {
     case 0: printf("kept[x %% 4] += x; x = mix(x, kept[%u]);\n", below(4)); break;
     case 1: printf(has_locks ? "t.add_under_lock(x);\n" : "x = mix(x, %u);\n", below(100)); break;
     case 2:
@@ -82,6 +110,8 @@ static void print_statement(unsigned depth, unsigned loops)
             print_block(depth + 1, loops);
         }
         break;
+    case 10: print_tangle(depth, loops); break;
+    case 11: print_switch(depth, loops); break;
     default:
         printf("for (unsigned i%u = 0, end = ", loops);
         print_number(loops);
