@@ -50,6 +50,7 @@ enum primitive_taint {
     OPERANDS_CLEAN,    /* nothing */
     OPERANDS_COMPUTED, /* taints the whole result */
     OPERANDS_VOTED,    /* taints its lane's bit of the result */
+    OPERANDS_POOLED,   /* taints the result of all lanes in the mask */
     OPERANDS_MOVED,    /* moves its taint to the lane that gets the value */
     OPERANDS_MATRICES, /* taints the sums that its row or column goes into */
 };

@@ -302,3 +302,42 @@ SCENARIO(lanes_leave_loop, "warp-mask")
 {
     uneven<<<1, 32>>>(zeroed<int>(32));
 }
+
+// ---- Unwritten values
+
+struct record {
+    double weight;
+    float parts[5];
+};
+
+// CUDA returns it as one value.
+static __device__ record make_record(int written)
+{
+    record made;
+    made.weight = 1;
+    if (written > 1)
+        made.parts[1] = 2;
+    return made;
+}
+
+__global__ void use_values(int *out, int written, unsigned setters, unsigned mask)
+{
+    int own;
+    if (threadIdx.x < setters)
+        own = 1;
+    const record got = make_record(written);
+    int sum = int(got.weight + got.parts[1]);
+    if (mask >> threadIdx.x & 1)
+        sum += __reduce_add_sync(mask, own);
+    if (threadIdx.x == 0)
+        *out = sum; // returned_unwritten reduced_unwritten
+}
+
+// clang-format off
+SCENARIO(all_written, "nothing")
+{ use_values<<<1, 32>>>(zeroed<int>(1), 2, 8, 0xff); }
+SCENARIO(returned_unwritten, "uninitialized")
+{ use_values<<<1, 32>>>(zeroed<int>(1), 1, 8, 0xff); }
+SCENARIO(reduced_unwritten, "uninitialized")
+{ use_values<<<1, 32>>>(zeroed<int>(1), 2, 8, 0x1ff); }
+// clang-format on

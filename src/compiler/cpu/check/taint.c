@@ -88,17 +88,29 @@ static int64_t member_offset(const struct checker *c, LLVMValueRef instruction)
     return offset;
 }
 
+/* The value that was put into `whole` at these indices, or NULL. */
+static LLVMValueRef member_at(LLVMValueRef whole, const unsigned *indices, unsigned count)
+{
+    for (; count && LLVMIsAInsertValueInst(whole); whole = LLVMGetOperand(whole, 0)) {
+        unsigned depth = LLVMGetNumIndices(whole), shared = depth < count ? depth : count;
+        if (!memcmp(LLVMGetIndices(whole), indices, shared * sizeof(unsigned)))
+            return depth > count
+                       ? NULL
+                       : member_at(LLVMGetOperand(whole, 1), indices + depth, count - depth);
+    }
+    if (!count || !LLVMIsAExtractValueInst(whole))
+        return count ? NULL : whole;
+    unsigned depth = LLVMGetNumIndices(whole), path[depth + count];
+    memcpy(path, LLVMGetIndices(whole), depth * sizeof(unsigned));
+    memcpy(path + depth, indices, count * sizeof(unsigned));
+    return member_at(LLVMGetOperand(whole, 0), path, depth + count);
+}
+
 /* A struct may be too large for one taint, so this looks for where the member was put in. */
 static LLVMValueRef inserted_member(LLVMValueRef extract)
 {
-    unsigned count = LLVMGetNumIndices(extract);
-    for (LLVMValueRef whole = LLVMGetOperand(extract, 0); LLVMIsAInsertValueInst(whole);
-         whole = LLVMGetOperand(whole, 0)) {
-        unsigned shared = LLVMGetNumIndices(whole) < count ? LLVMGetNumIndices(whole) : count;
-        if (!memcmp(LLVMGetIndices(whole), LLVMGetIndices(extract), shared * sizeof(unsigned)))
-            return LLVMGetNumIndices(whole) == count ? LLVMGetOperand(whole, 1) : NULL;
-    }
-    return NULL;
+    return member_at(LLVMGetOperand(extract, 0), LLVMGetIndices(extract),
+                     LLVMGetNumIndices(extract));
 }
 
 static LLVMValueRef member_taint(struct checker *c, LLVMValueRef instruction, bool inserts)
@@ -218,12 +230,27 @@ static LLVMValueRef moved(struct checker *c, LLVMValueRef call, struct primitive
     return shuffled(c, call, address, LLVMGetOperand(call, (unsigned)source.value));
 }
 
+/* The taint of the first lane in the mask that has one. */
+static LLVMValueRef pooled(struct checker *c, LLVMValueRef call)
+{
+    LLVMValueRef own = computed(c, call, 1);
+    if (LLVMIsNull(own))
+        return own;
+    LLVMValueRef lanes = build_ballot(c->unit, LLVMBuildIsNotNull(c->builder, own, ""));
+    lanes = LLVMBuildAnd(c->builder, lanes, mask_of(call), "");
+    LLVMValueRef first = build_intrinsic(c->unit, "llvm.cttz", TYPES(LLVMTypeOf(lanes)),
+                                         VALUES(lanes, const_int(c->unit, 1, 0)));
+    return taint_unless(c, LLVMBuildIsNull(c->builder, lanes, ""),
+                        build_from_lane(c->unit, own, first));
+}
+
 static LLVMValueRef primitive_taint(struct checker *c, LLVMValueRef call)
 {
     const struct primitive *primitive = primitive_of(call);
     switch (primitive->taint) {
     case OPERANDS_COMPUTED: return computed(c, call, operand_count(call));
     case OPERANDS_MOVED: return moved(c, call, primitive->source);
+    case OPERANDS_POOLED: return pooled(c, call);
     case OPERANDS_VOTED: return taint_of_vote(c, call);
     case OPERANDS_MATRICES: taint_matrix(c, call); break;
     case OPERANDS_CLEAN: break;
