@@ -341,3 +341,24 @@ SCENARIO(returned_unwritten, "uninitialized")
 SCENARIO(reduced_unwritten, "uninitialized")
 { use_values<<<1, 32>>>(zeroed<int>(1), 2, 8, 0x1ff); }
 // clang-format on
+
+// ---- Alignment: no instruction needs more than 16 bytes
+
+struct __align__(32) Wide {
+    int first;
+};
+
+__global__ void set_first(Wide *wide)
+{
+    wide->first = 1; // short_of_widest_access
+}
+
+SCENARIO(short_of_declared_alignment, "nothing")
+{
+    set_first<<<1, 1>>>(reinterpret_cast<Wide *>(zeroed<int>(16) + 4));
+}
+
+SCENARIO(short_of_widest_access, "misaligned")
+{
+    set_first<<<1, 1>>>(reinterpret_cast<Wide *>(zeroed<int>(16) + 2));
+}

@@ -134,6 +134,9 @@ static void reserve_unknown_site(struct checker *c)
         PUSH(&c->sites, nowhere((struct check_site){.action = ACTION_OTHER}));
 }
 
+/* No instruction needs more alignment than this. CUB declares more than its storage has. */
+enum { WIDEST_CUDA_ACCESS = 16 };
+
 /* Returns the index of the first. */
 static uint32_t add_in_row(struct checker *c, LLVMValueRef instruction, struct check_site *sites,
                            size_t count)
@@ -142,6 +145,8 @@ static uint32_t add_in_row(struct checker *c, LLVMValueRef instruction, struct c
     struct hash all = {0};
     for (size_t i = 0; i < count; i++) {
         sites[i] = locate(c, instruction, sites[i]);
+        if (c->unit->is_cuda && sites[i].align > WIDEST_CUDA_ACCESS)
+            sites[i].align = WIDEST_CUDA_ACCESS;
         const void *key = key_of(&sites[i]);
         hash_add(&all, (const void *)&key, sizeof key);
     }
