@@ -147,7 +147,7 @@ static void check_products()
     CHECK_KERNELS();
     unsigned wrong_forms = 0;
     for (int n = 0; n < 32 * form_count; n++)
-        wrong_forms |= (memcmp(&lanes[n].sums, &wanted[n].sums, sizeof wanted->sums) != 0)
+        wrong_forms |= (memcmp(lanes[n].sums.words, wanted[n].sums.words, sizeof wanted->sums) != 0)
                        << n / 32;
     CHECK_EQ(wrong_forms, 0);
 }
