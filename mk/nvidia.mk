@@ -9,7 +9,7 @@ $(NVPTX_LIBRARY): $(NVPTX_PARTS)
 	$(LLVM_LINK) $^ -o $@
 
 # Their assembly is the business of one thread, so LLVM may unroll loops around it.
-$(OBJ)/src/devlib/nvptx/texture.bc $(OBJ)/src/devlib/nvptx/video.bc: PART_FLAGS = -fno-convergent-functions -fno-strict-aliasing
+$(patsubst %,$(OBJ)/src/devlib/nvptx/%.bc,mbarrier texture video): PART_FLAGS = -fno-convergent-functions -fno-strict-aliasing
 
 $(NVPTX_PARTS): $(OBJ)/%.bc: %.c
 	@mkdir -p $(@D)

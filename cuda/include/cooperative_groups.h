@@ -10,6 +10,10 @@
 
 #include "detail/partitions.h"
 
+/* NVIDIA's header brings these in. */
+#include <stdint.h>
+#include <type_traits>
+
 #define _CG_VERSION 1000
 #define _CG_HAS_GRID_GROUP
 #define _CG_HAS_MULTI_GRID_GROUP

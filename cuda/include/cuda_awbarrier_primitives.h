@@ -7,6 +7,8 @@
 
 #include "device_functions.h"
 
+#include <stdint.h>
+
 typedef uint64_t __mbarrier_t;
 typedef uint64_t __mbarrier_token_t;
 

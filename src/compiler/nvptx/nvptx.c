@@ -109,6 +109,8 @@ static const struct pass passes[] = {
     {"lower-function-pointers", .change = front_lower_function_pointers},
     {"isolate", .change = front_isolate, .llvm = "globaldce"},
     {"drop-stand-ins", .change = nvptx_drop_stand_ins, .llvm = "globaldce", .wanted = is_cuda},
+    {"use-memory-barriers", .change = nvptx_use_memory_barriers, .llvm = "globaldce",
+     .wanted = is_cuda},
     {"take-flush-mode", .change = nvptx_take_flush_mode},
     {"define-arithmetic", .change = front_define_arithmetic},
     {"link-builtins", .change = link_builtins},

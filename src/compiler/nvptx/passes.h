@@ -115,6 +115,9 @@ void nvptx_combine_math(struct unit *unit);
 
 void nvptx_link_libraries(struct unit *unit);
 
+/* Takes the card's own mbarrier, if it has that. */
+void nvptx_use_memory_barriers(struct unit *unit);
+
 /* A stand-in for inline PTX that the chip has loses its body, and is named so, with a number. */
 #define PTX_INSTRUCTION_NAME "__nvptx_instruction"
 void nvptx_drop_stand_ins(struct unit *unit);

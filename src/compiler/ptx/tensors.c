@@ -241,8 +241,6 @@ static void lower_copy(struct ptx_instruction *in)
         add_prefetch(unit->context, copy, need_word(in, prefetches));
 }
 
-/* The thread waits for its copies, where the chip would hold the barrier back until they are done.
- */
 static void lower_arrival_of_copies(struct ptx_instruction *in)
 {
     struct unit *unit = in->unit;
@@ -250,10 +248,9 @@ static void lower_arrival_of_copies(struct ptx_instruction *in)
     ptx_take_type(in, "b64");
     ptx_expect_operands(in, 1, 1);
     LLVMValueRef barrier = read_shared_address(in, 0);
-    ptx_builtin(in, NONE, "cp.async.wait.all");
-    if (ptx_take(in, "noinc"))
-        build_call(unit, "__ptx_mbarrier_arrive", int_type(unit, 64),
-                   VALUES(barrier, const_int(unit, 32, 1)));
+    const char *name = ptx_take(in, "noinc") ? "__ptx_mbarrier_arrive_after_copies"
+                                             : "__ptx_mbarrier_follow_copies";
+    build_call(unit, name, void_type(unit), VALUES(barrier));
 }
 
 static void lower_async(struct ptx_instruction *in)

@@ -48,3 +48,18 @@ uint32_t __ptx_mbarrier_test(barrier_pointer barrier, uint64_t state)
 {
     return __ptx_mbarrier_test_parity(barrier, (uint32_t)(state >> PHASE_SHIFT));
 }
+
+void wait_for_copies(void) __asm__("llvm.nvvm.cp.async.wait.all");
+
+/* The phase must not end before the thread's copies have, so the thread waits for them. */
+void __ptx_mbarrier_follow_copies(barrier_pointer barrier)
+{
+    (void)barrier;
+    wait_for_copies();
+}
+
+void __ptx_mbarrier_arrive_after_copies(barrier_pointer barrier)
+{
+    wait_for_copies();
+    arrive(barrier, 1);
+}
