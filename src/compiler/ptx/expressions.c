@@ -13,6 +13,11 @@ static struct ptx_operand integer(uint64_t bits, bool is_unsigned)
     return (struct ptx_operand){PTX_INTEGER, .bits = bits, .is_unsigned = is_unsigned};
 }
 
+static struct ptx_operand truth(bool holds)
+{
+    return integer(holds ? 1 : 0, false);
+}
+
 static struct ptx_operand real(double value)
 {
     struct ptx_operand number = {.kind = PTX_DOUBLE};
@@ -126,12 +131,12 @@ static struct ptx_operand compare(struct scanner *scanner, enum operation operat
                                   bool same, bool more)
 {
     switch (operation) {
-    case SAME: return integer(same, false);
-    case OTHER: return integer(!same, false);
-    case LESS: return integer(less, false);
-    case MORE: return integer(more, false);
-    case AT_MOST: return integer(less || same, false);
-    case AT_LEAST: return integer(more || same, false);
+    case SAME: return truth(same);
+    case OTHER: return truth(!same);
+    case LESS: return truth(less);
+    case MORE: return truth(more);
+    case AT_MOST: return truth(less || same);
+    case AT_LEAST: return truth(more || same);
     default: scan_fail(scanner, "'%s' takes integers", binaries[operation].sign);
     }
 }
@@ -160,8 +165,8 @@ static struct ptx_operand apply(struct scanner *scanner, enum operation operatio
     if (!b && (operation == DIVIDE || operation == REMAINDER))
         scan_fail(scanner, "an expression divides by zero");
     switch (operation) {
-    case EITHER: return integer(a || b, false);
-    case BOTH: return integer(a && b, false);
+    case EITHER: return truth(a || b);
+    case BOTH: return truth(a && b);
     case OR: return integer(a | b, is_unsigned);
     case XOR: return integer(a ^ b, is_unsigned);
     case AND: return integer(a & b, is_unsigned);
@@ -201,7 +206,7 @@ static struct ptx_operand scan_unary(struct scanner *scanner, unsigned depth)
     if (scan_sign(scanner, "-"))
         return negate(scan_unary(scanner, depth));
     if (scan_sign(scanner, "!"))
-        return integer(!integer_value(scanner, scan_unary(scanner, depth)), false);
+        return truth(!integer_value(scanner, scan_unary(scanner, depth)));
     if (scan_sign(scanner, "~"))
         return integer(~integer_value(scanner, scan_unary(scanner, depth)), true);
     if (scan_sign(scanner, WARP_SIZE_NAME))

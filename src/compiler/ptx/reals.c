@@ -48,14 +48,15 @@ static LLVMValueRef build_nearest(struct ptx_instruction *in, enum arithmetic ar
                                   LLVMValueRef *sources)
 {
     static const LLVMOpcode opcodes[] = {
-        [ADD] = LLVMFAdd, [SUBTRACT] = LLVMFSub, [MULTIPLY] = LLVMFMul, [DIVIDE] = LLVMFDiv};
+        [ADD] = LLVMFAdd, [SUBTRACT] = LLVMFSub, [MULTIPLY] = LLVMFMul};
     if (arithmetic == FUSE && ptx_has(in->line, "bf16 bf16x2"))
         return fuse_bfloats(in, sources);
     if (arithmetic == FUSE)
         return ptx_intrinsic(in, "llvm.fma", sources, 3);
     if (arithmetic == ROOT)
         return ptx_intrinsic(in, "llvm.sqrt", sources, 1);
-    return LLVMBuildBinOp(in->builder, opcodes[arithmetic], sources[0], sources[1], "");
+    return LLVMBuildBinOp(in->builder, arithmetic == DIVIDE ? LLVMFDiv : opcodes[arithmetic],
+                          sources[0], sources[1], "");
 }
 
 static void lower_rounded(struct ptx_instruction *in)

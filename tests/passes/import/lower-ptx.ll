@@ -6,11 +6,19 @@ target triple = "nvptx64-nvidia-cuda"
 ; Fires: a guard on arithmetic is a selection, and constants become part of the text.
 ; CHECK-LABEL: @computes(
 ; CHECK-NEXT: [[LESS:%.*]] = icmp ult i32 %a, 7
-; CHECK: [[SUM:%.*]] = add i32 %b, -3
+; CHECK: [[SUM:%.*]] = mul i32 %b, -3
 ; CHECK-NEXT: [[RESULT:%.*]] = select i1 [[LESS]], i32 [[SUM]], i32 %b
 ; CHECK-NEXT: ret i32 [[RESULT]]
 define i32 @computes(i32 %a, i32 %b) {
-  %result = call i32 asm "{ .reg .pred %p<2>; setp.lt.u32 ${1:p}, $1, 7;\0D\0A@${1:p} add.s32 $0, $0, $2; }", "=r,r,n,0"(i32 %a, i32 -3, i32 %b)
+  %result = call i32 asm "{ .reg .pred %p<2>; setp.lt.u32 ${1:p}, $1, 7;\0D\0A@${1:p} mul.lo.s32 $0, $0, $2; }", "=r,r,n,0"(i32 %a, i32 -3, i32 %b)
+  ret i32 %result
+}
+
+; Fires: what a GPU does better than IR can say goes into a function that names the instruction.
+; CHECK-LABEL: @stands_in(
+; CHECK: call { i32, i1 } @"ptx add.cc.u32 $0, $2, 7 of 32 32"(
+define i32 @stands_in(i32 %a) {
+  %result = call i32 asm "add.cc.u32 $0, $0, 7;", "=r,0"(i32 %a)
   ret i32 %result
 }
 
