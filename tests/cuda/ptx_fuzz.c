@@ -21,6 +21,7 @@ static const char *const rows[] = {
 };
 
 static const char *const pieces[] = {
+    "+",
     "{",
     "}",
     "[",

@@ -62,7 +62,8 @@ __global__ void run(Seen *all, int links)
         : "=&r"(seen.steps), "+r"(seen.lane = t + 1)
         : "n"(3));
     asm("mov.u32 %0, %laneid;" : "=r"(seen.lane));
-    asm volatile("ld.global.u32 %0, [named+4];" : "=r"(seen.variable));
+    asm volatile("{ .reg .u64 at; mov.u64 at, named+8; ld.global.u32 %0, [at+-4]; }"
+                 : "=r"(seen.variable));
     asm("mov.b128 {%0, %1}, %2;"
         : "=l"(seen.wide[0]), "=l"(seen.wide[1])
         : "q"((__int128)t << 64 | 7));

@@ -108,6 +108,10 @@ LLVMValueRef ptx_read_operand(struct ptx_instruction *in, const struct ptx_opera
     if (operand->is_negated || (operand->is_inverted && type != int_type(in->unit, 1)))
         ptx_refuse(in, "'%s' cannot be negated here", operand->name);
     LLVMValueRef value = reinterpret(in->unit, read_name(in, operand, type, fit), type);
+    if (operand->bits && !is_integer(type))
+        ptx_refuse(in, "only an integer can have an offset");
+    if (operand->bits)
+        value = build_by(in->unit, value, LLVMAdd, (int64_t)operand->bits);
     return operand->is_inverted ? LLVMBuildNot(in->builder, value, "") : value;
 }
 
@@ -164,7 +168,7 @@ void ptx_write_operand(struct ptx_instruction *in, const struct ptx_operand *ope
 {
     if (operand->kind == PTX_SINK)
         return;
-    if (operand->kind != PTX_NAME || operand->is_negated || operand->is_inverted)
+    if (operand->kind != PTX_NAME || operand->is_negated || operand->is_inverted || operand->bits)
         ptx_refuse(in, "a result must go to a register");
     struct ptx_register *target = find_scalar(in, operand);
     if (!target)

@@ -55,7 +55,7 @@ static struct named_register find_plain(struct ptx_instruction *in,
 {
     unsigned elements;
     struct ptx_register *found =
-        operand->kind == PTX_NAME && !operand->is_negated && !operand->is_inverted
+        operand->kind == PTX_NAME && !operand->is_negated && !operand->is_inverted && !operand->bits
             ? register_find(in, operand->name, &elements)
             : NULL;
     bool is_plain = found && elements == 1 && !found->fits_all && found->bits >= LEAST_BITS &&

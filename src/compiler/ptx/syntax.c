@@ -46,6 +46,8 @@ static struct ptx_operand parse_simple(struct scanner *scanner)
     if (!strcmp(operand.name, "_"))
         return (struct ptx_operand){.kind = PTX_SINK};
     operand.part = scan_modifier(scanner);
+    if (!operand.part && scan_sign(scanner, "+"))
+        operand.bits = scan_integer(scanner);
     return operand;
 }
 

@@ -31,7 +31,7 @@ struct ptx_operand {
     const char *part;             /* what follows the name's dot, or NULL */
     bool is_negated, is_inverted; /* -name, !name */
     bool is_unsigned;
-    uint64_t bits; /* in a declaration, the N of name<N>, or 0 */
+    uint64_t bits; /* of a name, the N of name+N, or of name<N> in a declaration */
     struct ptx_operand *items;
     unsigned count;
 };
