@@ -36,6 +36,7 @@ struct check_site {
     uint32_t is_fenced;    /* its function has a fence or a release that reaches beyond the block */
     uint32_t reaches_host; /* an atomic of the system's scope */
     uint32_t root;         /* of a read: its place in check_roots, or 0 */
+    uint32_t stays_in_block; /* an atomic of CUDA's with the block's scope */
 
     const char *function;            /* mangled; "" if not known */
     uint32_t first_line;             /* of that function */

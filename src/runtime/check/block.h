@@ -221,6 +221,17 @@ static inline bool race_matters(const struct block *block, const struct shadow *
            (shadow->is_shared || !block->skips_global || shadow->latest_writer == block->serial);
 }
 
+/* Whether a run of a CUDA kernel is of atomics whose scopes must be compared, word by word. */
+static inline bool scopes_matter(const struct block *block, const struct shadow *shadow,
+                                 const struct run *run)
+{
+    if (!is_atomic(run->action) || shadow->is_shared)
+        return false;
+    if (!block->operation->has_block_atomics && block->table->sites[run->site].stays_in_block)
+        block->operation->has_block_atomics = true;
+    return block->operation->has_block_atomics;
+}
+
 /* race.c */
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run);
 /* Each lock waits for the stores before it, so the misses of a wave's lines would not overlap. */

@@ -52,9 +52,10 @@ struct operation {
     struct origin origin;   /* of a copy, fill or native call */
     bool is_refused;        /* a native call that would leave its bounds */
     _Atomic(const struct check_table *) table;
-    struct map releases;    /* signals.c's */
-    uint64_t grid_arrivals; /* signals.c's too */
-    struct map lifted;      /* pattern.c's */
+    struct map releases;           /* signals.c's */
+    uint64_t grid_arrivals;        /* signals.c's too */
+    atomic_bool has_block_atomics; /* in global memory, so far */
+    struct map lifted;             /* pattern.c's */
     /* quiet.c's, from when the operation starts. */
     atomic_bool is_planned;
     bool is_solitary, names_all_writes;

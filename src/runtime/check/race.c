@@ -297,6 +297,20 @@ check_elements(struct block *block, const struct shadow *shadow, const struct ru
     }
 }
 
+/* By the full rules, with no short cut. */
+static void check_each_word(struct block *block, const struct shadow *shadow, const struct run *run)
+{
+    struct view *view = &block->views[space_of(shadow)];
+    view->stamped = true;
+    struct scan scan = {block, shadow, run, model_stamp(view, run)};
+    uint64_t end = run->address + run->size, gaps = run->gaps;
+    for (uint64_t address = run->address, next; address < end; address = next, gaps >>= 1) {
+        next = address - address % WORD_BYTES + WORD_BYTES;
+        if (!(gaps & 1))
+            check_part(&scan, address, next < end ? next : end);
+    }
+}
+
 static __attribute__((noinline)) void
 check_by_lane(struct block *block, const struct shadow *shadow, const struct run *run)
 {
@@ -305,7 +319,10 @@ check_by_lane(struct block *block, const struct shadow *shadow, const struct run
         return;
     }
     warp_enter(block, run->thread, space_of(shadow));
-    check_run(block, shadow, run, true);
+    if (unlikely(scopes_matter(block, shadow, run)))
+        check_each_word(block, shadow, run);
+    else
+        check_run(block, shadow, run, true);
 }
 
 void race_check(struct block *block, const struct shadow *shadow, const struct run *run)

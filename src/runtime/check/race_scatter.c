@@ -118,6 +118,12 @@ static __attribute__((noinline)) uint64_t try_by_lane(struct block *block,
                                                       const struct lane_order *order,
                                                       const uint64_t *addresses)
 {
+    if (scopes_matter(block, shadow, run)) {
+        uint64_t all = 0;
+        for (unsigned i = 0; i < order->count; i++)
+            all |= lane_bit(order->lanes[i]);
+        return all;
+    }
     warp_enter(block, run->thread, space_of(shadow));
     if (shadow->is_shared)
         return try_in_space(block, shadow, run, order, addresses, IN_SHARED, true);

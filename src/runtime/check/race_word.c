@@ -147,6 +147,17 @@ static bool undoes_count(const struct block *block, const struct view *view, uin
     return site->adds && !site->polls;
 }
 
+/* Whether one of the two is an atomic for its own block, and the other is of another. */
+static bool leaves_scope(const struct block *block, const struct view *view, uint64_t earlier,
+                         uint64_t own)
+{
+    if (!view->lanes_apart || !is_of_launch(view, earlier))
+        return false;
+    const struct check_site *sites = block->table->sites;
+    return (sites[site_of(earlier)].stays_in_block || sites[site_of(own)].stays_in_block) &&
+           !is_of_own_block(block, view, earlier);
+}
+
 /* Whether two accesses that are not ordered make a race. */
 static bool conflicts(const struct block *block, enum space space, const struct history *history,
                       int cell, uint64_t own)
@@ -161,7 +172,8 @@ static bool conflicts(const struct block *block, enum space space, const struct 
         return own_kind == ACTION_READ && is_of_block(view, earlier) &&
                !(block->agreeing_waves & wave_bit(block, own));
     if (!may_signal(earlier_kind) || !may_signal(own_kind) ||
-        undoes_count(block, view, earlier, own) || undoes_count(block, view, own, earlier))
+        leaves_scope(block, view, earlier, own) || undoes_count(block, view, earlier, own) ||
+        undoes_count(block, view, own, earlier))
         return true;
     if (!is_store(earlier_kind) || !is_store(own_kind) || is_polled(view, history))
         return false;

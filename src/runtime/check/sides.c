@@ -86,5 +86,5 @@ void add_access(struct text *out, const struct check_site *site, uint64_t size)
     text_add(out, action_names[site->action]);
     if (size)
         text_printf(out, " of %" PRIu64 " byte%s", size, plural(size));
-    text_add(out, " by ");
+    text_add(out, site->stays_in_block ? ", with the block's scope, by " : " by ");
 }

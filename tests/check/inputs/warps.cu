@@ -179,6 +179,26 @@ SCENARIO(data_before_poll, "race")
 { hand_over(syncwarp, nothing); }
 // clang-format on
 
+// ---- Scopes
+
+__global__ void count(int *counts, unsigned spread, unsigned narrow_blocks)
+{
+    int *own = counts + blockIdx.x * spread + threadIdx.x / 2;
+    if (narrow_blocks >> blockIdx.x & 1)
+        atomicAdd_block(own, 1); // first_block_is_narrow last_block_is_narrow
+    else
+        atomicAdd(own, 1); // first_block_is_narrow last_block_is_narrow
+}
+
+// clang-format off
+SCENARIO(within_scopes, "nothing")
+{ count<<<4, 64>>>(zeroed<int>(128), 32, 0x7); }
+SCENARIO(first_block_is_narrow, "race")
+{ count<<<4, 64>>>(zeroed<int>(32), 0, 0x1); }
+SCENARIO(last_block_is_narrow, "race")
+{ count<<<4, 64>>>(zeroed<int>(32), 0, 0x8); }
+// clang-format on
+
 // ---- Barriers
 
 template <bool aligned> __global__ void two_lines(int *out)

@@ -84,7 +84,9 @@ static void instrument_access(struct checker *c, LLVMValueRef access)
                               .polls = polls_its_address(c, access),
                               .is_fenced = c->releases_to_device,
                               .reaches_host = is_atomic_with_host(access),
-                              .root = root_of(c, access)};
+                              .root = root_of(c, access),
+                              .stays_in_block = c->unit->is_cuda && LLVMIsAtomic(access) &&
+                                                is_block_scoped(access)};
     uint32_t index = site_add(c, access, site);
     if (wants(c, CHECK_RACE))
         build_release(c, access);

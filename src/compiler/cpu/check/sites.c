@@ -76,7 +76,8 @@ static const void *key_of(const struct check_site *site)
                                site->polls,
                                site->is_fenced,
                                site->reaches_host,
-                               site->root};
+                               site->root,
+                               site->stays_in_block};
     return hash_as_key(hash_of(fields, sizeof fields));
 }
 
@@ -194,8 +195,8 @@ static LLVMValueRef build_site(struct checker *c, const struct check_site *site)
                const_int(unit, 32, site->align), const_int(unit, 32, site->has_value),
                const_int(unit, 32, site->adds), const_int(unit, 32, site->polls),
                const_int(unit, 32, site->is_fenced), const_int(unit, 32, site->reaches_host),
-               const_int(unit, 32, site->root), shared_string(c, site->function),
-               const_int(unit, 32, site->first_line), caller),
+               const_int(unit, 32, site->root), const_int(unit, 32, site->stays_in_block),
+               shared_string(c, site->function), const_int(unit, 32, site->first_line), caller),
         false);
 }
 
