@@ -2,8 +2,6 @@
 #ifndef ROSEHIP_BASE_MACHINE_GENERIC_H
 #define ROSEHIP_BASE_MACHINE_GENERIC_H
 
-#include "base/invariant.h"
-
 #include <fenv.h>
 #include <ucontext.h>
 
@@ -32,7 +30,7 @@ static inline float_state float_state_enter(void)
 
 static inline void float_state_flush(void)
 {
-    REQUIRE(!"no target of this family has a flush mode");
+    __builtin_trap(); /* no target of this family has the mode */
 }
 
 static inline void float_state_leave(float_state saved)
