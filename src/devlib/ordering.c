@@ -36,3 +36,6 @@ bool __amdgcn_is_first_wave(void)
 {
     return __ockl_get_local_linear_id() < __builtin_amdgcn_wavefrontsize();
 }
+
+/* CUDA promises only to sleep for no more than twice the time. */
+void __ockl_pause(uint32_t nanoseconds) { (void)nanoseconds; }

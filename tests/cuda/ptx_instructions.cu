@@ -36,6 +36,7 @@ constexpr int kForms = sizeof forms / sizeof *forms;
 
 constexpr int kFirstCount = __COUNTER__ + 1;
 
+// NOLINTNEXTLINE(readability-function-size): it has a statement for each row
 template <int Part> __global__ void run(const Word *inputs, Word *cells, Word *results)
 {
     __shared__ __align__(16) Word shared[kThreads][4];
@@ -105,6 +106,7 @@ static Word draw_real(Layout layout)
     case 1: fraction = ~0ULL; break;
     case 2: fraction &= ~0ULL << draw() % layout.fraction; break;
     case 3: fraction &= ~0ULL << (layout.fraction - draw() % 5); break;
+    default: break;
     }
     fraction &= (1ULL << layout.fraction) - 1;
     return (draw() & 1) << (layout.bits - 1) | Word(exponent) << layout.fraction | fraction;

@@ -81,6 +81,8 @@ static void build_barrier(struct unit *unit)
 
 static LLVMValueRef sleep_briefly(struct unit *unit, LLVMValueRef call)
 {
+    if (unit->is_cuda && LLVMIsNull(LLVMGetOperand(call, 0)))
+        return NULL; /* __ockl_pause follows */
     LLVMValueRef time = LLVMBuildMul(unit->builder, LLVMGetOperand(call, 0),
                                      const_int(unit, 32, SLEEP_UNIT_NANOSECONDS), "");
     return build_intrinsic(unit, "llvm.nvvm.nanosleep", NONE, VALUES(time));

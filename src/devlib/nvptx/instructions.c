@@ -173,3 +173,6 @@ float __nvptx_add_tiny(uint32_t *cell, float value)
                                                        __ATOMIC_RELAXED));
     return __builtin_bit_cast(float, seen);
 }
+
+/* Programs tune how long they wait before they poll again. */
+void __ockl_pause(uint32_t nanoseconds) { __nvvm_nanosleep(nanoseconds); }
