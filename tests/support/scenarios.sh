@@ -1,8 +1,8 @@
 # Runs the programs that tests/check/inputs/scenario.h describes. A test ends with: exit $wrong
+# shellcheck disable=SC2034 # the test reads it
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 
-# shellcheck disable=SC2034 # the test reads it
 wrong=0
 
 # judge SOURCE NAME FINDING CHECKS
