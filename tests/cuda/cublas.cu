@@ -167,6 +167,7 @@ static void test_factorisations()
     float **as = pointers(a, a), **inverses = pointers(inverse, inverse);
     CHECK_CUDA(cublasSmatinvBatched(blas, N, as, N, inverses, N, infos, 1));
     CHECK_KERNELS();
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no bit may change
     CHECK(infos[0] == 0 && memcmp(a, kept, AREA * sizeof *a) == 0);
     for (int i = 0; i < AREA; i++) {
         float sum = 0;

@@ -24,8 +24,9 @@ template <class T> static T *numbers(int seed, int count = AREA)
 template <class T> static float product_at(const T *a, const T *b, int i)
 {
     float sum = 0;
+    const int row = i % N, column = i / N;
     for (int k = 0; k < N; k++)
-        sum += float(a[i % N * N + k]) * float(b[i / N * N + k]);
+        sum += float(a[row * N + k]) * float(b[column * N + k]);
     return sum;
 }
 

@@ -1,6 +1,8 @@
 /* Host and device see one __managed__ variable, however it is declared and used. */
 #include "cuda_check.h"
 
+#include <stdint.h>
+
 struct Record {
     int first;
     double rest[3];

@@ -39,7 +39,7 @@ __global__ void pass(bool flag, Wide given, const __grid_constant__ Wide fixed, 
     mine[2] = int(changed.number >> 100) + flag;
     mine[3] = fixed.table[39 - t] + fixed.tag;
     mine[4] = shape.sides();
-    mine[5] = word[t % 7];
+    mine[5] = (unsigned char)word[t % 7];
 }
 
 __global__ void print(const char *format, int *out)
@@ -57,7 +57,7 @@ static void check_printing(int *out)
     REQUIRE(freopen("printed", "w+", stdout));
     print<<<1, 1>>>(format, out);
     CHECK_CUDA(cudaDeviceSynchronize());
-    rewind(stdout);
+    REQUIRE(fseek(stdout, 0, SEEK_SET) == 0);
     CHECK(fread(seen, 1, sizeof seen - 1, stdout));
     CHECK_STR(seen, "-3%  rosehip (nil) 2.5 1099511627776 x\nrose 7\n");
     CHECK_EQ(out[0], 7);

@@ -37,6 +37,7 @@ constexpr int kForms = sizeof forms / sizeof *forms;
 constexpr int kFirstCount = __COUNTER__ + 1;
 
 // NOLINTNEXTLINE(readability-function-size): it has a statement for each row
+// NOLINTNEXTLINE(readability-function-size): it holds the table of instructions
 template <int Part> __global__ void run(const Word *inputs, Word *cells, Word *results)
 {
     __shared__ __align__(16) Word shared[kThreads][4];
@@ -101,6 +102,7 @@ static Word draw_real(Layout layout)
     int exponent = draw() % 3 ? int(draw() % 8) - 3 : edges[draw() % 23];
     exponent = exponent < -bias ? 0 : exponent > bias ? most : exponent + bias;
     Word fraction = draw();
+    // NOLINTNEXTLINE(bugprone-switch-missing-default-case): the other draws keep it
     switch (draw() % 6) {
     case 0: fraction = 0; break;
     case 1: fraction = ~0ULL; break;
