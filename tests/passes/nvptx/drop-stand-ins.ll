@@ -1,6 +1,7 @@
 ; RUN: %kc nvptx --arch=sm_80 --passes=drop-stand-ins %s | FileCheck %s
 
-; Fires: this chip has the first instruction. Must not: it lacks the second.
+; Fires: this chip has the first instruction.
+; Must not: it lacks the second.
 ; CHECK-LABEL: @kernel(
 ; CHECK-NEXT: call i32 @__nvptx_instruction(
 ; CHECK-NEXT: call i32 @new(
