@@ -25,9 +25,9 @@ static struct text choice;
 static hipError_t start_result;
 static atomic_bool started;
 
-/* The chip to behave as, or NULL after an error. It is named unless a library or the default gave
- * it. A CUDA program ignores the name of an AMD chip, which is meant for the HIP programs beside
- * it. */
+/* The chip to behave as, or NULL after an error. It is named unless the default or a library of
+ * HIP's gave it. A CUDA program ignores the name of an AMD chip, which is meant for the HIP
+ * programs beside it. */
 static const struct arch *choose_arch(bool *out_is_named)
 {
     *out_is_named = true;
@@ -47,6 +47,7 @@ static const struct arch *choose_arch(bool *out_is_named)
             return named;
         }
     }
+    *out_is_named |= own && is_cuda;
     return own ?: arch_find_chip(is_cuda ? ARCH_CUDA_DEFAULT : ARCH_DEFAULT);
 }
 

@@ -20,9 +20,10 @@ done | sort -u > called
 
 # An instrumented library also exports the functions of its counters. check/reports.sh tests the
 # checker's own: the two that end a process, and the one for gdb's breakpoint.
-# cuda/api_exports.sh does the same for CUDA's functions.
+# cuda/api_exports.sh does the same for CUDA's functions. What its headers and compiler call is tested
+# through them, in cuda/libraries.sh and cuda/managed_variables.cu.
 nm -D --defined-only "$HIP_PATH/lib/librosehip.so" |
-    awk '$2 ~ /[TWi]/ && $3 !~ /@rosehip_cuda$|^(__rosehip_cu|__gcov|mangle_path$|_[eE]xit$|rosehip_finding_stop$)/ { print $3 }' | sort > exported
+    awk '$2 ~ /[TWi]/ && $3 !~ /@rosehip_cuda$|^(__rosehip_(cu|nvtx_|register_managed$)|__gcov|mangle_path$|_[eE]xit$|rosehip_finding_stop$)/ { print $3 }' | sort > exported
 grep -qx hipMalloc exported || fail "the library's exports were not read"
 uncalled=$(comm -23 exported called)
 [[ -z $uncalled ]] || fail "no test calls:"$'\n'"$uncalled"

@@ -10,6 +10,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(const struct arch *) chip;
 static atomic_bool is_settled;
+static bool is_chosen; /* by the program or its user, and not by default */
 static bool wants_xnack;
 static bool has_hip_code; /* that has been loaded for the AMD chip */
 
@@ -21,6 +22,7 @@ __attribute__((constructor)) static void guard_lock(void)
 void chip_start(const struct arch *arch, bool is_named)
 {
     chip = arch;
+    is_chosen = is_named;
     is_settled = is_named || arch->is_cuda || !backend->runs_any_wave_size;
     const char *xnack = getenv("HSA_XNACK");
     wants_xnack = xnack && !strcmp(xnack, "1") && backend->shares_host_memory;
@@ -29,6 +31,12 @@ void chip_start(const struct arch *arch, bool is_named)
 const struct arch *chip_current(void)
 {
     return chip;
+}
+
+int chip_version_to_show(int card)
+{
+    int own = (int)arch_version(chip);
+    return is_chosen && own < card ? own : card;
 }
 
 bool chip_reaches_pageable_memory(void)
@@ -104,8 +112,10 @@ void chip_settle_for_cuda(void)
     if (chip->is_cuda)
         return;
     pthread_mutex_lock(&lock);
-    if (!chip->is_cuda && !has_hip_code)
+    if (!chip->is_cuda && !has_hip_code) {
+        is_chosen = false;
         become(arch_find(ARCH_CUDA_DEFAULT));
+    }
     is_settled = true;
     pthread_mutex_unlock(&lock);
 }
@@ -150,8 +160,10 @@ hipError_t chip_choose_image(const struct bundle *bundle, const char *origin,
     const struct arch *own = arch_find_chip(first->arch);
     pthread_mutex_lock(&lock);
     bool is_first_cuda = own && own->is_cuda && !chip->is_cuda && !has_hip_code;
-    if (is_first_cuda || (!is_settled && own && !suitable_image(bundle)))
+    if (is_first_cuda || (!is_settled && own && !suitable_image(bundle))) {
+        is_chosen = true;
         become(own);
+    }
     *out_image = suitable_image(bundle);
     if (!*out_image || (*out_image)->kernel_count)
         is_settled = true;

@@ -14,6 +14,10 @@ void chip_start(const struct arch *arch, bool is_named);
 
 const struct arch *chip_current(void);
 
+/* The compute capability that a CUDA program sees on a card, such as 80. It is no later than the
+ * chip's, or the host might choose a kernel that __CUDA_ARCH__ has left empty. */
+int chip_version_to_show(int card);
+
 /* Whether HSA_XNACK lets kernels use memory that HIP knows nothing of. */
 bool chip_reaches_pageable_memory(void);
 

@@ -49,11 +49,12 @@ static hipError_t describe_shared_memory(struct gpu *gpu, hipDeviceProp_t *prope
                   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, gpu->id);
 }
 
-/* A CUDA program sees the card as it is. */
+/* A CUDA program sees the card's own shared memory. */
 static void describe_card(const struct gpu *gpu, hipDeviceProp_t *properties)
 {
-    properties->major = gpu->chip / 10;
-    properties->minor = gpu->chip % 10;
+    int version = chip_version_to_show(gpu->chip);
+    properties->major = version / 10;
+    properties->minor = version % 10;
     properties->sharedMemPerBlockOptin = (size_t)gpu->shared_limit;
     properties->reservedSharedMemPerBlock =
         properties->sharedMemPerMultiprocessor - properties->sharedMemPerBlockOptin;
