@@ -121,22 +121,50 @@ static LLVMValueRef build_flush(struct unit *unit, LLVMValueRef value)
 }
 
 /* Moves, signs and selections keep a denormal, as on the chip; arithmetic does not. */
-static bool needs_flushing(const struct unit *unit, LLVMValueRef instruction)
+static bool computes(LLVMValueRef instruction)
 {
     switch (opcode_of(instruction)) {
     case LLVMFAdd:
     case LLVMFSub:
     case LLVMFMul:
     case LLVMFDiv:
+    case LLVMFRem:
     case LLVMFCmp:
     case LLVMFPExt:
-    case LLVMFPTrunc: return !unit->runs_in_flush_mode;
-    case LLVMFRem: return true;
+    case LLVMFPTrunc: return true;
     default:
         return callee_of(instruction) && LLVMIsDeclaration(callee_of(instruction)) &&
                is_float(instruction) && !has_attribute(callee_of(instruction), "convergent") &&
                !calls(instruction, "llvm.fabs") && !calls(instruction, "llvm.copysign");
     }
+}
+
+/* The CPU's mode serves instructions, and functions that never take a float's bits apart. */
+static bool is_flushed_by_mode(const struct unit *unit, LLVMValueRef instruction)
+{
+    static const char *const served[] = {"llvm.fma",
+                                         "llvm.fmuladd",
+                                         "llvm.maxnum",
+                                         "llvm.minnum",
+                                         "llvm.sqrt",
+                                         "llvm.floor",
+                                         "llvm.ceil",
+                                         "llvm.exp",
+                                         "llvm.exp2",
+                                         "llvm.amdgcn.exp2",
+                                         "llvm.amdgcn.rcp",
+                                         "llvm.amdgcn.rsq",
+                                         "llvm.amdgcn.sqrt",
+                                         "__ocml_exp_f32",
+                                         "__ocml_exp2_f32",
+                                         "__ocml_native_exp2_f32",
+                                         "__ocml_native_exp_f32",
+                                         "__ocml_rsqrt_f32",
+                                         "__ocml_tanh_f32"};
+    bool is_served = !callee_of(instruction) && opcode_of(instruction) != LLVMFRem;
+    for (size_t i = 0; i < COUNT_OF(served); i++)
+        is_served |= calls(instruction, served[i]);
+    return unit->runs_in_flush_mode && is_served;
 }
 
 static bool allows_contraction(LLVMValueRef instruction)
@@ -181,7 +209,7 @@ void front_define_arithmetic(struct unit *unit)
                 (unit->is_cuda ? clamp_shift_count : wrap_shift_count)(unit, instruction);
             else if (opcode == LLVMFPToSI || opcode == LLVMFPToUI)
                 (unit->is_cuda ? define_cuda_conversion : define_conversion)(unit, instruction);
-            else if (flush && needs_flushing(unit, instruction))
+            else if (flush && computes(instruction) && !is_flushed_by_mode(unit, instruction))
                 flush_denormals(unit, instruction);
         }
     }
