@@ -187,6 +187,7 @@ static void test_kernels()
     CHECK_EQ(found.maxThreadsPerBlock, 64);
     CHECK_EQ(found.preferredShmemCarveout, cudaSharedmemCarveoutDefault);
     CHECK_EQ(found.ptxVersion, 80);
+    CHECK(found.numRegs > 0);
     CHECK_CUDA(cudaFuncGetName(&name, bounded));
     CHECK_STR(name, "_Z7boundedcd");
     CHECK_CUDA(cudaFuncGetParamInfo((void *)bounded, 1, &offset, &size));

@@ -6,7 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum fault { NONE, ASSERTION, TRAP, BAD_ADDRESS };
+enum fault { NONE, ASSERTION, ABORT, TRAP, BAD_ADDRESS };
+
+extern "C" __device__ void __assertfail(const void *, const void *, unsigned, const void *, size_t);
 
 /* The other block waits for the one that faults. */
 __global__ void run(fault kind, int *nowhere, int *done)
@@ -14,6 +16,8 @@ __global__ void run(fault kind, int *nowhere, int *done)
     __syncthreads();
     if (blockIdx.x == 0 && threadIdx.x == 33) {
         assert(kind != ASSERTION);
+        if (kind == ABORT)
+            __assertfail("by a library", "here.h", 7, nullptr, 1);
         if (kind == TRAP)
             __trap();
         if (kind == BAD_ADDRESS)
@@ -34,7 +38,7 @@ static void provoke(fault kind, cudaError_t error)
     CHECK_CUDA(cudaEventCreate(&event));
     run<<<2, 64>>>(kind, nullptr, done);
     CHECK_CUDA(cudaGetLastError());
-    if (kind == ASSERTION)
+    if (error == cudaErrorAssert)
         CHECK_EQ(cudaDeviceSynchronize(), error);
     else if (kind == TRAP)
         CHECK_EQ(cudaMemcpy(&value, done, sizeof value, cudaMemcpyDeviceToHost), error);
@@ -68,15 +72,16 @@ static void test(fault kind, cudaError_t error, const char *message)
     wait(&status);
     REQUIRE(pread(fileno(file), errors, sizeof errors - 1, 0) >= 0);
     CHECK_MSG(status == 0, "status %d: %s", status, errors);
-    if (kind == ASSERTION || !on_nvidia())
+    if (error == cudaErrorAssert || !on_nvidia())
         CHECK_CONTAINS(errors, message);
 }
 
 int main()
 {
     test(ASSERTION, cudaErrorAssert,
-         "api_faults.cu:16: void run(fault, int *, int *): block: [0,0,0], thread: [33,0,0] "
+         "api_faults.cu:18: void run(fault, int *, int *): block: [0,0,0], thread: [33,0,0] "
          "Assertion `kind != ASSERTION` failed.\n");
+    test(ABORT, cudaErrorAssert, "here.h:7: : block: [0,0,0], thread: [33,0,0] Assertion `by a");
     test(TRAP, cudaErrorLaunchFailure, "aborted in block (0, 0, 0)");
     test(BAD_ADDRESS, cudaErrorIllegalAddress, "made an invalid memory access at 0");
     return check_status();

@@ -147,8 +147,8 @@ void report_assertion(const struct device_assertion *failed)
     fflush(stdout);
     if (chip_current()->is_cuda) {
         fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
-                failed->file, failed->line, failed->function, block[0], block[1], block[2],
-                thread[0], thread[1], thread[2], failed->expression);
+                failed->file ?: "", failed->line, failed->function ?: "", block[0], block[1],
+                block[2], thread[0], thread[1], thread[2], failed->expression ?: "");
         return;
     }
     fprintf(stderr, "%s:%u: %s: Device-side assertion `%s' failed in thread (%u, %u, %u).\n",

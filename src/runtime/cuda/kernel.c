@@ -4,6 +4,9 @@
 #include "base/arch.h"
 #include "runtime/core/module/module.h"
 
+/* Programs divide by a kernel's registers. This many never limit its occupancy. */
+enum { CPU_REGISTERS = 32 };
+
 static hipError_t describe(cudaFuncAttributes *out, const void *stub)
 {
     struct function *function;
@@ -17,7 +20,7 @@ static hipError_t describe(cudaFuncAttributes *out, const void *stub)
         .constSizeBytes = found.constSizeBytes,
         .localSizeBytes = found.localSizeBytes,
         .maxThreadsPerBlock = found.maxThreadsPerBlock,
-        .numRegs = found.numRegs,
+        .numRegs = found.numRegs ?: CPU_REGISTERS,
         .ptxVersion = built_for ? (int)arch_version(built_for) : found.ptxVersion,
         .binaryVersion = found.binaryVersion,
         .maxDynamicSharedSizeBytes = found.maxDynamicSharedSizeBytes,
