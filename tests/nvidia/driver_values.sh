@@ -1,6 +1,6 @@
 # Our declarations of the driver agree with NVIDIA's header, where a CUDA toolkit is installed.
 set -eu
-headers=${CUDA_PATH:-/usr/local/cuda}/include
+headers=$NVIDIA_TOOLKIT/include
 [[ -e $headers/cuda.h ]] || exit 77
 
 "${CC:-cc}" -fsyntax-only -isystem "$headers" -I"$SOURCE_ROOT/src" -x c - << 'END'

@@ -1,7 +1,7 @@
 # The PTX has the instructions that speed and lockstep depend on, and NVIDIA's assembler accepts it.
 . "$SOURCE_ROOT/tests/support/check.sh"
 export ROSEHIP_VERIFY=1
-cuda=${CUDA_PATH:-/usr/local/cuda}
+cuda=$NVIDIA_TOOLKIT
 ptxas=$(PATH=$PATH:$cuda/bin command -v ptxas || true)
 
 # compile NAME SOURCE FLAG...: leaves NAME.ptx, the first PTX in the code object
