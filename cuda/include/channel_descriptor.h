@@ -24,10 +24,13 @@ template <class T> inline cudaChannelFormatDesc cudaCreateChannelDesc()
     {                                                                                              \
         return __cudaChannels(count, 8 * sizeof(Type) / (count), cudaChannelFormatKind##kind);     \
     }
+// clang-format off
 #define __CUDA_CHANNEL_FAMILY(Scalar, vector, kind)                                                \
     __CUDA_CHANNELS(Scalar, 1, kind)                                                               \
-    __CUDA_CHANNELS(vector##1, 1, kind) __CUDA_CHANNELS(vector##2, 2, kind)                        \
-        __CUDA_CHANNELS(vector##4, 4, kind)
+    __CUDA_CHANNELS(vector##1, 1, kind)                                                            \
+    __CUDA_CHANNELS(vector##2, 2, kind)                                                            \
+    __CUDA_CHANNELS(vector##4, 4, kind)
+// clang-format on
 
 #ifdef __CHAR_UNSIGNED__
 __CUDA_CHANNELS(char, 1, Unsigned)

@@ -6,15 +6,15 @@
 
 #include <cfloat>
 
+// clang-format off
 #define FUNCTIONS(X)                                                                               \
-    X(x + y)                                                                                       \
-    X(x *y) X(x / y) X(fmaf(x, y, x)) X(fmaxf(x, y)) X(fminf(x, y)) X(sqrtf(x)) X(rsqrtf(x))       \
-        X(cbrtf(x)) X(ceilf(x)) X(floorf(x)) X(expf(x)) X(exp2f(x)) X(expm1f(x)) X(logf(x))        \
-            X(log2f(x)) X(log1pf(x)) X(powf(x, y)) X(sinf(x)) X(tanf(x)) X(tanhf(x)) X(atanf(x))   \
-                X(atan2f(x, y)) X(asinf(x)) X(erff(x)) X(hypotf(x, y)) X(fmodf(x, y))              \
-                    X(ldexpf(x, -20)) X(ldexpf(x, 20)) X(logbf(x)) X(__expf(x)) X(__logf(x))       \
-                        X(__fdividef(x, y)) X(__frcp_rn(x)) X(__saturatef(x)) X(__fmul_ru(x, y))   \
-                            X(__fadd_rd(x, y))
+    X(x + y) X(x * y) X(x / y) X(fmaf(x, y, x)) X(fmaxf(x, y)) X(fminf(x, y)) X(sqrtf(x))          \
+    X(rsqrtf(x)) X(cbrtf(x)) X(ceilf(x)) X(floorf(x)) X(expf(x)) X(exp2f(x)) X(expm1f(x))          \
+    X(logf(x)) X(log2f(x)) X(log1pf(x)) X(powf(x, y)) X(sinf(x)) X(tanf(x)) X(tanhf(x))            \
+    X(atanf(x)) X(atan2f(x, y)) X(asinf(x)) X(erff(x)) X(hypotf(x, y)) X(fmodf(x, y))              \
+    X(ldexpf(x, -20)) X(ldexpf(x, 20)) X(logbf(x)) X(__expf(x)) X(__logf(x))                       \
+    X(__fdividef(x, y)) X(__frcp_rn(x)) X(__saturatef(x)) X(__fmul_ru(x, y)) X(__fadd_rd(x, y))
+// clang-format on
 #define NAME(...) #__VA_ARGS__,
 #define STORE(...) *out++ = __VA_ARGS__;
 

@@ -25,8 +25,7 @@ static const char *const operator_names[] = {
     "least", "greatest", "in_float", "in_double", "shared_bits", "rotate", "from_vector"};
 static const char *const atomic_names[] = {"Add", "Max", "Min", "Or", "And", "Xor", "Exch"};
 static const char *const idle_formats[] = {"__threadfence()", "__threadfence_block()", "nap(0)",
-                                           "if (%e && !yes) trap()",
-                                           "take_lock(&%e, %e)"};
+                                           "if (%e && !yes) trap()", "take_lock(&%e, %e)"};
 static const char *const wave_names[] = {"ballot", "any",     "all",       "first_lane",
                                          "shfl",   "shfl_up", "shfl_down", "shfl_xor"};
 static const char *const sender_names[] = {"PREVIOUS_WAVE", "NEXT_WAVE", "PREVIOUS_BLOCK"};
