@@ -20,3 +20,8 @@ exits 0 "$NVCC" -fatbin --offload-arch=sm_80 own.cu
 says '^\s*\{ .reg .b32 carry; addc.u32 %r[0-9]+, %r[0-9]+, 6; \}' tr -cd '[:print:]\n\t' < own.fatbin
 grep -Eq '^\s*tanh.approx.f32 %r' <<< "$said" || fail "tanh is not the instruction"
 prints 777 sed -En 's/^\s*nanosleep.u32\s+([0-9]+);/\1/p' <<< "$said"
+
+# The flush mode is set once, though Clang has its own mark for it.
+echo '__global__ void halve(float *x) { *x = *x * x[1]; }' > flushes.cu
+"$NVCC" -ftz=true --offload-arch=sm_80 -c flushes.cu
+grep -aq 'mul[.a-z]*\.ftz' flushes.o || fail "-ftz does not reach the PTX"

@@ -28,7 +28,8 @@ static void bind_renamed_statics(LLVMModuleRef module)
 }
 
 /* Clang marks a CUDA module with its -ftz, and LLVM links no two that differ. Each function has the
- * same as an attribute, which is what counts. */
+ * same as an attribute, from which the NVIDIA back end makes the flag again. LLVM's C API cannot
+ * remove a flag, so this one becomes one that means nothing. */
 static void clear_flush_flag(LLVMModuleRef module)
 {
     enum { FLAG_KEY = 1, FLAG_VALUE };
@@ -37,10 +38,15 @@ static void clear_flush_flag(LLVMModuleRef module)
     LLVMValueRef *flags = ALLOCATE(LLVMValueRef, count + 1);
     LLVMGetNamedMetadataOperands(module, list, flags);
     LLVMValueRef zero = LLVMConstNull(LLVMInt32TypeInContext(LLVMGetModuleContext(module)));
+    static const char void_key[] = "rosehip.void";
+    LLVMMetadataRef renamed =
+        LLVMMDStringInContext2(LLVMGetModuleContext(module), void_key, sizeof void_key - 1);
     for (unsigned i = 0; i < count; i++) {
         const char *name = LLVMGetMDString(LLVMGetOperand(flags[i], FLAG_KEY), &length);
-        if (length == strlen(key) && !memcmp(name, key, length))
-            LLVMReplaceMDNodeOperandWith(flags[i], FLAG_VALUE, LLVMValueAsMetadata(zero));
+        if (length != strlen(key) || memcmp(name, key, length) != 0)
+            continue;
+        LLVMReplaceMDNodeOperandWith(flags[i], FLAG_KEY, renamed);
+        LLVMReplaceMDNodeOperandWith(flags[i], FLAG_VALUE, LLVMValueAsMetadata(zero));
     }
 }
 
@@ -58,7 +64,6 @@ static void link_file(struct unit *unit, const char *path)
         fail_at(NULL, "cannot link the device code of HIP with that of CUDA, as in %s", path);
     bind_renamed_statics(module);
     clear_flush_flag(module);
-    clear_flush_flag(unit->module);
     if (LLVMLinkModules2(unit->module, module))
         fail_at(NULL, "cannot link the device code of %s", path);
 }
@@ -183,6 +188,7 @@ void pack_link(struct unit *unit, char *const *paths, size_t count)
     if (!string_after(LLVMGetTarget(unit->module), "amdgcn") && !awaits_import(unit->module))
         fail_at(NULL, "%s is not device code", paths[0]);
     bind_renamed_statics(unit->module);
+    clear_flush_flag(unit->module);
     for (size_t i = 1; i < count; i++)
         link_file(unit, paths[i]);
     close_module(unit->module);
