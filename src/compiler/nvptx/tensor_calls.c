@@ -117,6 +117,14 @@ static void name_spaces(struct unit *unit, LLVMValueRef function, const value_li
     array_free(&probes);
 }
 
+/* NVIDIA's assembler takes a fragment's store for each lane's own, and would hand a later load what
+ * that lane stored before, though another has overwritten it. */
+static void show_to_warp(struct unit *unit, LLVMValueRef store)
+{
+    build_before(unit, LLVMGetNextInstruction(store));
+    build_intrinsic(unit, "llvm.nvvm.bar.warp.sync", NONE, VALUES(const_int(unit, 32, -1)));
+}
+
 void nvptx_refine_tensor_calls(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module) {
@@ -129,6 +137,8 @@ void nvptx_refine_tensor_calls(struct unit *unit)
                 add_prefetch(unit, call, &in);
             else if (in.operation == TENSOR_LOAD || in.operation == TENSOR_STORE)
                 PUSH(&accesses, call);
+            if (in.operation == TENSOR_STORE)
+                show_to_warp(unit, call);
         }
         if (accesses.count)
             name_spaces(unit, function, &accesses);

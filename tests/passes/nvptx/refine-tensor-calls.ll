@@ -19,6 +19,15 @@ define double @staged(ptr addrspace(1) %from, i32 %i) #0 {
   ret double %a
 }
 
+; Fires: the warp sees a stored fragment.
+; CHECK-LABEL: @stored(
+; CHECK: @llvm.nvvm.wmma.m8n8k4.store.d.row.stride.f64.p3(
+; CHECK-NEXT: call void @llvm.nvvm.bar.warp.sync(i32 -1)
+define void @stored(double %x) #0 {
+  call void @llvm.nvvm.wmma.m8n8k4.store.d.row.stride.f64.p3(ptr addrspace(3) @tile, double %x, double %x, i32 8)
+  ret void
+}
+
 ; Must not: the pointer may lead anywhere, and no prefetch is asked for.
 ; CHECK-LABEL: @unknown(
 ; CHECK: @llvm.nvvm.cp.async.ca.shared.global.4(
