@@ -29,7 +29,7 @@ END
 "${CC:-cc}" -fsyntax-only -I"$HIP_PATH/include" -I"$CUDA_PATH/include" -I"$HERE" layout.c
 "${CC:-cc}" -fsyntax-only -std=c99 -Wall -Wextra -Werror -I"$CUDA_PATH/include" all.c
 
-"${CC:-cc}" -E -P -I"$CUDA_PATH/include" all.c | tr '\n;' ' \n' | grep -v 'error(' |
+"${CC:-cc}" -E -P -I"$CUDA_PATH/include" all.c | tr '\n;' ' \n' | grep -v '__error__(' |
     sed -nE 's/.*[ *](cu(da)?[A-Z][A-Za-z0-9_]*)\(.*/\1/p' | sort -u > declared
 nm -D --defined-only --format=just-symbols "$HIP_PATH/lib/librosehip.so" > symbols
 ! grep -E '^(__)?cu' symbols | grep -v '@@rosehip_cuda$' || fail "these could capture NVIDIA's"

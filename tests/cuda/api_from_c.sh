@@ -41,6 +41,10 @@ refused cuda.h 'cuModuleLoad(0, 0)' "cuModuleLoad.*Rosehip does not implement th
 refused cuda_gl_interop.h 'cudaGLSetGLDevice(0)' 'cudaGLSetGLDevice.*does not implement graphics'
 refused nvrtc.h '' 'Rosehip does not implement NVRTC'
 
+# Programs define such names as macros.
+printf '#define error(a, b)\n#include <cuda.h>\n#include <cuda_runtime.h>\n' > macro.c
+build -c macro.c
+
 cat > large.cu << 'END'
 struct Large { char bytes[32765]; };
 __constant__ char table[65537];

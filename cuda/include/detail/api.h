@@ -35,7 +35,7 @@
  * used. */
 #define __CUDA_REFUSED(status_type, name, what)                                                    \
     status_type name(__CUDA_ANY_ARGUMENTS)                                                         \
-        __attribute__((error("Rosehip does not implement " what)));
+        __attribute__((__error__("Rosehip does not implement " what)));
 
 #ifndef CUDARTAPI
 #define CUDARTAPI
