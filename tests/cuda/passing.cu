@@ -1,6 +1,46 @@
 // What Clang passes otherwise for CUDA than for HIP arrives whole: structures by value, 128-bit
-// members, vtables, strings, and printf's arguments.
+// members, unions, variable arguments, vtables, strings, and printf's arguments.
 #include "cuda_check.h"
+
+#include <cstdarg>
+
+// Its bytes 1 to 3 are padding in the member that LLVM knows it by.
+union Overlaid {
+    struct {
+        char small;
+        int large;
+    } padded;
+    char bytes[8];
+};
+
+struct Holder {
+    short first;
+    Overlaid both[2];
+};
+
+__device__ __noinline__ Holder counted(int from)
+{
+    Holder made = {};
+    for (int i = 0; i < 8; i++)
+        made.both[1].bytes[i] = char(from + i);
+    return made;
+}
+
+__device__ Overlaid second(int from)
+{
+    return counted(from).both[1];
+}
+
+__device__ int total(int count, ...)
+{
+    va_list terms;
+    va_start(terms, count);
+    int sum = int(va_arg(terms, double));
+    while (count--)
+        sum += va_arg(terms, int);
+    va_end(terms);
+    return sum;
+}
 
 struct Wide {
     char tag;
@@ -33,13 +73,15 @@ __global__ void pass(bool flag, Wide given, const __grid_constant__ Wide fixed, 
     Polygon<3> triangle;
     Polygon<4> square;
     const Shape &shape = t % 3 ? static_cast<Shape &>(triangle) : square;
-    int *mine = out + 6 * t;
+    int *mine = out + 8 * t;
     mine[0] = changed.table[t];
     mine[1] = given.table[t];
     mine[2] = int(changed.number >> 100) + flag;
     mine[3] = fixed.table[39 - t] + fixed.tag;
     mine[4] = shape.sides();
     mine[5] = (unsigned char)word[t % 7];
+    mine[6] = (unsigned char)second(t).bytes[t % 8];
+    mine[7] = total(t % 3, 2.5, t, 100);
 }
 
 __global__ void print(const char *format, int *out)
@@ -71,14 +113,20 @@ int main()
     for (int i = 0; i < threads; i++)
         wide.table[i] = i * i;
     int *out;
-    CHECK_CUDA(cudaMallocManaged(&out, 6 * threads * sizeof *out));
+    CHECK_CUDA(cudaMallocManaged(&out, 8 * threads * sizeof *out));
     pass<<<1, threads>>>(true, wide, wide, out);
     CHECK_CUDA(cudaDeviceSynchronize());
     for (int t = 0; t < threads; t++) {
-        const int wanted[] = {t * t + 100,   t * t,           43, (39 - t) * (39 - t) + 'a',
-                              t % 3 ? 3 : 4, "rosehip"[t % 7]};
-        for (int i = 0; i < 6; i++)
-            CHECK_EQ(out[6 * t + i], wanted[i]);
+        const int wanted[] = {t * t + 100,
+                              t * t,
+                              43,
+                              (39 - t) * (39 - t) + 'a',
+                              t % 3 ? 3 : 4,
+                              "rosehip"[t % 7],
+                              t + t % 8,
+                              2 + (t % 3 > 0) * t + (t % 3 > 1) * 100};
+        for (int i = 0; i < 8; i++)
+            CHECK_EQ(out[8 * t + i], wanted[i]);
     }
     check_printing(out);
     return check_status();

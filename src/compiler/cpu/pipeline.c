@@ -251,6 +251,7 @@ const struct pass cpu_passes[] = {
 
     /* The normal form: scalar types, two-way branches, and natural loops in LCSSA form. */
     {"remove-hints", .change = remove_hints},
+    {"spell-out-pointer-masks", .change = spell_out_pointer_masks},
     {"expand-matrices", .change = front_expand_matrices, .wanted = shuffles_matrices},
     {"join-matrix-sums", .change = join_matrix_sums, .wanted = is_cuda},
     {"place-matrix-sums", .change = place_matrix_sums},

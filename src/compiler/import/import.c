@@ -10,6 +10,8 @@
 #include <string.h>
 
 static const struct pass passes[] = {
+    {"expand-variadics", .llvm = "expand-variadics"},
+    {"return-unions", .change = import_unions},
     {"adopt-layout", .change = import_layout},
     {"point-to-managed", .change = import_managed, .needs = "adopt-layout"},
     {"place-globals", .change = import_globals},

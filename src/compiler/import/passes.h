@@ -4,6 +4,9 @@
 
 #include "compiler/ir/unit.h"
 
+/* Returns through memory the unions whose LLVM type leaves out some of their bytes. */
+void import_unions(struct unit *unit);
+
 /* Takes amdgcn's data layout, but for what CUDA lays out otherwise. */
 void import_layout(struct unit *unit);
 

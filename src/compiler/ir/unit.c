@@ -126,9 +126,13 @@ static void parse_bitcode(struct unit *unit, LLVMMemoryBufferRef buffer)
 
 /* LLVM would verify the code as it reads it, and abort where a program that declares an intrinsic
  * itself passes a constant through a parameter. Clang inlines first, and so accepts that. */
-static void skip_verifying(void)
+static void set_options(void)
 {
-    static const char *const options[] = {"rosehip-kc", "-disable-auto-upgrade-debug-info"};
+    static const char *const options[] = {
+        "rosehip-kc",
+        "-disable-auto-upgrade-debug-info",
+        "-expand-variadics-override=lowering", /* the importer's pass does nothing without it */
+    };
     static bool is_set;
     if (!is_set)
         LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
@@ -137,7 +141,7 @@ static void skip_verifying(void)
 
 static void load(struct unit *unit, LLVMMemoryBufferRef buffer, bool is_text, const char *kernel)
 {
-    skip_verifying();
+    set_options();
     *unit = (struct unit){.context = LLVMContextCreate()};
     LLVMContextSetDiagnosticHandler(unit->context, on_diagnostic, NULL);
     unit->builder = LLVMCreateBuilderInContext(unit->context);

@@ -29,6 +29,23 @@ void remove_hints(struct unit *unit)
     }
 }
 
+void spell_out_pointer_masks(struct unit *unit)
+{
+    LLVMBuilderRef builder = unit->builder;
+    FOR_FUNCTIONS (function, unit->module) {
+        FOR_INSTRUCTIONS (call, function) {
+            if (!calls(call, "llvm.ptrmask"))
+                continue;
+            LLVMValueRef pointer = LLVMGetOperand(call, 0), mask = LLVMGetOperand(call, 1);
+            build_before(unit, call);
+            LLVMValueRef number = LLVMBuildPtrToInt(builder, pointer, LLVMTypeOf(mask), "");
+            LLVMValueRef step =
+                LLVMBuildSub(builder, LLVMBuildAnd(builder, number, mask, ""), number, "");
+            replace_instruction(call, build_byte_offset(unit, pointer, step));
+        }
+    }
+}
+
 static bool computes_bfloat(LLVMValueRef instruction)
 {
     if (LLVMGetTypeKind(scalar_type(LLVMTypeOf(instruction))) != LLVMBFloatTypeKind)

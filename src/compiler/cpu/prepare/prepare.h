@@ -30,6 +30,9 @@ void specialize_block(struct unit *unit);
 
 /* Drops the intrinsics that only advise LLVM. */
 void remove_hints(struct unit *unit);
+
+/* Makes an offset of each llvm.ptrmask, whose mask may be narrower than the CPU's pointers. */
+void spell_out_pointer_masks(struct unit *unit);
 /* Leaves only local arrays of constant size, in the entry block. */
 bool place_dynamic_arrays(struct unit *unit);
 /* Makes every matrix product update a local array in place. */
