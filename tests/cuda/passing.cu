@@ -42,6 +42,28 @@ __device__ int total(int count, ...)
     return sum;
 }
 
+// A parameter is the very object that its caller constructs and destroys.
+struct Owner {
+    int *releases;
+    const Owner *self = this;
+    __device__ explicit Owner(int *counter) : releases(counter) {}
+    __device__ Owner(Owner &&other) noexcept : releases(other.releases)
+    {
+        other.releases = nullptr;
+    }
+    __device__ ~Owner()
+    {
+        if (releases)
+            ++*releases;
+    }
+};
+
+__device__ __noinline__ bool take(Owner given)
+{
+    const Owner kept(static_cast<Owner &&>(given));
+    return given.self == &given; // NOLINT(bugprone-use-after-move)
+}
+
 struct Wide {
     char tag;
     __int128 number;
@@ -65,6 +87,8 @@ __device__ __noinline__ Wide bumped(Wide copy, int index)
     return copy;
 }
 
+constexpr int results = 10; // of each thread
+
 __global__ void pass(bool flag, Wide given, const __grid_constant__ Wide fixed, int *out)
 {
     const int t = threadIdx.x;
@@ -73,7 +97,7 @@ __global__ void pass(bool flag, Wide given, const __grid_constant__ Wide fixed, 
     Polygon<3> triangle;
     Polygon<4> square;
     const Shape &shape = t % 3 ? static_cast<Shape &>(triangle) : square;
-    int *mine = out + 8 * t;
+    int *mine = out + results * t;
     mine[0] = changed.table[t];
     mine[1] = given.table[t];
     mine[2] = int(changed.number >> 100) + flag;
@@ -82,6 +106,8 @@ __global__ void pass(bool flag, Wide given, const __grid_constant__ Wide fixed, 
     mine[5] = (unsigned char)word[t % 7];
     mine[6] = (unsigned char)second(t).bytes[t % 8];
     mine[7] = total(t % 3, 2.5, t, 100);
+    mine[8] = 0;
+    mine[9] = take(Owner(mine + 8));
 }
 
 __global__ void print(const char *format, int *out)
@@ -113,7 +139,7 @@ int main()
     for (int i = 0; i < threads; i++)
         wide.table[i] = i * i;
     int *out;
-    CHECK_CUDA(cudaMallocManaged(&out, 8 * threads * sizeof *out));
+    CHECK_CUDA(cudaMallocManaged(&out, results * threads * sizeof *out));
     pass<<<1, threads>>>(true, wide, wide, out);
     CHECK_CUDA(cudaDeviceSynchronize());
     for (int t = 0; t < threads; t++) {
@@ -124,9 +150,11 @@ int main()
                               t % 3 ? 3 : 4,
                               "rosehip"[t % 7],
                               t + t % 8,
-                              2 + (t % 3 > 0) * t + (t % 3 > 1) * 100};
-        for (int i = 0; i < 8; i++)
-            CHECK_EQ(out[8 * t + i], wanted[i]);
+                              2 + (t % 3 > 0) * t + (t % 3 > 1) * 100,
+                              1,
+                              1};
+        for (int i = 0; i < results; i++)
+            CHECK_EQ(out[results * t + i], wanted[i]);
     }
     check_printing(out);
     return check_status();

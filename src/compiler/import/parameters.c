@@ -1,4 +1,6 @@
-/* For nvptx, a structure is passed as a flat pointer with `byval`, which implies a copy. */
+/* For nvptx, a structure is passed as a flat pointer with `byval`, which implies a copy. Yet
+ * Clang's caller has always constructed the parameter, and will destroy it: a second copy would
+ * lose its address, and hide from the destructor that it was moved from. */
 #include "compiler/import/passes.h"
 
 #include "compiler/ir/build.h"
@@ -52,10 +54,24 @@ static void use_copy(struct unit *unit, LLVMValueRef parameter, LLVMValueRef sou
                     const_int(unit, 64, (int64_t)LLVMABISizeOfType(unit->layout, type)));
 }
 
+static bool is_only_read(LLVMValueRef pointer)
+{
+    FOR_USERS (user, pointer) {
+        bool is_copied = LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, 0) != pointer;
+        if (LLVMIsAGetElementPtrInst(user) ? !is_only_read(user)
+                                           : !LLVMIsALoadInst(user) && !is_copied)
+            return false;
+    }
+    return true;
+}
+
+/* A debugger shows only a function's own variables. So one built with -G copies where that cannot
+ * be noticed. */
 static void import_function(struct unit *unit, LLVMValueRef function)
 {
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-        if (structure_type(function, i) && !LLVMIsDeclaration(function))
+        if (structure_type(function, i) && has_attribute(function, "optnone") &&
+            is_only_read(LLVMGetParam(function, i)))
             use_copy(unit, LLVMGetParam(function, i), LLVMGetParam(function, i));
         LLVMRemoveEnumAttributeAtIndex(function, i + 1, attribute_kind("byval"));
     }

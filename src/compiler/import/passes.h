@@ -22,8 +22,8 @@ void import_globals(struct unit *unit);
 /* Local variables go to private memory. */
 void import_locals(struct unit *unit);
 
-/* A kernel's pointers are global, and its structures lie in constant memory. Every function copies
- * the structures that it is given by value. */
+/* A kernel's pointers are global, and it copies its structures from constant memory. Other
+ * functions use theirs where the caller has made them. */
 void import_parameters(struct unit *unit);
 
 /* Lets divisions and roots of floats be inexact, where the build asks for that. */

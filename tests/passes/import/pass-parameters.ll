@@ -5,14 +5,22 @@ target triple = "nvptx64-nvidia-cuda"
 
 %pair = type { i32, double }
 
-; Fires: the callee's store must not reach the caller's structure.
+; Must not: the caller's destructor is to see the store.
 ; CHECK-LABEL: define void @callee(ptr align 8 %given)
-; CHECK: [[COPY:%.*]] = addrspacecast ptr addrspace(5)
-; CHECK-NEXT: call void @llvm.memcpy.p0.p0.i64(ptr align 8 [[COPY]], ptr align 8 %given, i64 16
-; CHECK-NEXT: store i32 1, ptr [[COPY]]
-define void @callee(ptr byval(%pair) align 8 %given) {
+; CHECK-NEXT: store i32 1, ptr %given
+define void @callee(ptr byval(%pair) align 8 %given) noinline optnone {
   store i32 1, ptr %given
   ret void
+}
+
+; Fires: a debugger gets a variable to show.
+; CHECK-LABEL: define i32 @reader(ptr align 8 %given)
+; CHECK: [[COPY:%.*]] = addrspacecast ptr addrspace(5)
+; CHECK-NEXT: call void @llvm.memcpy.p0.p0.i64(ptr align 8 [[COPY]], ptr align 8 %given, i64 16
+; CHECK-NEXT: load i32, ptr [[COPY]]
+define i32 @reader(ptr byval(%pair) align 8 %given) noinline optnone {
+  %first = load i32, ptr %given
+  ret i32 %first
 }
 
 ; Must not: only a kernel's pointers are known to be global.
