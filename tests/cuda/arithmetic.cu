@@ -13,10 +13,17 @@ struct Data {
     double not_a_double;
     int from_huge, from_float, from_double;
     long long long_from_huge, long_from_float;
-    unsigned from_negative;
+    unsigned from_negative, low_byte;
+    int from_constant, before_no_return;
     float least, halved, sum, beside_double;
     double least_double, halved_double;
 };
+
+#pragma clang diagnostic ignored "-Wreturn-type"
+__device__ int forgets_to_return(int *out)
+{
+    *out = 7;
+}
 
 __global__ void shift_and_convert(Data *d)
 {
@@ -27,6 +34,9 @@ __global__ void shift_and_convert(Data *d)
     d->from_huge = int(d->huge);
     d->long_from_huge = (long long)d->huge;
     d->from_negative = unsigned(-d->huge);
+    d->low_byte = (unsigned char)(float(d->count) * 10);
+    d->from_constant = int(FLT_MAX);
+    forgets_to_return(&d->before_no_return);
     d->from_float = int(d->not_a_float);
     d->long_from_float = (long long)d->not_a_float;
     d->from_double = int(d->not_a_double);
@@ -67,6 +77,9 @@ int main()
     CHECK_EQ(d->from_huge, INT_MAX);
     CHECK_EQ(d->long_from_huge, LLONG_MAX);
     CHECK_EQ(d->from_negative, 0);
+    CHECK_EQ(d->low_byte, 320 % 256);
+    CHECK_EQ(d->from_constant, INT_MAX);
+    CHECK_EQ(d->before_no_return, 7);
     CHECK_EQ(d->from_float, 0);
     CHECK_EQ(d->long_from_float, LLONG_MIN);
     CHECK_EQ(d->from_double, INT_MIN);

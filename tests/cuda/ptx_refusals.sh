@@ -57,3 +57,9 @@ for ((i = 0; i < ${#cases[@]}; i += 2)); do
     holds 'rosehip.refused: inline PTX'
     holds "${cases[i + 1]}"
 done
+
+# A constant that Clang has lost is an error too, unless nothing uses it.
+echo '__global__ void k(unsigned *out) { unsigned mask = (1U << 32) - 1; *out = USED; }' > lost.cu
+"$NVCC" -w -DUSED=0 -c lost.cu
+! "$NVCC" -w -DUSED=mask -c lost.cu 2> errors || fail "a lost constant is used"
+grep -q 'lost.cu:1: error: a constant has no value' errors || fail "nvcc said: $(cat errors)"

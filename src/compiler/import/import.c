@@ -12,6 +12,7 @@
 static const struct pass passes[] = {
     {"expand-variadics", .llvm = "expand-variadics"},
     {"return-unions", .change = import_unions},
+    {"define-constants", .change = import_constants},
     {"adopt-layout", .change = import_layout},
     {"point-to-managed", .change = import_managed, .needs = "adopt-layout"},
     {"place-globals", .change = import_globals},

@@ -7,6 +7,9 @@
 /* Returns through memory the unions whose LLVM type leaves out some of their bytes. */
 void import_unions(struct unit *unit);
 
+/* Refuses the constants that Clang has lost, and narrows conversions as the chip does. */
+void import_constants(struct unit *unit);
+
 /* Takes amdgcn's data layout, but for what CUDA lays out otherwise. */
 void import_layout(struct unit *unit);
 

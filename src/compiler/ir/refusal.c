@@ -26,6 +26,13 @@ void refuse_if_reached(struct unit *unit, LLVMValueRef instruction, const char *
     replace_instruction(instruction, is_void(type) ? NULL : LLVMConstNull(type));
 }
 
+LLVMValueRef build_refused_number(struct unit *unit, LLVMTypeRef type, const char *message)
+{
+    char name[sizeof REFUSAL_PREFIX + LONGEST_MESSAGE];
+    snprintf(name, sizeof name, REFUSAL_PREFIX "%s", message);
+    return reinterpret(unit, build_const_call(unit, name, int_type(unit, 64), NONE), type);
+}
+
 const char *refusal_message(LLVMValueRef global)
 {
     return string_after(name_of(global), REFUSAL_PREFIX);

@@ -9,6 +9,9 @@
 void refuse_if_reached(struct unit *unit, LLVMValueRef instruction, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* An integer that is an error only if something uses it. */
+LLVMValueRef build_refused_number(struct unit *unit, LLVMTypeRef type, const char *message);
+
 /* NULL unless `global` is such a function. */
 const char *refusal_message(LLVMValueRef global);
 

@@ -140,7 +140,8 @@ static void soften_warnings(struct strings *flags, const char *names, const char
             strings_add(flags, formatted("%s%s", start, list.items[i]));
 }
 
-/* nvcc assumes nothing from the types of pointers, and kernels count on that. */
+/* nvcc assumes nothing from the types of pointers or from a missing return, and it saturates
+ * conversions. Programs count on all that. */
 static void add_nvcc_flags(const struct options *options, const struct pass *pass,
                            struct strings *flags)
 {
@@ -148,10 +149,12 @@ static void add_nvcc_flags(const struct options *options, const struct pass *pas
         strings_add_all(flags, &options->nvcc.source_flags);
     if (pass->side == SIDES_DEVICE) {
         strings_add_all(flags, &options->nvcc.device_flags);
-        strings_add(flags, "-fno-strict-aliasing");
+        STRINGS_ADD(flags, "-fno-strict-aliasing", "-fno-strict-float-cast-overflow");
         if (strings_contain(&options->compile_flags, "-fopenmp"))
             STRINGS_ADD(flags, OPENMP_MACRO, "-Wno-source-uses-openmp");
     }
+    /* Clang would give such a shift another value than nvcc does. */
+    STRINGS_ADD(flags, "-fno-strict-return", "-Werror=shift-count-overflow");
     soften_warnings(flags, nvcc_silent_warnings, "-Wno-");
     soften_warnings(flags, nvcc_mild_warnings, "-Wno-error=");
 }
