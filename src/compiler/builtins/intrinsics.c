@@ -157,21 +157,6 @@ static LLVMValueRef call_word_by_word(struct unit *unit, LLVMValueRef call, LLVM
     return result;
 }
 
-/* For an intrinsic with several results, the library returns a vector with an element for each. */
-static LLVMValueRef as_result(struct unit *unit, LLVMValueRef value, LLVMTypeRef type)
-{
-    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
-        return reinterpret(unit, value, type);
-    LLVMValueRef result = LLVMGetPoison(type);
-    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
-        LLVMValueRef member =
-            LLVMBuildExtractElement(unit->builder, value, const_int(unit, 32, i), "");
-        member = reinterpret(unit, member, LLVMStructGetTypeAtIndex(type, i));
-        result = LLVMBuildInsertValue(unit->builder, result, member, i, "");
-    }
-    return result;
-}
-
 static void call_library(struct library *library, LLVMValueRef call)
 {
     struct unit *unit = library->unit;

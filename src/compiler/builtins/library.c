@@ -58,6 +58,20 @@ LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function, const LLVM
     return build_call_to(unit, function, passed, count);
 }
 
+LLVMValueRef as_result(struct unit *unit, LLVMValueRef value, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return reinterpret(unit, value, type);
+    LLVMValueRef result = LLVMGetPoison(type);
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
+        LLVMValueRef member =
+            LLVMBuildExtractElement(unit->builder, value, const_int(unit, 32, i), "");
+        member = reinterpret(unit, member, LLVMStructGetTypeAtIndex(type, i));
+        result = LLVMBuildInsertValue(unit->builder, result, member, i, "");
+    }
+    return result;
+}
+
 LLVMModuleRef library_open(const struct unit *unit, const char *file)
 {
     char *path = prefix_file(file), *message;

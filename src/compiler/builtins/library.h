@@ -42,6 +42,10 @@ bool library_link(struct library *library);
 LLVMValueRef call_with_bits(struct unit *unit, LLVMValueRef function,
                             const LLVMValueRef *arguments);
 
+/* What a library's function has returned, as the result of an intrinsic. For one with several
+ * results, the library returns a vector with an element for each. */
+LLVMValueRef as_result(struct unit *unit, LLVMValueRef value, LLVMTypeRef type);
+
 bool has_prefix(const char *text, const char *prefix);
 
 /* Notes that `what` at `instruction` has no translation. */

@@ -10,7 +10,6 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/ir/refusal.h"
 
-#include <llvm-c/Linker.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,21 +32,6 @@ static LLVMValueRef declare_counterpart(struct unit *unit, LLVMModuleRef library
     return declared;
 }
 
-/* A builtin with several results has a counterpart that returns them as a vector. */
-static LLVMValueRef convert_result(struct unit *unit, LLVMValueRef result, LLVMTypeRef type)
-{
-    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
-        return is_void(type) ? NULL : reinterpret(unit, result, type);
-    LLVMValueRef results = LLVMGetPoison(type);
-    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
-        LLVMValueRef one =
-            LLVMBuildExtractElement(unit->builder, result, const_int(unit, 32, i), "");
-        one = reinterpret(unit, one, LLVMStructGetTypeAtIndex(type, i));
-        results = LLVMBuildInsertValue(unit->builder, results, one, i, "");
-    }
-    return results;
-}
-
 static void redirect(struct unit *unit, LLVMValueRef call, LLVMValueRef counterpart)
 {
     LLVMValueRef operands[MAX_OPERANDS];
@@ -55,18 +39,16 @@ static void redirect(struct unit *unit, LLVMValueRef call, LLVMValueRef counterp
         operands[i] = LLVMGetOperand(call, i);
     build_before(unit, call);
     LLVMValueRef result = call_with_bits(unit, counterpart, operands);
-    replace_instruction(call, convert_result(unit, result, LLVMTypeOf(call)));
+    LLVMTypeRef type = LLVMTypeOf(call);
+    replace_instruction(call, is_void(type) ? NULL : as_result(unit, result, type));
 }
 
 /* LLVM does not know that a warp runs these together. */
 static void keep_convergent(LLVMValueRef builtin, const struct tensor_instruction *tensor)
 {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(builtin));
     if (tensor->operation < TENSOR_COPY)
         FOR_USERS (call, builtin)
-            LLVMAddCallSiteAttribute(
-                call, LLVMAttributeFunctionIndex,
-                LLVMCreateEnumAttribute(context, attribute_kind("convergent"), 0));
+            add_attribute(call, LLVMAttributeFunctionIndex, "convergent", 0);
 }
 
 static void translate_builtin(struct unit *unit, LLVMModuleRef library, LLVMValueRef builtin)

@@ -8,16 +8,6 @@
 
 #include <stdlib.h>
 
-static void copy_metadata(LLVMValueRef to, LLVMValueRef from)
-{
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(from, &count);
-    for (unsigned i = 0; i < count; i++)
-        LLVMGlobalAddMetadata(to, LLVMValueMetadataEntriesGetKind(entries, i),
-                              LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-}
-
 static void place_global(struct unit *unit, LLVMValueRef old)
 {
     char *name = string_format("%s", name_of(old));
@@ -67,12 +57,8 @@ static void move_lifetime_marks(struct unit *unit, LLVMValueRef old, LLVMValueRe
 
 void replace_by_local(LLVMValueRef old, LLVMValueRef flat)
 {
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(old));) {
-        LLVMValueRef user = LLVMGetUser(use);
-        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++)
-            if (LLVMGetOperand(user, i) == old)
-                LLVMSetOperand(user, i, flat);
-    }
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(old));)
+        replace_operand(LLVMGetUser(use), old, flat);
     /* Only debug records are left, for which the type does not matter. */
     LLVMReplaceAllUsesWith(old, LLVMGetOperand(flat, 0));
 }

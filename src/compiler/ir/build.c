@@ -82,6 +82,16 @@ void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *
         LLVMAddAttributeAtIndex(function, index, attribute);
 }
 
+void copy_metadata(LLVMValueRef to, LLVMValueRef from)
+{
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(from, &count);
+    for (unsigned i = 0; i < count; i++)
+        LLVMGlobalAddMetadata(to, LLVMValueMetadataEntriesGetKind(entries, i),
+                              LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
 void remove_attribute(LLVMValueRef function, const char *name)
 {
     unsigned kind = attribute_kind(name);

@@ -35,6 +35,8 @@ void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *
                    uint64_t value);
 void remove_attribute(LLVMValueRef function, const char *name);
 void copy_attributes(LLVMValueRef to, LLVMValueRef from, LLVMAttributeIndex index);
+/* Adds all that one function or variable has to another. */
+void copy_metadata(LLVMValueRef to, LLVMValueRef from);
 
 /* Declares `name` from the types of the arguments, unless the module has it already. */
 LLVMValueRef build_call(struct unit *unit, const char *name, LLVMTypeRef result,

@@ -124,8 +124,9 @@ static void parse_bitcode(struct unit *unit, LLVMMemoryBufferRef buffer)
     LLVMDisposeMemoryBuffer(buffer);
 }
 
-/* LLVM would verify the code as it reads it, and abort where a program that declares an intrinsic
- * itself passes a constant through a parameter. Clang inlines first, and so accepts that. */
+/* Without the first option, LLVM would verify the code as it reads it, and abort where a program
+ * that declares an intrinsic itself passes a constant through a parameter. Clang inlines first, and
+ * so accepts that. */
 static void set_options(void)
 {
     static const char *const options[] = {

@@ -91,9 +91,7 @@ static void take_address(struct unit *unit, LLVMValueRef call, LLVMValueRef addr
         operands[i] = LLVMGetOperand(call, i);
     build_before(unit, call);
     LLVMValueRef made = build_call_to(unit, builtin, operands, operand_count(call));
-    LLVMAddCallSiteAttribute(
-        made, LLVMAttributeFunctionIndex,
-        LLVMCreateEnumAttribute(unit->context, attribute_kind("convergent"), 0));
+    add_attribute(made, LLVMAttributeFunctionIndex, "convergent", 0);
     replace_instruction(call, made);
 }
 

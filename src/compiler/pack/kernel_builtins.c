@@ -47,16 +47,6 @@ void pack_inline_kernel_builtins(struct unit *unit)
     unit_run_llvm(unit, "always-inline");
 }
 
-static void copy_metadata(LLVMValueRef to, LLVMValueRef from)
-{
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(from, &count);
-    for (unsigned i = 0; i < count; i++)
-        LLVMGlobalSetMetadata(to, LLVMValueMetadataEntriesGetKind(entries, i),
-                              LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-}
-
 /* Makes the first parameter a struct of all the arguments' bytes, and loads each from there. The
  * others stay as unused bytes, since NVIDIA's driver is given an address for each argument. */
 static LLVMValueRef gather_arguments(struct unit *unit, LLVMValueRef old,
