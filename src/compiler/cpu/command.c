@@ -15,13 +15,13 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: rosehip-kc cpu [--block=SHAPE] [--cpu=NAME] [--check=BITS[,debug]|--debug]\n"
-    "                      [--strategy=A,B] [--quick-if-large] [--lean-unless-small]\n"
-    "                      WORK [BITCODE|FILE.ll]\n"
+    "usage: rosehip-kc cpu [--block=SHAPE] [--family=NAME] [--cpu=NAME] [--strategy=A,B]\n"
+    "                      [--check=BITS[,debug]|--debug] [--quick-if-large]\n"
+    "                      [--lean-unless-small] WORK [BITCODE|FILE.ll]\n"
     "  where WORK is --kernel=NAME -o FILE, --kernel=NAME --explain, --passes=A,B or --list-passes";
 
 struct arguments {
-    const char *kernel, *cpu, *passes, *input, *output;
+    const char *kernel, *family, *cpu, *passes, *input, *output;
     bool list_passes;
     struct cpu_options options;
 };
@@ -66,6 +66,8 @@ static struct arguments parse_arguments(int argc, char **argv)
         const char *value;
         if ((value = string_after(argv[i], "--kernel=")))
             arguments.kernel = value;
+        else if ((value = string_after(argv[i], "--family=")))
+            arguments.family = value;
         else if ((value = string_after(argv[i], "--cpu=")))
             arguments.cpu = value;
         else if ((value = string_after(argv[i], "--block=")))
@@ -98,7 +100,7 @@ static struct arguments parse_arguments(int argc, char **argv)
     if (!has_work)
         fail_at(NULL, "%s", usage);
     options->may_be_quick |= options->explain;
-    options->target = target_choose(arguments.cpu);
+    options->target = target_choose(arguments.family, arguments.cpu);
     return arguments;
 }
 

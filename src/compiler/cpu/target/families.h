@@ -4,6 +4,8 @@
 
 #include "compiler/cpu/target/target.h"
 
+#include <elf.h>
+
 /* Those of the widest CPUs. generic_16 must have the same, or it would test other logic. */
 #define ALL_CAPABILITIES                                                                           \
     .lanes = 16, .registers = 32, .smallest_masked = 1, .permuted = 2, .has_mask_registers = true, \
@@ -14,14 +16,18 @@
 #define COSTS_OF_8 COMMON_COSTS, .fixed_lane = 0.9, .scattered_lane = 3.5
 #define COSTS_OF_16 COMMON_COSTS, .fixed_lane = 1.5, .scattered_lane = 1.5, .gathered_lane = 0.8
 
-/* Without it, an atomic access of 16 bytes would need a library. */
-#define X86_LEAST_FEATURES "+cx16"
+struct family {
+    const char *name, *triple;
+    unsigned elf_machine;
+    const char *usual_cpu;      /* what "native" means on a machine of another family */
+    const char *least_features; /* for the generic targets */
+    /* For a named CPU, or this machine's if that is NULL. Reports a name that it does not know. */
+    struct target (*choose)(const char *cpu);
+    void (*start_llvm)(void);
+};
+extern const struct family x86_family, aarch64_family;
 
-/* For a `cpu` of LLVM's, or this machine's if that is NULL. Reports a name that it does not know.
- */
-struct target x86_target(const char *cpu);
-
-/* The one that asks nothing of the CPU. It also serves a family that has no file yet. */
+/* The one that asks nothing of the CPU. */
 extern const struct target generic_8;
 /* Claims every capability, and leaves LLVM to spell out what the CPU lacks. It is slow, and is
  * there so that any machine can run the logic of the widest CPUs. */

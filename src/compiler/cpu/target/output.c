@@ -4,13 +4,13 @@
 #include "base/file.h"
 #include "base/prefix.h"
 #include "base/process.h"
+#include "compiler/cpu/target/families.h"
 #include "compiler/cpu/target/options.h"
+#include "compiler/cpu/target/stubs.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <llvm-c/Object.h>
 #include <llvm-c/Target.h>
 #include <signal.h>
@@ -24,10 +24,11 @@
 static void create_machine(struct unit *unit, LLVMCodeGenOptLevel level)
 {
     const struct cpu_options *options = options_of(unit);
-    char *triple = LLVMGetDefaultTargetTriple(), *message;
+    const char *triple = options->target.family->triple;
+    char *message;
     LLVMTargetRef family;
-    if (LLVMInitializeNativeTarget() || LLVMInitializeNativeAsmPrinter() ||
-        LLVMGetTargetFromTriple(triple, &family, &message))
+    options->target.family->start_llvm();
+    if (LLVMGetTargetFromTriple(triple, &family, &message))
         fail_at(NULL, "this LLVM cannot make code for %s", triple);
     /* To go on from a breakpoint, gdb 13 runs a copy of the instruction elsewhere, and gets a
      * vector operand wrong if its address is relative to the code. The large model has none. */
@@ -59,12 +60,14 @@ void target_tune_functions(struct unit *unit)
     }
 }
 
-/* Where the loader would find a system library, or NULL. */
-static const char *system_library(const char *name)
+static const char *system_library(struct unit *unit, const char *name)
 {
-    void *handle = dlopen(name, RTLD_LAZY);
-    struct link_map *map;
-    return handle && !dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) ? map->l_name : NULL;
+    const char *path = make_stub_library(name, options_of(unit)->target.family->elf_machine);
+    if (!path) {
+        fputs(COMPILER_DISTURBED, stdout);
+        fail_at(NULL, "cannot link with %s: %s", name, strerror(errno));
+    }
+    return path;
 }
 
 static bool has_undefined_symbols(struct unit *unit, LLVMMemoryBufferRef object)
@@ -95,13 +98,12 @@ static void write_library(struct unit *unit, const char *path)
 
     /* Old CPUs and odd types need libm's fma and libgcc's conversions. */
     static const char *const libraries[] = {"libm.so.6", "libgcc_s.so.1", "libc.so.6"};
-    const char *argv[12] = {SYSTEM_LINKER, "-shared",    "--threads=1", "--eh-frame-hdr",
-                            "--as-needed", "/dev/stdin", "-o",          path};
-    size_t count = 8;
+    const char *argv[12] = {SYSTEM_LINKER, "-shared", "--threads=1", "--eh-frame-hdr",
+                            "/dev/stdin",  "-o",      path};
+    size_t count = 7;
     bool needed = has_undefined_symbols(unit, object);
     for (size_t i = 0; needed && i < COUNT_OF(libraries); i++)
-        if ((argv[count] = system_library(libraries[i])))
-            count++;
+        argv[count++] = system_library(unit, libraries[i]);
     struct process linker = {
         .argv = argv, .input = LLVMGetBufferStart(object), .input_size = LLVMGetBufferSize(object)};
     struct process_result result = process_run(&linker);

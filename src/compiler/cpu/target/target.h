@@ -26,6 +26,7 @@ struct costs {
 enum { MOST_TABLE_VECTORS = 4 };
 
 struct target {
+    const struct family *family;
     const char *cpu, *features; /* as LLVM names them */
 
     unsigned lanes;           /* 32-bit elements in a vector: 8 or 16 */
@@ -68,7 +69,8 @@ struct target {
     void (*tune_function)(LLVMValueRef function);
 };
 
-/* `cpu` is "native", LLVM's name for one of this machine's family, "generic-8" or "generic-16". */
-struct target target_choose(const char *cpu);
+/* `family` is as uname names it, or NULL for this machine's. `cpu` is "native", the name of one of
+ * that family, "generic-8" or "generic-16". */
+struct target target_choose(const char *family, const char *cpu);
 
 #endif

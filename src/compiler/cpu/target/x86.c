@@ -6,8 +6,12 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
+#include <llvm-c/Target.h>
 #include <stdio.h>
 #include <string.h>
+
+/* Without it, an atomic access of 16 bytes would need a library. */
+#define LEAST_FEATURES "+cx16"
 
 enum { CURRENT_ROUNDING = 4 };
 
@@ -226,7 +230,7 @@ static struct target named_target(const char *cpu)
         fail_at(NULL, "unknown CPU '%s': try native, x86-64-v2, x86-64-v3 or x86-64-v4", cpu);
     struct target target = *cpus[row].level;
     target.cpu = cpu;
-    target.features = X86_LEAST_FEATURES;
+    target.features = LEAST_FEATURES;
     if (has_vnni)
         use_vnni(&target);
     return target;
@@ -249,7 +253,7 @@ static struct target host_target(void)
     return target;
 }
 
-struct target x86_target(const char *cpu)
+static struct target choose(const char *cpu)
 {
     struct target target = cpu ? named_target(cpu) : host_target();
     target.tune_function = tune_function;
@@ -264,3 +268,21 @@ struct target x86_target(const char *cpu)
     require_memory(target.features != NULL);
     return target;
 }
+
+static void start_llvm(void)
+{
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+}
+
+const struct family x86_family = {
+    .name = "x86_64",
+    .triple = "x86_64-pc-linux-gnu",
+    .elf_machine = EM_X86_64,
+    .usual_cpu = "x86-64-v3",
+    .least_features = LEAST_FEATURES,
+    .choose = choose,
+    .start_llvm = start_llvm,
+};

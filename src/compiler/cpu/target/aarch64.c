@@ -1,0 +1,107 @@
+/* AArch64, with NEON. */
+#include "compiler/cpu/target/families.h"
+
+#include "base/machine/machine.h"
+#include "base/text.h"
+#include "compiler/ir/inspect.h"
+
+#include <llvm-c/Target.h>
+#include <string.h>
+
+enum feature { LSE, LSE2, RCPC, HALVES, DOTS, MIXED_DOTS, FEATURE_COUNT };
+
+/* LLVM is told these one by one, and takes no others from a CPU's name. */
+static const struct {
+    const char *name;
+    unsigned word, bit; /* in AT_HWCAP and AT_HWCAP2 */
+} features[FEATURE_COUNT] = {
+    [LSE] = {"lse", 0, 8},          [LSE2] = {"lse2", 0, 25},    [RCPC] = {"rcpc", 0, 15},
+    [HALVES] = {"fullfp16", 0, 10}, [DOTS] = {"dotprod", 0, 20}, [MIXED_DOTS] = {"i8mm", 1, 13},
+};
+
+enum {
+    LIKE_N1 = 1 << LSE | 1 << RCPC | 1 << HALVES | 1 << DOTS,
+    LIKE_M1 = LIKE_N1 | 1 << LSE2,
+    LIKE_V1 = LIKE_M1 | 1 << MIXED_DOTS,
+};
+
+static const struct model {
+    const char *name, *tuning;
+    unsigned features;
+} models[] = {
+    {"armv8-a", "generic", 0},
+    {"cortex-a53", "cortex-a53", 0},
+    {"cortex-a72", "cortex-a72", 0},
+    {"cortex-a76", "cortex-a76", LIKE_N1},
+    {"neoverse-n1", "neoverse-n1", LIKE_N1},
+    {"neoverse-n2", "neoverse-n2", LIKE_V1},
+    {"neoverse-v1", "neoverse-v1", LIKE_V1},
+    {"neoverse-v2", "neoverse-v2", LIKE_V1},
+    {"grace", "neoverse-v2", LIKE_V1},
+    {"ampere1", "ampere1", LIKE_V1},
+    {"apple-m1", "apple-m1", LIKE_M1},
+    {"apple-m2", "apple-m2", LIKE_V1},
+    {"apple-m3", "apple-m3", LIKE_V1},
+    {"apple-m4", "apple-m4", LIKE_V1},
+};
+
+static struct model named_model(const char *cpu)
+{
+    for (size_t i = 0; i < COUNT_OF(models); i++)
+        if (!strcmp(models[i].name, cpu))
+            return models[i];
+    fail_at(NULL,
+            "unknown CPU '%s': try native, armv8-a, neoverse-n1, neoverse-v1, neoverse-v2 or "
+            "apple-m1",
+            cpu);
+}
+
+/* Linux knows what the CPU can do, where LLVM may not know the CPU, or a hypervisor hide a part. */
+static struct model host_model(void)
+{
+    struct machine_identity identity = machine_identity();
+    struct model model = {.tuning = LLVMGetHostCPUName()};
+    for (unsigned i = 0; i < FEATURE_COUNT; i++)
+        model.features |= (identity.capabilities[features[i].word] >> features[i].bit & 1) << i;
+    return model;
+}
+
+#define LEAST_FEATURES "+neon,-outline-atomics"
+
+static const char *feature_list(unsigned present)
+{
+    const char *list = LEAST_FEATURES;
+    for (unsigned i = 0; i < FEATURE_COUNT; i++)
+        if (present >> i & 1) {
+            list = string_format("%s,+%s", list, features[i].name);
+            require_memory(list != NULL);
+        }
+    return list;
+}
+
+static struct target choose(const char *cpu)
+{
+    struct model model = cpu ? named_model(cpu) : host_model();
+    struct target target = generic_8;
+    target.features = feature_list(model.features);
+    target.fuses_products = true;
+    return target;
+}
+
+static void start_llvm(void)
+{
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+}
+
+const struct family aarch64_family = {
+    .name = "aarch64",
+    .triple = "aarch64-unknown-linux-gnu",
+    .elf_machine = EM_AARCH64,
+    .usual_cpu = "neoverse-n1",
+    .least_features = LEAST_FEATURES,
+    .choose = choose,
+    .start_llvm = start_llvm,
+};
