@@ -11,7 +11,7 @@ CFLAGS ?= $(if $(filter 1,$(DEBUG)),-O1 -g,-O2)
 
 OBJ := $(BUILD)/obj
 ALL_CFLAGS = -std=c17 -D_GNU_SOURCE -D__HIP_PLATFORM_AMD__ -Wall -Wextra -Werror -fPIC \
-	-fvisibility=hidden -fopenmp-simd -Isrc -Iinclude -DDEBUG_BUILD=$(DEBUG) $(CFLAGS)
+	-fvisibility=hidden -fopenmp-simd -fsigned-char -Isrc -Iinclude -DDEBUG_BUILD=$(DEBUG) $(CFLAGS)
 
 # $(call objects,FOLDER...): an object for each C file below the folders.
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(shell find $(1) -name '*.c' 2>/dev/null)))

@@ -430,10 +430,13 @@ bool cache_get_cpu_kernel(const struct cpu_request *wanted, enum cache_mode mode
         hash_hex(hash_of(&identity, sizeof identity), host);
     }
     char *made[] = {string_format("--kernel=%s", wanted->kernel),
-                    string_format("--block=%s", wanted->block), string_format("--cpu=%s", cpu),
+                    string_format("--block=%s", wanted->block),
+                    string_format("--cpu=%s", cpu),
                     string_format("--strategy=%s", getenv("ROSEHIP_STRATEGY") ?: ""),
-                    string_format("%d %s", CPU_KERNEL_ABI, host)};
-    const char *arguments[] = {"cpu", made[0], made[1], made[2], made[3], wanted->option, NULL};
+                    string_format("%d %s", CPU_KERNEL_ABI, host),
+                    string_format("--family=%s", machine_family())};
+    const char *arguments[] = {"cpu",   made[5], made[0],        made[1],
+                               made[2], made[3], wanted->option, NULL};
     struct cache_request request = {.image = wanted->image,
                                     .arguments = arguments,
                                     .context = made[4],
@@ -442,7 +445,7 @@ bool cache_get_cpu_kernel(const struct cpu_request *wanted, enum cache_mode mode
                                     .may_be_lean = wanted->may_be_lean,
                                     .subject = wanted->is_silent ? NULL : wanted->kernel};
     *out_entry = (struct cache_entry){0};
-    bool ok = made[0] && made[1] && made[2] && made[3] && made[4] &&
+    bool ok = made[0] && made[1] && made[2] && made[3] && made[4] && made[5] &&
               cache_get(&request, mode, out_entry, errors);
     for (size_t i = 0; i < COUNT_OF(made); i++)
         free(made[i]);

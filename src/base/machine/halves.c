@@ -30,8 +30,37 @@ __attribute__((target("f16c"))) static size_t narrow_vectors(uint16_t *to, const
 }
 
 #define IN_VECTORS(call) (__builtin_cpu_supports("f16c") ? (call) : 0)
-#else
-#define IN_VECTORS(call) 0
+
+#elif defined(MACHINE_AARCH64)
+
+#include <arm_neon.h>
+
+enum { WIDTH = 8 };
+
+static size_t widen_vectors(float *to, const uint16_t *from, size_t count)
+{
+    size_t done = 0;
+    for (; done + WIDTH <= count; done += WIDTH) {
+        float16x8_t halves = vreinterpretq_f16_u16(vld1q_u16(from + done));
+        vst1q_f32(to + done, vcvt_f32_f16(vget_low_f16(halves)));
+        vst1q_f32(to + done + WIDTH / 2, vcvt_high_f32_f16(halves));
+    }
+    return done;
+}
+
+static size_t narrow_vectors(uint16_t *to, const float *from, size_t count)
+{
+    size_t done = 0;
+    for (; done + WIDTH <= count; done += WIDTH) {
+        float16x4_t low = vcvt_f16_f32(vld1q_f32(from + done));
+        float16x8_t halves = vcvt_high_f16_f32(low, vld1q_f32(from + done + WIDTH / 2));
+        vst1q_u16(to + done, vreinterpretq_u16_f16(halves));
+    }
+    return done;
+}
+
+#define IN_VECTORS(call) (call)
+
 #endif
 
 void floats_from_halves(float *to, const uint16_t *from, size_t count)

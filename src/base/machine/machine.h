@@ -1,24 +1,26 @@
-/* All that depends on the host's CPU family. A family has a source file, which defines the
- * functions declared here and in context.h, and a header, which defines:
+/* All that depends on the host's CPU family. A family has source files, which define the
+ * functions declared here, in context.h and in traps.h, and a header, which defines:
  *
  *   struct context          what context_switch saves
  *   float_state             what a thread has chosen for its floating-point arithmetic
  *   FOR_EACH_VECTOR_WIDTH   an attribute: the function is built for each width of vector that CPUs
  *                           of the family may have, and the loader chooses
  *
- * and the three inline functions below. A family without files of its own gets the generic ones. */
+ * and the three inline functions below. */
 #ifndef ROSEHIP_BASE_MACHINE_MACHINE_H
 #define ROSEHIP_BASE_MACHINE_MACHINE_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__x86_64__) && !defined(ROSEHIP_GENERIC_MACHINE)
+#if defined(__x86_64__)
 #define MACHINE_X86_64
 #include "base/machine/x86_64.h"
+#elif defined(__AARCH64EL__)
+#define MACHINE_AARCH64
+#include "base/machine/aarch64.h"
 #else
-#define MACHINE_GENERIC
-#include "base/machine/generic.h"
+#error "Rosehip runs on x86-64 and on little-endian AArch64"
 #endif
 
 /* One turn of a loop that waits for another thread. */
@@ -31,6 +33,10 @@ static inline void float_state_leave(float_state saved);
 /* Between them, makes it take subnormals for zero. Only where the compiler's target has the mode.
  */
 static inline void float_state_flush(void);
+
+/* As rosehip-kc's --family and Clang's --target take them. */
+const char *machine_family(void);
+const char *machine_triple(void);
 
 /* The CPU's name for itself, perhaps empty or with blanks around it. */
 struct machine_name {

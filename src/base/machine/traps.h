@@ -1,5 +1,5 @@
 /* What a signal handler may learn of the instruction that it has interrupted, and change. `context`
- * is the handler's third argument. A family without a file of its own has none of this. */
+ * is the handler's third argument. */
 #ifndef ROSEHIP_BASE_MACHINE_TRAPS_H
 #define ROSEHIP_BASE_MACHINE_TRAPS_H
 

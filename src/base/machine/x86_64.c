@@ -8,6 +8,16 @@
 
 enum { EAX, EBX, ECX, EDX, REGISTERS };
 
+const char *machine_family(void)
+{
+    return "x86_64";
+}
+
+const char *machine_triple(void)
+{
+    return "x86_64-pc-linux-gnu";
+}
+
 struct machine_name machine_name(void)
 {
     enum { BRAND_LEAVES = 3 };

@@ -1,6 +1,7 @@
 /* Running the programs that do the work, and leaving nothing half-made. */
 #include "tools/hipcc/hipcc.h"
 
+#include "base/machine/machine.h"
 #include "base/prefix.h"
 #include "tools/common/scratch.h"
 
@@ -15,9 +16,9 @@ struct strings clang_command(const struct options *options)
 {
     struct strings command = {0};
     /* Each run gets nearly all of the user's flags, and needs only some. */
-    STRINGS_ADD(&command, SYSTEM_CLANG, "-Qunused-arguments",
-                formatted("--rocm-path=%s", installed("")),
-                formatted("--hip-path=%s", installed("")));
+    STRINGS_ADD(
+        &command, SYSTEM_CLANG, "-Qunused-arguments", formatted("--target=%s", machine_triple()),
+        formatted("--rocm-path=%s", installed("")), formatted("--hip-path=%s", installed("")));
     /* Clang would look for a toolkit of NVIDIA's, and read its version. */
     if (options->as_nvcc || options->as_clang)
         strings_add(&command, formatted("--cuda-path=%s", installed(PREFIX_TOOLKIT)));

@@ -1,5 +1,6 @@
 #include "tools/rosehip/commands.h"
 
+#include "base/machine/machine.h"
 #include "base/prefix.h"
 #include "base/process.h"
 #include "tools/common/tool.h"
@@ -35,6 +36,7 @@ static bool explain_kernel(const struct bundle_image *image, const struct bundle
                           "--explain",
                           formatted("--kernel=%s", kernel->name),
                           formatted("--block=%s", request->block),
+                          formatted("--family=%s", machine_family()),
                           formatted("--cpu=%s", cpu && *cpu ? cpu : "native"),
                           formatted("--strategy=%s", getenv("ROSEHIP_STRATEGY") ?: ""),
                           NULL};

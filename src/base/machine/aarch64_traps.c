@@ -1,6 +1,8 @@
+/* An Arm program cannot ask for a trap after each instruction: only a debugger can. So protection
+ * keys are of no use to us, even on the few CPUs that have them. */
 #include "base/machine/traps.h"
 
-#ifdef MACHINE_GENERIC
+#ifdef MACHINE_AARCH64
 
 #include <stdlib.h>
 
