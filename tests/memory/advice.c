@@ -1,7 +1,10 @@
 /* Advice about memory is read back as it was given, and leaves the contents alone. */
 #include "support.h"
 
-enum { PAGE = 4096, SIZE = 2 * PAGE };
+#include <unistd.h>
+
+#define PAGE ((size_t)getpagesize())
+#define SIZE (2 * PAGE)
 
 static int coherency_of(const void *memory, size_t size)
 {

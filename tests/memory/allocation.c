@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 static size_t free_bytes(void)
 {
@@ -80,7 +81,7 @@ static void reads_just_outside_are_harmless(void)
     for (size_t size = 4096; size <= 4 * MIB; size *= 2) {
         volatile char *memory;
         CHECK_HIP(hipHostMalloc((void **)&memory, size, 0));
-        CHECK_EQ((uintptr_t)memory % 4096, 0);
+        CHECK_EQ((uintptr_t)memory % (on_nvidia() ? 4096 : getpagesize()), 0);
         (void)memory[-256];
         (void)memory[size + 255];
         CHECK_HIP(hipHostFree((void *)memory));
@@ -144,7 +145,7 @@ static int range_attribute(hipMemRangeAttribute attribute, const void *address, 
 
 static void advice_is_kept_by_page(void)
 {
-    const size_t page = 4096;
+    const size_t page = (size_t)getpagesize();
     char *memory;
     CHECK_HIP(hipMallocManaged((void **)&memory, 3 * page, hipMemAttachGlobal));
     CHECK_EQ(attributes_of(memory + 1).type, hipMemoryTypeManaged);

@@ -1,9 +1,9 @@
 #include "libraries/sparse/team.h"
 
 #include "base/machine/machine.h"
+#include "base/pages.h"
 
 #include <sched.h>
-#include <sys/mman.h>
 #include <time.h>
 
 enum {
@@ -15,7 +15,6 @@ enum {
     SPINS = 1000,
     YIELDS = 2000,
     NAP_NS = 50000,
-    HUGE_PAGE = 2 << 20,
 };
 
 static void wait_until_done(const struct team *team, int64_t count)
@@ -70,9 +69,9 @@ bool team_next_range(struct member *member, struct range whole, int64_t cost, st
 static void *allocate_in_huge_pages(size_t count, size_t size)
 {
     char *memory = library_scratch(count, size);
-    size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
-    if (count * size >= skipped + HUGE_PAGE)
-        madvise(memory + skipped, (count * size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    size_t skipped = -(uintptr_t)memory % PAGE_HUGE;
+    if (count * size >= skipped + PAGE_HUGE)
+        pages_prefer_huge(memory + skipped, (count * size - skipped) / PAGE_HUGE * PAGE_HUGE);
     return memory;
 }
 

@@ -1,12 +1,11 @@
 /* Advice about managed memory, and prefetching. The runtime remembers both page by page, to answer
  * queries; whether pages then move is up to the back end. */
+#include "base/pages.h"
 #include "runtime/api/api.h"
 #include "runtime/core/chip.h"
 #include "runtime/core/memory/memory.h"
 
 #include <stdlib.h>
-
-enum { ADVICE_PAGE = 4096 };
 
 /* All zero is a page with no advice. A location is stored as its id less hipInvalidDeviceId. */
 struct page_advice {
@@ -29,7 +28,7 @@ struct pages_request {
 
 static size_t page_of(const struct allocation *allocation, const char *address)
 {
-    return (uintptr_t)address / ADVICE_PAGE - (uintptr_t)allocation->range.base / ADVICE_PAGE;
+    return (uintptr_t)address / page_size() - (uintptr_t)allocation->range.base / page_size();
 }
 
 static bool apply(struct page_advice *page, int advice, int location)

@@ -1,4 +1,5 @@
 /* Finding what a kernel's pointers point into, and judging the accesses that leave it. */
+#include "base/pages.h"
 #include "runtime/check/block.h"
 #include "runtime/check/describe.h"
 #include "runtime/core/chip.h"
@@ -128,7 +129,7 @@ bool block_reaches_pageable(struct block *block, uint64_t address, uint64_t size
     const struct object *object = object_find(address, block->serial);
     if (object && object->kind != MEMORY_REGISTERED)
         return false;
-    size_t lead = address % heap_page_size();
+    size_t lead = address % page_size();
     if (msync(start - lead, lead + size, MS_ASYNC) != 0) /* some page is not mapped */
         return false;
     *host_page_of(block, address) = (struct host_page){block->serial, address >> PAGE_SHIFT};

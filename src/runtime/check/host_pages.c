@@ -1,6 +1,7 @@
 #include "runtime/check/host_pages.h"
 
 #include "base/file.h"
+#include "base/pages.h"
 #include "runtime/check/operation.h"
 
 #include <string.h>
@@ -99,7 +100,7 @@ static bool is_on_own_stack(const void *address)
 
 void host_pages_add(const struct object *object)
 {
-    uint64_t page = heap_page_size(), start = object->alive.base, end = start + object->size;
+    uint64_t page = page_size(), start = object->alive.base, end = start + object->size;
     /* Signal handlers run on the pages that such an array shares with the rest of the stack. */
     bool shrinks = object->kind == MEMORY_REGISTERED && is_on_own_stack(object->range.base);
     struct pages pages = {object, (start + (shrinks ? page - 1 : 0)) / page * page,

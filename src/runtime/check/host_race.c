@@ -1,5 +1,6 @@
 #include "runtime/check/host_race.h"
 
+#include "base/pages.h"
 #include "runtime/check/flags.h"
 #include "runtime/check/host_pages.h"
 #include "runtime/check/solitude.h"
@@ -185,7 +186,7 @@ static void find_needed_guard(const struct object *object, uint64_t address, uin
 
 size_t host_clear_pages(const struct host_access *access, size_t most_pages)
 {
-    uint64_t page = heap_page_size(), start = access->address / page * page;
+    uint64_t page = page_size(), start = access->address / page * page;
     size_t count = 0;
     enum guard needed = GUARD_NONE;
     pthread_mutex_lock(&order_lock);

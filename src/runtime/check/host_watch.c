@@ -5,6 +5,7 @@
  * ways ends the watch until the thread's next HIP call. */
 #include "runtime/check/host_watch.h"
 
+#include "base/pages.h"
 #include "base/process.h"
 #include "runtime/check/check.h"
 #include "runtime/check/host_pages.h"
@@ -120,7 +121,7 @@ static void spend_traps(int count)
 /* A thread that walks through memory clears twice as many pages each time. */
 static void clear_pages(void)
 {
-    uint64_t page = heap_page_size(), start = self.access.address / page * page;
+    uint64_t page = page_size(), start = self.access.address / page * page;
     size_t most = start == self.cleared_end ? 2 * (size_t)self.cleared_pages : 1;
     size_t count =
         host_clear_pages(&self.access, most < MOST_PAGES_CLEARED ? most : MOST_PAGES_CLEARED);

@@ -1,5 +1,6 @@
 #include "runtime/check/objects.h"
 
+#include "base/pages.h"
 #include "runtime/check/block.h"
 #include "runtime/check/check.h"
 #include "runtime/check/describe.h"
@@ -12,6 +13,7 @@
 enum {
     HEAP_MARGIN = 16,
     QUARANTINE_COUNT = 1 << 14,
+    QUARANTINES_IN_ADDRESS_SPACE = 16,
 };
 #define QUARANTINE_BYTES ((size_t)256 << 30) /* of addresses */
 #define HEAP_QUARANTINE_BYTES ((size_t)32 << 20)
@@ -204,6 +206,12 @@ static void hold(struct quarantine *quarantine, struct held held, size_t limit,
     pthread_mutex_unlock(&lock);
 }
 
+static size_t quarantine_bytes(void)
+{
+    size_t share = address_space_size() / QUARANTINES_IN_ADDRESS_SPACE;
+    return share < QUARANTINE_BYTES ? share : QUARANTINE_BYTES;
+}
+
 static void release_pages(struct heap_span span)
 {
     heap_free(span, false);
@@ -221,7 +229,7 @@ void object_release_pages(const struct allocation *allocation, struct heap_span 
                        ? heap_map_over(span.base, span.size, PROT_READ | PROT_WRITE)
                        : madvise(span.base, span.size, MADV_DONTNEED) == 0;
     if (emptied) {
-        hold(&freed_pages, (struct held){allocation->range.base, span}, QUARANTINE_BYTES,
+        hold(&freed_pages, (struct held){allocation->range.base, span}, quarantine_bytes(),
              release_pages);
         return;
     }

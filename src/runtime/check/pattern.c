@@ -1,6 +1,7 @@
 #include "runtime/check/pattern.h"
 
 #include "base/descriptor.h"
+#include "base/pages.h"
 #include "runtime/check/block.h"
 
 #include <string.h>
@@ -25,7 +26,8 @@ static const union word pattern_word = {.whole = 0x8097c3b5};
 
 /* Guards each pattern's users, and each operation's list of what it has lifted. */
 static pthread_mutex_t users_lock = PTHREAD_MUTEX_INITIALIZER;
-/* Held to lift. Stores take no lock: they change a byte's state first, and then the byte. */
+/* Held to lift. Stores take no lock: they change a byte's state first, and then the byte.
+ * Lifting changes the byte first, and a load that finds it lifted takes no lock either. */
 static pthread_mutex_t stretch_locks[STRETCH_LOCKS] = {[0 ... STRETCH_LOCKS - 1] =
                                                            PTHREAD_MUTEX_INITIALIZER};
 
@@ -89,7 +91,7 @@ void pattern_fill(char *base, size_t size, bool is_first)
         write_pattern(base, base + size);
         return;
     }
-    size_t page = heap_page_size(), head = -(uintptr_t)base % page;
+    size_t page = page_size(), head = -(uintptr_t)base % page;
     size_t whole = (size - head) / page * page;
     write_pattern(base, base + head);
     write_pattern(base + head + whole, base + size);

@@ -1,5 +1,6 @@
 #include "runtime/check/shadow.h"
 
+#include "base/pages.h"
 #include "runtime/check/check.h"
 #include "runtime/check/operation.h"
 #include "runtime/check/race_line.h"
@@ -36,7 +37,7 @@ void shadow_create(struct shadow *shadow, size_t size, bool has_states, bool is_
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         check_need(memory != MAP_FAILED);
         if (!is_shared)
-            madvise(memory, total, MADV_HUGEPAGE);
+            pages_prefer_huge_if_cheap(memory, total);
     } else {
         check_need((memory = calloc(1, total)) != NULL);
     }
@@ -80,7 +81,7 @@ void shadow_stamps(const struct shadow *shadow, uint64_t address, uint64_t out_s
 void shadow_forget_accesses(const struct shadow *shadow, size_t size)
 {
     size_t bytes = shadow->lines ? access_bytes(size) : 0;
-    size_t dropped = shadow->memory_size >= LARGE_SHADOW ? bytes - bytes % heap_page_size() : 0;
+    size_t dropped = shadow->memory_size >= LARGE_SHADOW ? bytes - bytes % page_size() : 0;
     if (dropped && madvise(shadow->memory, dropped, MADV_DONTNEED) != 0)
         dropped = 0;
     if (bytes)

@@ -5,6 +5,7 @@
 #include "runtime/cpu/heap.h"
 
 #include "base/array.h"
+#include "base/pages.h"
 #include "runtime/cpu/memory_budget.h"
 
 #include <sys/mman.h>
@@ -13,18 +14,14 @@
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 
-#define HUGE_PAGE (2 * MIB)
 #define LARGEST_SMALL_SPAN MIB
 #define CHUNK (16 * MIB)
 /* Clearing a huge page takes as long as a short program's whole run, so the first small
  * allocations do without. */
-#define CHUNK_START_IN_SMALL_PAGES HUGE_PAGE
+#define CHUNK_START_IN_SMALL_PAGES PAGE_HUGE
 /* Freed spans keep their pages up to these totals, and to what the budget can spare. */
 #define SMALL_KEPT (64 * MIB)
 #define LARGE_KEPT (1024 * MIB)
-/* GPUs forgive a read a little outside an allocation, and programs have come to rely on it. */
-#define SLACK ((size_t)256)
-
 /* Arrays that start at equal offsets modulo a cache's way size compete for the same sets, and
  * modulo 4 KiB their loads wait on each other's stores. Starts therefore advance by a step near the
  * golden section of both periods, which spreads any run of allocations evenly. */
@@ -33,9 +30,9 @@
 
 /* The addresses for spans that are spread out. The gap before each is a least size, a multiple of
  * its own, and up to the least size again, so that no two distances are alike. */
-#define SPREAD_SIZE ((size_t)1 << 45)
+#define LARGEST_SPREAD ((size_t)1 << 45)
 #define LEAST_GAP (128 * MIB)
-enum { GAP_PER_BYTE = 16 };
+enum { GAP_PER_BYTE = 16, SPREADS_IN_ADDRESS_SPACE = 4 };
 
 enum { CLASSES = 4 * 64, FRESH_PAGES = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
 
@@ -54,17 +51,12 @@ static struct {
     size_t chunk_left;
     size_t stagger;
     char *spread; /* NULL unless spans are spread out */
-    size_t spread_used;
+    size_t spread_size, spread_used;
 } heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 __attribute__((constructor)) static void register_lock(void)
 {
     hold_across_fork(&heap.lock, RANK_HANDLE);
-}
-
-size_t heap_page_size(void)
-{
-    return (size_t)getpagesize();
 }
 
 static size_t round_up(size_t size, size_t unit)
@@ -75,7 +67,7 @@ static size_t round_up(size_t size, size_t unit)
 /* Rounds *size up to its class and returns the class. */
 static unsigned size_class(size_t *size)
 {
-    size_t page = heap_page_size();
+    size_t page = page_size();
     size_t last_page = (*size - 1) / page;
     unsigned shift = last_page < 8 ? 0 : 61 - (unsigned)__builtin_clzll(last_page);
     size_t steps = last_page >> shift;
@@ -104,16 +96,16 @@ bool heap_map_over(void *base, size_t size, int protection)
 
 static char *map_huge(size_t size, size_t start_in_small_pages)
 {
-    char *base = heap_map_aligned(NULL, size, HUGE_PAGE, PROT_READ | PROT_WRITE);
+    char *base = heap_map_aligned(NULL, size, PAGE_HUGE, PROT_READ | PROT_WRITE);
     if (base)
-        madvise(base + start_in_small_pages, size - start_in_small_pages, MADV_HUGEPAGE);
+        pages_prefer_huge(base + start_in_small_pages, size - start_in_small_pages);
     return base;
 }
 
 static char *cut_from_chunk(size_t size)
 {
     /* A chunk's first and last page stay unused, as slack. */
-    size_t page = heap_page_size();
+    size_t page = page_size();
     if (heap.chunk_left < size) {
         char *chunk = map_huge(CHUNK, heap.chunk_next ? 0 : CHUNK_START_IN_SMALL_PAGES);
         if (!chunk)
@@ -135,31 +127,33 @@ static bool is_large(size_t span_size)
 /* One mapping holds them all, because a process may have only some 65,000. */
 void heap_spread_out(void)
 {
-    heap.spread = heap_map_aligned(NULL, SPREAD_SIZE, HUGE_PAGE, PROT_READ | PROT_WRITE);
+    size_t share = address_space_size() / SPREADS_IN_ADDRESS_SPACE;
+    heap.spread_size = share < LARGEST_SPREAD ? share : LARGEST_SPREAD;
+    heap.spread = heap_map_aligned(NULL, heap.spread_size, PAGE_HUGE, PROT_READ | PROT_WRITE);
     if (!heap.spread)
         return;
-    madvise(heap.spread, SPREAD_SIZE, MADV_NOHUGEPAGE);
-    madvise(heap.spread, SPREAD_SIZE, MADV_DONTDUMP);
+    madvise(heap.spread, heap.spread_size, MADV_NOHUGEPAGE);
+    madvise(heap.spread, heap.spread_size, MADV_DONTDUMP);
 }
 
 bool heap_is_spread_over(const void *address)
 {
-    return heap.spread && (uintptr_t)address - (uintptr_t)heap.spread < SPREAD_SIZE;
+    return heap.spread && (uintptr_t)address - (uintptr_t)heap.spread < heap.spread_size;
 }
 
 /* Returns NULL if there is no room, and the span then lies among others as usual. */
 static char *cut_far_apart(size_t size)
 {
-    size_t left = heap.spread ? SPREAD_SIZE - heap.spread_used : 0;
+    size_t left = heap.spread ? heap.spread_size - heap.spread_used : 0;
     if (size > left / GAP_PER_BYTE)
         return NULL;
     size_t gap = LEAST_GAP + GAP_PER_BYTE * size + heap.stagger * STAGGER_STEP % LEAST_GAP;
-    size_t start = round_up(heap.spread_used + gap, is_large(size) ? HUGE_PAGE : heap_page_size());
-    if (start + size + gap > SPREAD_SIZE)
+    size_t start = round_up(heap.spread_used + gap, is_large(size) ? PAGE_HUGE : page_size());
+    if (start + size + gap > heap.spread_size)
         return NULL;
     heap.spread_used = start + size;
     if (is_large(size))
-        madvise(heap.spread + start, size, MADV_HUGEPAGE);
+        pages_prefer_huge(heap.spread + start, size);
     return heap.spread + start;
 }
 
@@ -167,7 +161,7 @@ static char *cut_far_apart(size_t size)
 static unsigned span_class(size_t *size)
 {
     if (is_large(*size))
-        *size = round_up(*size, HUGE_PAGE);
+        *size = round_up(*size, PAGE_HUGE);
     return size_class(size);
 }
 
@@ -200,17 +194,17 @@ static void unmap_kept_spans(size_t bytes_to_keep)
 static char *allocate_staggered(size_t size, size_t alignment, struct heap_span *out_span)
 {
     /* Small spans lie side by side and so spread over the larger period by themselves. */
-    size_t page = heap_page_size();
+    size_t page = page_size();
     size_t period = page;
     size_t lead = 0;
-    if (is_large(size + SLACK + page)) {
+    if (is_large(size + HEAP_SLACK + page)) {
         period = STAGGER_PERIOD;
         lead = page;
     }
-    size_t room = size + SLACK > page ? period - alignment : 0;
-    size_t span_size = lead + room + size + SLACK;
+    size_t room = size + HEAP_SLACK > page ? period - alignment : 0;
+    size_t span_size = lead + room + size + HEAP_SLACK;
     free_list *list = &heap.lists[span_class(&span_size)];
-    room = span_size - lead - size - SLACK;
+    room = span_size - lead - size - HEAP_SLACK;
 
     pthread_mutex_lock(&heap.lock);
     heap.stagger += STAGGER_STEP;
@@ -236,9 +230,9 @@ void *heap_allocate(size_t size, size_t alignment, struct heap_span *out_span)
 {
     if (size > SIZE_MAX / 4)
         return NULL;
-    if (alignment <= heap_page_size())
+    if (alignment <= page_size())
         return allocate_staggered(size, alignment, out_span);
-    char *start = allocate_staggered(size + alignment, heap_page_size(), out_span);
+    char *start = allocate_staggered(size + alignment, page_size(), out_span);
     return start ? start + (-(uintptr_t)start & (alignment - 1)) : NULL;
 }
 

@@ -12,10 +12,11 @@ struct heap_span {
     size_t size;
 };
 
-size_t heap_page_size(void);
+/* GPUs forgive a read a little outside an allocation, and programs have come to rely on it. */
+enum { HEAP_SLACK = 256 };
 
-/* Returns `size` bytes, with readable slack on both sides, at a multiple of `alignment`: a power
- * of two from 256 up. Returns NULL when out of memory. */
+/* Returns `size` bytes, with HEAP_SLACK readable on both sides, at a multiple of `alignment`: a
+ * power of two from 256 up. Returns NULL when out of memory. */
 void *heap_allocate(size_t size, size_t alignment, struct heap_span *out_span);
 
 /* `remapped` says that the span's pages have been replaced by a shared mapping. */

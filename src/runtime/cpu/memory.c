@@ -1,6 +1,8 @@
 /* The CPU's memory back end. Device memory is ordinary memory of the process; what is to be shared
  * or mapped more than once lives in a memory file. */
+#include "base/pages.h"
 #include "runtime/cpu/backend.h"
+#include "runtime/cpu/backing.h"
 #include "runtime/cpu/heap.h"
 #include "runtime/cpu/memory_budget.h"
 #include "runtime/cpu/remap.h"
@@ -14,13 +16,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* The `native` of an allocation with pages of its own, and of physical memory. */
-struct pages {
-    struct heap_span span;
-    int file;      /* the memory file behind the span, if it is kept open, else -1 */
-    bool imported; /* and so paid for by another process */
-};
 
 /* A struct memory_export. Other processes open the file through /proc. */
 struct export {
@@ -47,21 +42,6 @@ __attribute__((constructor)) static void register_lock(void)
     hold_across_fork(&export_lock, RANK_BACKEND);
 }
 
-static struct pages *pages_new(void)
-{
-    struct pages *pages = malloc(sizeof *pages);
-    if (pages)
-        *pages = (struct pages){.file = -1};
-    return pages;
-}
-
-static void pages_delete(struct pages *pages)
-{
-    if (pages && pages->file >= 0)
-        close(pages->file);
-    free(pages);
-}
-
 static struct device *payer(const struct allocation *allocation)
 {
     return allocation->kind == MEMORY_DEVICE ? allocation->device : NULL;
@@ -70,7 +50,7 @@ static struct device *payer(const struct allocation *allocation)
 static hipError_t allocate(struct allocation *allocation, size_t alignment)
 {
     struct range *range = &allocation->range;
-    size_t page = heap_page_size();
+    size_t page = page_size();
     if (allocation->kind == MEMORY_REGISTERED) {
         /* Kernels reach any page of the process, so it is enough that the pages exist. */
         size_t lead = (uintptr_t)range->base % page;
@@ -83,10 +63,11 @@ static hipError_t allocate(struct allocation *allocation, size_t alignment)
         alignment = page;
     if (!budget_take(payer(allocation), range->size))
         return hipErrorOutOfMemory;
-    struct pages *pages = pages_new();
-    range->base = pages ? heap_allocate(range->size, alignment, &pages->span) : NULL;
+    /* The checker empties and guards the pages of each allocation. */
+    bool may_crowd = allocation->kind == MEMORY_DEVICE && !cpu_checker;
+    struct backing *pages;
+    range->base = backing_allocate(range->size, alignment, may_crowd, &pages);
     if (!range->base) {
-        pages_delete(pages);
         budget_return(payer(allocation), range->size);
         return hipErrorOutOfMemory;
     }
@@ -96,7 +77,7 @@ static hipError_t allocate(struct allocation *allocation, size_t alignment)
 
 static void release(struct allocation *allocation)
 {
-    struct pages *pages = allocation->native;
+    struct backing *pages = allocation->native;
     switch (allocation->kind) {
     case MEMORY_REGISTERED: break;
     case MEMORY_MAPPED: /* back to reserved address space */
@@ -106,20 +87,22 @@ static void release(struct allocation *allocation)
     case MEMORY_IMPORTED: munmap(pages->span.base, pages->span.size); break;
     default:
         budget_return(payer(allocation), allocation->range.size);
+        if (!backing_leave(pages))
+            return;
         if (unlikely(cpu_checker))
             cpu_checker->release_pages(allocation, pages->span, pages->file >= 0);
         else
             heap_free(pages->span, pages->file >= 0);
     }
-    pages_delete(pages);
+    backing_delete(pages);
 }
 
-/* A large variable is often sized for the worst case, and should cost only what is used. An
- * allocation has its pages to itself, so they can be given back whole. */
+/* A large variable is often sized for the worst case, and should cost only what is used. Such
+ * an allocation has its pages to itself, so they can be given back whole. */
 static bool clear(void *address, size_t size)
 {
     enum { LEAST_SIZE = 1 << 20, SPARSE_SIZE = 32 << 20 };
-    size_t lead = (uintptr_t)address % heap_page_size();
+    size_t lead = (uintptr_t)address % page_size();
     char *start = (char *)address - lead;
     if (size >= SPARSE_SIZE) /* one touch would take a whole huge page */
         madvise(start, lead + size, MADV_NOHUGEPAGE);
@@ -153,8 +136,10 @@ static bool map_file(int file, struct heap_span *out_span)
 }
 
 /* Replaces private pages by a file's, with the same contents at the same address. */
-static hipError_t move_into_file(struct pages *pages, const struct range *contents)
+static hipError_t move_into_file(struct backing *pages, const struct range *exported)
 {
+    struct range whole = {.base = pages->span.base, .size = pages->span.size};
+    const struct range *contents = pages->is_crowded ? &whole : exported;
     int file = create_file(pages->span.size);
     bool moved = file >= 0 && remap_to_file(pages->span, contents, file);
     if (moved)
@@ -167,7 +152,8 @@ static hipError_t move_into_file(struct pages *pages, const struct range *conten
 static hipError_t export(const struct allocation *allocation, size_t offset,
                          struct memory_export *out_export)
 {
-    struct pages *pages = allocation->native;
+    struct backing *pages = allocation->native;
+    backing_close(pages);
     pthread_mutex_lock(&export_lock);
     hipError_t result = pages->file >= 0 ? hipSuccess : move_into_file(pages, &allocation->range);
     pthread_mutex_unlock(&export_lock);
@@ -224,7 +210,7 @@ static hipError_t import(struct allocation *allocation, const struct memory_expo
     if (!mapped)
         return hipErrorInvalidDevicePointer;
     bool inside = export.offset < span.size && export.size <= span.size - export.offset;
-    struct pages *pages = inside ? pages_new() : NULL;
+    struct backing *pages = inside ? backing_new() : NULL;
     if (!pages) {
         munmap(span.base, span.size);
         return inside ? hipErrorOutOfMemory : hipErrorInvalidValue;
@@ -238,12 +224,12 @@ static hipError_t import(struct allocation *allocation, const struct memory_expo
 static size_t granularity(struct device *device)
 {
     (void)device;
-    return heap_page_size();
+    return page_size();
 }
 
 static hipError_t reserve(void *hint, size_t size, size_t alignment, void **out_base)
 {
-    size_t page = heap_page_size();
+    size_t page = page_size();
     *out_base = heap_map_aligned(hint, size, alignment > page ? alignment : page, PROT_NONE);
     return *out_base ? hipSuccess : hipErrorOutOfMemory;
 }
@@ -257,14 +243,14 @@ static void unreserve(void *base, size_t size)
  * if it may be exported, because a process has few of those. Takes over `file`. */
 static hipError_t adopt_file(struct physical_memory *physical, int file, bool imported)
 {
-    struct pages *pages = file >= 0 ? pages_new() : NULL;
+    struct backing *pages = file >= 0 ? backing_new() : NULL;
     bool mapped = pages && map_file(file, &pages->span);
     if (mapped && physical->properties.requestedHandleType != hipMemHandleTypeNone)
         pages->file = file;
     else if (file >= 0)
         close(file);
     if (!mapped) {
-        pages_delete(pages);
+        backing_delete(pages);
         return imported ? hipErrorInvalidValue : hipErrorOutOfMemory;
     }
     pages->imported = imported;
@@ -290,18 +276,18 @@ static hipError_t physical_import(struct physical_memory *physical, int descript
 
 static hipError_t physical_export(struct physical_memory *physical, int *out_descriptor)
 {
-    const struct pages *pages = physical->native;
+    const struct backing *pages = physical->native;
     *out_descriptor = fcntl(pages->file, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
     return *out_descriptor >= 0 ? hipSuccess : hipErrorOperatingSystem;
 }
 
 static void physical_destroy(struct physical_memory *physical)
 {
-    struct pages *pages = physical->native;
+    struct backing *pages = physical->native;
     munmap(pages->span.base, pages->span.size);
     if (!pages->imported)
         budget_return(physical->device, physical->size);
-    pages_delete(pages);
+    backing_delete(pages);
 }
 
 static hipError_t protect(const struct allocation *allocation)
@@ -314,7 +300,7 @@ static hipError_t protect(const struct allocation *allocation)
 
 static hipError_t map(struct allocation *allocation, struct physical_memory *physical)
 {
-    const struct pages *pages = physical->native;
+    const struct backing *pages = physical->native;
     if (mremap(pages->span.base, 0, allocation->range.size, MREMAP_MAYMOVE | MREMAP_FIXED,
                allocation->range.base) == MAP_FAILED)
         return hipErrorOutOfMemory;

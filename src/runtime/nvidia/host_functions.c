@@ -3,6 +3,8 @@
  * function's ticket when it comes to it, and waits until the usher has written that ticket too. */
 #include "runtime/nvidia/gpu.h"
 
+#include "base/pages.h"
+
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,8 +78,9 @@ static void *run_usher(void *data)
 /* The table is our own memory, so that it can still be polled after the context has been reset. */
 static hipError_t open_table(struct gpu *gpu)
 {
-    size_t size = MOST_USHERS * sizeof *gpu->ushers;
-    struct usher *table = aligned_alloc((size_t)getpagesize(), size);
+    size_t page = page_size(); /* the driver pins whole ones */
+    size_t size = (MOST_USHERS * sizeof *gpu->ushers + page - 1) / page * page;
+    struct usher *table = aligned_alloc(page, size);
     if (!table)
         return hipErrorOutOfMemory;
     memset(table, 0, size);

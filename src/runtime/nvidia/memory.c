@@ -1,11 +1,12 @@
 /* The driver's memory behind the memory table. An allocation's `native` is what the driver gave. */
 #include "base/array.h"
+#include "base/pages.h"
 #include "runtime/nvidia/gpu.h"
 
 #include <string.h>
 
 /* What the driver aligns to, and how many bytes stay readable after an allocation. */
-enum { DRIVER_ALIGNMENT = 256, TAIL = 16, PAGE = 4096, USUAL_GRANULARITY = 2 << 20 };
+enum { DRIVER_ALIGNMENT = 256, TAIL = 16, USUAL_GRANULARITY = 2 << 20 };
 
 /* The driver's plain free waits for the whole device, host functions included. Pools, graphs and
  * modules free while work is running, and under locks, so theirs is stream-ordered memory. On a
@@ -113,8 +114,9 @@ static hipError_t try_to_allocate(struct allocation *allocation, size_t alignmen
         code_preload(allocation->device);
     if (allocation->kind == MEMORY_REGISTERED)
         return register_pages(allocation);
-    if (allocation->kind == MEMORY_PINNED && allocation->range.size >= PAGE && alignment < PAGE)
-        alignment = PAGE; /* as on ROCm, whose pinned buffers suit direct I/O */
+    size_t page = allocation->range.size >= page_size() ? page_size() : PAGE_SMALLEST;
+    if (allocation->kind == MEMORY_PINNED && allocation->range.size >= page && alignment < page)
+        alignment = page; /* as on ROCm, whose pinned buffers suit direct I/O */
     size_t size, slack = alignment > DRIVER_ALIGNMENT ? alignment - DRIVER_ALIGNMENT : 0;
     if (__builtin_add_overflow(allocation->range.size, slack + TAIL, &size) || size > PTRDIFF_MAX)
         return hipErrorOutOfMemory;
