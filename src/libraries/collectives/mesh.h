@@ -4,9 +4,11 @@
 #ifndef ROSEHIP_LIBRARIES_COLLECTIVES_MESH_H
 #define ROSEHIP_LIBRARIES_COLLECTIVES_MESH_H
 
+#include "base/machine/sharing.h"
 #include "libraries/collectives/meeting.h"
 
-enum { CHANNEL_PACKETS = 4, CACHE_LINE = 64 };
+/* A packet has the same layout on every machine. */
+enum { CHANNEL_PACKETS = 4, PACKET_ALIGN = 64 };
 
 /* Each pair of ranks has a channel each way for each of these, which keep no order among them. */
 enum lane { LANE_COLLECTIVES, LANE_SENDS, LANE_SPLITS, LANE_COUNT };
@@ -22,18 +24,19 @@ struct packet {
     struct signature signature;
     uint64_t factor;
     uint32_t size;
-    _Alignas(CACHE_LINE) char bytes[];
+    _Alignas(PACKET_ALIGN) char bytes[];
 };
 
 /* The counts wrap. The packets follow. */
 struct channel {
-    _Alignas(CACHE_LINE) atomic_uint posted;
-    _Alignas(CACHE_LINE) atomic_uint taken;
+    _Alignas(MACHINE_CACHE_LINE) atomic_uint posted;
+    _Alignas(MACHINE_CACHE_LINE) atomic_uint taken;
 };
 
 struct presence {
-    _Alignas(CACHE_LINE) struct bell bell; /* rings when one of the rank's channels changes */
-    atomic_bool is_gone;                   /* it will post and take no more */
+    _Alignas(
+        MACHINE_CACHE_LINE) struct bell bell; /* rings when one of the rank's channels changes */
+    atomic_bool is_gone;                      /* it will post and take no more */
 };
 
 struct mesh {

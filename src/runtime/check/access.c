@@ -1,6 +1,7 @@
 /* Cuts a wave's access into runs of neighbouring bytes, and keeps track of which were written. */
 #include "runtime/check/block.h"
 
+#include "base/machine/sharing.h"
 #include "runtime/check/check.h"
 #include "runtime/check/describe.h"
 #include "runtime/check/flags.h"
@@ -56,8 +57,10 @@ static void mark_written(struct block *block, const struct shadow *shadow, const
 {
     uint64_t offset = run->address - shadow->base;
     memset(shadow->states + offset, BYTE_WRITTEN, run->size);
-    /* Shared memory starts afresh in each block, and is mostly filled in order. */
-    if (shadow->is_shared && offset <= shadow->sound)
+    if (!shadow->is_shared)
+        machine_keep_order(); /* the states before the bytes: see pattern.c */
+    else if (offset <=
+             shadow->sound) /* it starts afresh in each block, and mostly fills in order */
         atomic_store_explicit(&block->shared.sound, offset + run->size, memory_order_relaxed);
 }
 
@@ -258,10 +261,13 @@ static __attribute__((noinline)) GANG_SERVICE(check_signalling_write)
     uint64_t flags = action == ACTION_WRITE ? signals_flag_lanes(block, thread, mask, lanes) : mask;
     FOR_LANES (lane, flags & ~(lanes->repeats & flags << 1))
         signals_release(block, thread, flags, lanes->addresses[lane]);
-    if (action != ACTION_WRITE)
-        return check_runs(thread, site, mask, lanes, action);
-    return check_runs(thread, site, flags, lanes, ACTION_FENCED_WRITE) |
-           check_runs(thread, site, mask & ~flags, lanes, ACTION_WRITE);
+    bool is_plain = action == ACTION_WRITE;
+    uint64_t tainted =
+        check_runs(thread, site, flags, lanes, is_plain ? ACTION_FENCED_WRITE : action);
+    if (is_plain)
+        tainted |= check_runs(thread, site, mask & ~flags, lanes, ACTION_WRITE);
+    machine_keep_order(); /* whoever sees the flag finds its release and its stamps */
+    return tainted;
 }
 
 /* For words in lane order, though some lanes may be idle. Returns false unless it has checked all.

@@ -2,6 +2,7 @@
 #include "runtime/check/block.h"
 
 #include "abi/primitives.h"
+#include "base/machine/sharing.h"
 #include "runtime/check/check.h"
 #include "runtime/cpu/executor.h"
 
@@ -91,6 +92,7 @@ static void begin(const struct cpu_launch *launch, const struct check_table *tab
 {
     struct block *block = enter(launch->check, launch, table);
     atomic_store_explicit(&block->operation->table, table, memory_order_relaxed);
+    machine_keep_order(); /* for those who read its stamps with no lock */
     block->wave_shift = (unsigned)__builtin_ctz(table->wave_size);
     bool lanes_apart = table->is_cuda && (active_checks & CHECK_RACE);
     for (int space = 0; space < SPACE_COUNT; space++) {

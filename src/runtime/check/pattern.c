@@ -1,6 +1,7 @@
 #include "runtime/check/pattern.h"
 
 #include "base/descriptor.h"
+#include "base/machine/sharing.h"
 #include "base/pages.h"
 #include "runtime/check/block.h"
 
@@ -173,6 +174,7 @@ static void lift_bytes(struct object *object, uint64_t offset, uint64_t end)
     uint8_t *states = object->shadow.states, *bytes = (uint8_t *)object->range.base;
     if (end - offset == WORD_BYTES && !*(uint32_t *)(states + offset) &&
         REPLACE((uint32_t *)(bytes + offset), pattern_word.whole, 0)) {
+        machine_keep_order();
         memset(states + offset, BYTE_LIFTED, WORD_BYTES);
         return;
     }
@@ -225,6 +227,7 @@ void pattern_lift(struct block *block, const struct shadow *shadow, uint64_t add
         return;
     become_user(block, object);
     lift(object, address - shadow->base, address - shadow->base + size);
+    machine_keep_order();
 }
 
 enum byte_state pattern_spoil(struct block *block, const struct shadow *shadow, uint64_t address,
@@ -294,6 +297,7 @@ void pattern_give_up(const struct shadow *shadow)
         lift(object, 0, object->size);
     }
     object->pattern.stage = PATTERN_GIVEN_UP;
+    machine_keep_order();
     memset(shadow->states, BYTE_WRITTEN, object->size);
     pthread_mutex_unlock(&users_lock);
 }

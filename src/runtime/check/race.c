@@ -28,6 +28,7 @@
 
 #include "base/invariant.h"
 #include "base/machine/machine.h"
+#include "base/machine/sharing.h"
 #include "runtime/check/race_group.h"
 #include "runtime/check/race_line.h"
 #include "runtime/check/race_word.h"
@@ -64,8 +65,11 @@ void wait_for_lock(atomic_bool *lock)
     } while (atomic_exchange_explicit(lock, true, memory_order_acquire));
 }
 
+/* Whoever polls a flag, be it a kernel's or a transfer's, then reads its stamps with no lock. */
 static void store_bytes(const struct run *run, uint64_t address, uint64_t size)
 {
+    if (run->action == ACTION_FENCED_WRITE || run->element_shift == ONE_THREAD)
+        machine_keep_order();
     memcpy((void *)(uintptr_t)address, run->bytes + (address - run->address), size);
 }
 

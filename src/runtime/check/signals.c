@@ -15,6 +15,7 @@
  * have met. Likewise only the lanes that acquire learn something, and those that meet them. */
 #include "runtime/check/block.h"
 
+#include "base/machine/sharing.h"
 #include "runtime/check/flags.h"
 #include "runtime/check/times.h"
 
@@ -261,6 +262,7 @@ static void leave_others_behind(struct wave *wave, uint32_t lanes)
 
 GANG_SERVICE(serve_acquire)
 {
+    machine_keep_order(); /* the flag is read before what its writer has left here */
     flags_acquire(this_block, mask, lanes);
     /* What is drawn after a fence is a ticket, whatever becomes of it. */
     bool watches = site || wave_of(this_block, thread)->has_fenced;

@@ -1,6 +1,7 @@
 /* Checks copies and fills, by kernels and by the host. */
 #include "runtime/check/block.h"
 
+#include "base/machine/sharing.h"
 #include "runtime/check/check.h"
 #include "runtime/check/flags.h"
 #include "runtime/cpu/task.h"
@@ -41,6 +42,7 @@ size_t transfer_check_run(struct block *block, struct run *run, bool reads)
     uint8_t *states = states_at(shadow, run->address);
     if (states && !is_read(run->action))
         memset(states, BYTE_WRITTEN, run->size);
+    machine_keep_order(); /* the states before the bytes: see pattern.c */
     return sound;
 }
 
@@ -75,6 +77,7 @@ static void check_copy(struct block *block, struct run to, uint64_t source)
                                    : pattern_spoil(block, shadow, to.address, copied));
     }
     memset(states + copied, BYTE_WRITTEN, to.size - copied);
+    machine_keep_order();
 }
 
 static void check_fill(struct block *block, struct run whole, uint32_t pattern, uint32_t width)

@@ -25,6 +25,9 @@ static struct fault {
     {SIGFPE, hipErrorLaunchFailure, .cause = "raised an arithmetic exception"},
 };
 
+/* Some CPUs carry it out, though no GPU does. Nothing else in a kernel needs alignment. */
+static const char misaligned[] = "made an atomic access that is not aligned to its size";
+
 /* Not safe in just any signal handler, but kernel code holds none of the C library's locks. */
 static void name_fault(const struct executor *executor, const struct function *function,
                        const char *cause)
@@ -126,8 +129,10 @@ static void on_fault(int signal, siginfo_t *info, void *context)
         pass_on(&fault->earlier, signal, info, context);
         return;
     }
-    char cause[96];
-    snprintf(cause, sizeof cause, "%s at %#lx", fault->cause, (unsigned long)info->si_addr);
+    bool is_misaligned = signal == SIGBUS && info->si_code == BUS_ADRALN;
+    char cause[128];
+    snprintf(cause, sizeof cause, "%s at %#lx", is_misaligned ? misaligned : fault->cause,
+             (unsigned long)info->si_addr);
     const char *told = info->si_code == SI_KERNEL ? fault->cause : cause; /* it has no address */
     if (!this_executor->escape)
         fault_abort(told);

@@ -22,7 +22,7 @@ static void *listen_during_work(void *unused)
     do {
         while (has_work())
             sleep_ns(NAP_NS);
-        listening = 0;
+        atomic_exchange(&listening, 0); /* sees the work of a thread that found it listening */
     } while (has_work() && !atomic_exchange(&listening, getpid()));
     return unused;
 }

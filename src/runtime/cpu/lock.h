@@ -6,11 +6,12 @@
 #define ROSEHIP_RUNTIME_CPU_LOCK_H
 
 #include "base/invariant.h"
+#include "base/machine/sharing.h"
 #include "runtime/core/runtime.h"
 
 #include <sys/single_threaded.h>
 
-enum { CACHE_LINE = 64, MAX_DEFERRED_WAKES = 14, NS_PER_SECOND = 1000000000 };
+enum { CACHE_LINE = MACHINE_CACHE_LINE, MAX_DEFERRED_WAKES = 14, NS_PER_SECOND = 1000000000 };
 
 extern struct scheduler_lock {
     _Alignas(CACHE_LINE) atomic_bool held;
@@ -29,12 +30,15 @@ void scheduler_verify(void);
 void lock_contended(void);
 void unlock_and_do_deferred(void);
 
+/* The lock is taken between any two commands, and between the program's own stores and a command.
+ * A kernel that is running elsewhere sees those in order, as on a GPU, though it takes no lock. */
 static inline void lock(void)
 {
     if (__libc_single_threaded)
         atomic_store_explicit(&scheduler_lock.held, true, memory_order_relaxed);
     else if (unlikely(atomic_exchange_explicit(&scheduler_lock.held, true, memory_order_acquire)))
         lock_contended();
+    machine_keep_order();
     if (DEBUG_BUILD)
         holds_lock = true;
 }
