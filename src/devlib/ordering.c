@@ -1,7 +1,7 @@
 /* Waits, caches and prefetches, and what compiler/builtins/accesses.c needs to know of a wave. */
 #include "devlib/device.h"
 
-/* Accesses complete in order here, so a wait need only hold the compiler back. */
+/* A signal that follows has its own order, so a wait need only hold the compiler back. */
 #define WAIT(name)                                                                                 \
     void __amdgcn_##name(void) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 WAIT(s_waitcnt)

@@ -416,10 +416,16 @@ static bool compares_counter(const struct node *header, LLVMValueRef instruction
                                             is_counter(header, LLVMGetOperand(instruction, 1)));
 }
 
+bool loop_rereads(const struct flow *flow, const struct node *header, LLVMValueRef load)
+{
+    const struct taint loop = {.flow = flow, .header = header};
+    return reads_global_memory(load) && is_invariant(&loop, address_of(load), 0);
+}
+
 bool loop_may_wait_on(const struct flow *flow, const struct node *header, LLVMValueRef load)
 {
     const struct taint loop = {.flow = flow, .header = header, .suspect = load};
-    if (!reads_global_memory(load) || !is_invariant(&loop, address_of(load), 0))
+    if (!loop_rereads(flow, header, load))
         return false;
     for (unsigned i = header->index; i < header->end && !passes_caches(load); i++)
         FOR_BLOCK (instruction, flow->nodes[i]->block)

@@ -9,6 +9,8 @@
 
 /* Whether the loop may be waiting for another wave, another block or the host. */
 bool loop_waits(const struct flow *flow, const struct node *header);
+/* Whether it is a load of the same global address in every round. */
+bool loop_rereads(const struct flow *flow, const struct node *header, LLVMValueRef load);
 /* Whether a plain load may be all that a loop waits on, as it can in the host's memory: it rereads
  * one address, and decides when the loop ends. */
 bool loop_may_wait_on(const struct flow *flow, const struct node *header, LLVMValueRef load);

@@ -10,6 +10,7 @@
 #include "compiler/cpu/gang/values.h"
 #include "compiler/cpu/memory/address.h"
 #include "compiler/cpu/memory/memory.h"
+#include "compiler/cpu/memory/ordering.h"
 #include "compiler/cpu/memory/pending.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
@@ -83,10 +84,10 @@ static LLVMValueRef build_atomic(struct widener *w, LLVMValueRef atomic, LLVMVal
         return exchange_plainly(w, operands[0], operands[1], operands[2]);
     if (LLVMIsAAtomicRMWInst(atomic))
         return LLVMBuildAtomicRMW(w->builder, LLVMGetAtomicRMWBinOp(atomic), operands[0],
-                                  operands[1], LLVMGetOrdering(atomic), false);
+                                  operands[1], order_of_update(w, atomic), false);
     return LLVMBuildAtomicCmpXchg(w->builder, operands[0], operands[1], operands[2],
-                                  LLVMGetCmpXchgSuccessOrdering(atomic),
-                                  LLVMGetCmpXchgFailureOrdering(atomic), false);
+                                  order_of_update(w, atomic), order_of_failed_swap(w, atomic),
+                                  false);
 }
 
 /* With a `context`, the address is a base plus the lane's entry in an array of indices. */

@@ -26,12 +26,9 @@ static bool is_signal(LLVMValueRef access)
     return (LLVMGetVolatile(access) || is_atomic(access)) && !is_block_memory(address_of(access));
 }
 
-/* As a number, 16 bytes would move as two halves, and another thread could see one without the
- * other. A vector's move also bears an address that is not aligned, as the chip's does. */
-static LLVMValueRef build_wide_signal(struct widener *w, LLVMValueRef instruction,
-                                      LLVMValueRef pointer, LLVMValueRef value)
+static LLVMValueRef move_wide(struct widener *w, LLVMValueRef instruction, LLVMValueRef pointer,
+                              LLVMValueRef value, bool as_vector)
 {
-    bool as_vector = w->plan->target->moves_vectors_whole;
     LLVMTypeRef type =
         as_vector ? LLVMVectorType(int_type(w->unit, 64), 2) : int_type(w->unit, 8 * WIDEST_ACCESS);
     LLVMValueRef access =
@@ -42,6 +39,25 @@ static LLVMValueRef build_wide_signal(struct widener *w, LLVMValueRef instructio
     if (!as_vector)
         LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
     return value ? access : LLVMBuildBitCast(w->builder, access, LLVMTypeOf(instruction), "");
+}
+
+/* As a plain number, 16 bytes would move as two halves, and another thread could see one without
+ * the other. A vector's move bears an address that is not aligned, as the chip's does. */
+static LLVMValueRef build_wide_signal(struct widener *w, LLVMValueRef instruction,
+                                      LLVMValueRef pointer, LLVMValueRef value)
+{
+    if (w->plan->target->moves_vectors_whole)
+        return move_wide(w, instruction, pointer, value, true);
+    LLVMValueRef address = LLVMBuildPtrToInt(w->builder, pointer, int_type(w->unit, 64), "");
+    LLVMValueRef excess =
+        LLVMBuildAnd(w->builder, address, const_int(w->unit, 64, WIDEST_ACCESS - 1), "");
+    struct choice aligned = choice_begin(w, LLVMBuildIsNull(w->builder, excess, ""));
+    choice_expect(w, &aligned, true);
+    LLVMValueRef whole = move_wide(w, instruction, pointer, value, false);
+    choice_else(w, &aligned);
+    LLVMValueRef in_halves = move_wide(w, instruction, pointer, value, true);
+    choice_end(w, &aligned, &whole, &in_halves, value ? 0 : 1);
+    return whole;
 }
 
 static bool is_wide_signal(const struct widener *w, LLVMValueRef access)

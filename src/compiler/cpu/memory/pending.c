@@ -8,6 +8,7 @@
 
 #include "compiler/cpu/gang/choice.h"
 #include "compiler/cpu/gang/environment.h"
+#include "compiler/cpu/memory/ordering.h"
 #include "compiler/cpu/memory/sums.h"
 #include "compiler/ir/inspect.h"
 
@@ -72,6 +73,7 @@ static LLVMValueRef make_flush(struct widener *w, const struct pending_table *ta
     LLVMBuildStore(builder, zero, repeats);
     LLVMValueRef count = load_word(unit, 32, FIELD(unit, memory, count));
     struct choice some = choice_begin(w, LLVMBuildIsNotNull(builder, count, ""));
+    order_deferred(w);
     struct counted_loop loop = build_loop(unit, zero);
     struct entry_fields entry = entry_at(unit, memory, loop.index);
     LLVMValueRef address = LLVMBuildLoad2(builder, pointer_type(unit), entry.address, "");

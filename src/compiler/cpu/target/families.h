@@ -19,6 +19,7 @@
 struct family {
     const char *name, *triple;
     unsigned elf_machine;
+    bool keeps_order; /* of all accesses but a store and a later load, as other threads see them */
     const char *usual_cpu;      /* what "native" means on a machine of another family */
     const char *least_features; /* for the generic targets */
     /* For a named CPU, or this machine's if that is NULL. Reports a name that it does not know. */

@@ -38,5 +38,6 @@ struct target target_choose(const char *family_name, const char *cpu)
         target = family->choose(cpu);
     }
     target.family = family;
+    target.orders_weakly = !family->keeps_order;
     return target;
 }

@@ -42,6 +42,7 @@ struct target {
     bool estimates_finely;    /* `estimate_reciprocal_root` is good to 14 bits */
     bool dots_all_bytes;      /* `dot_bytes` takes bytes above 128 too */
     bool moves_vectors_whole; /* no other thread sees half of an aligned move of 16 bytes */
+    bool orders_weakly;       /* other threads may see loads, or stores, out of their order */
     bool has_flush_mode; /* float_state_flush works, and does so for floats and doubles alike */
     struct costs costs;
 

@@ -281,6 +281,7 @@ const struct family x86_family = {
     .name = "x86_64",
     .triple = "x86_64-pc-linux-gnu",
     .elf_machine = EM_X86_64,
+    .keeps_order = true,
     .usual_cpu = "x86-64-v3",
     .least_features = LEAST_FEATURES,
     .choose = choose,

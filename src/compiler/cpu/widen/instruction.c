@@ -9,6 +9,7 @@
 #include "compiler/cpu/gang/operation.h"
 #include "compiler/cpu/gang/values.h"
 #include "compiler/cpu/memory/memory.h"
+#include "compiler/cpu/memory/ordering.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/inspect.h"
 
@@ -64,9 +65,8 @@ static void widen_operation(struct widener *w, LLVMValueRef instruction)
     each_lane(w, instruction, compute_one_lane, NULL);
 }
 
-void widen_instruction(struct widener *w, LLVMValueRef instruction)
+static void widen_by_opcode(struct widener *w, LLVMValueRef instruction)
 {
-    ASSERT(w->piece.open && mask_is_well_formed(w, &w->mask));
     switch (opcode_of(instruction)) {
     case LLVMAlloca: widen_alloca(w, instruction); return;
     case LLVMLoad: widen_load(w, instruction); return;
@@ -86,4 +86,12 @@ void widen_instruction(struct widener *w, LLVMValueRef instruction)
         return;
     default: widen_operation(w, instruction); return;
     }
+}
+
+void widen_instruction(struct widener *w, LLVMValueRef instruction)
+{
+    ASSERT(w->piece.open && mask_is_well_formed(w, &w->mask));
+    order_before(w, instruction);
+    widen_by_opcode(w, instruction);
+    order_after(w, instruction);
 }
