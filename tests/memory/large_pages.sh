@@ -4,6 +4,9 @@
 . "$SOURCE_ROOT/tests/support/check.sh"
 export ROSEHIP_DEVICE=cpu
 
+# The library is made for small pages, and cannot be loaded into the programs of two families.
+[[ $(getconf PAGESIZE) == 4096 && $(cc -dumpmachine) == "$(uname -m)"* ]] || exit 77
+
 cc -std=c17 -D_GNU_SOURCE -shared -fPIC "$SOURCE_ROOT/tests/support/large_pages.c" -ldl -o large_pages.so
 programs=(small_allocations allocation advice sharing pools)
 for program in "${programs[@]}"; do
