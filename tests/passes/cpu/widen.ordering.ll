@@ -60,6 +60,31 @@ go:
   ret void
 }
 
+; Fires: so does the copy of such a load that stands before its loop.
+; CHECK-LABEL: kernel tests_first:
+; CHECK: load i32, ptr %{{[0-9]+}}, align 1{{$}}
+; CHECK-NEXT: fence acquire
+; CHECK: load i32, ptr %{{[0-9]+}}, align 1{{$}}
+; CHECK-NEXT: fence acquire
+define amdgpu_kernel void @tests_first(ptr addrspace(1) %flag, ptr addrspace(1) %data) {
+  %first = load i32, ptr addrspace(1) %flag
+  %early = icmp eq i32 %first, 0
+  br i1 %early, label %before, label %go
+before:
+  br label %wait
+wait:
+  store i32 0, ptr addrspace(1) %data
+  %seen = load i32, ptr addrspace(1) %flag
+  %unset = icmp eq i32 %seen, 0
+  br i1 %unset, label %wait, label %after
+after:
+  br label %go
+go:
+  %value = load i32, ptr addrspace(1) %data
+  store i32 %value, ptr addrspace(1) %flag
+  ret void
+}
+
 ; Fires: one fence serves the lanes of a volatile vector, and those of a relaxed load or store.
 ; CHECK-LABEL: kernel looks_back:
 ; CHECK: load <8 x i32>

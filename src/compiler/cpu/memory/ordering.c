@@ -33,9 +33,22 @@ static bool rereads_flag(const struct widener *w, LLVMValueRef load)
 {
     const struct flow *flow = &w->analysis->flow;
     const struct node *loop = flow_node(flow, LLVMGetInstructionParent(load))->loop;
-    if (!loop || !w->plan->may_poll || LLVMIsAtomic(load) || !loop_rereads(flow, loop, load))
+    if (!loop || LLVMIsAtomic(load) || !loop_rereads(flow, loop, load))
         return false;
     return w->analysis->courses[loop->index].waits || loop_may_wait_on(flow, loop, load);
+}
+
+/* LLVM puts a loop's first round, or its first test, before the loop. */
+static bool reads_flag(const struct widener *w, LLVMValueRef load)
+{
+    LLVMValueRef address = address_of(load);
+    if (!w->plan->may_poll || LLVMIsNull(address) || LLVMIsUndef(address))
+        return false;
+    FOR_USERS (other, address)
+        if (LLVMIsALoadInst(other) && function_of(other) == function_of(load) &&
+            rereads_flag(w, other))
+            return true;
+    return false;
 }
 
 /* `operand` is 0 for where it writes, and 1 for where it reads. */
@@ -56,7 +69,7 @@ static bool wants_release(const struct widener *w, LLVMValueRef instruction)
 static bool wants_acquire(const struct widener *w, LLVMValueRef instruction)
 {
     return (LLVMGetFirstUse(instruction) && may_signal(w, instruction)) ||
-           (LLVMIsALoadInst(instruction) && rereads_flag(w, instruction)) ||
+           (LLVMIsALoadInst(instruction) && reads_flag(w, instruction)) ||
            transfer_may_signal(instruction, 1);
 }
 
