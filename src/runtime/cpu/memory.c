@@ -239,13 +239,33 @@ static void unreserve(void *base, size_t size)
     munmap(base, size);
 }
 
+static bool duplicate(char *mapping, size_t size, void *place)
+{
+    return mremap(mapping, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, place) != MAP_FAILED;
+}
+
+/* Emulators, such as qemu-user, may refuse. */
+static bool can_duplicate(char *mapping)
+{
+    static atomic_bool has_worked;
+    size_t page = page_size();
+    void *place = has_worked ? NULL : heap_map_aligned(NULL, page, page, PROT_NONE);
+    if (!place)
+        return has_worked;
+    if (duplicate(mapping, page, place))
+        has_worked = true;
+    munmap(place, page);
+    return has_worked;
+}
+
 /* Physical memory is kept as a mapping, which `map` duplicates. It holds on to its descriptor only
- * if it may be exported, because a process has few of those. Takes over `file`. */
+ * if it must, because a process has few of those. Takes over `file`. */
 static hipError_t adopt_file(struct physical_memory *physical, int file, bool imported)
 {
     struct backing *pages = file >= 0 ? backing_new() : NULL;
     bool mapped = pages && map_file(file, &pages->span);
-    if (mapped && physical->properties.requestedHandleType != hipMemHandleTypeNone)
+    bool may_be_exported = physical->properties.requestedHandleType != hipMemHandleTypeNone;
+    if (mapped && (may_be_exported || !can_duplicate(pages->span.base)))
         pages->file = file;
     else if (file >= 0)
         close(file);
@@ -301,10 +321,12 @@ static hipError_t protect(const struct allocation *allocation)
 static hipError_t map(struct allocation *allocation, struct physical_memory *physical)
 {
     const struct backing *pages = physical->native;
-    if (mremap(pages->span.base, 0, allocation->range.size, MREMAP_MAYMOVE | MREMAP_FIXED,
-               allocation->range.base) == MAP_FAILED)
-        return hipErrorOutOfMemory;
-    return protect(allocation);
+    const struct range *range = &allocation->range;
+    bool mapped = duplicate(pages->span.base, range->size, range->base);
+    if (!mapped && pages->file >= 0)
+        mapped = mmap(range->base, range->size, PROT_NONE, MAP_SHARED | MAP_FIXED, pages->file,
+                      0) != MAP_FAILED;
+    return mapped ? protect(allocation) : hipErrorOutOfMemory;
 }
 
 const struct memory_backend cpu_memory = {
