@@ -1,5 +1,7 @@
 #include "base/descriptor.h"
 
+#include "base/linux_numbers.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/syscall.h>

@@ -3,6 +3,9 @@
 #include "base/array.h"
 
 #include <signal.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 bool thread_start(void *(*thread_main)(void *), void *data, const char *name, pthread_t *out_thread)
 {
@@ -23,4 +26,17 @@ bool thread_start(void *(*thread_main)(void *), void *data, const char *name, pt
     else
         pthread_detach(thread);
     return true;
+}
+
+pid_t thread_number(void)
+{
+    return (pid_t)syscall(SYS_gettid);
+}
+
+bool thread_is_alone(void)
+{
+    enum { LINKS_OF_EMPTY_FOLDER = 2 };
+    struct stat tasks;
+    return thread_is_surely_alone() ||
+           (stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == LINKS_OF_EMPTY_FOLDER + 1);
 }

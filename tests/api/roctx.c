@@ -19,7 +19,7 @@ static void *stop_elsewhere(void *id)
 static void make_requests(int declined)
 {
     roctx_thread_id_t thread = 0;
-    CHECK(roctxGetThreadId(&thread) == 0 && thread == (roctx_thread_id_t)gettid());
+    CHECK(roctxGetThreadId(&thread) == 0 && thread == (roctx_thread_id_t)getpid());
     CHECK(roctxGetThreadId(NULL) != 0 && roctxNameOsThread(NULL) != 0);
     CHECK(roctxNameOsThread("solver") == 0);
     CHECK(roctxProfilerPause(thread) == declined && roctxProfilerResume(thread) == declined);

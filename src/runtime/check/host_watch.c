@@ -5,8 +5,10 @@
  * ways ends the watch until the thread's next HIP call. */
 #include "runtime/check/host_watch.h"
 
+#include "base/linux_numbers.h"
 #include "base/pages.h"
 #include "base/process.h"
+#include "base/thread.h"
 #include "runtime/check/check.h"
 #include "runtime/check/host_pages.h"
 #include "runtime/check/host_reports.h"
@@ -18,7 +20,6 @@
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -388,7 +389,7 @@ static void take_keys(void)
 {
     if (!obstacle || !traps_are_known())
         return;
-    if (!__libc_single_threaded)
+    if (!thread_is_alone())
         obstacle = "the program had threads before the checker was loaded";
     else if (host_pages_take_keys())
         obstacle = NULL;

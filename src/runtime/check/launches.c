@@ -3,6 +3,7 @@
  * asks for its last error and gets one, or when any call returns the same error. */
 #include "runtime/check/launches.h"
 
+#include "base/thread.h"
 #include "runtime/api/api.h"
 #include "runtime/api/configuration.h"
 #include "runtime/check/operation.h"
@@ -35,7 +36,7 @@ static void keep_failure(const struct api_call *call)
 {
     const struct api_value *values = call->values;
     const char *symbol = name_of_stub(*(const void *const *)values[KERNEL].bytes);
-    struct failure failure = {gettid(),
+    struct failure failure = {thread_number(),
                               call->result,
                               call_result_name(call),
                               origin_capture(),
@@ -58,7 +59,7 @@ static void keep_failure(const struct api_call *call)
 
 static void tell_program(const struct api_call *call)
 {
-    pid_t asking = string_ends_with(call->name, "LastError") ? gettid() : 0;
+    pid_t asking = string_ends_with(call->name, "LastError") ? thread_number() : 0;
     pthread_mutex_lock(&lock);
     size_t kept = 0;
     for (size_t i = 0; i < unread.count; i++)

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/prefix.h"
 #include "base/process.h"
+#include "base/thread.h"
 #include "runtime/check/operation.h"
 
 #include <dlfcn.h>
@@ -17,15 +18,49 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct map known; /* return address -> frame_list: the calls that were inlined there */
 
-__attribute__((constructor)) static void guard_lock(void)
+/* A fork would leave the loader's own lock held in the child. */
+static pthread_mutex_t loader_lock = PTHREAD_MUTEX_INITIALIZER;
+
+__attribute__((constructor)) static void guard_locks(void)
 {
+    hold_across_fork(&loader_lock, RANK_LOADER);
     hold_across_fork(&lock, RANK_HANDLE);
 }
 
-static const struct link_map *library_at(const void *address)
+/* The program, or a shared object. */
+struct library {
+    const char *path;           /* empty for the program, and NULL for no library */
+    uintptr_t base, start, end; /* the last two are of its code */
+};
+
+static int find_code(struct dl_phdr_info *info, size_t size, void *data)
 {
-    struct dl_find_object found;
-    return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
+    (void)size;
+    struct library *library = data;
+    for (size_t i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        uintptr_t start = info->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && library->start - start < segment->p_memsz) {
+            *library =
+                (struct library){info->dlpi_name, info->dlpi_addr, start, start + segment->p_memsz};
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct library library_at(const void *address)
+{
+    struct library library = {.start = (uintptr_t)address};
+    pthread_mutex_lock(&loader_lock);
+    dl_iterate_phdr(find_code, &library);
+    pthread_mutex_unlock(&loader_lock);
+    return library;
+}
+
+static bool has_code_at(const struct library *library, const void *address)
+{
+    return (uintptr_t)address >= library->start && (uintptr_t)address < library->end;
 }
 
 struct origin origin_capture_in_library(const char *entry_name, const void *inside)
@@ -34,10 +69,9 @@ struct origin origin_capture_in_library(const char *entry_name, const void *insi
     void *frames[MOST_FRAMES];
     int count = backtrace(frames, MOST_FRAMES), outside = 1;
     struct origin origin = {.entry_name = entry_name};
-    const struct link_map *runtime = library_at(frames[0]);
-    const struct link_map *library = inside ? library_at(inside) : runtime;
+    struct library runtime = library_at(frames[0]), library = inside ? library_at(inside) : runtime;
     while (outside < count &&
-           (library_at(frames[outside]) == runtime || library_at(frames[outside]) == library))
+           (has_code_at(&runtime, frames[outside]) || has_code_at(&library, frames[outside])))
         outside++;
     for (int i = 0; i < ORIGIN_FRAMES && outside + i < count; i++) {
         origin.entry = frames[outside - 1];
@@ -67,26 +101,27 @@ uint64_t origin_place(const struct origin *origin)
     return hash_of((const void *)origin->callers, sizeof origin->callers).low;
 }
 
-static bool is_system_library(const struct link_map *library)
+static bool is_system_library(const struct library *library)
 {
-    const char *name = path_name(library->l_name);
-    return string_after(name, "libc.so") || string_after(name, "libstdc++.so");
+    const char *name = path_name(library->path);
+    return string_after(name, "libc.so") || string_after(name, "libpthread.so") ||
+           string_after(name, "libstdc++.so");
 }
 
 /* Of the call, which ends just before the address that it returns to. */
-static unsigned long offset_in(const struct link_map *library, const void *address)
+static unsigned long offset_in(const struct library *library, const void *address)
 {
-    return (uintptr_t)address - 1 - library->l_addr;
+    return (uintptr_t)address - 1 - library->base;
 }
 
-static void ask_addr2line(const struct link_map *library, const void *const *addresses,
-                          size_t count, struct text *answer)
+static void ask_addr2line(const struct library *library, const void *const *addresses, size_t count,
+                          struct text *answer)
 {
     struct text question = {0}, errors = {0};
     for (size_t i = 0; i < count; i++)
         text_printf(&question, "%#lx\n", offset_in(library, addresses[i]));
     char *path =
-        *library->l_name ? strdup(library->l_name) : string_format("/proc/%d/exe", gettid());
+        *library->path ? strdup(library->path) : string_format("/proc/%d/exe", thread_number());
     check_need(path && !question.failed);
     process_run(&(struct process){.argv = (const char *[]){"addr2line", "-afi", "-e", path, NULL},
                                   .input = question.data,
@@ -115,13 +150,13 @@ static void read_frames(char **answer, frame_list *out)
 }
 
 /* Looks up those of the callers that lie in the library and are not known yet. */
-static void learn_frames(const struct origin *origin, const struct link_map *library)
+static void learn_frames(const struct origin *origin, const struct library *library)
 {
     const void *addresses[ORIGIN_FRAMES];
     size_t count = 0;
     for (size_t i = 0; i < ORIGIN_FRAMES && origin->callers[i]; i++) {
         const void *address = origin->callers[i];
-        if (library_at(address) != library || map_get(&known, address))
+        if (!has_code_at(library, address) || map_get(&known, address))
             continue;
         frame_list *frames = calloc(1, sizeof *frames);
         check_need(frames && map_put(&known, address, frames));
@@ -130,8 +165,7 @@ static void learn_frames(const struct origin *origin, const struct link_map *lib
     struct text answer = {0};
     ask_addr2line(library, addresses, count, &answer);
     char *rest = answer.data;
-    const char *file =
-        *library->l_name ? path_name(library->l_name) : program_invocation_short_name;
+    const char *file = *library->path ? path_name(library->path) : program_invocation_short_name;
     for (size_t i = 0; i < count; i++) {
         frame_list *frames = map_get(&known, addresses[i]);
         read_frames(&rest, frames);
@@ -162,11 +196,11 @@ void origin_find_frames(const struct origin *origin, frame_list *out)
     const struct frame *last_resort = NULL;
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < ORIGIN_FRAMES && origin->callers[i]; i++) {
-        const struct link_map *library = library_at(origin->callers[i]);
-        if (!library || is_system_library(library))
+        struct library library = library_at(origin->callers[i]);
+        if (!library.path || is_system_library(&library))
             continue;
         if (!map_get(&known, origin->callers[i]))
-            learn_frames(origin, library);
+            learn_frames(origin, &library);
         const frame_list *frames = map_get(&known, origin->callers[i]);
         for (const struct frame *frame = frames->items; frame < frames->items + frames->count;
              frame++)

@@ -10,13 +10,22 @@ enum {
     PAUSE_NS = 16 * HOLD_NS,
 };
 
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t changed;
 static pthread_t submitter;
 static bool has_submitter, has_several_submitters;
 /* Serials. Below the first, all are waited for. Up to the second, some are not ordered with each
  * other. Below the third, none is worth holding. */
 static uint64_t awaited_end, latest_crowded, polled_end;
 static uint64_t pause_end_ns;
+
+__attribute__((constructor)) static void choose_clock(void)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
 
 static bool is_submitter(void)
 {
@@ -56,7 +65,7 @@ bool solitude_decide(const struct operation *operation)
     while (serial > latest_crowded && serial >= awaited_end) {
         if (is_submitter() || serial < polled_end || now_ns() < pause_end_ns)
             return false;
-        if (pthread_cond_clockwait(&changed, &order_lock, CLOCK_MONOTONIC, &end) != 0)
+        if (pthread_cond_timedwait(&changed, &order_lock, &end) != 0)
             pause_end_ns = now_ns() + PAUSE_NS;
     }
     return serial > latest_crowded;

@@ -72,6 +72,7 @@ enum lock_rank {
     RANK_BACKEND,
     RANK_HANDLE,
     RANK_CHECK,
+    RANK_LOADER,
     RANK_COUNT
 };
 void hold_across_fork(pthread_mutex_t *lock, enum lock_rank rank);

@@ -7,9 +7,8 @@
 
 #include "base/invariant.h"
 #include "base/machine/sharing.h"
+#include "base/thread.h"
 #include "runtime/core/runtime.h"
-
-#include <sys/single_threaded.h>
 
 enum { CACHE_LINE = MACHINE_CACHE_LINE, MAX_DEFERRED_WAKES = 14, NS_PER_SECOND = 1000000000 };
 
@@ -34,7 +33,7 @@ void unlock_and_do_deferred(void);
  * A kernel that is running elsewhere sees those in order, as on a GPU, though it takes no lock. */
 static inline void lock(void)
 {
-    if (__libc_single_threaded)
+    if (thread_is_surely_alone())
         atomic_store_explicit(&scheduler_lock.held, true, memory_order_relaxed);
     else if (unlikely(atomic_exchange_explicit(&scheduler_lock.held, true, memory_order_acquire)))
         lock_contended();

@@ -1,5 +1,6 @@
 #include "runtime/observe/observe.h"
 
+#include "base/thread.h"
 #include "runtime/core/module/module.h"
 
 #include <inttypes.h>
@@ -99,7 +100,7 @@ static void observe(const struct api_call *call)
         return;
     struct text arguments = {0};
     add_call_arguments(&arguments, call);
-    report("[%d] %s(%s) = %s, %.1f us", gettid(), call->name, text_string(&arguments),
+    report("[%d] %s(%s) = %s, %.1f us", thread_number(), call->name, text_string(&arguments),
            call_result_name(call), (double)(end_ns - start_ns) / 1e3);
     text_free(&arguments);
 }

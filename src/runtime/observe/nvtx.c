@@ -2,6 +2,7 @@
 #include "runtime/observe/observe.h"
 
 #include "base/text.h"
+#include "base/thread.h"
 
 /* Here they are not weak, and the header calls none of them. */
 #define __NVTX_ENTRY __attribute__((visibility("default")))
@@ -88,7 +89,7 @@ void __rosehip_nvtx_end(uint64_t range)
 void __rosehip_nvtx_name_thread(uint32_t thread, const char *name)
 {
     if (thread == (uint32_t)pthread_self())
-        thread = (uint32_t)gettid();
+        thread = (uint32_t)thread_number();
     if (name && timeline_open() == TIMELINE_OPEN)
         timeline_name("thread_name", thread, name);
 }

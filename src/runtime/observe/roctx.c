@@ -3,6 +3,7 @@
 #include "runtime/observe/observe.h"
 
 #include "base/map.h"
+#include "base/thread.h"
 
 #include <rocprofiler-sdk-roctx/roctx.h>
 #include <roctracer/roctracer_ext.h>
@@ -23,9 +24,9 @@ static bool is_traced(void)
 
 static void add(enum timeline_phase phase, const char *message, roctx_range_id_t id)
 {
-    timeline_add(
-        &(struct timeline_event){phase, .category = "roctx", .name = message ? message : "",
-                                 .track = (uint64_t)gettid(), .start_ns = now_ns(), .id = id});
+    timeline_add(&(struct timeline_event){
+        phase, .category = "roctx", .name = message ? message : "",
+        .track = (uint64_t)thread_number(), .start_ns = now_ns(), .id = id});
 }
 
 uint32_t roctx_version_major(void)
@@ -108,7 +109,7 @@ int roctxGetThreadId(roctx_thread_id_t *tid)
 {
     if (!tid)
         return -1;
-    *tid = (roctx_thread_id_t)gettid();
+    *tid = (roctx_thread_id_t)thread_number();
     return 0;
 }
 
@@ -117,7 +118,7 @@ int roctxNameOsThread(const char *name)
     if (!name)
         return -1;
     if (is_traced())
-        timeline_name("thread_name", (uint64_t)gettid(), name);
+        timeline_name("thread_name", (uint64_t)thread_number(), name);
     return 0;
 }
 

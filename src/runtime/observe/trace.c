@@ -2,6 +2,7 @@
  * end. */
 #include "runtime/observe/observe.h"
 
+#include "base/thread.h"
 #include "runtime/core/module/module.h"
 #include "runtime/core/stream.h"
 
@@ -118,8 +119,8 @@ void trace_call(const struct api_call *call, uint64_t start_ns, uint64_t end_ns)
     text_add_json(&arguments, text_string(&plain));
     text_printf(&arguments, ", \"result\": \"%s\"", call_result_name(call));
     pthread_mutex_lock(&lock);
-    add_event("api", call->name, text_string(&arguments), (uint64_t)gettid(), (double)start_ns,
-              (double)(end_ns - start_ns));
+    add_event("api", call->name, text_string(&arguments), (uint64_t)thread_number(),
+              (double)start_ns, (double)(end_ns - start_ns));
     if (exiting || end_ns > flushed_ns + TIMELINE_FLUSH_NS)
         flush();
     pthread_mutex_unlock(&lock);
@@ -189,7 +190,7 @@ static hipError_t prepare(const struct kernel_command *kernel)
     TRY(inner->kernel_prepare(kernel));
     uint64_t ns = now_ns() - start_ns;
     if (ns > SLOW_PREPARATION_NS) {
-        add_event("compile", "compile or load", "", (uint64_t)gettid(), (double)start_ns,
+        add_event("compile", "compile or load", "", (uint64_t)thread_number(), (double)start_ns,
                   (double)ns);
     }
     return hipSuccess;
