@@ -1,6 +1,5 @@
 # devlib.bc, the device library. It names no chip, so it serves every chip and both wave sizes.
 
-LLVM_LINK ?= llvm-link-$(LLVM_VERSION)
 DEVLIB := $(BUILD)/lib/rosehip/devlib.bc
 PRODUCTS += $(DEVLIB)
 

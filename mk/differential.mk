@@ -4,4 +4,4 @@
 differential: $(OBJ)/differential
 
 $(OBJ)/differential: $(call objects,tests/differential/tester) $(BASE) | $(BUILD)/lib/librosehip.so
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/../lib' -lrosehip -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/../lib' -lrosehip $(C_LIBRARIES) -o $@

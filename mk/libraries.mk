@@ -3,6 +3,9 @@
 
 LIBRARIES_COMMON := $(OBJ)/libcommon.a
 
+# The engines are found in LD_LIBRARY_PATH, then in the kit, and then in the system's folders.
+LIBRARY_RUN_PATH := -Wl,--enable-new-dtags,-rpath,'$$ORIGIN:$$ORIGIN/rosehip/kit/lib'
+
 $(LIBRARIES_COMMON): $(call objects,src/libraries/common)
 	rm -f $@ && $(AR) rcs $@ $^
 
@@ -24,9 +27,9 @@ PRODUCTS += $(BUILD)/lib/librosehip_$(1).so $(2)
 
 $(BUILD)/lib/librosehip_$(1).so: $(call objects,src/libraries/$(1)) $(LIBRARIES_COMMON) $(BASE) \
 		| $(BUILD)/lib/librosehip.so
-	$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -pthread -Wl,-soname,$$(@F) -Wl,-z,nodelete -Wl,-z,defs \
-		-Wl,-Bsymbolic -Wl,-rpath,'$$$$ORIGIN' $$(filter-out %.a,$$^) $$(filter %.a,$$^) \
-		-L$(BUILD)/lib -lrosehip -Wl,--as-needed -lm -o $$@
+	$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -Wl,-soname,$$(@F) -Wl,-z,nodelete -Wl,-z,defs \
+		-Wl,-Bsymbolic $$(LIBRARY_RUN_PATH) $$(filter-out %.a,$$^) $$(filter %.a,$$^) \
+		-L$(BUILD)/lib -lrosehip $(C_LIBRARIES) -o $$@
 
 $(2): | $(BUILD)/lib/librosehip_$(1).so
 	ln -sf librosehip_$(1).so $$@

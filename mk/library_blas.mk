@@ -17,7 +17,7 @@ $(BUILD)/lib/librosehip_blas.so: $(BLAS_ENTRIES)
 $(BLAS_GENERATOR): $(call objects,src/libraries/blas_generator) \
 		$(addprefix $(OBJ)/src/libraries/blas/core/,routine.o element.o) $(LIBRARIES_COMMON) $(BASE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(C_LIBRARIES) -o $@
 
 $(BLAS_HEADERS): $(BUILD)/include/%/routines.h: $(BLAS_GENERATOR)
 	@mkdir -p $(@D)

@@ -5,4 +5,4 @@ planter: $(OBJ)/planter
 
 $(OBJ)/planter: $(filter-out %/tester/main.o,$(call objects,tests/check/planter tests/differential/tester)) \
 		$(BASE) | $(BUILD)/lib/librosehip.so
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/../lib' -lrosehip -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/../lib' -lrosehip $(C_LIBRARIES) -o $@

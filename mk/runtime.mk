@@ -24,9 +24,9 @@ $(call objects,src/runtime/cuda) $(OBJ)/src/runtime/observe/nvtx.o: PART_CFLAGS 
 # nodelete: the workers and exit handlers must outlive the dlclose of a plug-in that brought them.
 $(RUNTIME): $(RUNTIME_OBJECTS) $(BASE) $(RUNTIME_VERSIONS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,librosehip.so -Wl,-z,nodelete \
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,librosehip.so -Wl,-z,nodelete \
 		-Wl,-Bsymbolic -Wl,-z,start-stop-visibility=hidden -Wl,--version-script=$(RUNTIME_VERSIONS) \
-		$(RUNTIME_OBJECTS) $(BASE) -Wl,--as-needed -lm -o $@
+		$(RUNTIME_OBJECTS) $(BASE) $(C_LIBRARIES) -o $@
 
 $(RUNTIME_ALIASES): | $(RUNTIME)
 	ln -sf librosehip.so $@

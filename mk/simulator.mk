@@ -11,4 +11,4 @@ $(SIMULATOR): PART_CFLAGS = -Itests/support -fvisibility=default -fsemantic-inte
 
 $(OBJ)/simulator/libcuda.so.1: $(SIMULATOR) $(BASE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic,--allow-multiple-definition $^ -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic,--allow-multiple-definition $^ $(C_LIBRARIES) -o $@

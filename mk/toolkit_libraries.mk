@@ -12,9 +12,9 @@ PRODUCTS += $(BUILD)/lib/librosehip_$(1).so $(2)
 
 $(BUILD)/lib/librosehip_$(1).so: $(call objects,src/libraries/$(1)) $(LIBRARIES_COMMON) $(BASE) \
 		$(CUDA_LIBRARY_VERSIONS) | $(BUILD)/lib/librosehip.so
-	$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -pthread -Wl,-z,nodelete -Wl,-z,defs -Wl,-Bsymbolic \
-		-Wl,--version-script=$(CUDA_LIBRARY_VERSIONS) -Wl,-rpath,'$$$$ORIGIN' $$(filter %.o,$$^) \
-		$$(filter %.a,$$^) -L$(BUILD)/lib -lrosehip -Wl,--as-needed -lm -o $$@
+	$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -Wl,-z,nodelete -Wl,-z,defs -Wl,-Bsymbolic \
+		-Wl,--version-script=$(CUDA_LIBRARY_VERSIONS) $$(LIBRARY_RUN_PATH) $$(filter %.o,$$^) \
+		$$(filter %.a,$$^) -L$(BUILD)/lib -lrosehip $(C_LIBRARIES) -o $$@
 
 $(call objects,src/libraries/$(1)): private PART_CFLAGS += -Icuda/include -I$(TOOLKIT)/include -I$(BUILD)/include
 

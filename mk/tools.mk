@@ -9,12 +9,13 @@ hip_version = $(shell sed -n 's/^.define HIP_VERSION_$(1) //p' include/hip/hip_v
 
 $(foreach tool,$(TOOLS),$(eval $(tool): $(call objects,src/tools/$(notdir $(tool)))))
 
-$(BUILD)/bin/rosehip: TOOL_LIBRARIES = -L$(BUILD)/lib -lrosehip -Wl,-rpath,'$$ORIGIN/../lib'
+$(BUILD)/bin/rosehip: TOOL_LIBRARIES = -L$(BUILD)/lib -lrosehip \
+	-Wl,--enable-new-dtags,-rpath,'$$ORIGIN/../lib:$$ORIGIN/../lib/rosehip/kit/lib'
 $(BUILD)/bin/rosehip: | $(RUNTIME)
 
 $(TOOLS): $(call objects,src/tools/common) $(BASE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $(filter %.o,$^) $(BASE) $(TOOL_LIBRARIES) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(BASE) $(TOOL_LIBRARIES) $(C_LIBRARIES) -o $@
 
 $(CLANG_ALIASES): | $(BUILD)/bin/hipcc
 	@mkdir -p $(@D)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .peers import OPENCL
-from .settings import CLANG, CORES, HARNESS, HIPCC, NVCC
+from .settings import CLANG, CORES, HARNESS, HIPCC, NVCC, PREFIX
 
 Command = list[str | Path]
 Recipe = Callable[[Path], Command]  # a workload's compiler and flags
@@ -29,7 +29,8 @@ def own_cuda(arch: str) -> Recipe:
 
 
 def openmp(workload: Path) -> Command:
-    return [*NATIVE, "-DBACKEND_OPENMP", "-fopenmp", "-x", "c", workload / "openmp.c", "-x", "none"]
+    return [*NATIVE, "-DBACKEND_OPENMP", "-fopenmp", "-x", "c", workload / "openmp.c", "-x", "none",
+            f"-Wl,-rpath,{PREFIX}/lib"]  # a kit's OpenMP is there
 
 
 def opencl(workload: Path) -> Command:

@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .settings import CLANG, PREFIX
+from .settings import CLANG, LLVM, PREFIX
 
 FOLDER = Path(os.environ.get("BENCH_PEERS") or PREFIX / "bench-peers").resolve()
 OPENCL = FOLDER / "opencl"
@@ -61,7 +61,7 @@ def prepare(peer: Peer) -> dict[str, str]:
         return peer.environment | {"OCL_ICD_VENDORS": str(icd)}
     probe = [CLANG, "-fopenmp", "-x", "c", "-", "-o", os.devnull]
     if subprocess.run(probe, input=b"int main(){}", capture_output=True, check=False).returncode:
-        raise Missing("it needs the package libomp-22-dev")
+        raise Missing(f"it needs the package libomp-{LLVM}-dev")
     return peer.environment
 
 

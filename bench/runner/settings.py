@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import re
+import shutil
 import signal
 import sys
 from dataclasses import dataclass
@@ -12,7 +14,8 @@ HARNESS = BENCH / "harness"
 PREFIX = BENCH.parent / os.environ.get("BUILD", "build")
 HIPCC = PREFIX / "bin/hipcc"
 NVCC = PREFIX / "cuda/bin/nvcc"
-CLANG = "clang++-22"
+LLVM = re.findall(r"define ROSEHIP_LLVM (\d+)", (BENCH.parent / "src/base/llvm_version.h").read_text())[0]
+CLANG = shutil.which(f"clang++-{LLVM}", path=PREFIX / "lib/rosehip/kit/bin") or f"clang++-{LLVM}"
 CORES = len(os.sched_getaffinity(0))
 
 

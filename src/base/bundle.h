@@ -3,13 +3,15 @@
 #ifndef ROSEHIP_BASE_BUNDLE_H
 #define ROSEHIP_BASE_BUNDLE_H
 
+#include "base/llvm_version.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 /* The major version of the LLVM that writes and reads our bitcode. LLVM reads the bitcode of
  * earlier versions, but not that of later ones. */
-#define BUNDLE_LLVM_VERSION 22
+#define BUNDLE_LLVM_VERSION ROSEHIP_LLVM
 
 /* An attribute of functions in unlinked bitcode that were built with -mprintf-kind=buffered. */
 #define BUNDLE_BUFFERED_PRINTF "rosehip-buffered-printf"

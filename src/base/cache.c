@@ -121,6 +121,14 @@ static char *usable_folder(enum cache_mode mode)
     return NULL;
 }
 
+bool cache_is_usable(void)
+{
+    char *folder = usable_folder(CACHE_COMPILE);
+    bool is_usable = folder && access(folder, W_OK) == 0;
+    free(folder);
+    return is_usable;
+}
+
 /* ---- The size limit ---- */
 
 struct listed_entry {

@@ -66,6 +66,9 @@ void cache_entry_free(struct cache_entry *entry);
  * caller frees it. May be NULL. */
 char *cache_folder(void);
 
+/* Whether entries can be stored. It makes the folder if need be. */
+bool cache_is_usable(void);
+
 /* ROSEHIP_CACHE_SIZE (bytes, or with K, M or G), or the default. */
 uint64_t cache_size_limit(void);
 /* False if that variable is set to anything else, so that the default is used. */

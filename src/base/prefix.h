@@ -18,10 +18,6 @@
 #define PREFIX_GDB_SCRIPT "share/rosehip/gdb/rosehip.py"
 #define PREFIX_RTC_HEADERS "include/hip/device/rtc"
 
-/* Programs of the system, looked up in $PATH. */
-#define SYSTEM_CLANG "clang-22"
-#define SYSTEM_LINKER "ld.lld-22"
-
 /* An absolute path, or NULL if it cannot be found. Safe from any thread. */
 const char *prefix_folder(void);
 

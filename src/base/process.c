@@ -53,8 +53,6 @@ static int start(const struct process *process, const int streams[STREAMS], pid_
             error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     if (!error && process->errors && process->errors == process->output)
         error = posix_spawn_file_actions_adddup2(&actions, streams[1], STDERR_FILENO);
-    if (!error && process->folder)
-        error = posix_spawn_file_actions_addchdir_np(&actions, process->folder);
 
     /* Blocked and ignored signals are inherited, and the child must be able to wait for its own. */
     posix_spawnattr_t attributes;

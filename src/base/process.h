@@ -12,7 +12,6 @@
 struct process {
     const char *const *argv;        /* ends with NULL; argv[0] is looked up in $PATH */
     const char *const *environment; /* NULL: ours */
-    const char *folder;             /* NULL: ours */
     const void *input;              /* standard input; NULL: ours */
     size_t input_size;
     struct text *output, *errors; /* are appended to, and may be the same; NULL: ours */

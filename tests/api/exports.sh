@@ -15,7 +15,7 @@ cat > all.c << 'END'
 void hipGetDeviceProperties(void);
 void hipChooseDevice(void);
 END
-clang-22 -I"$HIP_PATH/include" -fsyntax-only -Xclang -ast-dump -fno-color-diagnostics all.c |
+"$LLVM_HOME/bin/clang-$LLVM_VERSION" -I"$HIP_PATH/include" -fsyntax-only -Xclang -ast-dump -fno-color-diagnostics all.c |
     grep -v ' static inline' | sed -nE "s/.*FunctionDecl .* (hip[A-Za-z0-9_]+) '.*/\1/p" | sort -u > declared
 nm -D --defined-only "$HIP_PATH/lib/librosehip.so" | awk '$2 != "A" && $3 ~ /^hip/ { print $3 }' | sort -u > exported
 

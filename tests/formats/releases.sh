@@ -14,7 +14,7 @@ still_has() {
 
 names_remain() {
     nm -D --defined-only -j "$HIP_PATH/lib/librosehip.so" | still_has exports
-    llvm-nm-22 -g --defined-only -j "$HIP_PATH/lib/rosehip/devlib.bc" | still_has device-functions
+    "$LLVM_HOME/bin/llvm-nm" -g --defined-only -j "$HIP_PATH/lib/rosehip/devlib.bc" | still_has device-functions
 }
 
 link_old_objects() {

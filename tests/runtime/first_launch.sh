@@ -3,6 +3,8 @@
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 
+make_kitless_prefix
+
 # A prefix whose compiler first runs the script `before`, once.
 mkdir -p prefix/lib/rosehip elsewhere scratch
 cp "$HIP_PATH/lib/librosehip.so" prefix/lib
@@ -10,7 +12,7 @@ ln -s "$HIP_PATH/bin" prefix/bin
 cat > prefix/lib/rosehip/rosehip-kc << 'EOF'
 #!/bin/sh
 if [ -e before ]; then mv before running; . ./running; fi
-exec "$HIP_PATH/lib/rosehip/rosehip-kc" "$@"
+exec "$KITLESS/lib/rosehip/rosehip-kc" "$@"
 EOF
 chmod +x prefix/lib/rosehip/rosehip-kc
 "$HIPCC" -O1 -I"$SOURCE_ROOT/tests/support" -c "$HERE/inputs/hostile.hip" -o hostile.o
@@ -32,12 +34,12 @@ for habit in none ignore reap; do
     prints 1 hostile $habit 1
     absent before
 done
-printf '#!/bin/sh\nkill -TERM $$\n' > scratch/ld.lld-22
-chmod +x scratch/ld.lld-22
+printf '#!/bin/sh\nkill -TERM $$\n' > "scratch/ld.lld-$LLVM_VERSION"
+chmod +x "scratch/ld.lld-$LLVM_VERSION"
 # shellcheck disable=SC2016
 echo 'PATH=$PWD/scratch:$PATH' > before
 prints 1 hostile 1
-rm scratch/ld.lld-22
+rm "scratch/ld.lld-$LLVM_VERSION"
 
 ROSEHIP_CACHE_DIR=cache prints 1 hostile chdir 1
 empty elsewhere
@@ -62,8 +64,8 @@ killed_in() {
     fail "after '$1' the compiler goes on, or leaves: $(ls -A scratch)"
 }
 mkfifo pipe.h
-printf '#!/bin/sh\nexec cat pipe.h\n' > elsewhere/ld.lld-22
-chmod +x elsewhere/ld.lld-22
+printf '#!/bin/sh\nexec cat pipe.h\n' > "elsewhere/ld.lld-$LLVM_VERSION"
+chmod +x "elsewhere/ld.lld-$LLVM_VERSION"
 # shellcheck disable=SC2016
 echo 'PATH=$PWD/elsewhere:$PATH' > before
 killed_in 1

@@ -6,15 +6,16 @@
 "$HIPCC" -O1 -std=c++17 -I"$SOURCE_ROOT/tests/support" "$HERE/inputs/many_kernels.hip" -o many
 
 # Each link is slow, and notes whether the compiler was allowed to make lean code.
+make_kitless_prefix
 mkdir tools
-cat > tools/ld.lld-22 << EOF
+cat > "tools/ld.lld-$LLVM_VERSION" << EOF
 #!/bin/sh
 grep -caF -e --lean-unless-small /proc/\$PPID/cmdline >> allowed
 sleep 0.13
-exec $(command -v ld.lld-22) "\$@"
+exec "$LINKER" "\$@"
 EOF
-chmod +x tools/ld.lld-22
-export PATH=$PWD/tools:$PATH ROSEHIP_DEVICE=cpu ROSEHIP_CACHE_DIR=$PWD/kernels
+chmod +x "tools/ld.lld-$LLVM_VERSION"
+export LD_LIBRARY_PATH=$KITLESS/lib PATH=$PWD/tools:$PATH ROSEHIP_DEVICE=cpu ROSEHIP_CACHE_DIR=$PWD/kernels
 unset ROSEHIP_TIERS
 
 ./many

@@ -7,18 +7,19 @@
 "$HIPCC" -O1 -std=c++17 -I"$SOURCE_ROOT/tests/support" --genco "$HERE/inputs/tiers.hip" -o tiers.co
 
 # Each link but the first waits for the file `go`, and leaves its process's number in `held`.
+make_kitless_prefix
 mkdir tools
-cat > tools/ld.lld-22 << EOF
+cat > "tools/ld.lld-$LLVM_VERSION" << EOF
 #!/bin/sh
 if [ -e linked ]; then
     echo \$\$ > number && mv number held
     until [ -e go ]; do sleep 0.02; done
 fi
 touch linked
-exec $(command -v ld.lld-22) "\$@"
+exec "$LINKER" "\$@"
 EOF
-chmod +x tools/ld.lld-22
-export PATH=$PWD/tools:$PATH ROSEHIP_DEVICE=cpu ROSEHIP_THREADS=1 ROSEHIP_STRATEGY=tiers
+chmod +x "tools/ld.lld-$LLVM_VERSION"
+export LD_LIBRARY_PATH=$KITLESS/lib PATH=$PWD/tools:$PATH ROSEHIP_DEVICE=cpu ROSEHIP_THREADS=1 ROSEHIP_STRATEGY=tiers
 export ROSEHIP_CACHE_DIR=$PWD/kernels
 
 tiers() { timeout -s KILL 300 ./tiers "$@"; }

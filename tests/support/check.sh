@@ -42,5 +42,19 @@ build_c() {
     read -ra link_flags <<< "${LDFLAGS:-}"
     "${CC:-cc}" -std=c17 -D_GNU_SOURCE -pthread -I"$SOURCE_ROOT"/{src,tests/support} \
         -I"$HIP_PATH/include" "$@" "${link_flags[@]}" "$HIP_PATH/obj/libbase.a" -L"$HIP_PATH/lib" \
-        -Wl,-rpath,"$HIP_PATH/lib" -lrosehip -lm -o "$(basename "$1" .c)"
+        -Wl,-rpath,"$HIP_PATH/lib" -lrosehip -lm -ldl -o "$(basename "$1" .c)"
+}
+
+# Makes $KITLESS, a prefix that takes its Clang and its linker from PATH. $LINKER is the real one.
+make_kitless_prefix() {
+    local kit=$HIP_PATH/lib/rosehip/kit
+    export KITLESS=$PWD/kitless LINKER=$kit/bin/ld.lld
+    mkdir -p "$KITLESS"/{bin,lib/rosehip/kit,path}
+    cp "$HIP_PATH"/bin/{hipcc,rosehip} "$KITLESS/bin"
+    cp "$HIP_PATH/lib/librosehip.so" "$KITLESS/lib"
+    cp "$HIP_PATH"/lib/rosehip/{rosehip-kc,*.bc} "$KITLESS/lib/rosehip"
+    ln -s "$kit/lib" "$KITLESS/lib/rosehip/kit/lib"
+    [[ -e $LINKER ]] || LINKER=$(command -v "ld.lld-$LLVM_VERSION")
+    ln -s "$LINKER" "$KITLESS/path/ld.lld-$LLVM_VERSION"
+    PATH=$KITLESS/path:$PATH
 }

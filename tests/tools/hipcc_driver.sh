@@ -8,7 +8,8 @@ says '^HIP version: 6\.3\.' "$HIPCC" --version
 says 'offload-arch' "$HIPCC" --help
 refuses "unknown arch 'gfx9999'" "$HIPCC" --offload-arch=gfx9999 "$HERE/inputs/answer.hip"
 refuses 'cannot read absent.hip' "$HIPCC" absent.hip
-refuses 'clang-22 could not be started' env PATH=/nonexistent "$HIPCC" "$HERE/inputs/answer.hip"
+make_kitless_prefix
+refuses "clang-$LLVM_VERSION could not be started.*archive" env PATH=/nonexistent "$KITLESS/bin/hipcc" "$HERE/inputs/answer.hip"
 says ' -O3 ' "$HIPCC" -### -c "$HERE/inputs/answer.hip"
 says 'x c\+\+ ' "$HIP_PATH/bin/amdclang++" -### -c -x c++ "$HERE/inputs/answer.hip"
 

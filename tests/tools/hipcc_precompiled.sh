@@ -22,7 +22,7 @@ plainly -Iown
 
 entry=$(echo cache/*.pch)
 # It holds no time of /dev/null, which a restart changes. The dump fails on the cache's own trailer.
-"$(llvm-config-22 --bindir)/llvm-bcanalyzer" -dump "$entry" > dump 2> /dev/null || true
+"$LLVM_HOME/bin/llvm-bcanalyzer" -dump "$entry" > dump 2> /dev/null || true
 says ' op2=0 ' grep "<INPUT_FILE .*'/dev/null'" dump
 
 printf damage | dd of="$entry" bs=1 seek=100000 conv=notrunc status=none

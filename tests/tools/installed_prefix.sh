@@ -22,7 +22,7 @@ says 'Waves of 64 lanes' by_cmake/wave_sum
 says "$prefix/lib/librosehip.so" ldd by_cmake/wave_sum
 
 # Clang's tools need nothing but the compile command, whichever name it gives the compiler.
-tidy=(clang-tidy-22 --quiet '--config={Checks: "-*,bugprone-use-after-move"}')
+tidy=("$CLANG_TIDY" --quiet '--config={Checks: "-*,bugprone-use-after-move"}')
 "${tidy[@]}" -p by_cmake "$examples/wave_sum.hip"
 cp "$HERE/inputs/answer.hip" by_make.hip
 printf '[{"directory": "%s", "file": "by_make.hip", "arguments": ["%s", "-c", "by_make.hip"]}]' \

@@ -31,12 +31,8 @@ static struct {
     FUNCTIONS(ENGINE_MEMBER)
 } nccl;
 static const char *const symbols[] = {FUNCTIONS(ENGINE_SYMBOL) NULL};
-static struct engine engine = {.name = "NCCL",
-                               .files = {"libnccl.so.2"},
-                               .source = "NVIDIA's package libnccl2",
-                               .symbols = symbols,
-                               .functions = &nccl,
-                               .has_our_names = true};
+static struct engine engine = {
+    .id = ENGINE_NCCL, .symbols = symbols, .functions = &nccl, .has_our_names = true};
 
 static ncclResult_t from_nccl(ncclResult_t result)
 {

@@ -10,11 +10,7 @@ enum { EXIT_WAIT_MS = 5000 };
 struct ucx_functions ucx;
 
 static const char *const symbols[] = {UCX_FUNCTIONS(ENGINE_SYMBOL) NULL};
-static struct engine engine = {.name = "UCX",
-                               .files = {"libucp.so.0"},
-                               .source = "the Debian package libucx0",
-                               .symbols = symbols,
-                               .functions = &ucx};
+static struct engine engine = {.id = ENGINE_UCX, .symbols = symbols, .functions = &ucx};
 
 static bool is_loaded;
 static atomic_bool is_ending;
@@ -42,7 +38,8 @@ static void load(void)
         sigaction(signals[i], NULL, &actions[i]);
     stack_t stack;
     sigaltstack(NULL, &stack);
-    is_loaded = dlopen(engine.files[0], RTLD_NOW | RTLD_LOCAL) && engine_load(&engine);
+    is_loaded = engine_open_file(known_engines[ENGINE_UCX].files[0], RTLD_NOW | RTLD_LOCAL) &&
+                engine_load(&engine);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &actions[i], NULL);
     sigaltstack(&stack, NULL);

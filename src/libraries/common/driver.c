@@ -3,9 +3,7 @@
 struct driver driver;
 
 static struct engine engine = {
-    .name = "NVIDIA's driver",
-    .files = {"libcuda.so.1"},
-    .source = "the Debian package nvidia-driver, for CUDA 12 or later",
+    .id = ENGINE_DRIVER,
     .symbols = (const char *const[]){DRIVER_FUNCTIONS(ENGINE_SYMBOL) NULL},
     .functions = &driver,
 };

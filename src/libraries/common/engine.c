@@ -12,9 +12,6 @@
 
 enum { UNTRIED, LOADED, MISSING };
 
-/* NVIDIA's installers do not always tell the loader of this folder. */
-static const char *const folders[] = {"", "/usr/local/cuda/lib64/"};
-
 /* The functions are libc's own and not the program's: a leak checker that replaces them cannot see
  * the namespace's variables, and would report all that those point to. */
 static bool open_namespace(Lmid_t *out_namespace)
@@ -40,43 +37,28 @@ static void *open_private_copy(const char *path)
     return dlmopen(namespace, path, RTLD_NOW);
 }
 
-static void *open_file(struct engine *engine, const char *path)
+/* A library stays loaded whatever happens: it may have started threads. */
+static void *open_file(const char *path, void *data)
 {
+    struct engine *engine = data;
     int flags = RTLD_NOW | RTLD_LOCAL | (engine->has_our_names ? RTLD_DEEPBIND : 0);
     void *library = engine->is_private ? open_private_copy(path) : NULL;
-    if (!library && (library = dlopen(path, flags)))
+    if (!library && (library = engine_open_file(path, flags)))
         engine->is_private = false;
     return library;
 }
 
-/* A library stays loaded whatever happens: it may have started threads. */
-static void *open_any(struct engine *engine, struct text *reason)
-{
-    for (size_t folder = 0; folder < COUNT_OF(folders); folder++) {
-        for (size_t i = 0; i < ENGINE_MOST_FILES && engine->files[i]; i++) {
-            char *path = string_format("%s%s", folders[folder], engine->files[i]);
-            void *library = path ? open_file(engine, path) : NULL;
-            const char *error = path ? dlerror() : "out of memory";
-            free(path);
-            if (library)
-                return library;
-            if (!reason->size && error)
-                text_add(reason, error);
-        }
-    }
-    return NULL;
-}
-
 static void report_failure(const struct engine *engine, const char *reason, const char *symbol)
 {
-    library_report("%s cannot be loaded (%s%s). It comes with %s", engine->name, reason, symbol,
-                   engine->source);
+    const struct known_engine *known = &known_engines[engine->id];
+    library_report("%s cannot be loaded (%s%s). It comes with %s", known->name, reason, symbol,
+                   known->source);
 }
 
 static bool load(struct engine *engine)
 {
     struct text reason = {0};
-    if (!(engine->library = open_any(engine, &reason)))
+    if (!(engine->library = engine_search(engine->id, open_file, engine, &reason)))
         report_failure(engine, text_string(&reason), "");
     text_free(&reason);
     if (!engine->library)

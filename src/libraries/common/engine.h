@@ -3,14 +3,11 @@
 #ifndef ROSEHIP_LIBRARIES_COMMON_ENGINE_H
 #define ROSEHIP_LIBRARIES_COMMON_ENGINE_H
 
+#include "base/engines.h"
 #include "libraries/common/library.h"
 
-enum { ENGINE_MOST_FILES = 4 };
-
 struct engine {
-    const char *name;                     /* such as "OpenBLAS" */
-    const char *files[ENGINE_MOST_FILES]; /* the first that loads is taken */
-    const char *source;                   /* such as "the Debian package libopenblas0" */
+    enum engine_id id;
     /* The symbols that it must have, ended by NULL. Their addresses go, in that order, into
      * `functions`, which is a struct of function pointers. */
     const char *const *symbols;
@@ -34,7 +31,7 @@ struct engine {
 #define ENGINE_MEMBER(result, name, ...) result (*name)(__VA_ARGS__);
 #define ENGINE_SYMBOL(result, name, ...) #name,
 
-/* Returns whether the engine can be used. The first failure says why on stderr, with `source`. Any
+/* Returns whether the engine can be used. The first failure says why on stderr, and the cure. Any
  * thread may call it, and once it has succeeded it costs one load. */
 bool engine_load(struct engine *engine);
 

@@ -51,19 +51,17 @@ static bool set_up_threads(struct engine *engine)
     return true;
 }
 
-#define DEFINE_FFTW(variable, stem, package, SYMBOL)                                               \
+#define DEFINE_FFTW(variable, engine_id, SYMBOL)                                                   \
     static struct fftw variable = {                                                                \
-        .engine = {.name = "FFTW",                                                                 \
-                   .files = {stem "_threads.so.3", stem ".so.3"},                                  \
-                   .source = "the Debian package " package,                                        \
+        .engine = {.id = (engine_id),                                                              \
                    .symbols = (const char *const[]){FUNCTIONS(SYMBOL) NULL},                       \
                    .functions = &(variable).call,                                                  \
                    .is_private = true,                                                             \
                    .set_up = set_up_threads},                                                      \
         .thread_symbols = (const char *const[]){THREAD_FUNCTIONS(SYMBOL) NULL},                    \
     }
-DEFINE_FFTW(for_floats, "libfftw3f", "libfftw3-single3", SINGLE_SYMBOL);
-DEFINE_FFTW(for_doubles, "libfftw3", "libfftw3-double3", DOUBLE_SYMBOL);
+DEFINE_FFTW(for_floats, ENGINE_FFTW_FLOATS, SINGLE_SYMBOL);
+DEFINE_FFTW(for_doubles, ENGINE_FFTW_DOUBLES, DOUBLE_SYMBOL);
 
 /* Of FFTW's functions only those that execute are thread-safe. */
 static pthread_mutex_t planner_lock = PTHREAD_MUTEX_INITIALIZER;

@@ -23,11 +23,7 @@ static struct {
     FUNCTIONS(ENGINE_MEMBER)
 } cufft;
 static const char *const symbols[] = {FUNCTIONS(ENGINE_SYMBOL) NULL};
-static struct engine engine = {"cuFFT",
-                               {"libcufft.so.12", "libcufft.so.11"},
-                               "NVIDIA's CUDA toolkit",
-                               symbols,
-                               .functions = &cufft};
+static struct engine engine = {.id = ENGINE_CUFFT, .symbols = symbols, .functions = &cufft};
 
 struct nvidia_recipe {
     struct recipe recipe;

@@ -68,9 +68,7 @@ static bool find_functions(struct engine *engine)
 #define BLAS_SYMBOLS(name) "cublasS" name, "cublasD" name, "cublasC" name, "cublasZ" name
 
 static struct engine engine = {
-    .name = "cuSOLVER",
-    .files = {"libcusolver.so.12", "libcusolver.so.11"},
-    .source = "NVIDIA's CUDA toolkit (the package libcusolver)",
+    .id = ENGINE_CUSOLVER,
     .symbols =
         (const char *const[]){HANDLE_FUNCTIONS(ENGINE_SYMBOL) JACOBI_SYMBOLS("SyevjInfo", "Xsyevj"),
                               JACOBI_SYMBOLS("GesvdjInfo", "Xgesvdj"), BLAS_SYMBOLS("geam"),

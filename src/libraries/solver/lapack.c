@@ -89,9 +89,7 @@ static bool find_functions(struct engine *engine)
 }
 
 static struct engine engine = {
-    .name = "LAPACKE",
-    .files = {"liblapacke.so.3"},
-    .source = "the Debian package liblapacke",
+    .id = ENGINE_LAPACKE,
     .symbols = (const char *const[]){"strsm_", "dtrsm_", "ctrsm_", "ztrsm_", "sgemm_", "dgemm_",
                                      "cgemm_", "zgemm_", NULL},
     .functions = &blas,

@@ -7,9 +7,7 @@
 struct cusparse cusparse;
 
 static struct engine engine = {
-    .name = "cuSPARSE",
-    .files = {"libcusparse.so.12"}, /* in CUDA 12 and 13 alike */
-    .source = "NVIDIA's CUDA toolkit, 12 or 13",
+    .id = ENGINE_CUSPARSE,
     .symbols = (const char *const[]){CUSPARSE_FUNCTIONS(ENGINE_SYMBOL) NULL},
     .functions = &cusparse,
 };

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 void die(const char *format, ...)
 {
@@ -54,6 +55,19 @@ char *folder_of(const char *path)
 {
     int length = (int)(path_name(path) - path);
     return length ? formatted("%.*s", length > 1 ? length - 1 : 1, path) : formatted(".");
+}
+
+char *find_in_path(const char *variable, const char *name)
+{
+    const char *folders = getenv(variable);
+    for (char *rest = folders ? formatted("%s", folders) : NULL, *folder;
+         (folder = strsep(&rest, ":"));) {
+        char *path = formatted("%s/%s", *folder ? folder : ".", name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+            return path;
+    }
+    return NULL;
 }
 
 struct text read_or_die(const char *path)

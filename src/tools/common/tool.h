@@ -25,6 +25,9 @@ char *stem_of(const char *path);
 /* What precedes the file's name, or ".". */
 char *folder_of(const char *path);
 
+/* The first file of this name in the folders that the variable lists, or NULL. */
+char *find_in_path(const char *variable, const char *name);
+
 struct text read_or_die(const char *path);
 void write_or_die(const char *path, const void *bytes, size_t size);
 

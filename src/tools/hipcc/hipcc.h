@@ -25,7 +25,7 @@ struct nvcc_options {
     struct strings device_flags;      /* for the device pass alone */
     struct strings device_attributes; /* the same, but they shape no header */
     const char *host_compiler;        /* for C and C++ sources; NULL: Clang */
-    const char *gcc_folder;           /* of the C++ library that -ccbin implies, or NULL */
+    bool names_compiler;              /* with -ccbin */
     const char *archiver, *output_folder;
     struct strings run_arguments;
     bool only_device_link, no_device_link, no_runtime, runs;
@@ -43,6 +43,7 @@ struct options {
     const char *output;
     ARRAY(struct input) inputs;
     struct strings archs, ptx_archs; /* as given: archs may be empty */
+    struct strings gcc_flags;        /* tell Clang whose C++ library to take */
     struct strings compile_flags;
     struct strings link_line; /* flags and inputs, in the user's order */
     struct strings libraries, library_folders;
@@ -59,6 +60,9 @@ struct options {
 };
 
 void options_parse(struct options *options, int argc, char **argv);
+
+/* Has Clang take the C++ library of the g++ that the user would get, unless a flag chooses one. */
+void host_compiler_follow(struct options *options);
 
 /* Whether the word after this one of Clang's flags is its value. */
 bool options_flag_takes_value(const char *flag);

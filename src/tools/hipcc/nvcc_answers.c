@@ -1,6 +1,7 @@
 /* What nvcc says of itself. CMake and other builds read these lines, so their form is NVIDIA's. */
 #include "tools/hipcc/nvcc.h"
 
+#include "base/kit.h"
 #include "base/prefix.h"
 #include "tools/common/version.h"
 

@@ -426,6 +426,7 @@ void options_parse(struct options *options, int argc, char **argv)
         read_hipcc_variables(&parser);
     if (options->sides == SIDES_DEVICE && options->stage == STAGE_LINK)
         options->stage = STAGE_OBJECT;
+    host_compiler_follow(options);
 }
 
 struct strings options_archs(const struct options *options)

@@ -1,6 +1,7 @@
 /* Running the programs that do the work, and leaving nothing half-made. */
 #include "tools/hipcc/hipcc.h"
 
+#include "base/kit.h"
 #include "base/machine/machine.h"
 #include "base/prefix.h"
 #include "tools/common/scratch.h"
@@ -17,13 +18,12 @@ struct strings clang_command(const struct options *options)
     struct strings command = {0};
     /* Each run gets nearly all of the user's flags, and needs only some. */
     STRINGS_ADD(
-        &command, SYSTEM_CLANG, "-Qunused-arguments", formatted("--target=%s", machine_triple()),
+        &command, kit_clang(), "-Qunused-arguments", formatted("--target=%s", machine_triple()),
         formatted("--rocm-path=%s", installed("")), formatted("--hip-path=%s", installed("")));
     /* Clang would look for a toolkit of NVIDIA's, and read its version. */
     if (options->as_nvcc || options->as_clang)
         strings_add(&command, formatted("--cuda-path=%s", installed(PREFIX_TOOLKIT)));
-    if (options->nvcc.gcc_folder)
-        strings_add(&command, formatted("--gcc-install-dir=%s", options->nvcc.gcc_folder));
+    strings_add_all(&command, &options->gcc_flags);
     if (!options->as_clang || strstr(program_invocation_short_name, "++"))
         strings_add(&command, "--driver-mode=g++");
     return command;
@@ -66,7 +66,7 @@ void require_success(const struct strings *command, struct process_result result
     struct text how = {0};
     process_describe(result, &how);
     if (result.end == PROCESS_NOT_STARTED && equal(command->items[0], SYSTEM_CLANG))
-        text_add(&how, " (install the package " SYSTEM_CLANG ")");
+        text_add(&how, " (" KIT_CURE ")");
     die("%s %s", command->items[0], text_string(&how));
 }
 

@@ -107,8 +107,8 @@ struct strings toolkit_link_command(const struct options *options, const char *g
     struct strings command = {0};
     STRINGS_ADD(&command, installed(PREFIX_CLANG), toolkit_library_flag(), "-o",
                 options_program(options));
-    if (options->nvcc.gcc_folder)
-        strings_add(&command, formatted("--gcc-install-dir=%s", options->nvcc.gcc_folder));
+    if (options->nvcc.names_compiler)
+        strings_add_all(&command, &options->gcc_flags);
     for (size_t i = 0; i < options->libraries.count; i++)
         require_library(options->libraries.items[i]);
     bool wants_runtime = !options->nvcc.no_runtime;

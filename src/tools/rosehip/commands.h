@@ -2,6 +2,8 @@
 #ifndef ROSEHIP_TOOLS_COMMANDS_H
 #define ROSEHIP_TOOLS_COMMANDS_H
 
+#include <stdbool.h>
+
 int cache_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
 int check_command(int argc, char **argv);
@@ -14,6 +16,8 @@ void request_checks(const char *list);
 
 /* "FOLDER: N entries, M of L MiB", for `cache` and `info`. */
 const char *cache_summary(void);
+/* The end of `rosehip info`. */
+void diagnose(bool on_nvidia);
 /* `rosehip cache fill`, given the words that follow. */
 int cache_fill(char **words);
 

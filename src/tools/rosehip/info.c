@@ -38,7 +38,9 @@ int info_command(int argc, char **argv)
 {
     if (argc > 1) {
         puts("Usage: rosehip info\n"
-             "Shows the devices and the cache that a program would get in this environment.");
+             "Shows the devices, the cache and the tools that a program would get in this "
+             "environment.\n"
+             "It names what is missing or mismatched, and the cure.");
         return !asks_for_help(argv[1]);
     }
     printf("Rosehip:      " ROSEHIP_VERSION " (HIP " HIP_VERSION_TEXT ") in %s\n", installed(""));
@@ -50,5 +52,7 @@ int info_command(int argc, char **argv)
     printf("Back end:     %s\n", rosehip_device_choice());
     for (int i = 0; i < count; i++)
         print_device(i);
+    putchar('\n');
+    diagnose(string_after(rosehip_device_choice(), "nvidia"));
     return 0;
 }

@@ -14,7 +14,7 @@ static const struct command {
     {"test", test_command, "Build and run GPU tests"},
     {"check", check_command, "Run a program, and find its memory errors and races"},
     {"trace", trace_command, "Run a program, and write a timeline of its calls and kernels"},
-    {"info", info_command, "Show the device that programs will get"},
+    {"info", info_command, "Show the device that programs will get, and what this machine lacks"},
     {"cache", cache_command, "Show, clear or fill the kernel cache"},
     {"explain", explain_command, "Show the lines of kernels that became slow code"},
 };

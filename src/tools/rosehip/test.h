@@ -45,4 +45,7 @@ void test_report(const struct test_job *job, const struct test_result *result);
 
 void test_write_junit(const char *path, const struct test_job *jobs, size_t count);
 
+/* Adds what a Catch2 file is built with. */
+void test_add_catch(const struct test_job *job, struct strings *arguments);
+
 #endif

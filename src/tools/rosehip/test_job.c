@@ -57,13 +57,16 @@ static struct outcome run(const struct workspace *space, const struct strings *c
                           const char *folder, double time_limit)
 {
     struct text output = {0};
+    struct strings in_folder = {0};
+    if (folder) /* posix_spawn cannot do this before glibc 2.29 */
+        STRINGS_ADD(&in_folder, "/bin/sh", "-c", "cd -- \"$0\" && exec \"$@\"", folder);
+    strings_add_all(&in_folder, command);
     struct timespec start, end;
     const char *ledger = getenv("ROSEHIP_CHECK") ? ledger_create() : NULL;
     clock_gettime(CLOCK_MONOTONIC, &start);
     struct process_result result =
-        scratch_run((struct process){.argv = command->items,
+        scratch_run((struct process){.argv = in_folder.items,
                                      .environment = ledger ? ledger_environment(ledger) : NULL,
-                                     .folder = folder,
                                      .input = "",
                                      .output = &output,
                                      .errors = &output,
@@ -203,7 +206,7 @@ static struct strings catch_arguments(const struct workspace *space)
                     formatted("%s/hipTestMain/hip_test_context.cc", tree),
                     formatted("%s/hipTestMain/hip_test_features.cc", tree));
     else
-        STRINGS_ADD(&arguments, "-idirafter", "=/usr/include/catch2", "-lCatch2WithMain");
+        test_add_catch(space->job, &arguments);
     return arguments;
 }
 

@@ -4,13 +4,14 @@ The names are strings in Clang's library. Clang itself says which chips have eac
 parameters are, and which must be constants. The others come from memory, so that no call is folded.
 """
 
+import os
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-CLANG = "clang-22"
+CLANG = f"{os.environ['LLVM_HOME']}/bin/clang-{os.environ['LLVM_VERSION']}"
 PREFIX = "__builtin_amdgcn_"
 INTEGER = r"(unsigned )?(_Bool|char|short|int|long|long long)"
 

@@ -2,7 +2,7 @@
 
 #include "base/compile.h"
 #include "base/file.h"
-#include "base/prefix.h"
+#include "base/kit.h"
 #include "base/process.h"
 #include "compiler/cpu/target/families.h"
 #include "compiler/cpu/target/options.h"
@@ -98,8 +98,8 @@ static void write_library(struct unit *unit, const char *path)
 
     /* Old CPUs and odd types need libm's fma and libgcc's conversions. */
     static const char *const libraries[] = {"libm.so.6", "libgcc_s.so.1", "libc.so.6"};
-    const char *argv[12] = {SYSTEM_LINKER, "-shared", "--threads=1", "--eh-frame-hdr",
-                            "/dev/stdin",  "-o",      path};
+    const char *argv[12] = {kit_linker(), "-shared", "--threads=1", "--eh-frame-hdr",
+                            "/dev/stdin", "-o",      path};
     size_t count = 7;
     bool needed = has_undefined_symbols(unit, object);
     for (size_t i = 0; needed && i < COUNT_OF(libraries); i++)
@@ -112,7 +112,8 @@ static void write_library(struct unit *unit, const char *path)
         if (process_was_disturbed(result))
             fputs(COMPILER_DISTURBED, stdout);
         process_describe(result, &reason);
-        fail_at(NULL, "%s %s", SYSTEM_LINKER, text_string(&reason));
+        fail_at(NULL, "%s %s%s", argv[0], text_string(&reason),
+                result.end == PROCESS_NOT_STARTED ? " (" KIT_CURE ")" : "");
     }
 }
 

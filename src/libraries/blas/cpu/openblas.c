@@ -47,9 +47,7 @@ static bool find_functions(struct engine *engine)
 }
 
 static struct engine engine = {
-    .name = "OpenBLAS",
-    .files = {"libopenblas.so.0"},
-    .source = "the Debian package libopenblas0, or conda-forge's libopenblas",
+    .id = ENGINE_OPENBLAS,
     .symbols = (const char *const[]){FUNCTIONS(ENGINE_SYMBOL) NULL},
     .functions = &openblas,
     .set_up = find_functions,

@@ -71,9 +71,7 @@ static struct {
 } lt;
 
 static struct engine engine = {
-    .name = "cuBLASLt",
-    .files = {"libcublasLt.so.13", "libcublasLt.so.12"},
-    .source = "the CUDA toolkit, or conda-forge's libcublas",
+    .id = ENGINE_CUBLASLT,
     .symbols = (const char *const[]){FUNCTIONS(ENGINE_SYMBOL) NULL},
     .functions = &lt,
 };

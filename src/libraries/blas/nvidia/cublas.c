@@ -17,9 +17,7 @@ static struct {
 } cublas;
 
 static struct engine engine = {
-    .name = "cuBLAS",
-    .files = {"libcublas.so.13", "libcublas.so.12"},
-    .source = "the CUDA toolkit, or conda-forge's libcublas",
+    .id = ENGINE_CUBLAS,
     .symbols = (const char *const[]){FUNCTIONS(ENGINE_SYMBOL) NULL},
     .functions = &cublas,
 };
