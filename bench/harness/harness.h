@@ -2,20 +2,24 @@
 // and defines workload(), which makes arrays, measures a kernel and verifies the outputs.
 // Those of gpu-workloads/ are built only as HIP and CUDA, so they may call the runtime themselves.
 //
-//   PROGRAM [--gpu] [--turns=N]
+//   PROGRAM [--gpu|--counted] [--turns=N]
 //
 // prints the median time, its unit and the milliseconds of the first launch, or exits with 1 if a
 // result is wrong. --gpu chooses the larger sizes. With --turns the program stops itself before its
 // first launch, before each of N timed turns and after the last, so that others can take theirs.
+// --counted chooses the smallest sizes, and makes one run, between two marks for an emulator.
 #ifndef ROSEHIP_BENCH_HARNESS_H
 #define ROSEHIP_BENCH_HARNESS_H
 
 #include "arrays.h"
+#include "mark.h"
 
 #include <csignal>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 inline struct {
-    bool on_gpu = false, takes_turns = false;
+    bool on_gpu = false, is_counted = false, takes_turns = false;
     int turns = 3;
 } options;
 
@@ -24,8 +28,10 @@ inline struct {
     bool per_step, verified;
 } outcome;
 
-inline int scaled(int for_cpu, int for_gpu)
+inline int scaled(int for_cpu, int for_gpu, int for_counting = 0)
 {
+    if (options.is_counted && for_counting)
+        return for_counting;
     return options.on_gpu ? for_gpu : for_cpu;
 }
 
@@ -38,6 +44,13 @@ inline void await_turn()
 {
     if (options.takes_turns)
         raise(SIGSTOP);
+}
+
+// One counter looks for the name, and the other for the system call.
+extern "C" [[gnu::noinline]] inline void counting_mark()
+{
+    if (options.is_counted)
+        syscall(SYS_getpid, COUNTING_MARK);
 }
 
 // A run is `steps` calls of step(), and then a wait. The outputs get their first contents back
@@ -56,13 +69,15 @@ void time_runs(int runs_a_turn, int steps, Step step, Array<T> &...outputs)
     outcome.first_launch = run(1);
     run(steps / 10); // warms up
 
-    std::vector<double> times(options.turns * runs_a_turn);
+    std::vector<double> times(options.is_counted ? 1 : options.turns * runs_a_turn);
     for (size_t i = 0; i < times.size(); i++) {
         if (i % runs_a_turn == 0)
             await_turn();
         if (i + 1 == times.size())
             (outputs.to_device(), ...);
+        counting_mark();
         times[i] = run(steps) / steps;
+        counting_mark();
     }
     await_turn();
     (outputs.to_host(), ...);
@@ -117,10 +132,12 @@ int main(int argc, char **argv) // NOLINT(misc-definitions-in-headers): a worklo
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--gpu") == 0)
             options.on_gpu = true;
+        else if (strcmp(argv[i], "--counted") == 0)
+            options.is_counted = true;
         else if (sscanf(argv[i], "--turns=%d", &options.turns) == 1 && options.turns > 0)
             options.takes_turns = true;
         else
-            fail("the options are --gpu and --turns=N; neither is argument", i);
+            fail("the options are --gpu, --counted and --turns=N; none is argument", i);
     }
     workload();
     CHECK(outcome.verified);

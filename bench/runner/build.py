@@ -16,8 +16,12 @@ Recipe = Callable[[Path], Command]  # a workload's compiler and flags
 NATIVE: Command = [CLANG, "-march=native", "-ffp-contract=fast"]
 
 
+def fixed(command: Command) -> Recipe:
+    return lambda _: command
+
+
 def hip(archs: str) -> Recipe:
-    return lambda _: [HIPCC, f"--offload-arch={archs}"]
+    return fixed([HIPCC, f"--offload-arch={archs}"])
 
 
 def cuda(nvcc: Path, arch: str) -> Recipe:

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int n = scaled(4'000'003, 128'000'003);
+    const int n = scaled(4'000'003, 128'000'003, 50'003);
     const float rate = 0.02f, volatility = 0.3f;
     auto spot = random_floats(n, 5, 30), strike = random_floats(n, 1, 100);
     auto years = random_floats(n, 0.25f, 10);

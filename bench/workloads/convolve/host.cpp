@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int width = scaled(1500, 12000), height = scaled(1100, 9000), radius = 2, side = 5;
+    const int width = scaled(1500, 12000), height = scaled(1100, 9000, 44), radius = 2, side = 5;
     const int pixels = width * height, taps = side * side;
     auto in = random_floats(pixels, 0, 1), weights = random_floats(taps, -1, 1);
     auto out = poisoned<float>(pixels);

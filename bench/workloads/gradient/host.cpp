@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int rows = scaled(2500, 12100), columns = scaled(2300, 11900);
+    const int rows = scaled(2500, 12100, 100), columns = scaled(2300, 11900);
     auto in = random_floats(rows * columns, 0, 1), out = random_floats(rows * columns, 3, 4);
     const std::vector<float> before = out.host;
     const dim3 block(16, 16), grid(ceil_div(rows, 16), ceil_div(columns, 16));

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int n = scaled(8'000'003, 1'000'000'003);
+    const int n = scaled(8'000'003, 1'000'000'003, 400'003);
     auto in = random_integers<unsigned char>(n, 256);
     auto bins = random_integers<unsigned>(256, 1000); // added to, so random rather than poisoned
     std::vector<unsigned> want = bins.host;

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int nx = scaled(200, 600), ny = scaled(100, 500), nz = scaled(90, 400),
+    const int nx = scaled(200, 600), ny = scaled(100, 500, 20), nz = scaled(90, 400, 10),
               count = nx * ny * nz;
     auto in = generate(count, [] { return double(random_float(0, 1)); });
     auto out = poisoned<double>(count);

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int size = scaled(800, 16000), limit = 256;
+    const int size = scaled(800, 16000, 200), limit = 256;
     const float step = 2.5f / size;
     auto out = poisoned<int>(size * size);
     const dim3 block(16, 16), grid(ceil_div(size, 16), ceil_div(size, 16));

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int n = scaled(624, 4000);
+    const int n = scaled(624, 4000, 144);
     auto a = random_integers<int>(n * n, 100), b = random_integers<int>(n * n, 100);
     auto c = poisoned<int>(n * n);
     const dim3 block(16, 16), grid(ceil_div(n, 16), ceil_div(n, 16));

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int n = scaled(624, 4000);
+    const int n = scaled(624, 4000, 144);
     auto a = random_floats(n * n, -1, 1), b = random_floats(n * n, -1, 1),
          c = poisoned<float>(n * n);
     const dim3 block(16, 16), grid(n / 16, n / 16);

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int rows = scaled(10'007, 400'007), columns = 301;
+    const int rows = scaled(10'007, 400'007, 1'007), columns = 301;
     auto matrix = random_floats(rows * columns, -1, 1), in = random_floats(columns, -1, 1);
     auto out = poisoned<float>(rows);
     measure(KERNEL(matvec, ceil_div(rows, 256), 256, out.device, matrix.device, in.device, rows,

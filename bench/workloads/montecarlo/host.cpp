@@ -22,7 +22,7 @@ static int walk(unsigned state, float thickness, int particles)
 
 void workload()
 {
-    const int blocks = scaled(128, 16'384), threads = blocks * 256, particles = 16;
+    const int blocks = scaled(128, 16'384, 4), threads = blocks * 256, particles = 16;
     const float thickness = 3;
     auto seeds = random_integers<unsigned>(threads, 1u << 31);
     auto escaped = poisoned<int>(threads), total = random_integers<int>(1, 1);

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int n = 256 * scaled(24, 528);
+    const int n = 256 * scaled(24, 528, 3);
     const float softening = 0.01f;
     auto bodies = generate(n, [&] {
         const float x = random_float(-1, 1), y = random_float(-1, 1), z = random_float(-1, 1);

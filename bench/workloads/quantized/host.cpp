@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int rows = scaled(8192, 131'072), words = 512;
+    const int rows = scaled(8192, 131'072, 128), words = 512;
     const auto random_word = [] { return int(random_bits()); };
     auto weights = generate(size_t(rows) * words, random_word);
     auto in = generate(size_t(2) * words, random_word);

@@ -4,7 +4,7 @@
 
 void workload()
 {
-    const int rows = scaled(8192, 131'072), blocks = 128, shorts = 9, words = 9;
+    const int rows = scaled(8192, 131'072, 128), blocks = 128, shorts = 9, words = 9;
     auto matrix = generate(size_t(rows) * blocks * shorts, [] { return uint16_t(random_bits()); });
     int made = 0;
     auto in = generate(size_t(blocks) * words, [&] {

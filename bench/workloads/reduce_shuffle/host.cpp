@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int n = scaled(6'000'003, 256'000'003), blocks = ceil_div(n, 256);
+    const int n = scaled(6'000'003, 256'000'003, 200'003), blocks = ceil_div(n, 256);
     auto in = random_floats(n, 0, 1), sums = poisoned<float>(blocks);
     measure(KERNEL(reduce_shuffle, blocks, 256, sums.device, in.device, n), sums);
     verify(sums, [&](int block) {

@@ -3,7 +3,7 @@
 
 void workload()
 {
-    const int launches = repeats(5'000);
+    const int launches = repeats(scaled(5'000, 5'000, 200));
     auto counts = random_integers<int>(64, 1000);
     const std::vector<int> before = counts.host;
     const auto launch = KERNEL(tick, 1, 64, counts.device);

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int n = scaled(4'000'003, 256'000'003);
+    const int n = scaled(4'000'003, 256'000'003, 100'003);
     auto in = random_integers<int>(n, 1000), out = poisoned<int>(n);
     measure(KERNEL(scan, ceil_div(n, 256), 256, out.device, in.device, n), out);
     verify(out, [&](int i) {

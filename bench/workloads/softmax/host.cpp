@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int rows = scaled(4000, 200'000), columns = 1000, count = rows * columns;
+    const int rows = scaled(4000, 200'000, 64), columns = 1000, count = rows * columns;
     auto in = random_floats(count, -4, 4), out = poisoned<float>(count);
     measure(KERNEL(softmax, rows, 128, out.device, in.device, columns), out);
     std::vector<double> sums(rows);

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int rows = scaled(300'007, 16'000'007), band = 2000;
+    const int rows = scaled(300'007, 16'000'007, 10'007), band = 2000;
     int total = 0;
     auto starts = generate(rows + 1, [&] { return total += 4 + random_below(13); });
     int row = 0, at = 0;

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const int width = scaled(3100, 16100), height = scaled(2900, 15900);
+    const int width = scaled(3100, 16100), height = scaled(2900, 15900, 68);
     auto in = random_floats(width * height, 0, 1), out = poisoned<float>(width * height);
     const dim3 block(16, 16), grid(ceil_div(width, 16), ceil_div(height, 16));
     measure(KERNEL(stencil2d, grid, block, out.device, in.device, width, height), out);

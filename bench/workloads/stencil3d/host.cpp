@@ -2,7 +2,8 @@
 
 void workload()
 {
-    const int nx = scaled(250, 700), ny = scaled(200, 600), nz = scaled(150, 500), plane = nx * ny;
+    const int nx = scaled(250, 700), ny = scaled(200, 600, 40), nz = scaled(150, 500, 22),
+              plane = nx * ny;
     auto in = random_floats(plane * nz, 0, 1), out = random_floats(plane * nz, 2, 3);
     const std::vector<float> before = out.host;
     const dim3 block(8, 8, 4), grid(ceil_div(nx, 8), ceil_div(ny, 8), ceil_div(nz, 4));

@@ -2,7 +2,7 @@
 
 void workload()
 {
-    const long width = scaled(1500, 12000), height = scaled(1100, 9000);
+    const long width = scaled(1500, 12000), height = scaled(1100, 9000, 76);
     auto in = generate(width * height, [] { return double(random_float(0, 1)); });
     auto out = generate(width * height, [] { return -1.0; });
     const int blocks = ceil_div(int((width - 2) * (height - 2)), 256);

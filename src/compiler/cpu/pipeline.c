@@ -116,6 +116,11 @@ static bool lacks_mask_registers(const struct unit *unit)
     return !options_of(unit)->target.has_mask_registers;
 }
 
+static bool imitates_masks(const struct unit *unit)
+{
+    return options_of(unit)->target.imitates_masks;
+}
+
 static bool target_provides(const struct unit *unit, const char *name)
 {
     const struct target *target = &options_of(unit)->target;
@@ -212,6 +217,8 @@ static const struct pass finishing[] = {
 
 static const struct pass lowering[] = {
     {"compute-halves-as-floats", .change = compute_halves_as_floats, .wanted = lacks_halves},
+    {"imitate-masked-accesses", .may_change = imitate_masked_accesses,
+     .llvm = "function(early-cse)", .wanted = imitates_masks},
     {"widen-masks", .change = widen_masks, .llvm = "function(instsimplify,adce)",
      .wanted = lacks_mask_registers},
     END_OF_PASSES,

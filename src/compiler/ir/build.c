@@ -332,6 +332,16 @@ LLVMValueRef build_loop_end(struct unit *unit, struct counted_loop loop, LLVMVal
     return branch;
 }
 
+void expect_branch(struct unit *unit, LLVMValueRef branch, bool likely)
+{
+    LLVMContextRef context = unit->context;
+    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", 14),
+                                 LLVMValueAsMetadata(const_int(unit, 32, likely ? 100 : 1)),
+                                 LLVMValueAsMetadata(const_int(unit, 32, likely ? 1 : 100))};
+    LLVMSetMetadata(branch, metadata_kind(branch, "prof"),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, weights, 3)));
+}
+
 /* `setting` may be NULL. */
 static void hint_loop(struct unit *unit, LLVMValueRef branch, const char *name,
                       LLVMValueRef setting)

@@ -99,6 +99,8 @@ struct counted_loop {
 struct counted_loop build_loop(struct unit *unit, LLVMValueRef first);
 /* Returns the branch that closes the loop. */
 LLVMValueRef build_loop_end(struct unit *unit, struct counted_loop loop, LLVMValueRef end);
+/* Says which way a conditional branch nearly always goes. */
+void expect_branch(struct unit *unit, LLVMValueRef branch, bool likely);
 /* Stops LLVM from unrolling the loop that `branch` closes. */
 void keep_rolled(struct unit *unit, LLVMValueRef branch);
 /* Has LLVM write that loop out, if it can count the turns. */

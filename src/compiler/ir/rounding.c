@@ -66,6 +66,12 @@ LLVMValueRef build_extreme(struct unit *unit, struct extreme extreme, LLVMValueR
         type = type_like(type, LLVMFloatTypeInContext(unit->context));
     LLVMValueRef of_ties = LLVMBuildFPCast(builder, is_known_number(b) ? b : a, type, "");
     LLVMValueRef rival = LLVMBuildFPCast(builder, is_known_number(b) ? a : b, type, "");
+    if (extreme.is_instruction) {
+        const char *name = extreme.wins == LLVMRealOLT ? "llvm.minimumnum" : "llvm.maximumnum";
+        return LLVMBuildFPCast(builder,
+                               build_intrinsic(unit, name, TYPES(type), VALUES(rival, of_ties)),
+                               LLVMTypeOf(a), "");
+    }
     LLVMValueRef wins = LLVMBuildFCmp(builder, extreme.wins, rival, of_ties, "");
     LLVMValueRef result = LLVMBuildSelect(builder, wins, rival, of_ties, "");
     if (!is_known_number(of_ties) && !extreme.has_no_nans) {

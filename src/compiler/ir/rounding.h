@@ -17,6 +17,7 @@ struct extreme {
     LLVMRealPredicate wins; /* LLVMRealOLT for the lesser, LLVMRealOGT for the greater */
     bool has_no_nans;
     bool computes_halves; /* else they are compared as floats */
+    bool is_instruction;  /* the CPU has one that takes -0 for less than 0, as the chip does */
 };
 
 /* llvm.minnum or llvm.maxnum, which may return either of two zeros. This settles which, and costs

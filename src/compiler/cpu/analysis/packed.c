@@ -90,7 +90,8 @@ LLVMValueRef build_packed_operation(struct unit *unit, int number, const LLVMVal
     bool is_least = !strcmp(operation.intrinsic, "llvm.minnum");
     if (is_least || !strcmp(operation.intrinsic, "llvm.maxnum")) {
         struct extreme extreme = {.wins = is_least ? LLVMRealOLT : LLVMRealOGT,
-                                  .computes_halves = options_of(unit)->target.computes_halves};
+                                  .computes_halves = options_of(unit)->target.computes_halves,
+                                  .is_instruction = options_of(unit)->target.has_extremes};
         return build_extreme(unit, extreme, operands[0], operands[1]);
     }
     LLVMValueRef arguments[MOST_PACKED_OPERANDS];

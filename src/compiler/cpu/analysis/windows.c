@@ -1,8 +1,5 @@
 #include "compiler/cpu/analysis/windows.h"
 
-/* So many bytes lie on two pages at most: that of the first and that of the last. */
-enum { SMALLEST_PAGE = 4096 };
-
 struct extent {
     int64_t start, end;
 };

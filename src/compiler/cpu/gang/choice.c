@@ -13,12 +13,7 @@ struct choice choice_begin(struct widener *w, LLVMValueRef condition)
 
 void choice_expect(struct widener *w, const struct choice *choice, bool likely)
 {
-    LLVMContextRef context = w->unit->context;
-    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", 14),
-                                 LLVMValueAsMetadata(const_int(w->unit, 32, likely ? 100 : 1)),
-                                 LLVMValueAsMetadata(const_int(w->unit, 32, likely ? 1 : 100))};
-    LLVMSetMetadata(choice->branch, metadata_kind(choice->branch, "prof"),
-                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, weights, 3)));
+    expect_branch(w->unit, choice->branch, likely);
 }
 
 void choice_narrow(struct widener *w, const struct choice *choice, LLVMValueRef condition)

@@ -81,10 +81,24 @@ LLVMValueRef mask_bits(struct widener *w, const struct mask *mask)
     return bits;
 }
 
+/* Each active lane counts as -1. */
+static LLVMValueRef add_up_lanes(struct widener *w, const struct mask *mask)
+{
+    LLVMTypeRef type = vector_type(w, int_type(w->unit, 32));
+    LLVMValueRef sums = LLVMConstNull(type);
+    FOR_PARTS (p, w)
+        sums =
+            LLVMBuildAdd(w->builder, LLVMBuildSExt(w->builder, mask->part[p], type, ""), sums, "");
+    return build_intrinsic(w->unit, "llvm.vector.reduce.add", TYPES(type), VALUES(sums));
+}
+
 LLVMValueRef mask_exceeds(struct widener *w, const struct mask *mask, unsigned lanes)
 {
     if (!lanes)
         return mask_any(w, mask);
+    if (w->plan->target->reads_whole_masks)
+        return LLVMBuildICmp(w->builder, LLVMIntSLT, add_up_lanes(w, mask),
+                             const_int(w->unit, 32, -(int64_t)lanes), "");
     LLVMValueRef count = build_intrinsic(w->unit, "llvm.ctpop", TYPES(int_type(w->unit, 64)),
                                          VALUES(mask_bits(w, mask)));
     return LLVMBuildICmp(w->builder, LLVMIntUGT, count, const_int(w->unit, 64, lanes), "");

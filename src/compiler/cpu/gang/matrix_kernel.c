@@ -14,7 +14,8 @@
 #include <llvm-c/Target.h>
 
 /* Eight vectors keep two multipliers busy, and leave registers for the factors. */
-enum { TILE_VECTORS = 8, TILE_SLOTS = 4, TILE_PARTS = 2, UNROLLED_DEPTH = 8, SHORT_BITS = 16 };
+enum { TILE_VECTORS = 8, TILE_SLOTS = 4, TILE_PARTS = 2, UNROLLED_DEPTH = 8 };
+enum { SHORT_BITS = 16, WORD_BITS = 32, WORD_BYTES = 4 };
 
 struct kernel {
     struct widener *w;
@@ -23,7 +24,7 @@ struct kernel {
     struct matrix_form form;
     LLVMTypeRef vector; /* of sums */
     unsigned slots;     /* of sums */
-    unsigned packed;    /* the numbers in each element of a panel: 1, or 2 shorts */
+    unsigned packed;    /* the numbers in each element of a panel: 1, 2 shorts or 4 bytes */
     LLVMValueRef panels[INPUT_COUNT];
 
     /* The tile in hand. */
@@ -72,12 +73,19 @@ static LLVMValueRef build_load(struct kernel *k, LLVMTypeRef type, LLVMValueRef 
 static LLVMValueRef build_panel_vector(struct kernel *k, const struct matrix_layout *layout,
                                        const LLVMValueRef *words, unsigned slot)
 {
-    LLVMValueRef first = build_number(k->unit, layout->type, words, slot);
     if (k->packed == 1)
-        return first;
-    LLVMValueRef second = build_number(k->unit, layout->type, words, slot + 1);
-    return LLVMBuildOr(k->unit->builder, build_by(k->unit, first, LLVMAnd, UINT16_MAX),
-                       build_by(k->unit, second, LLVMShl, SHORT_BITS), "");
+        return build_number(k->unit, layout->type, words, slot);
+    unsigned bits = WORD_BITS / k->packed;
+    if (number_bits(layout->type) == bits)
+        return words[slot / k->packed];
+    LLVMValueRef word = LLVMConstNull(LLVMTypeOf(words[0]));
+    for (unsigned i = 0; i < k->packed; i++) {
+        LLVMValueRef field = build_number(k->unit, layout->type, words, slot + i);
+        field = build_by(k->unit, field, LLVMAnd, (1 << bits) - 1);
+        word = LLVMBuildOr(k->unit->builder, build_by(k->unit, field, LLVMShl, (int64_t)i * bits),
+                           word, "");
+    }
+    return word;
 }
 
 /* Of B, the four numbers that a quad of sums wants become neighbours. */
@@ -232,6 +240,15 @@ static LLVMValueRef build_partners(struct kernel *k, unsigned slot, unsigned par
                         further / SPARSE_KEPT * SPARSE_GROUP);
 }
 
+static LLVMValueRef build_dot(struct kernel *k, LLVMValueRef a, LLVMValueRef b)
+{
+    const struct target *target = k->w->plan->target;
+    if (k->packed < WORD_BYTES)
+        return target->dot_shorts(k->unit, a, b);
+    return target->dot_any_bytes(k->unit, (struct factor){a, k->form.a != NUMBER_U8},
+                                 (struct factor){b, k->form.b != NUMBER_U8});
+}
+
 static void add_row_of_products(struct kernel *k, LLVMValueRef depth, unsigned further)
 {
     struct unit *unit = k->unit;
@@ -243,7 +260,7 @@ static void add_row_of_products(struct kernel *k, LLVMValueRef depth, unsigned f
         if (k->packed == 1)
             sum = build_product_step(unit, k->form.a, sum, a, b);
         else
-            sum = LLVMBuildAdd(unit->builder, sum, k->w->plan->target->dot_shorts(unit, a, b), "");
+            sum = LLVMBuildAdd(unit->builder, sum, build_dot(k, a, b), "");
         LLVMBuildStore(unit->builder, sum, k->running[slot][part]);
     }
 }
@@ -374,8 +391,8 @@ static void build_body(struct kernel *k)
 LLVMValueRef build_matrix_kernel(struct widener *w, struct matrix_form form)
 {
     struct unit *unit = w->unit;
-    bool takes_pairs = is_whole_number(form.a) && number_bits(form.a) < SHORT_BITS &&
-                       form.kind == KIND_DENSE && w->plan->target->dot_shorts;
+    bool packs = is_whole_number(form.a) && number_bits(form.a) < SHORT_BITS &&
+                 form.kind == KIND_DENSE && w->plan->target->dot_shorts;
     struct kernel k = {.w = w,
                        .unit = unit,
                        .function = build_function(
@@ -384,7 +401,9 @@ LLVMValueRef build_matrix_kernel(struct widener *w, struct matrix_form form)
                        .form = form,
                        .vector = vector_type(w, working_type(unit, form.a)),
                        .slots = matrix_sum_slots(form),
-                       .packed = takes_pairs ? 2 : 1};
+                       .packed = !packs                           ? 1
+                                 : w->plan->target->dot_any_bytes ? WORD_BYTES
+                                                                  : 2};
     add_attribute(k.function, LLVMAttributeFunctionIndex, "noinline", 0);
     add_attribute(k.function, LLVMAttributeFunctionIndex, "willreturn", 0);
     add_attribute(k.function, LLVMAttributeFunctionIndex, "memory", ARGUMENT_MEMORY_ONLY);

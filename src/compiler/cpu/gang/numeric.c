@@ -17,6 +17,27 @@ static LLVMValueRef truncate_and_repair(struct widener *w, LLVMValueRef real, LL
     return LLVMBuildAnd(builder, result, LLVMBuildSExt(builder, is_number, type, ""), "");
 }
 
+/* LLVM would go lane by lane where the integers are narrower than a double. */
+static LLVMValueRef convert_and_clamp(struct widener *w, LLVMValueRef real, LLVMTypeRef type,
+                                      bool is_signed)
+{
+    struct unit *unit = w->unit;
+    unsigned bits = LLVMGetIntTypeWidth(scalar_type(type));
+    unsigned own_bits = bits > 32 ? 64 : type_bits(unit, scalar_type(LLVMTypeOf(real)));
+    LLVMTypeRef own = type_like(type, int_type(unit, own_bits));
+    LLVMValueRef result = build_intrinsic(unit, is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat",
+                                          TYPES(own, LLVMTypeOf(real)), VALUES(real));
+    if (bits == own_bits)
+        return result;
+    int64_t most = (int64_t)(UINT64_MAX >> (64 - bits + is_signed));
+    result = build_intrinsic(unit, is_signed ? "llvm.smin" : "llvm.umin", TYPES(own),
+                             VALUES(result, int_like(own, most)));
+    if (is_signed)
+        result =
+            build_intrinsic(unit, "llvm.smax", TYPES(own), VALUES(result, int_like(own, ~most)));
+    return LLVMBuildTrunc(w->builder, result, type, "");
+}
+
 LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, LLVMTypeRef type,
                                          bool is_signed)
 {
@@ -27,6 +48,8 @@ LLVMValueRef build_saturating_conversion(struct widener *w, LLVMValueRef real, L
     if (LLVMGetTypeKind(scalar_type(LLVMTypeOf(real))) != LLVMDoubleTypeKind)
         real = LLVMBuildFPCast(builder, real,
                                type_like(type, LLVMFloatTypeInContext(w->unit->context)), "");
+    if (w->plan->target->saturates)
+        return convert_and_clamp(w, real, type, is_signed);
     if (w->plan->target->truncate && is_signed && bits == 32 &&
         LLVMGetTypeKind(scalar_type(LLVMTypeOf(real))) == LLVMFloatTypeKind &&
         LLVMGetVectorSize(type) >= FEWEST_HOOK_LANES)
@@ -84,7 +107,10 @@ LLVMValueRef build_reciprocal_root(struct widener *w, LLVMValueRef x)
     LLVMBuilderRef builder = w->builder;
     LLVMTypeRef type = LLVMTypeOf(x);
     const struct target *target = w->plan->target;
-    if (!target->estimates_finely || LLVMGetTypeKind(scalar_type(type)) != LLVMFloatTypeKind)
+    bool is_float = LLVMGetTypeKind(scalar_type(type)) == LLVMFloatTypeKind;
+    if (target->reciprocal_root && is_float)
+        return target->reciprocal_root(unit, x);
+    if (!target->estimates_finely || !is_float)
         return LLVMBuildFDiv(builder, real_like(type, 1),
                              build_intrinsic(unit, "llvm.sqrt", TYPES(type), VALUES(x)), "");
     if (!is_vector(type))

@@ -129,7 +129,9 @@ static LLVMValueRef build_cast(struct widener *w, LLVMValueRef cast, LLVMValueRe
         return LLVMBuildIntCast2(w->builder, number_of_short_pointer(w, value, space_of(operand)),
                                  type, false, "");
     if (opcode == LLVMFPTrunc && LLVMGetTypeKind(scalar_type(type)) == LLVMBFloatTypeKind)
-        return build_bfloat(w->unit, value, type);
+        return w->plan->target->rounds_bfloats
+                   ? LLVMBuildFPTrunc(w->builder, build_odd_float(w->unit, value), type, "")
+                   : build_bfloat(w->unit, value, type);
     if ((opcode == LLVMSIToFP || opcode == LLVMUIToFP) && is_vector(type) &&
         !w->plan->target->converts_longs && LLVMTypeOf(operand) == int_type(w->unit, 64) &&
         LLVMGetTypeKind(scalar_type(type)) == LLVMDoubleTypeKind)

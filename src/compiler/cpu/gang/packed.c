@@ -129,6 +129,10 @@ static LLVMValueRef dot_bytes(struct widener *w, LLVMValueRef call, const LLVMVa
                                    !calls_primitive(call, PRIMITIVE_DOT_UNSIGNED)};
     for (unsigned i = 0; i < 2; i++)
         small[i] = has_small_bytes(LLVMGetOperand(call, i));
+    if (target->dot_any_bytes) /* like signs cost least */
+        return target->dot_any_bytes(
+            w->unit, (struct factor){operands[0], is_signed[small[0]]},
+            (struct factor){operands[1], is_signed[small[0] || !small[1]]});
     for (unsigned i = 0; i < 2; i++) {
         bool fits = small[i] || (!is_signed[i] && target->dots_all_bytes);
         if (fits && (is_signed[!i] || small[!i]))

@@ -28,6 +28,8 @@ void define_bfloat_rounding(struct unit *unit);
 void compute_halves_as_floats(struct unit *unit);
 /* For the same: a loop carries packed pairs of halves in two short vectors. */
 bool split_half_phis(struct unit *unit);
+/* For a target with no masked accesses. */
+bool imitate_masked_accesses(struct unit *unit);
 /* For a target with no mask registers. */
 void widen_masks(struct unit *unit);
 

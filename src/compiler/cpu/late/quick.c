@@ -36,7 +36,8 @@ static bool is_spelled_out(const struct unit *unit, LLVMValueRef call)
     if (!stores && !calls(call, "llvm.masked.load"))
         return false;
     LLVMTypeRef element = scalar_type(LLVMTypeOf(stores ? LLVMGetOperand(call, 0) : call));
-    return !target->smallest_masked || type_bits(unit, element) < 8 * target->smallest_masked;
+    return target->imitates_masks || !target->smallest_masked ||
+           type_bits(unit, element) < 8 * target->smallest_masked;
 }
 
 static bool is_large(const struct unit *unit)

@@ -1,8 +1,10 @@
 /* Without mask registers a mask is a vector of whole lanes, but LLVM packs a vector of i1 into
  * 16-bit elements wherever it leaves a block, and unpacks it again at each use. This last pass does
- * all mask logic in 32-bit lanes, and tests their sign bits next to each use. */
+ * all mask logic in 32-bit lanes, and tests their sign bits next to each use. Where the CPU reads
+ * every bit of a lane, late/whole_masks.c saves those tests. */
 #include "compiler/cpu/late/late.h"
 
+#include "compiler/cpu/late/whole_masks.h"
 #include "compiler/cpu/target/options.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
@@ -114,12 +116,17 @@ static void rewrite_uses(struct masks *masks, LLVMValueRef user)
     }
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++) {
         LLVMValueRef mask = LLVMGetOperand(user, i);
-        if (LLVMTypeOf(mask) != masks->narrow || !LLVMIsAInstruction(mask) ||
-            (!is_logic(masks, mask) &&
-             LLVMGetInstructionParent(mask) == LLVMGetInstructionParent(user)))
+        if (LLVMTypeOf(mask) != masks->narrow || !LLVMIsAInstruction(mask))
+            continue;
+        bool is_whole = options_of(masks->unit)->target.reads_whole_masks;
+        bool is_at_hand = !is_logic(masks, mask) &&
+                          LLVMGetInstructionParent(mask) == LLVMGetInstructionParent(user);
+        if (is_at_hand && !(is_whole && takes_bits))
             continue;
         LLVMValueRef wide = widen(masks, mask);
         build_before(masks->unit, user);
+        if (is_whole && i == 0 && use_whole_mask(masks->unit, user, wide))
+            return;
         LLVMSetOperand(
             user, i,
             LLVMBuildICmp(masks->unit->builder, LLVMIntSLT, wide, LLVMConstNull(masks->wide), ""));

@@ -63,6 +63,8 @@ LLVMValueRef access_scalars(struct widener *w, LLVMValueRef instruction,
                             const struct address *address, int64_t bytes, unsigned part);
 
 /* gather.c */
+/* What a masked load gives them: whatever costs least. */
+LLVMValueRef inactive_lanes(const struct widener *w, LLVMTypeRef type);
 LLVMValueRef access_pointers(struct widener *w, LLVMValueRef instruction, LLVMValueRef pointers,
                              unsigned part);
 /* The same in the least code, however slow. */

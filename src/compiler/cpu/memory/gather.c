@@ -32,8 +32,11 @@ static LLVMValueRef lane_loop_function(struct widener *w, LLVMTypeRef type, bool
     free(name);
     LLVMValueRef pointers = LLVMBuildAlloca(builder, vector_type(w, pointer), "");
     LLVMValueRef values = LLVMBuildAlloca(builder, type, "");
-    LLVMBuildStore(builder, LLVMGetParam(function, 0), pointers);
-    LLVMBuildStore(builder, LLVMGetParam(function, 2), values);
+    LLVMSetAlignment(pointers, FRAME_ALIGNMENT);
+    LLVMSetAlignment(values, FRAME_ALIGNMENT);
+    LLVMSetAlignment(LLVMBuildStore(builder, LLVMGetParam(function, 0), pointers), FRAME_ALIGNMENT);
+    LLVMSetAlignment(LLVMBuildStore(builder, LLVMGetParam(function, 2), values), FRAME_ALIGNMENT);
+    LLVMSetFunctionCallConv(function, w->plan->target->helper_convention);
     struct choice some =
         choice_begin(w, LLVMBuildIsNotNull(builder, LLVMGetParam(function, 1), ""));
     struct counted_loop loop = build_loop(unit, LLVMGetParam(function, 1));
@@ -46,7 +49,9 @@ static LLVMValueRef lane_loop_function(struct widener *w, LLVMTypeRef type, bool
     LLVMSetAlignment(LLVMBuildStore(builder, value, stores ? there : here), 1);
     end_bit_loop(w, loop, NULL);
     choice_end(w, &some, NULL, NULL, 0);
-    LLVMBuildRet(builder, stores ? LLVMGetPoison(type) : LLVMBuildLoad2(builder, type, values, ""));
+    LLVMValueRef loaded = LLVMBuildLoad2(builder, type, values, "");
+    LLVMSetAlignment(loaded, FRAME_ALIGNMENT);
+    LLVMBuildRet(builder, stores ? LLVMGetPoison(type) : loaded);
     move_back(w, position);
     return function;
 }
@@ -56,8 +61,10 @@ static LLVMValueRef call_lane_loop(struct widener *w, LLVMValueRef pointers, LLV
 {
     LLVMValueRef bits = LLVMBuildBitCast(w->builder, mask, int_type(w->unit, w->plan->lanes), "");
     bits = LLVMBuildZExt(w->builder, bits, int_type(w->unit, 32), "");
-    return build_call_to(w->unit, lane_loop_function(w, LLVMTypeOf(vector), stores),
-                         VALUES(pointers, bits, vector));
+    LLVMValueRef call = build_call_to(w->unit, lane_loop_function(w, LLVMTypeOf(vector), stores),
+                                      VALUES(pointers, bits, vector));
+    LLVMSetInstructionCallConv(call, w->plan->target->helper_convention);
+    return call;
 }
 
 static uint64_t element_size(const struct widener *w, LLVMTypeRef type)
@@ -65,11 +72,16 @@ static uint64_t element_size(const struct widener *w, LLVMTypeRef type)
     return LLVMStoreSizeOfType(w->plan->layout, LLVMGetElementType(type));
 }
 
+LLVMValueRef inactive_lanes(const struct widener *w, LLVMTypeRef type)
+{
+    return w->plan->target->imitates_masks ? LLVMGetUndef(type) : LLVMConstNull(type);
+}
+
 static LLVMValueRef gather_natively(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
                                     LLVMValueRef mask)
 {
     return build_intrinsic(w->unit, "llvm.masked.gather", TYPES(type, LLVMTypeOf(pointers)),
-                           VALUES(pointers, mask, LLVMConstNull(type)));
+                           VALUES(pointers, mask, inactive_lanes(w, type)));
 }
 
 /* Takes out of each word the element that starts `within` bytes into it. */
@@ -104,6 +116,8 @@ static LLVMValueRef gather_from_words(struct widener *w, LLVMTypeRef type, LLVMV
 static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueRef pointers,
                                  LLVMValueRef mask)
 {
+    if (w->plan->target->imitates_masks)
+        return gather_natively(w, type, pointers, mask);
     if (!w->plan->target->gathers)
         return call_lane_loop(w, pointers, mask, LLVMConstNull(type), false);
     if (element_size(w, type) < 4)
@@ -113,7 +127,8 @@ static LLVMValueRef build_gather(struct widener *w, LLVMTypeRef type, LLVMValueR
 
 void build_scatter(struct widener *w, LLVMValueRef vector, LLVMValueRef pointers, LLVMValueRef mask)
 {
-    if (element_size(w, LLVMTypeOf(vector)) < 4 || !w->plan->target->scatters)
+    const struct target *target = w->plan->target;
+    if (!target->imitates_masks && (element_size(w, LLVMTypeOf(vector)) < 4 || !target->scatters))
         call_lane_loop(w, pointers, mask, vector, true);
     else
         build_intrinsic(w->unit, "llvm.masked.scatter",

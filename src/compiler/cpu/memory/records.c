@@ -27,8 +27,8 @@ enum { QUAD = 4 };
 static bool moves_by_quads(const struct access *access)
 {
     const struct plan *plan = access->w->plan;
-    return plan->target->permuted == 1 && access->size == sizeof(int32_t) &&
-           access->record->width % QUAD == 0;
+    return (plan->target->permuted == 1 || plan->target->sorted_fields) &&
+           access->size == sizeof(int32_t) && access->record->width % QUAD == 0;
 }
 
 /* In each quad, interleaves the lower or upper halves of `a` and `b`, `run` elements at a time. */
@@ -107,12 +107,13 @@ LLVMValueRef record_extract(const struct access *access, LLVMValueRef whole, uns
     int64_t indices[MOST_FIELDS * MAX_LANES] = {0};
     unsigned field = access->record->fields[member];
     unsigned width = access->record->width;
-    if (moves_by_quads(access)) {
+    bool is_sorted = width <= w->plan->target->sorted_fields;
+    if (!is_sorted && moves_by_quads(access)) {
         whole = extract_by_quads(access, whole, field);
         width = 1;
     }
     for (unsigned step; width > 1; width /= step, field /= step) {
-        step = width % 2 ? width : 2;
+        step = width % 2 || is_sorted ? width : 2;
         unsigned count = width / step * w->plan->lanes;
         for (unsigned i = 0; i < count; i++)
             indices[i] = i * step + field % step;
@@ -134,6 +135,14 @@ static LLVMValueRef interleave(struct widener *w, const LLVMValueRef *fields, un
         LLVMValueRef even = interleave(w, fields, 2 * step, count / 2);
         return shuffle_pair(w, even, interleave(w, fields + step, 2 * step, count / 2), indices,
                             length);
+    }
+    if (count > 1 && count < w->plan->target->sorted_fields) { /* in the form that LLVM looks for */
+        LLVMValueRef padded[] = {fields[0], fields[step], fields[2 * (size_t)step],
+                                 LLVMGetPoison(LLVMTypeOf(fields[0]))};
+        for (unsigned i = 0; i < length; i++)
+            indices[i] = i % count * w->plan->lanes + i / count;
+        LLVMValueRef first = concatenate(w, padded, 2);
+        return shuffle_pair(w, first, concatenate(w, padded + 2, 2), indices, length);
     }
     LLVMValueRef whole = NULL;
     for (unsigned field = 0; field < count; field++) {

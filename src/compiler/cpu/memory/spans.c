@@ -161,7 +161,7 @@ static LLVMValueRef stored_span(const struct access *access, const struct span *
  * Without mask registers, a masked store costs more than finding that out. */
 static bool masks_mark_edges(const struct plan *plan)
 {
-    return !plan->target->has_mask_registers &&
+    return !plan->target->has_mask_registers && !plan->target->imitates_masks &&
            (runs_in_strips(plan->options) || plan->gangs_in_turn);
 }
 
@@ -210,7 +210,7 @@ static LLVMValueRef access_span(const struct access *access, LLVMValueRef start,
     if (value)
         return build_masked_store(w, value, start, mask);
     return build_intrinsic(w->unit, "llvm.masked.load", TYPES(type, pointer),
-                           VALUES(start, mask, LLVMConstNull(type)));
+                           VALUES(start, mask, inactive_lanes(w, type)));
 }
 
 static void sort_loaded(const struct access *access, const struct span *span, LLVMValueRef whole,

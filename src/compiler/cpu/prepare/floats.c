@@ -127,7 +127,8 @@ static void settle_extreme(struct unit *unit, LLVMValueRef call, LLVMRealPredica
 {
     struct extreme extreme = {.wins = wins,
                               .has_no_nans = has_flag(call, LLVMFastMathNoNaNs),
-                              .computes_halves = options_of(unit)->target.computes_halves};
+                              .computes_halves = options_of(unit)->target.computes_halves,
+                              .is_instruction = options_of(unit)->target.has_extremes};
     replace_instruction(
         call, build_extreme(unit, extreme, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)));
 }
@@ -137,6 +138,9 @@ static LLVMValueRef estimate_reciprocal_root(struct unit *unit, LLVMValueRef x)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef type = LLVMTypeOf(x);
+    if (options_of(unit)->target.reciprocal_root)
+        return build_intrinsic(unit, primitive_name(PRIMITIVE_RECIPROCAL_ROOT), TYPES(type),
+                               VALUES(x));
     LLVMValueRef guess =
         build_const_call(unit, primitive_name(PRIMITIVE_ROOT_ESTIMATE), type, VALUES(x));
     LLVMValueRef root = LLVMBuildFNeg(builder, LLVMBuildFMul(builder, x, guess, ""), "");
@@ -148,8 +152,8 @@ static bool may_estimate(const struct unit *unit, LLVMValueRef quotient)
 {
     const struct target *target = &options_of(unit)->target;
     LLVMValueRef divisor = LLVMGetOperand(quotient, 1);
-    return target->estimate_reciprocal_root && target->fuses_products &&
-           LLVMGetTypeKind(LLVMTypeOf(quotient)) == LLVMFloatTypeKind &&
+    return (target->estimate_reciprocal_root || target->reciprocal_root) &&
+           target->fuses_products && LLVMGetTypeKind(LLVMTypeOf(quotient)) == LLVMFloatTypeKind &&
            calls(divisor, "llvm.sqrt") && has_flag(divisor, LLVMFastMathApproxFunc) &&
            has_flag(quotient, LLVMFastMathNoInfs);
 }

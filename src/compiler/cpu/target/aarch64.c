@@ -3,12 +3,13 @@
 
 #include "base/machine/machine.h"
 #include "base/text.h"
+#include "compiler/cpu/target/neon.h"
 #include "compiler/ir/inspect.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
 
-enum feature { LSE, LSE2, RCPC, HALVES, DOTS, MIXED_DOTS, FEATURE_COUNT };
+enum feature { LSE, LSE2, RCPC, HALVES, DOTS, MIXED_DOTS, BFLOATS, FEATURE_COUNT };
 
 /* LLVM is told these one by one, and takes no others from a CPU's name. */
 static const struct {
@@ -17,12 +18,13 @@ static const struct {
 } features[FEATURE_COUNT] = {
     [LSE] = {"lse", 0, 8},          [LSE2] = {"lse2", 0, 25},    [RCPC] = {"rcpc", 0, 15},
     [HALVES] = {"fullfp16", 0, 10}, [DOTS] = {"dotprod", 0, 20}, [MIXED_DOTS] = {"i8mm", 1, 13},
+    [BFLOATS] = {"bf16", 1, 14},
 };
 
 enum {
     LIKE_N1 = 1 << LSE | 1 << RCPC | 1 << HALVES | 1 << DOTS,
     LIKE_M1 = LIKE_N1 | 1 << LSE2,
-    LIKE_V1 = LIKE_M1 | 1 << MIXED_DOTS,
+    LIKE_V1 = LIKE_M1 | 1 << MIXED_DOTS | 1 << BFLOATS,
 };
 
 static const struct model {
@@ -79,12 +81,47 @@ static const char *feature_list(unsigned present)
     return list;
 }
 
+/* A vector of 8 lanes is two of the 32 registers. */
+static const struct target neon = {
+    .cpu = "generic",
+    .lanes = 8,
+    .registers = 16,
+    .splits_vectors = true,
+    .smallest_masked = 1,
+    .permuted = 2,
+    .sorted_fields = 4,
+    .reads_whole_masks = true,
+    .imitates_masks = true,
+    .slow_masked_stores = true,
+    .converts_longs = true,
+    .saturates = true,
+    .has_extremes = true,
+    .fuses_products = true,
+    .has_flush_mode = true,
+    .helper_convention = LLVMPreserveAllCallConv,
+    .costs = {COSTS_OF_8, .largest_table = 4, .gathered_lane = 1.5},
+    .permute = neon_permute,
+    .reciprocal_root = neon_reciprocal_root,
+    .dot_shorts = neon_dot_shorts,
+    .pick_bytes = neon_pick_bytes,
+};
+
+static bool has(struct model model, enum feature feature)
+{
+    return model.features >> feature & 1;
+}
+
 static struct target choose(const char *cpu)
 {
     struct model model = cpu ? named_model(cpu) : host_model();
-    struct target target = generic_8;
+    struct target target = neon;
     target.features = feature_list(model.features);
-    target.fuses_products = true;
+    target.tuning = model.tuning;
+    target.computes_halves = has(model, HALVES);
+    target.rounds_bfloats = has(model, BFLOATS);
+    target.dot_any_bytes = !has(model, DOTS)        ? neon_multiply_bytes
+                           : has(model, MIXED_DOTS) ? neon_dot_all_bytes
+                                                    : neon_dot_like_bytes;
     return target;
 }
 

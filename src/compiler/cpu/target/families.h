@@ -22,11 +22,18 @@ struct family {
     bool keeps_order; /* of all accesses but a store and a later load, as other threads see them */
     const char *usual_cpu;      /* what "native" means on a machine of another family */
     const char *least_features; /* for the generic targets */
+    /* To go on from a breakpoint, gdb 13 runs a copy of the instruction elsewhere. On x86-64 it
+     * gets a vector operand wrong if its address is relative to the code. The large model has none.
+     */
+    LLVMCodeModel model_for_breakpoints;
     /* For a named CPU, or this machine's if that is NULL. Reports a name that it does not know. */
     struct target (*choose)(const char *cpu);
     void (*start_llvm)(void);
 };
 extern const struct family x86_family, aarch64_family;
+
+/* Whether that is plain to see. */
+bool is_same_in_all_lanes(LLVMValueRef vector);
 
 /* The one that asks nothing of the CPU. */
 extern const struct target generic_8;

@@ -3,6 +3,16 @@
 
 #include "compiler/ir/build.h"
 
+bool is_same_in_all_lanes(LLVMValueRef vector)
+{
+    bool same = LLVMIsAShuffleVectorInst(vector) || LLVMIsAConstantDataVector(vector);
+    for (unsigned i = 0; same && i < LLVMGetVectorSize(LLVMTypeOf(vector)); i++)
+        same = LLVMIsConstant(vector)
+                   ? LLVMGetAggregateElement(vector, i) == LLVMGetAggregateElement(vector, 0)
+                   : LLVMGetMaskValue(vector, i) == 0;
+    return same;
+}
+
 static LLVMValueRef permute_elements(struct unit *unit, const LLVMValueRef *table, unsigned count,
                                      LLVMValueRef indices)
 {

@@ -30,11 +30,12 @@ static void create_machine(struct unit *unit, LLVMCodeGenOptLevel level)
     options->target.family->start_llvm();
     if (LLVMGetTargetFromTriple(triple, &family, &message))
         fail_at(NULL, "this LLVM cannot make code for %s", triple);
-    /* To go on from a breakpoint, gdb 13 runs a copy of the instruction elsewhere, and gets a
-     * vector operand wrong if its address is relative to the code. The large model has none. */
-    LLVMCodeModel model = options->breakpoints ? LLVMCodeModelLarge : LLVMCodeModelDefault;
+    LLVMCodeModel model =
+        options->breakpoints ? options->target.family->model_for_breakpoints : LLVMCodeModelDefault;
     unit->machine = LLVMCreateTargetMachine(family, triple, options->target.cpu,
                                             options->target.features, level, LLVMRelocPIC, model);
+    /* AArch64's lowest level would use it, and start each function again that has a long vector. */
+    LLVMSetTargetMachineGlobalISel(unit->machine, false);
 }
 
 void target_adopt(struct unit *unit)
@@ -44,20 +45,29 @@ void target_adopt(struct unit *unit)
     LLVMSetModuleDataLayout(unit->module, LLVMCreateTargetDataLayout(unit->machine));
 }
 
-void target_tune_functions(struct unit *unit)
+void target_tune_function(struct unit *unit, LLVMValueRef function)
 {
     enum { ASYNCHRONOUS_TABLES = 2 };
     const struct target *target = &options_of(unit)->target;
-    FOR_FUNCTIONS (function, unit->module) {
-        if (LLVMIsDeclaration(function))
-            continue;
-        add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", ASYNCHRONOUS_TABLES);
-        /* LLVM does not align a frame for its spills, and half of them would span cache lines. */
+    add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", ASYNCHRONOUS_TABLES);
+    /* LLVM does not align a frame for its spills, and half of them would span cache lines. */
+    if (!target->splits_vectors)
         add_attribute(function, LLVMAttributeFunctionIndex, "alignstack",
                       target->lanes * sizeof(int32_t));
-        if (target->tune_function)
-            target->tune_function(function);
-    }
+    /* LLVM 22 would do that in a register which the convention promises to keep. */
+    if (LLVMGetFunctionCallConv(function) == LLVMPreserveAllCallConv)
+        LLVMAddTargetDependentFunctionAttr(function, "no-realign-stack", "");
+    if (target->tuning)
+        LLVMAddTargetDependentFunctionAttr(function, "tune-cpu", target->tuning);
+    if (target->tune_function)
+        target->tune_function(function);
+}
+
+void target_tune_functions(struct unit *unit)
+{
+    FOR_FUNCTIONS (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            target_tune_function(unit, function);
 }
 
 static const char *system_library(struct unit *unit, const char *name)

@@ -8,6 +8,7 @@
 void target_adopt(struct unit *unit);
 /* Gives each function unwind tables, and what else the target's code generator needs. */
 void target_tune_functions(struct unit *unit);
+void target_tune_function(struct unit *unit, LLVMValueRef function);
 void target_write_library(struct unit *unit, const char *path);
 
 #endif

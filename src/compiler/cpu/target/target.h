@@ -8,6 +8,12 @@
 
 enum { MAX_LANES = 16, FEWEST_HOOK_LANES = 8, CACHE_LINE = 64 };
 
+/* So many bytes lie on two pages at most: that of the first and that of the last. */
+enum { SMALLEST_PAGE = 4096 };
+
+/* What every frame has without further work. */
+enum { FRAME_ALIGNMENT = 16 };
+
 /* The bytes that the chip moves at once, where they are aligned. */
 enum { WIDEST_ACCESS = 16 };
 
@@ -25,17 +31,32 @@ struct costs {
 };
 enum { MOST_TABLE_VECTORS = 4 };
 
+/* Words of four bytes each. */
+struct factor {
+    LLVMValueRef words;
+    bool is_signed;
+};
+typedef LLVMValueRef byte_dot(struct unit *unit, struct factor a, struct factor b);
+
 struct target {
     const struct family *family;
     const char *cpu, *features; /* as LLVM names them */
+    const char *tuning;         /* the CPU that code is scheduled for, if it is another */
 
     unsigned lanes;           /* 32-bit elements in a vector: 8 or 16 */
     unsigned registers;       /* for vectors */
+    bool splits_vectors;      /* each of those is two narrower ones */
     unsigned smallest_masked; /* bytes of the smallest element in a masked access; 0 for none */
     unsigned permuted;        /* the most vectors that `permute` takes at once: 1 or 2 */
+    unsigned sorted_fields;   /* the most that one instruction sorts as it loads records */
     bool has_mask_registers;  /* a mask costs nothing; otherwise it is a vector of whole lanes */
+    bool reads_whole_masks;   /* every bit of such a lane counts, and not only its sign */
+    bool imitates_masks;      /* late/imitation.c makes all masked accesses, gathers and scatters */
     bool gathers, scatters;   /* elements of 4 and 8 bytes */
     bool converts_longs;      /* between vectors of 64-bit integers and of doubles */
+    bool saturates;           /* as it converts vectors to integers, and gives 0 for NaN */
+    bool has_extremes;        /* a minimum and a maximum that pass over NaN */
+    bool rounds_bfloats;      /* from floats, and keeps denormals */
     bool fuses_products;      /* with sums, in one instruction for floats and for doubles */
     bool computes_halves;     /* arithmetic on them, not only conversions */
     bool slow_masked_stores;  /* one takes longer than a plain store for every other element */
@@ -44,6 +65,7 @@ struct target {
     bool moves_vectors_whole; /* no other thread sees half of an aligned move of 16 bytes */
     bool orders_weakly;       /* other threads may see loads, or stores, out of their order */
     bool has_flush_mode; /* float_state_flush works, and does so for floats and doubles alike */
+    LLVMCallConv helper_convention; /* for calls on rare paths, which should spill little */
     struct costs costs;
 
     /* The hooks take vectors of `lanes` elements, or of 8. Each but the first may be NULL. */
@@ -53,6 +75,8 @@ struct target {
                             LLVMValueRef indices);
     /* 1 / sqrt(x) of floats, good to 11 bits or more, and exact for zero and infinity. */
     LLVMValueRef (*estimate_reciprocal_root)(struct unit *unit, LLVMValueRef x);
+    /* The same to 1 ULP, also of a scalar. A target with this one needs no estimate. */
+    LLVMValueRef (*reciprocal_root)(struct unit *unit, LLVMValueRef x);
     /* x * 2^n of floats, for a whole n. */
     LLVMValueRef (*scale)(struct unit *unit, LLVMValueRef x, LLVMValueRef n);
     /* Floats as 32-bit integers, rounded toward zero. Gives the least integer for NaN, and for what
@@ -64,6 +88,8 @@ struct target {
     LLVMValueRef (*pick_bytes)(struct unit *unit, LLVMValueRef high, LLVMValueRef low,
                                LLVMValueRef selectors);
     LLVMValueRef (*dot_bytes)(struct unit *unit, LLVMValueRef a, LLVMValueRef b);
+    /* In place of the third, for any bytes. */
+    byte_dot *dot_any_bytes;
     /* Waits for the stores that bypassed the cache. Without this hook, none does. */
     void (*drain_stores)(struct unit *unit);
     /* Adds the attributes that the code generator needs. */

@@ -105,16 +105,6 @@ static LLVMValueRef dot_bytes_vnni(struct unit *unit, LLVMValueRef a, LLVMValueR
     return build_intrinsic(unit, name, NONE, VALUES(zero, bytes, as_integers(unit, b, 8)));
 }
 
-static bool is_same_in_all_lanes(LLVMValueRef vector)
-{
-    bool same = LLVMIsAShuffleVectorInst(vector) || LLVMIsAConstantDataVector(vector);
-    for (unsigned i = 0; same && i < lanes_of(vector); i++)
-        same = LLVMIsConstant(vector)
-                   ? LLVMGetAggregateElement(vector, i) == LLVMGetAggregateElement(vector, 0)
-                   : LLVMGetMaskValue(vector, i) == 0;
-    return same;
-}
-
 /* pshufb chooses among the bytes of four lanes. A table that all lanes share fits in two of those.
  */
 static LLVMValueRef pick_bytes(struct unit *unit, LLVMValueRef high, LLVMValueRef low,
@@ -284,6 +274,7 @@ const struct family x86_family = {
     .keeps_order = true,
     .usual_cpu = "x86-64-v3",
     .least_features = LEAST_FEATURES,
+    .model_for_breakpoints = LLVMCodeModelLarge,
     .choose = choose,
     .start_llvm = start_llvm,
 };
