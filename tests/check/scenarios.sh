@@ -10,7 +10,7 @@ done
 run_all "$HERE"/inputs/matrices.hip -O2 --offload-arch=gfx942
 run_all "$HERE"/inputs/matrices.hip -O0 -g --offload-arch=gfx1201
 # The host's own accesses are trapped with protection keys.
-if grep -qw ospke /proc/cpuinfo; then
+if [[ $FAMILY == x86_64 ]] && grep -qw ospke /proc/cpuinfo; then
     run_all "$HERE"/inputs/host_races.hip -O2 --offload-arch=gfx1030
     run_all "$HERE"/inputs/host_races.hip -O0 -g --offload-arch=gfx90a
 fi

@@ -6,14 +6,14 @@
 source=$HERE/inputs/shapes.hip
 "$HIPCC" --genco --save-temps "$source" -o "the kernels.co"
 export ROSEHIP_CPU=native
-[[ $(uname -m) != x86_64 ]] || ROSEHIP_CPU=x86-64-v4
+[[ $FAMILY != x86_64 ]] || ROSEHIP_CPU=x86-64-v4
 
 explain() { "$HIP_PATH/bin/rosehip" explain --kernel="$1" "the kernels.co"; }
 
 # Prints the optimised vector code of a kernel.
 code() {
     ROSEHIP_DUMP=. "$HIP_PATH/lib/rosehip/rosehip-kc" cpu --kernel="$1" --block="${2:-256,1,1}" \
-        --cpu=$ROSEHIP_CPU -o kernel.so shapes-*.bc > /dev/null
+        --family="$FAMILY" --cpu=$ROSEHIP_CPU -o kernel.so shapes-*.bc > /dev/null
     cat "$1".*-optimize.ll
 }
 

@@ -9,12 +9,12 @@ prints PASS ./grown
 prints PASS env ROSEHIP_STRATEGY=segments ROSEHIP_CHECK=all ./grown small
 
 cpu=native
-[[ $(uname -m) != x86_64 ]] || cpu=x86-64-v3
+[[ $FAMILY != x86_64 ]] || cpu=x86-64-v3
 
 # Sets `total` and `longest` to the bytes of a kernel's machine code, and of its longest function.
 measure() {
-    "$HIP_PATH/lib/rosehip/rosehip-kc" cpu --kernel="$1" --block=256,1,1 --cpu=$cpu --strategy=vectors \
-        --check="${2:-0}" -o kernel.so grown-*.bc > /dev/null
+    "$HIP_PATH/lib/rosehip/rosehip-kc" cpu --kernel="$1" --block=256,1,1 --family="$FAMILY" --cpu=$cpu \
+        --strategy=vectors --check="${2:-0}" -o kernel.so grown-*.bc > /dev/null
     read -r total longest < <(nm -S -t d kernel.so |
         awk '$3 == "t" { all += $2; if ($2 + 0 > most) most = $2 + 0 } END { print all, most }')
 }

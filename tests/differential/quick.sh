@@ -11,7 +11,7 @@ strategies=$(grep -c ^STRATEGY "$SOURCE_ROOT/src/abi/strategies.def")
 "${tester[@]}" --seed=507 --count=1 --tiers  # LLVM's lowest level crashes on it
 "${tester[@]}" --seed=3152 --count=1 --tiers # it rotates by counts that turn out constant
 ROSEHIP_CPU=generic-16 "${tester[@]}" --seed=150 --count=20
-if [[ $(uname -m) == x86_64 ]]; then
+if [[ $FAMILY == x86_64 ]]; then
     ROSEHIP_CPU=x86-64-v2 "${tester[@]}" --seed=175 --count=10
     if grep -qw avx2 /proc/cpuinfo; then
         ROSEHIP_CPU=x86-64-v3 "${tester[@]}" --seed=195 --count=10

@@ -3,7 +3,6 @@
 # shellcheck source=tests/support/check.sh
 . "$SOURCE_ROOT/tests/support/check.sh"
 export LC_ALL=C LD_LIBRARY_PATH=$HIP_PATH/lib
-[[ $(uname -m) == x86_64 ]] || exit 77 # the stored host code is for x86-64
 
 # still_has LIST: standard input holds every name of the list
 still_has() {
@@ -37,6 +36,10 @@ run_all() {
     for program in linked from_archive old_with_new from_static_library; do
         prints $((1000 + 10 * $1)) ./$program
     done
+}
+
+# load_all WAVE_SIZE
+load_all() {
     prints $((3000 + 10 * $1)) ../load module.co
     prints $((3000 + 10 * $1)) ../load caller.co callee.co
 }
@@ -48,8 +51,12 @@ for archive in "$HERE"/releases/*.tar.xz; do
     cd "$(mktemp -d -p .)"
     tar -xf "$archive"
     names_remain
-    link_old_objects
-    ROSEHIP_ARCH=gfx1030 run_all 32
-    ROSEHIP_ARCH=gfx90a run_all 64
+    ROSEHIP_ARCH=gfx1030 load_all 32
+    ROSEHIP_ARCH=gfx90a load_all 64
+    if [[ $FAMILY == x86_64 ]]; then # the stored host code is, but code objects suit any host
+        link_old_objects
+        ROSEHIP_ARCH=gfx1030 run_all 32
+        ROSEHIP_ARCH=gfx90a run_all 64
+    fi
     cd ..
 done

@@ -28,7 +28,7 @@ END
 steps=$(grep -aEo '\<(tex\.2d|bra|maxnreg 32)\>' known.co | xargs)
 [[ $steps == 'maxnreg 32'*'tex.2d tex.2d tex.2d'* ]] || fail "the kernel has $steps"
 
-[[ $(uname -m) == x86_64 ]] || exit 0 # the stored host code is for x86-64
+[[ $FAMILY == x86_64 ]] || exit 0 # the stored host code is for x86-64
 for archive in "$SOURCE_ROOT"/tests/formats/releases/*.tar.xz; do
     tar -xf "$archive" program
     grep -aq '^\.target sm_' program || fail "$archive holds no PTX"

@@ -3,10 +3,11 @@
 . "$SOURCE_ROOT/tests/support/check.sh"
 
 cp "$HERE/inputs/answer.hip" answer.HIP
-host=(-march=native -Ofast -g -gsplit-dwarf -fstack-protector-all -fstack-clash-protection -ftrapv
+host=(-Ofast -g -gsplit-dwarf -fstack-protector-all -fstack-clash-protection -ftrapv
     -fzero-call-used-regs=used-gpr -fpatchable-function-entry=2 -frounding-math -fopenmp-simd
     -fsanitize=undefined -fno-gpu-sanitize -ffunction-sections -fPIE -pie -D_FORTIFY_SOURCE=2)
-[[ $(uname -m) != x86_64 ]] || host+=(-fcf-protection -mfpmath=sse -mtls-dialect=gnu2)
+[[ -n $EMULATED ]] || host+=(-march=native) # Clang would ask another CPU than the program's
+[[ $FAMILY != x86_64 ]] || host+=(-fcf-protection -mfpmath=sse -mtls-dialect=gnu2)
 "$HIPCC" -Werror "${host[@]}" -mllvm -amdgpu-of-another-version=1 \
     -Xclang -fallow-half-arguments-and-returns \
     -Xarch_host -DVALUE=5 -Xarch_device -fsanitize=address -Xarch_gfx1030 -DVALUE=3 \

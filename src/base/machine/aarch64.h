@@ -7,6 +7,17 @@ struct context {
 };
 
 #define FOR_EACH_VECTOR_WIDTH
+#define MACHINE_ALWAYS_FUSES 1
+
+/* The device's own value of std::hardware_destructive_interference_size would move fields. A device
+ * pass reads the host's functions too, where it must take __fp16 as an argument, and cannot take
+ * SVE's types at all: so libraries are not told of SVE, and use NEON. */
+#define MACHINE_SOURCE_FLAGS                                                                       \
+    "-U__GCC_DESTRUCTIVE_SIZE -D__GCC_DESTRUCTIVE_SIZE=256 "                                       \
+    "-U__GCC_CONSTRUCTIVE_SIZE -D__GCC_CONSTRUCTIVE_SIZE=64 "                                      \
+    "-Xclang=-fnative-half-arguments-and-returns "                                                 \
+    "-U__ARM_FEATURE_SVE -U__ARM_FEATURE_SVE2 -U__ARM_FEATURE_SVE_BITS -U__ARM_NEON_SVE_BRIDGE "   \
+    "-U__ARM_FEATURE_SME -U__ARM_FEATURE_SME2"
 
 /* On most cores `yield` takes no time at all. This waits about as long as x86's `pause`. */
 static inline void machine_relax(void)

@@ -5,6 +5,8 @@
  *   float_state             what a thread has chosen for its floating-point arithmetic
  *   FOR_EACH_VECTOR_WIDTH   an attribute: the function is built for each width of vector that CPUs
  *                           of the family may have, and the loader chooses
+ *   MACHINE_ALWAYS_FUSES    whether host code can fuse a product and a sum on every CPU of the
+ * family MACHINE_SOURCE_FLAGS    for every pass over HIP or CUDA source, so that the passes agree
  *
  * and the three inline functions below. */
 #ifndef ROSEHIP_BASE_MACHINE_MACHINE_H

@@ -6,6 +6,13 @@ struct context {
     void *stack_pointer;
 };
 
+#define MACHINE_ALWAYS_FUSES 0
+
+/* The device's own value of std::hardware_destructive_interference_size would move fields. */
+#define MACHINE_SOURCE_FLAGS                                                                       \
+    "-U__GCC_DESTRUCTIVE_SIZE -D__GCC_DESTRUCTIVE_SIZE=64 "                                        \
+    "-U__GCC_CONSTRUCTIVE_SIZE -D__GCC_CONSTRUCTIVE_SIZE=64"
+
 /* The loader chooses a clone before ThreadSanitizer is ready for it. */
 #ifdef __SANITIZE_THREAD__
 #define FOR_EACH_VECTOR_WIDTH

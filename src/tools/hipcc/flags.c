@@ -3,6 +3,7 @@
 
 #include "base/arch.h"
 #include "base/bundle.h"
+#include "base/machine/machine.h"
 #include "tools/hipcc/nvcc.h"
 
 /* The starts of flags that instrument, harden or tune the host's machine code. Clang refuses many
@@ -159,12 +160,34 @@ static void add_nvcc_flags(const struct options *options, const struct pass *pas
     soften_warnings(flags, nvcc_mild_warnings, "-Wno-error=");
 }
 
+static bool chooses_contraction(const struct strings *flags)
+{
+    for (size_t i = 0; i < flags->count; i++)
+        if (starts_with_any(flags->items[i],
+                            "-ffp-contract -ffp-model -ffast-math -Ofast -funsafe-math"))
+            return true;
+    return false;
+}
+
+/* HIP programs are written for ROCm's hosts, where char is signed and host code fuses nothing
+ * unless it is built for a newer CPU. nvcc keeps the ways of each host, as NVIDIA's does. */
+static void add_rocm_host_flags(const struct job *job, const struct pass *pass,
+                                struct strings *flags)
+{
+    strings_add(flags, "-fsigned-char");
+    if (MACHINE_ALWAYS_FUSES && pass->side == SIDES_HOST &&
+        !chooses_contraction(&job->options->compile_flags))
+        strings_add(flags, "-ffp-contract=off");
+}
+
 struct strings flags_of_pass(const struct job *job, const struct pass *pass)
 {
     const struct strings *given = &job->options->compile_flags;
     struct strings flags = {0};
     if (!job->options->optimizes && !job->options->as_clang && !job->options->as_nvcc)
         strings_add(&flags, "-O3");
+    if (!job->options->as_nvcc && (pass->arch || !job->options->as_clang))
+        add_rocm_host_flags(job, pass, &flags);
     for (size_t i = 0, count; i < given->count; i += count) {
         const char *const *words = &given->items[i];
         const char *target = string_after(words[0], "-Xarch_");

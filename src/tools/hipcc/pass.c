@@ -4,6 +4,7 @@
 #include "base/arch.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/machine/machine.h"
 #include "base/prefix.h"
 #include "tools/common/scratch.h"
 #include "tools/hipcc/nvcc.h"
@@ -44,6 +45,7 @@ static void add_gpu_flags(const struct job *job, const struct pass *pass, struct
         nvcc_add_source_flags(job->options, pass->arch, command);
     else
         add_hip_flags(pass->arch, command);
+    strings_add_words(command, MACHINE_SOURCE_FLAGS);
     STRINGS_ADD(command, "-nogpulib", "--no-offload-new-driver");
     if (job->options->relocatable)
         strings_add(command, "-fgpu-rdc");

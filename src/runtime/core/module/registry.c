@@ -32,6 +32,7 @@ struct symbol {
     struct program *program;
     struct symbol *next_in_program;
     struct symbol *next_at_address; /* an inline variable or a template may be registered often */
+    char respelt_name[];
 };
 
 /* Open addressing, read without a lock. A slot keeps its address for good, and a table that has
@@ -97,16 +98,38 @@ static bool make_room(void)
     return true;
 }
 
+/* Clang mangles a name for the device with the host's code for __bf16, and Arm has its own. Neither
+ * code is ever substituted, so the rest of the name is the same. */
+#define HOST_BFLOAT16 "u6__bf16"
+#define DEVICE_BFLOAT16 "DF16b"
+
+static struct symbol *copy_symbol(const struct symbol *model)
+{
+    bool differs = model->name && strstr(model->name, HOST_BFLOAT16);
+    struct symbol *symbol = malloc(sizeof *symbol + (differs ? strlen(model->name) + 1 : 0));
+    if (symbol)
+        *symbol = *model;
+    if (!symbol || !differs)
+        return symbol;
+    const char *rest = model->name;
+    char *end = symbol->respelt_name;
+    for (const char *code; (code = strstr(rest, HOST_BFLOAT16));
+         rest = code + strlen(HOST_BFLOAT16))
+        end = stpcpy(mempcpy(end, rest, (size_t)(code - rest)), DEVICE_BFLOAT16);
+    stpcpy(end, rest);
+    symbol->name = symbol->respelt_name;
+    return symbol;
+}
+
 /* A symbol that cannot be added is simply not found later. */
 static void add_symbol(void *binary, struct symbol model)
 {
     struct program *program = binary;
-    struct symbol *symbol = program && model.address ? malloc(sizeof *symbol) : NULL;
+    struct symbol *symbol = program && model.address ? copy_symbol(&model) : NULL;
     if (!symbol)
         return;
     pthread_mutex_lock(&lock);
     if (make_room()) {
-        *symbol = model;
         symbol->program = program;
         symbol->next_in_program = program->symbols;
         program->symbols = symbol;
