@@ -14,6 +14,7 @@ BORROWED = $(patsubst $(BUILD)/%,%,$(BORROWED_AS_IS) $(BORROWED_SOURCES))
 
 # The second make takes them all for old, so what is compiled from one that has changed is removed.
 aarch64-borrowed: all
+	@$(if $(FETCHED_READY),$(error A cross build needs the distribution's LLVM, and $(BUILD) has fetched its own))
 	@for file in $(BORROWED); do \
 		cmp -s $(BUILD)/$$file $(CROSS)/$$file && continue; \
 		case " $(BORROWED_SOURCES) " in *" $(BUILD)/$$file "*) \

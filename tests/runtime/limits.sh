@@ -46,11 +46,12 @@ SLURM_CPUS_ON_NODE=24 prints 24 mocked cores
 SLURM_CPUS_ON_NODE=24 SLURM_STEP_TASKS_PER_NODE='4(x2),3' SLURM_NODEID=2 prints 8 mocked cores
 SLURM_CPUS_ON_NODE=24 OMPI_COMM_WORLD_LOCAL_SIZE=2 prints 12 mocked cores
 
+preload=${EMULATED:+QEMU_SET_ENV=}LD_PRELOAD= # or it would bind qemu before the program starts
 cores=$(./limits cores)
 cpu=$(taskset -cp $$ | grep -o '[0-9]*$')
-prints "$cores" env LD_PRELOAD=libgomp.so.1 OMP_PROC_BIND=true ./limits cores
-prints "$cores" env LD_PRELOAD=libgomp.so.1 OMP_PLACES=threads ./limits cores
-prints 1 taskset -c "$cpu" env LD_PRELOAD=libgomp.so.1 OMP_PROC_BIND=true ./limits cores
+prints "$cores" env "$preload"libgomp.so.1 OMP_PROC_BIND=true ./limits cores
+prints "$cores" env "$preload"libgomp.so.1 OMP_PLACES=threads ./limits cores
+prints 1 taskset -c "$cpu" env "$preload"libgomp.so.1 OMP_PROC_BIND=true ./limits cores
 
 prints 1 env CUDA_VISIBLE_DEVICES=1 ROCR_VISIBLE_DEVICES=1 ./limits devices
 prints 1 env SLURM_JOB_GPUS=2,3 ROCR_VISIBLE_DEVICES=2,3 ./limits devices
