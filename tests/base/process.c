@@ -18,7 +18,7 @@ static void streams_are_kept_apart(void)
     struct text output = {0}, errors = {0};
     memset(input, 'x', SIZE);
     struct process_result result =
-        process_run(&(struct process){SHELL("cat; pwd >&2; exit 3"), .folder = "/", .input = input,
+        process_run(&(struct process){SHELL("cat; echo / >&2; exit 3"), .input = input,
                                       .input_size = SIZE, .output = &output, .errors = &errors});
     CHECK_EQ(result.end, PROCESS_EXITED);
     CHECK_EQ(result.code, 3);
