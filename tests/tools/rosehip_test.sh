@@ -53,3 +53,17 @@ suite = tree.parse("results.xml")
 print(*(len(suite.findall(".//" + tag)) for tag in ("testcase", "failure", "skipped")))'
 empty "$TMPDIR"
 refuses 'no tests were found' "$HIP_PATH/bin/rosehip" test tmp
+
+# A program that is absent, or that the loader refuses, has not asked to be skipped.
+mkdir unloadable
+cat > unloadable/test.cpp << 'EOF'
+/* HIT_START
+ * BUILD_CMD: lacks cc -shared -x c /dev/null -o libgone.so && cc -x c %S/%s -Wl,--no-as-needed -L. -lgone -o lacks
+ * TEST: lacks
+ * TEST: absent
+ * HIT_END
+ */
+int main() {}
+EOF
+refuses '^0 passed, 2 failed$' "$HIP_PATH/bin/rosehip" test unloadable
+holds 'there is no'

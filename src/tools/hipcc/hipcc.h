@@ -64,6 +64,9 @@ void options_parse(struct options *options, int argc, char **argv);
 /* Has Clang take the C++ library of the g++ that the user would get, unless a flag chooses one. */
 void host_compiler_follow(struct options *options);
 
+/* ROCm's hipcc and NVIDIA's nvcc link these unasked. glibc has them in libc from 2.34 on. */
+#define USUAL_LIBRARIES "-lpthread", "-lrt", "-ldl"
+
 /* Whether the word after this one of Clang's flags is its value. */
 bool options_flag_takes_value(const char *flag);
 

@@ -108,6 +108,8 @@ static struct strings link_command(const struct options *options, const struct s
         strings_add(&command, glue);
     if (uses_hip(options) && !options->no_runtime)
         strings_add(&command, "-lamdhip64");
+    if (!options->as_clang && !strings_contain(link_line, "-r"))
+        STRINGS_ADD(&command, USUAL_LIBRARIES);
     if (!strings_contain(link_line, "-r"))
         strings_add(&command, installed(PREFIX_HOST_BUILTINS));
     if (!options->no_runtime)

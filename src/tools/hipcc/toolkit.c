@@ -123,6 +123,7 @@ struct strings toolkit_link_command(const struct options *options, const char *g
     }
     if (glue)
         strings_add(&command, glue);
+    STRINGS_ADD(&command, USUAL_LIBRARIES);
     if (wants_runtime && !options->no_runtime)
         STRINGS_ADD(&command, installed("lib/librosehip.so"), "-Wl,--as-needed", "-lcudadevrt",
                     "-lcudart_static", "-Wl,--no-as-needed");

@@ -14,6 +14,15 @@
 
 enum { STATUS_SKIPPED = 77, HIT_STATUS_SKIPPED = 127 };
 
+/* The loader, too, exits with 127. */
+#define NOT_LOADED "error while loading shared libraries|symbol lookup error|relocation error"
+
+/* Runs a program in the folder $0, which posix_spawn cannot do before glibc 2.29. The shell's own
+ * status for a missing program would be that of a skip. */
+#define RUN_IN_FOLDER                                                                              \
+    "cd -- \"$0\" && { command -v -- \"$1\" > /dev/null && exec \"$@\"; echo \"there is no $1\"; " \
+    "exit 1; }"
+
 struct workspace {
     struct test_job *job;
     const char *source; /* absolute */
@@ -58,8 +67,8 @@ static struct outcome run(const struct workspace *space, const struct strings *c
 {
     struct text output = {0};
     struct strings in_folder = {0};
-    if (folder) /* posix_spawn cannot do this before glibc 2.29 */
-        STRINGS_ADD(&in_folder, "/bin/sh", "-c", "cd -- \"$0\" && exec \"$@\"", folder);
+    if (folder)
+        STRINGS_ADD(&in_folder, "/bin/sh", "-c", RUN_IN_FOLDER, folder);
     strings_add_all(&in_folder, command);
     struct timespec start, end;
     const char *ledger = getenv("ROSEHIP_CHECK") ? ledger_create() : NULL;
@@ -317,7 +326,8 @@ static struct test_result run_directive(const struct workspace *space,
         result.verdict = VERDICT_FAILED;
         result.reason = "it did not print PASSED";
     }
-    skip_if(&result, exited_with(outcome, HIT_STATUS_SKIPPED));
+    skip_if(&result,
+            exited_with(outcome, HIT_STATUS_SKIPPED) && !matches(outcome.output, NOT_LOADED));
     return result;
 }
 
