@@ -30,37 +30,39 @@ __attribute__((constructor)) static void guard_locks(void)
 /* The program, or a shared object. */
 struct library {
     const char *path;           /* empty for the program, and NULL for no library */
-    uintptr_t base, start, end; /* the last two are of its code */
+    uintptr_t base, start, end; /* the last two span its code and data */
 };
 
-static int find_code(struct dl_phdr_info *info, size_t size, void *data)
+static bool holds(const struct library *library, const void *address)
+{
+    return (uintptr_t)address >= library->start && (uintptr_t)address < library->end;
+}
+
+/* The segments are listed in the order of their addresses. */
+static int find_library(struct dl_phdr_info *info, size_t size, void *data)
 {
     (void)size;
-    struct library *library = data;
+    struct library *wanted = data, whole = {.path = info->dlpi_name, .base = info->dlpi_addr};
     for (size_t i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
-        uintptr_t start = info->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && library->start - start < segment->p_memsz) {
-            *library =
-                (struct library){info->dlpi_name, info->dlpi_addr, start, start + segment->p_memsz};
-            return true;
-        }
+        if (segment->p_type != PT_LOAD)
+            continue;
+        whole.start = whole.start ?: whole.base + segment->p_vaddr;
+        whole.end = whole.base + segment->p_vaddr + segment->p_memsz;
     }
-    return false;
+    bool found = holds(&whole, (const void *)wanted->start);
+    if (found)
+        *wanted = whole;
+    return found;
 }
 
 static struct library library_at(const void *address)
 {
     struct library library = {.start = (uintptr_t)address};
     pthread_mutex_lock(&loader_lock);
-    dl_iterate_phdr(find_code, &library);
+    dl_iterate_phdr(find_library, &library);
     pthread_mutex_unlock(&loader_lock);
     return library;
-}
-
-static bool has_code_at(const struct library *library, const void *address)
-{
-    return (uintptr_t)address >= library->start && (uintptr_t)address < library->end;
 }
 
 struct origin origin_capture_in_library(const char *entry_name, const void *inside)
@@ -71,7 +73,7 @@ struct origin origin_capture_in_library(const char *entry_name, const void *insi
     struct origin origin = {.entry_name = entry_name};
     struct library runtime = library_at(frames[0]), library = inside ? library_at(inside) : runtime;
     while (outside < count &&
-           (has_code_at(&runtime, frames[outside]) || has_code_at(&library, frames[outside])))
+           (holds(&runtime, frames[outside]) || holds(&library, frames[outside])))
         outside++;
     for (int i = 0; i < ORIGIN_FRAMES && outside + i < count; i++) {
         origin.entry = frames[outside - 1];
@@ -156,7 +158,7 @@ static void learn_frames(const struct origin *origin, const struct library *libr
     size_t count = 0;
     for (size_t i = 0; i < ORIGIN_FRAMES && origin->callers[i]; i++) {
         const void *address = origin->callers[i];
-        if (!has_code_at(library, address) || map_get(&known, address))
+        if (!holds(library, address) || map_get(&known, address))
             continue;
         frame_list *frames = calloc(1, sizeof *frames);
         check_need(frames && map_put(&known, address, frames));
