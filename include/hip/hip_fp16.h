@@ -3,6 +3,7 @@
 #define ROSEHIP_HIP_FP16_H
 
 #include <hip/hip_vector_types.h>
+#include <rosehip/device/half_type.h>
 
 #ifdef __clang__
 typedef _Float16 _Float16_2 __attribute__((ext_vector_type(2)));

@@ -4,6 +4,7 @@
 
 #include <hip/hip_bfloat16.h>
 #include <hipblaslt/hipblaslt_float8.h>
+#include <rosehip/device/half_type.h>
 
 #include <float.h>
 #include <stdint.h>

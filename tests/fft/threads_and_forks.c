@@ -68,7 +68,8 @@ static void test_forks_while_a_thread_plans(void)
 
 int main(void)
 {
-    test_threads_leave_no_memory();
+    if (!on_emulator()) /* qemu keeps memory for each thread that has ended */
+        test_threads_leave_no_memory();
     test_forks_while_a_thread_plans();
     return check_status();
 }

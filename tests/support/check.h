@@ -71,6 +71,13 @@ static inline int on_simulator(void)
     return getenv("SIMULATOR_SEED") != NULL;
 }
 
+/* Whether qemu-user is running this. */
+static inline int on_emulator(void)
+{
+    const char *emulated = getenv("EMULATED");
+    return emulated && *emulated;
+}
+
 #define CHECK(...) check_that(!!(__VA_ARGS__), __FILE__, __LINE__, "false: %s", #__VA_ARGS__)
 /* CHECK_MSG(condition, format, ...) */
 #define CHECK_MSG(condition, ...) check_that(!!(condition), __FILE__, __LINE__, __VA_ARGS__)

@@ -6,6 +6,7 @@
 #include <hip/hip_runtime_api.h>
 #include <rocblas/internal/rocblas-complex-types.h>
 #include <rocblas/internal/rocblas-export.h>
+#include <rosehip/device/half_type.h>
 
 #include <stdbool.h>
 

@@ -3,6 +3,7 @@
 #ifndef ROSEHIP_DEVICE_HALF_BITS_H
 #define ROSEHIP_DEVICE_HALF_BITS_H
 
+#include <rosehip/device/half_type.h>
 #include <rosehip/device/traits.h>
 
 namespace __rosehip

@@ -116,14 +116,20 @@ static unsigned long offset_in(const struct library *library, const void *addres
     return (uintptr_t)address - 1 - library->base;
 }
 
+/* To another process, the link of an emulated program names the emulator. But only that link
+ * serves once the file has been replaced, or the first thread has left. */
+static char *program_path(void)
+{
+    return realpath("/proc/self/exe", NULL) ?: string_format("/proc/%d/exe", thread_number());
+}
+
 static void ask_addr2line(const struct library *library, const void *const *addresses, size_t count,
                           struct text *answer)
 {
     struct text question = {0}, errors = {0};
     for (size_t i = 0; i < count; i++)
         text_printf(&question, "%#lx\n", offset_in(library, addresses[i]));
-    char *path =
-        *library->path ? strdup(library->path) : string_format("/proc/%d/exe", thread_number());
+    char *path = *library->path ? strdup(library->path) : program_path();
     check_need(path && !question.failed);
     process_run(&(struct process){.argv = (const char *[]){"addr2line", "-afi", "-e", path, NULL},
                                   .input = question.data,
