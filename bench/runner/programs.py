@@ -33,6 +33,8 @@ STEP = """
     __syncthreads();
 """
 
+ENGINES = f"-Wl,-rpath,{PREFIX}/lib/rosehip/kit/lib"  # for programs that load one themselves
+
 
 class Timer:
     """Runs commands in a folder of its own. One that fails raises CalledProcessError."""
@@ -86,10 +88,11 @@ def libraries(settings: Settings) -> Section:
     timer = Timer(settings)
     tables = []
     for name in ("blas", "fft"):
-        timer.run(HIPCC, "-O2", "-xc", BENCH / f"libraries/{name}.c", f"-lhip{name}", "-lamdhip64", "-o", name)
+        timer.run(HIPCC, "-O2", "-xc", BENCH / f"libraries/{name}.c", f"-lhip{name}", "-lamdhip64", ENGINES,
+                  "-o", name)
         tables.append(timer.run(f"./{name}").strip())
     for flags in (["--offload-arch=gfx90a"], ["--offload-arch=gfx1100", "-DWMMA=11"]):
-        timer.run(HIPCC, *flags, BENCH / "libraries/matrix.hip", "-o", "matrix")
+        timer.run(HIPCC, *flags, BENCH / "libraries/matrix.hip", ENGINES, "-o", "matrix")
         tables.append(timer.run("env", "ROSEHIP_TIERS=0", "./matrix").strip())
     return Section(tables)
 

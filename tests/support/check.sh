@@ -42,7 +42,7 @@ build_c() {
     read -ra link_flags <<< "${LDFLAGS:-}"
     "${CC:-cc}" -std=c17 -D_GNU_SOURCE -pthread -I"$SOURCE_ROOT"/{src,tests/support} \
         -I"$HIP_PATH/include" "$@" "${link_flags[@]}" "$HIP_PATH/obj/libbase.a" -L"$HIP_PATH/lib" \
-        -Wl,-rpath,"$HIP_PATH/lib" -lrosehip -lm -ldl -o "$(basename "$1" .c)"
+        -Wl,-rpath,"$RUN_PATH" -lrosehip -lm -ldl -o "$(basename "$1" .c)"
 }
 
 # Makes $KITLESS, a prefix that takes its Clang and its linker from PATH. $LINKER is the real one.

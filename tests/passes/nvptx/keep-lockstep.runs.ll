@@ -6,7 +6,7 @@
 ; RUN:   | sed 's/@llvm.nvvm.read.ptx.sreg.laneid/@warp_lane/' \
 ; RUN:   | sed -E 's/call i32 @llvm.nvvm.read.ptx.sreg.(n?tid).([xyz])\(\)/add i32 0, \1_\2/' \
 ; RUN:   | sed 's/ntid_x/8/; s/ntid_[yz]/1/; s/tid_[xyz]/0/' > code.ll
-; RUN: clang -w -rdynamic code.ll "$SOURCE_ROOT/tests/support/warp.c" -o warp
+; RUN: "$HIP_PATH/bin/amdclang" -w -rdynamic code.ll "$SOURCE_ROOT/tests/support/warp.c" -o warp
 ; RUN: ./warp $(sed -n 's/^define void @\([a-z_]*\)(i32 %lane).*/\1/p' %s) \
 ; RUN:   | FileCheck %s --match-full-lines --implicit-check-not='{{at [0-9]|^barrier$}}'
 

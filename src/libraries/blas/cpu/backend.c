@@ -40,8 +40,8 @@ static void run_matrix_part(const struct call *part)
 {
     if (part->id == GEMM)
         run_gemm(part, call_factors(part));
-    else if (part->id == GEMV)
-        run_gemv(part);
+    else if (part->id == GEMV || part->id == SPR)
+        run_with_steps(part);
     else if (part->id == GEAM)
         run_geam(part);
     else if (part->id == DGMM)

@@ -104,9 +104,15 @@ static bool would_read_too_far(const struct call *call)
     return is_at_risk && is_complex(call->operands[SLOT_X].type) && (x != 1 || y > 1 || y < 0);
 }
 
-void run_gemv(const struct call *problem)
+/* The complex spr of OpenBLAS 0.3.34 starts a backward vector at the wrong element. */
+static bool would_start_wrong(const struct call *call)
 {
-    if (!would_read_too_far(problem)) {
+    return call->id == SPR && is_complex(call->type) && call->operands[SLOT_X].step < 0;
+}
+
+void run_with_steps(const struct call *problem)
+{
+    if (!would_read_too_far(problem) && !would_start_wrong(problem)) {
         openblas_run(problem, problem->type, call_factors(problem));
         return;
     }

@@ -4,7 +4,8 @@
 
 #include "libraries/blas/cpu/openblas.h"
 
-/* vectors.c: level 1, in any types and sizes, and gemv. */
+/* vectors.c: level 1, in any types and sizes, and gemv and spr, whose steps may mislead the engine.
+ */
 
 /* What a reduction has found in a part of a vector. */
 struct partial {
@@ -22,7 +23,7 @@ struct partial run_on_vectors(const struct call *part, int64_t first);
 /* `later` is of the part that follows that of `earlier`. */
 struct partial partial_join(enum routine_id id, struct partial earlier, struct partial later);
 void partial_store(const struct call *problem, struct partial whole);
-void run_gemv(const struct call *problem);
+void run_with_steps(const struct call *problem);
 
 /* product.c: gemm, in any types and sizes. */
 void run_gemm(const struct call *problem, struct factors factors);
