@@ -21,14 +21,15 @@ mock_llvm() { for name in clang ld.lld llvm-config; do mock "$name-$LLVM_VERSION
 refuses "'all' is not one of" install all
 refuses 'there is no g\+\+' install
 mock g++ true
+mock cc 'echo 12'
 refuses 'Put micromamba, mamba or conda in PATH' install
 
 # shellcheck disable=SC2016 # the mocks expand these
 {
-    mock conda 'echo "conda $*" >> "$LOG"; mkdir -p "$5"; exit "${STATUS:-0}"'
+    mock sudo '"$@"'
     mock apt-get 'echo "apt-get $*" >> "$LOG"; [[ $* != *simulate* || $HAS_LLVM == yes ]]'
     mock dpkg-query 'echo "${STATE:-}"'
-    mock sudo '[[ $1 == -n ]] || "$@"'
+    mock later 'echo "conda $*" >> "$LOG"; mkdir -p "$5"; exit "${STATUS:-0}"'
 }
 
 # A distribution that has the packages serves, once.
@@ -40,6 +41,7 @@ STATE=installed install
 did_nothing
 
 # One that lacks them does not. A fetch that fails is tried again, and one that works is kept to.
+mv bin/later bin/conda
 rm bin/*-"$LLVM_VERSION"
 HAS_LLVM=no STATUS=1 refuses Fetching install
 HAS_LLVM=no says Fetching install
@@ -49,3 +51,8 @@ STATE=installed install
 did_nothing
 STATE=installed says 'fetched/test' install build engines test
 refuses "'aarch64' needs the distribution's packages" install aarch64
+
+# Nor does one whose GCC is too old.
+rm -r fetched
+mock cc 'echo 11.4.0'
+STATE=installed says Fetching install
