@@ -56,14 +56,24 @@ static const char *field_of(const struct text *line, int number)
     return space ? space + 1 : "";
 }
 
+/* qemu-user makes up a process's own line, but not that of its first thread, which has the same
+ * fields. The thread has another number if /proc is that of an outer namespace. */
+static int read_status_line(int64_t process, struct text *out_line)
+{
+    char rest[PATH_SIZE / 2], path[PATH_SIZE];
+    snprintf(rest, sizeof rest, "task/%d/stat", (int)process);
+    name_folder(path, process, rest);
+    if (!file_exists(path))
+        name_folder(path, process, "stat");
+    return file_read(path, FILE_NO_LIMIT, out_line);
+}
+
 /* Returns 0, ESRCH for a process that has ended, or why there is no telling. */
 static int read_start_time(int64_t process, uint64_t *out_started)
 {
     enum { STATE = 3, THREADS = 20, START_TIME = 22 };
-    char path[PATH_SIZE];
     struct text line = {0};
-    name_folder(path, process, "stat");
-    int error = file_read(path, FILE_NO_LIMIT, &line);
+    int error = read_status_line(process, &line);
     bool is_zombie =
         *field_of(&line, STATE) == 'Z' && strtol(field_of(&line, THREADS), NULL, 10) <= 1;
     *out_started = strtoull(field_of(&line, START_TIME), NULL, 10);
