@@ -124,6 +124,7 @@ holds '1 finding, seen 1 time'
 
 # ---- gdb
 
+the_rest_is_not_emulated 'gdb cannot start an emulated program'
 exits 66 "$rosehip" check --gdb ./debuggable captures << 'END'
 lane locals
 lane print factor * 2 + calls

@@ -81,6 +81,7 @@ refuses 'cannot run ./absent' "$rosehip" trace ./absent
 
 # ---- gdb
 
+the_rest_is_not_emulated 'gdb cannot start an emulated program'
 exits 0 gdb -batch -nx -x "$HIP_PATH/share/rosehip/gdb/rosehip.py" \
     -ex "break stencil.hip:$(line_of 'the call')" -ex run -ex lane -ex 'lane 0' -ex delete \
     -ex "break stencil.hip:$(line_of 'the call') if \$is_thread(37) && \$is_block(1)" -ex continue \
@@ -104,7 +105,7 @@ while block.function is None or not block.superblock.is_static:
     block = block.superblock
 gdb.execute("delete")
 for each in frame.architecture().disassemble(block.start, block.end - 1):
-    if "(%rip)" in each["asm"]:
+    if "(%rip)" in each["asm"] or each["asm"].startswith("adr"):
         gdb.Breakpoint(f"*{each['addr']}").ignore_count = 1 << 20
 END
 exits 0 gdb -batch -nx -ex 'set breakpoint pending on' -ex 'set environment ROSEHIP_THREADS 1' \

@@ -43,6 +43,11 @@ int main()
     CHECK_CUDA(cudaDeviceSynchronize());
     for (int i = 0; i < count * count * functions; i++) {
         const float got = by_mode[i], wanted = by_code[i];
+#ifdef __aarch64__
+        // Arm's mode flushes before it rounds, and so a result that would round up to FLT_MIN.
+        if (got == 0 && wanted == FLT_MIN && !strcmp(names[i % functions], "fmaf(x, y, x)"))
+            continue;
+#endif
         CHECK_MSG(got == wanted || (isnan(got) && isnan(wanted)), "%s of %g and %g is %a, not %a",
                   names[i % functions], in[i / functions / count], in[i / functions % count], got,
                   wanted);

@@ -73,7 +73,8 @@ int sum_of_ids()
     return sum;
 }
 EOF
-prints '3 3' "$NVCC" -lgomp threads.cu plain.cpp -Xcompiler -fopenmp -run
+# A cross Clang has no OpenMP library for Arm.
+[[ -n $EMULATED ]] || prints '3 3' "$NVCC" -lgomp threads.cu plain.cpp -Xcompiler -fopenmp -run
 
 # `rosehip test` tells CUDA from HIP by a file's names.
 mkdir tests

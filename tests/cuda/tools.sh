@@ -23,6 +23,7 @@ holds 'warps of 32'
 says '^100.0% +[0-9.]+ +3 .* smooth\(float\*, int\)$' "$rosehip" trace -o trace.json ./with_lines
 grep -q '"cudaLaunchKernel"' trace.json || fail 'the trace has no launch'
 
+the_rest_is_not_emulated 'gdb cannot start an emulated program'
 debug() {
     exits 0 gdb -batch -nx -x "$HIP_PATH/share/rosehip/gdb/rosehip.py" \
         -ex "break stencil.cu:$call if \$is_thread(37) && \$is_block(1)" -ex run -ex lane "$@"

@@ -33,6 +33,13 @@ exits() {
 }
 holds() { [[ $said == *"$1"* ]] || fail "'$1' is not in: $said"; }
 
+# Ends a test under qemu-user, where what follows cannot work: the_rest_is_not_emulated REASON
+the_rest_is_not_emulated() {
+    [[ -n ${EMULATED:-} ]] || return 0
+    echo "skipped: the first part passed, but $1"
+    exit 77
+}
+
 absent() { [[ ! -e $1 ]] || fail "$1 exists"; }
 empty() { [[ -z $(ls -A "$1") ]] || fail "$1 holds $(ls -A "$1")"; }
 

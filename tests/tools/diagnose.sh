@@ -28,6 +28,8 @@ printf '#!/bin/sh\necho clang version 14.0.6\n' > "other/clang-$LLVM_VERSION"
 chmod +x other/clang-*
 says 'Problem' env -u HIP_PATH PATH="$PWD/other" LD_LIBRARY_PATH="$HIP_PATH/lib" "$KITLESS/bin/rosehip" info
 finds "Clang has version 14.0.6, not $LLVM_VERSION" archive
-finds 'lld does not work: .*could not be started' "lld-$LLVM_VERSION"
+reason='could not be started'
+[[ -z $EMULATED ]] || reason='status 127' # qemu hides the cause from posix_spawn
+finds "lld does not work: .*$reason" "lld-$LLVM_VERSION"
 finds 'kernels cannot be compiled' archive
 finds 'there is no addr2line' binutils

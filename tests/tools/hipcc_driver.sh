@@ -9,7 +9,9 @@ says 'offload-arch' "$HIPCC" --help
 refuses "unknown arch 'gfx9999'" "$HIPCC" --offload-arch=gfx9999 "$HERE/inputs/answer.hip"
 refuses 'cannot read absent.hip' "$HIPCC" absent.hip
 make_kitless_prefix
-refuses "clang-$LLVM_VERSION could not be started.*archive" env PATH=/nonexistent "$KITLESS/bin/hipcc" "$HERE/inputs/answer.hip"
+# qemu hides from posix_spawn why a program did not start.
+[[ -n $EMULATED ]] ||
+    refuses "clang-$LLVM_VERSION could not be started.*archive" env PATH=/nonexistent "$KITLESS/bin/hipcc" "$HERE/inputs/answer.hip"
 says ' -O3 ' "$HIPCC" -### -c "$HERE/inputs/answer.hip"
 says 'x c\+\+ ' "$HIP_PATH/bin/amdclang++" -### -c -x c++ "$HERE/inputs/answer.hip"
 

@@ -5,8 +5,9 @@
 cp "$HERE/inputs/answer.hip" answer.HIP
 host=(-Ofast -g -gsplit-dwarf -fstack-protector-all -fstack-clash-protection -ftrapv
     -fzero-call-used-regs=used-gpr -fpatchable-function-entry=2 -frounding-math -fopenmp-simd
-    -fsanitize=undefined -fno-gpu-sanitize -ffunction-sections -fPIE -pie -D_FORTIFY_SOURCE=2)
-[[ -n $EMULATED ]] || host+=(-march=native) # Clang would ask another CPU than the program's
+    -fno-gpu-sanitize -ffunction-sections -fPIE -pie -D_FORTIFY_SOURCE=2)
+# A cross Clang would ask another CPU than the program's, and has no sanitizer for Arm.
+[[ -n $EMULATED ]] || host+=(-march=native -fsanitize=undefined)
 [[ $FAMILY != x86_64 ]] || host+=(-fcf-protection -mfpmath=sse -mtls-dialect=gnu2)
 "$HIPCC" -Werror "${host[@]}" -mllvm -amdgpu-of-another-version=1 \
     -Xclang -fallow-half-arguments-and-returns \
