@@ -1,7 +1,7 @@
 # `make aarch64` builds a prefix for Arm on another machine, and `make test-aarch64` tests it under
 # qemu-user. TESTS='FILE_OR_FOLDER...' picks some. An Arm machine needs neither: plain `make` does.
 
-.PHONY: aarch64 aarch64-borrowed test-aarch64
+.PHONY: aarch64 aarch64-borrowed test-aarch64 test-aarch64-short
 CROSS := $(BUILD)-aarch64
 CROSS_CC ?= $(filter ccache,$(CC)) aarch64-linux-gnu-gcc
 
@@ -31,3 +31,11 @@ aarch64: aarch64-borrowed
 test-aarch64:
 	@$(call prepare,aarch64) aarch64
 	@BUILD=$(CROSS) JOBS=$(JOBS) scripts/emulate-aarch64 tests/run $(TESTS)
+
+# What depends most on the host's family, and needs no engine.
+test-aarch64-short: TESTS = $(addprefix tests/,base/machine.c formats/releases.sh tools/hipcc_sides.sh \
+	$(addprefix language/,atomics.hip control_flow.hip faults.sh misaligned.sh services.hip waves.hip) \
+	$(addprefix runtime/,host_flags.hip launches.c streams.c) memory/allocation.c graph/kernels.hip \
+	$(addprefix cuda/,example.sh flushing.cu language.cu warp_functions.cu) check/pageable.sh \
+	libraries/exports.sh rand/streams.c sparse/products.c collectives/threads.c)
+test-aarch64-short: test-aarch64

@@ -1,4 +1,3 @@
-; REQUIRES: x86_64
 ; RUN: for kernel in floats doubles; do \
 ; RUN:   %kc cpu --cpu=x86-64-v3 --kernel=$kernel --passes=isolate,choose-flush-mode,define-arithmetic %s; \
 ; RUN: done | FileCheck %s

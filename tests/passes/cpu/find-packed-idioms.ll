@@ -1,4 +1,3 @@
-; REQUIRES: x86_64
 ; RUN: %kc cpu --cpu=x86-64-v3 --passes=find-packed-idioms %s | FileCheck %s
 
 ; Fires: four products of bytes, however each is taken from its word, among other terms.

@@ -1,4 +1,3 @@
-; REQUIRES: x86_64
 ; RUN: %kc cpu --passes=scalarize-sparse-accesses --cpu=znver3 %s | FileCheck %s --check-prefixes=CHECK,SLOW
 ; RUN: %kc cpu --passes=scalarize-sparse-accesses --cpu=skylake %s | FileCheck %s --check-prefixes=CHECK,QUICK
 

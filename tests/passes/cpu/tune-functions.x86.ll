@@ -1,4 +1,3 @@
-; REQUIRES: x86_64
 ; RUN: %kc cpu --passes=tune-functions --cpu=x86-64-v4 %s | FileCheck %s
 
 ; Must not: a declaration has no code to tune.

@@ -1,4 +1,3 @@
-; REQUIRES: x86_64
 ; RUN: each-kernel --passes=isolate,widen --cpu=x86-64-v4 --block=16,1,1 %s | FileCheck %s --check-prefixes=CHECK,V4
 ; RUN: each-kernel --passes=isolate,widen --cpu=x86-64-v3 --block=16,1,1 %s | FileCheck %s --check-prefixes=CHECK,V3
 
