@@ -36,6 +36,6 @@ test-aarch64:
 test-aarch64-short: TESTS = $(addprefix tests/,base/machine.c formats/releases.sh tools/hipcc_sides.sh \
 	$(addprefix language/,atomics.hip control_flow.hip faults.sh misaligned.sh services.hip waves.hip) \
 	$(addprefix runtime/,host_flags.hip launches.c streams.c) memory/allocation.c graph/kernels.hip \
-	$(addprefix cuda/,example.sh flushing.cu language.cu warp_functions.cu) check/pageable.sh \
+	$(addprefix cuda/,example.sh flushing.cu language.cu warp_functions.cu) check/rounding.sh \
 	libraries/exports.sh rand/streams.c sparse/products.c collectives/threads.c)
 test-aarch64-short: test-aarch64

@@ -11,7 +11,8 @@ prints 'gfx908 access 0 hints 0 sum 3' env ROSEHIP_ARCH=gfx908 ./pageable
 
 export ROSEHIP_CHECK=all
 prints 'gfx90a:xnack+ access 1 hints 1 sum 3' ./pageable
-refuses 'null pointer' ./pageable wild
+# In a space that qemu has reserved, every page seems to be mapped.
+refuses 'null pointer' env -u QEMU_RESERVED_VA ./pageable wild
 refuses 'offset 11996 of 11996 bytes' ./pageable overrun
 refuses 'pageable host memory' env HSA_XNACK=0 ./pageable
 refuses 'pageable host memory' env ROSEHIP_ARCH=gfx908 ./pageable

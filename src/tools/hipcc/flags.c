@@ -208,6 +208,10 @@ struct strings flags_of_pass(const struct job *job, const struct pass *pass)
             STRINGS_ADD(&flags, "-Xclang", "-default-function-attr", "-Xclang",
                         BUNDLE_BUFFERED_PRINTF);
     }
+    /* In Clang's DWARF 5, addr2line misses an inlined call whose code is in pieces, and a checker's
+     * report would then name the wrong line. */
+    if (pass->side == SIDES_HOST)
+        strings_add(&flags, "-fdebug-default-version=4");
     if (pass->side == SIDES_DEVICE) {
         require_native_waves(&flags, pass->arch);
         /* Of -frounding-math and -ftrapping-math, which are meant for the host. */

@@ -1,4 +1,5 @@
 // Host code that only Arm takes, which the device pass reads too.
+#ifdef __aarch64__
 #include <arm_neon.h>
 #ifdef __ARM_FEATURE_SVE
 #include <arm_sve.h>
@@ -29,3 +30,4 @@ int main()
     nothing<<<1, 1>>>();
     printf("%g\n", double(sum(float32x4_t{1, 2, 3, 4})));
 }
+#endif

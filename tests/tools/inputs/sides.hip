@@ -28,10 +28,11 @@ struct Wide {
     __int128 value;
 };
 
+// clang-format off
 #define FACTS(X)                                                                                   \
-    X(char(-1) < 0)                                                                                \
-    X(CHAR_MIN) X(wchar_t(-1) < 0) X(WCHAR_MAX) X(sizeof(Gap)) X(sizeof(Unnamed)) X(sizeof(Apart)) \
-        X(sizeof(Wide)) X(std::hardware_constructive_interference_size)
+    X(char(-1) < 0) X(CHAR_MIN) X(wchar_t(-1) < 0) X(WCHAR_MAX) X(sizeof(Gap)) X(sizeof(Unnamed))  \
+    X(sizeof(Apart)) X(sizeof(Wide)) X(std::hardware_constructive_interference_size)
+// clang-format on
 
 template <class... Types> __device__ int mark = sizeof...(Types);
 
