@@ -77,7 +77,8 @@ assert len(kernels) == len(launches) == 3 and kernels[0]["args"]["grid"] == [2, 
 assert len({e["tid"] for e in kernels + [copy] + launches}) == 3
 assert copy["args"]["bytes"] == 4 and copy["ts"] > kernels[-1]["ts"]
 END
-refuses 'cannot run ./absent' "$rosehip" trace ./absent
+# qemu hides from posix_spawn that a program did not start.
+[[ -n $EMULATED ]] || refuses 'cannot run ./absent' "$rosehip" trace ./absent
 
 # ---- gdb
 
