@@ -23,14 +23,17 @@ aarch64-borrowed: all
 		mkdir -p $$(dirname $(CROSS)/$$file) && cp --remove-destination $(BUILD)/$$file $(CROSS)/$$file || exit; \
 	done
 
-# GOALS='differential planter' builds those testers too.
+# GOALS='differential planter' builds those testers too. The machine's Catch2 has no main for Arm,
+# and with this link `rosehip test` builds one.
 aarch64: aarch64-borrowed
 	@$(MAKE) --no-print-directory BUILD=$(CROSS) CC='$(strip $(CROSS_CC))' AR=aarch64-linux-gnu-ar \
 		$(addprefix --old-file=$(CROSS)/,$(BORROWED)) all $(GOALS)
+	@mkdir -p $(CROSS)/share/rosehip/catch
+	@ln -sfn /usr/include/catch2 $(CROSS)/share/rosehip/catch/catch2
 
 test-aarch64:
 	@$(call prepare,aarch64) aarch64
-	@BUILD=$(CROSS) JOBS=$(JOBS) scripts/emulate-aarch64 tests/run $(TESTS)
+	@MAKEFLAGS='' CC=cc CXX=c++ BUILD=$(CROSS) JOBS=$(JOBS) scripts/emulate-aarch64 tests/run $(TESTS)
 
 # What depends most on the host's family, and needs no engine.
 test-aarch64-short: TESTS = $(addprefix tests/,base/machine.c formats/releases.sh tools/hipcc_sides.sh \

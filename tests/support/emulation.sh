@@ -14,7 +14,6 @@ why_not_emulated() {
         reason='a sanitizer needs more addresses than qemu can keep track of'
         ;;
     collectives/machines.sh | tools/installed_prefix.sh) reason="MPI and Python are this machine's" ;;
-    tools/rosehip_test.sh) reason="Catch2's library is this machine's" ;;
     blas/* | cuda/cublas* | cuda/libraries.sh) engine=libopenblas.so.0 ;;
     fft/* | cuda/cufft.cu) engine=libfftw3.so.3 ;;
     solver/*) engine=liblapacke.so.3 ;;
