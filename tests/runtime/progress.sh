@@ -18,8 +18,8 @@ says 'kernel meet.* stalled: 96 of its 200 blocks.*ROSEHIP_THREADS=13' cat stall
 kill $stalled
 trap - EXIT
 
-# These blocks' waves have more stacks than Linux would give mappings.
-ROSEHIP_THREADS=70 prints 'done' progress 1100 1024 1100
+# These blocks' waves have more stacks than Linux would give mappings. Emulated, they spin for minutes.
+[[ -n $EMULATED ]] || ROSEHIP_THREADS=70 prints 'done' progress 1100 1024 1100
 
 ROSEHIP_ARCH=gfx90a prints 'done' progress recurse
 ROSEHIP_THREADS=2 prints 'done' progress recover

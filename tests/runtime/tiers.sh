@@ -61,9 +61,12 @@ touch go
 wait $!
 has_entries 2
 
-afresh
-tiers launch held fork finish
-has_entries 2
+# qemu 7 fails an assertion of its own when such a child starts a thread.
+if [[ -z $EMULATED ]]; then
+    afresh
+    tiers launch held fork finish
+    has_entries 2
+fi
 
 # The work outlives the module and the device's state, and serves the module's next load.
 afresh
