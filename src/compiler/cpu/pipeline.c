@@ -121,6 +121,11 @@ static bool imitates_masks(const struct unit *unit)
     return options_of(unit)->target.imitates_masks;
 }
 
+static bool limits_blocks(const struct unit *unit)
+{
+    return options_of(unit)->target.longest_quick_block != 0;
+}
+
 static bool target_provides(const struct unit *unit, const char *name)
 {
     const struct target *target = &options_of(unit)->target;
@@ -189,6 +194,7 @@ static const struct pass tidying[] = {
 static const struct pass quick_finishing[] = {
     {"merge-blocks", .llvm = "function(simplifycfg)"},
     {"share-masked-accesses", .change = share_masked_accesses},
+    {"cut-long-blocks", .change = cut_long_blocks, .wanted = limits_blocks},
     END_OF_PASSES,
 };
 

@@ -2,7 +2,9 @@
  *
  * A load takes the whole row if that lies within one page and some lane is active, and a store if
  * all lanes are. Otherwise the row passes through spare memory, and a *mover* copies the active
- * lanes' elements. It has no branch: it copies those of the others onto themselves. */
+ * lanes' elements. It has no branch: it copies those of the others onto themselves.
+ *
+ * A CPU that can mask an access of one register has no need of either. */
 #include "compiler/cpu/late/imitation.h"
 
 #include "base/invariant.h"
@@ -212,14 +214,73 @@ static void store_runs(const struct masked *access)
     }
 }
 
+/* The mask of `count` elements from `first` on, made from whole lanes of the elements' size. */
+static LLVMValueRef mask_of_piece(struct unit *unit, const struct row *row, unsigned first,
+                                  unsigned count)
+{
+    LLVMTypeRef type = type_like(LLVMTypeOf(row->mask), int_type(unit, 8 * row->element_bytes));
+    LLVMValueRef sources[count];
+    for (unsigned i = 0; i < count; i++) {
+        int lane = first + i < row->length ? row->lane_of[first + i] : NO_LANE;
+        sources[i] = const_int(unit, 32, lane == NO_LANE ? (int)LLVMGetVectorSize(type) : lane);
+    }
+    LLVMValueRef lanes = LLVMBuildSExt(unit->builder, row->mask, type, "");
+    lanes = LLVMBuildShuffleVector(unit->builder, lanes, LLVMConstNull(type),
+                                   LLVMConstVector(sources, count), "");
+    return LLVMBuildIsNotNull(unit->builder, lanes, "");
+}
+
+/* `whole`, with the elements from `first` on replaced by those of `piece`. */
+static LLVMValueRef insert_piece(struct unit *unit, LLVMValueRef whole, LLVMValueRef piece,
+                                 unsigned first)
+{
+    unsigned length = LLVMGetVectorSize(LLVMTypeOf(whole));
+    LLVMValueRef sources[length];
+    for (unsigned i = 0; i < length; i++)
+        sources[i] = const_int(unit, 32, i < first ? i : length + i);
+    return LLVMBuildShuffleVector(unit->builder, whole,
+                                  build_slice(unit, piece, -(int)first, length),
+                                  LLVMConstVector(sources, length), "");
+}
+
+static LLVMValueRef access_by_registers(const struct masked *access, const struct row *row,
+                                        unsigned register_bytes)
+{
+    struct unit *unit = access->unit;
+    unsigned count = register_bytes / row->element_bytes;
+    LLVMTypeRef type = LLVMVectorType(int_type(unit, 8 * row->element_bytes), count);
+    LLVMTypeRef numbers = type_like(access->type, scalar_type(type));
+    bool has_pointers = is_pointer(scalar_type(access->type));
+    LLVMValueRef whole = LLVMBuildCast(unit->builder, has_pointers ? LLVMPtrToInt : LLVMBitCast,
+                                       access->vector, numbers, "");
+    for (unsigned first = 0; first < row->length; first += count) {
+        LLVMValueRef mask = mask_of_piece(unit, row, first, count);
+        LLVMValueRef start = element_address(access, first);
+        if (access->stores) {
+            build_intrinsic(unit, "llvm.masked.store", TYPES(type, LLVMTypeOf(start)),
+                            VALUES(build_slice(unit, whole, (int)first, count), start, mask));
+            continue;
+        }
+        LLVMValueRef piece =
+            build_intrinsic(unit, "llvm.masked.load", TYPES(type, LLVMTypeOf(start)),
+                            VALUES(start, mask, LLVMGetPoison(type)));
+        whole = insert_piece(unit, whole, piece, first);
+    }
+    return LLVMBuildCast(unit->builder, has_pointers ? LLVMIntToPtr : LLVMBitCast, whole,
+                         access->type, "");
+}
+
 LLVMValueRef imitate_row(const struct masked *access)
 {
     struct row row = row_of(access);
+    unsigned masked_bytes = options_of(access->unit)->target.masked_register;
     LLVMValueRef loaded = NULL;
     if (LLVMIsConstant(access->mask) && access->stores) {
         store_runs(access);
     } else if (LLVMIsConstant(access->mask)) {
         loaded = load_between_ends(access);
+    } else if (masked_bytes) {
+        loaded = access_by_registers(access, &row, masked_bytes);
     } else {
         LLVMValueRef mover = find_mover(access->unit, &row, access->stores);
         build_before(access->unit, access->call);

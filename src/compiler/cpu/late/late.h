@@ -42,6 +42,8 @@ void print_tier(const struct unit *unit, FILE *out);
 void explain_tier(const struct unit *unit);
 /* For quick code: masked accesses that would be spelled out lane by lane become calls. */
 void share_masked_accesses(struct unit *unit);
+/* For the same, where the code generator takes time in the square of a block's length. */
+void cut_long_blocks(struct unit *unit);
 void hide_rotation_counts(struct unit *unit);
 void hide_gather_indices(struct unit *unit);
 

@@ -42,10 +42,10 @@ static bool is_spelled_out(const struct unit *unit, LLVMValueRef call)
 
 static bool is_large(const struct unit *unit)
 {
-    uint64_t size = 0;
+    uint64_t size = 0, each = options_of(unit)->target.splits_vectors ? 2 : 1;
     FOR_FUNCTIONS (function, unit->module)
         FOR_INSTRUCTIONS (instruction, function)
-            size += is_spelled_out(unit, instruction) ? SPELLED_OUT_INSTRUCTIONS : 1;
+            size += is_spelled_out(unit, instruction) ? SPELLED_OUT_INSTRUCTIONS : each;
     return size > LARGE_KERNEL || is_forced(options_of(unit), STRATEGY_TIERS);
 }
 
@@ -149,4 +149,33 @@ void share_masked_accesses(struct unit *unit)
     target_tune_functions(unit);
     map_free(&wrappers);
     array_free(&accesses);
+}
+
+/* A variable outside the first block would be allocated at run time. */
+static LLVMValueRef past_variables(LLVMValueRef function)
+{
+    LLVMValueRef past = first_instruction(function);
+    if (past)
+        FOR_BLOCK (instruction, LLVMGetEntryBasicBlock(function))
+            if (LLVMIsAAllocaInst(instruction))
+                past = LLVMGetNextInstruction(instruction);
+    return past;
+}
+
+void cut_long_blocks(struct unit *unit)
+{
+    unsigned longest = options_of(unit)->target.longest_quick_block;
+    FOR_FUNCTIONS (function, unit->module) {
+        unsigned length = 0;
+        for (LLVMValueRef instruction = past_variables(function); instruction;
+             instruction = next_instruction(instruction)) {
+            if (LLVMIsATerminatorInst(instruction)) {
+                length = 0;
+            } else if (!LLVMIsAPHINode(instruction) && ++length > longest) {
+                split_block_before(unit, instruction);
+                LLVMBuildBr(unit->builder, LLVMGetInstructionParent(instruction));
+                length = 1;
+            }
+        }
+    }
 }

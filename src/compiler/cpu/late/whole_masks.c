@@ -109,6 +109,13 @@ bool use_whole_mask(struct unit *unit, LLVMValueRef user, LLVMValueRef words)
     } else if (opcode == LLVMSExt || opcode == LLVMZExt) {
         LLVMValueRef ones = resized(unit, words, LLVMGetIntTypeWidth(scalar_type(type)));
         LLVMReplaceAllUsesWith(user, opcode == LLVMSExt ? ones : build_by(unit, ones, LLVMAnd, 1));
+    } else if (opcode == LLVMSIToFP || opcode == LLVMUIToFP) {
+        LLVMValueRef ones = resized(unit, words, type_bits(unit, scalar_type(type)));
+        LLVMValueRef one =
+            LLVMConstBitCast(real_like(type, opcode == LLVMUIToFP ? 1 : -1), LLVMTypeOf(ones));
+        LLVMReplaceAllUsesWith(
+            user,
+            LLVMBuildBitCast(unit->builder, LLVMBuildAnd(unit->builder, ones, one, ""), type, ""));
     } else {
         return false;
     }

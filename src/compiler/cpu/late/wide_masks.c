@@ -121,7 +121,7 @@ static void rewrite_uses(struct masks *masks, LLVMValueRef user)
         bool is_whole = options_of(masks->unit)->target.reads_whole_masks;
         bool is_at_hand = !is_logic(masks, mask) &&
                           LLVMGetInstructionParent(mask) == LLVMGetInstructionParent(user);
-        if (is_at_hand && !(is_whole && takes_bits))
+        if (is_at_hand && !(is_whole && LLVMIsACastInst(user)))
             continue;
         LLVMValueRef wide = widen(masks, mask);
         build_before(masks->unit, user);

@@ -212,7 +212,8 @@ void prefetch_part(struct widener *w, LLVMValueRef base, LLVMValueRef distance, 
     struct unit *unit = w->unit;
     if (!distance || part % parts_in_row(w->plan) * part_bytes % CACHE_LINE >= part_bytes)
         return;
-    for (int64_t last = part_bytes - 1; last >= 0; last -= CACHE_LINE) {
+    int64_t step = w->plan->target->prefetch_step ?: 1;
+    for (int64_t last = (part_bytes - 1) / step * step; last >= 0; last -= CACHE_LINE) {
         LLVMValueRef line = build_byte_offset(unit, build_byte_offset(unit, base, distance),
                                               const_int(unit, 64, last));
         build_intrinsic(unit, "llvm.prefetch", TYPES(pointer_type(unit)),

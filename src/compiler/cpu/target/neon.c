@@ -7,7 +7,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 
-enum { REGISTER_WORDS = 4, REGISTER_BYTES = 16, REGISTERS = FEWEST_HOOK_LANES / REGISTER_WORDS };
+enum { REGISTER_WORDS = 4, REGISTERS = FEWEST_HOOK_LANES / REGISTER_WORDS };
 enum { LONGEST_TABLE = 4 }; /* in registers */
 
 static LLVMValueRef build_run(struct unit *unit, LLVMValueRef a, LLVMValueRef b, unsigned first,

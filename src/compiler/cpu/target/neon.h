@@ -4,6 +4,8 @@
 
 #include "compiler/cpu/target/target.h"
 
+enum { REGISTER_BYTES = 16 };
+
 LLVMValueRef neon_permute(struct unit *unit, const LLVMValueRef *table, unsigned count,
                           LLVMValueRef indices);
 LLVMValueRef neon_reciprocal_root(struct unit *unit, LLVMValueRef x);

@@ -47,7 +47,9 @@ struct target {
     unsigned registers;       /* for vectors */
     bool splits_vectors;      /* each of those is two narrower ones */
     unsigned smallest_masked; /* bytes of the smallest element in a masked access; 0 for none */
+    unsigned masked_register; /* bytes of one such access, if a longer one must be imitated */
     unsigned permuted;        /* the most vectors that `permute` takes at once: 1 or 2 */
+    unsigned prefetch_step;   /* a prefetch's own offset is a multiple of this; 0 for any */
     unsigned sorted_fields;   /* the most that one instruction sorts as it loads records */
     bool has_mask_registers;  /* a mask costs nothing; otherwise it is a vector of whole lanes */
     bool reads_whole_masks;   /* every bit of such a lane counts, and not only its sign */
@@ -65,6 +67,7 @@ struct target {
     bool moves_vectors_whole; /* no other thread sees half of an aligned move of 16 bytes */
     bool orders_weakly;       /* other threads may see loads, or stores, out of their order */
     bool has_flush_mode; /* float_state_flush works, and does so for floats and doubles alike */
+    unsigned longest_quick_block;   /* in instructions; 0 for any length */
     LLVMCallConv helper_convention; /* for calls on rare paths, which should spill little */
     struct costs costs;
 
