@@ -1,4 +1,4 @@
-; RUN: (sed '/^; END/q' %s; for i in $(seq 200); do echo '  store i32 0, ptr %at'; done; printf 'ret void\n}\n') > long.ll
+; RUN: (sed '/^; END/q' %s; for i in $(seq 200); do echo '  store i32 0, ptr addrspace(5) %at'; done; printf 'ret void\n}\n') > long.ll
 ; RUN: %kc cpu --family=aarch64 --cpu=armv8-a --passes=adopt-target,cut-long-blocks long.ll | FileCheck %s
 ; RUN: %kc cpu --family=x86_64 --cpu=x86-64-v3 --passes=adopt-target,cut-long-blocks long.ll | FileCheck %s --check-prefix=WHOLE
 
@@ -13,5 +13,5 @@
 ; CHECK-COUNT-72: store
 ; CHECK-NEXT: ret void
 define void @long() {
-  %at = alloca i32
+  %at = alloca i32, addrspace(5)
 ; END

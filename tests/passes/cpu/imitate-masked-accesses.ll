@@ -1,5 +1,13 @@
 ; RUN: %kc cpu --family=aarch64 --cpu=armv8-a --passes=adopt-target,imitate-masked-accesses %s | FileCheck %s --implicit-check-not='call {{.*}}@llvm.masked'
 ; RUN: %kc cpu --family=x86_64 --cpu=x86-64-v3 --passes=adopt-target,imitate-masked-accesses %s | FileCheck %s --check-prefix=NATIVE
+; RUN: %kc cpu --family=aarch64 --cpu=neoverse-v1 --passes=adopt-target,imitate-masked-accesses %s | FileCheck %s --check-prefix=SVE --implicit-check-not=preserve_allcc
+
+; Fires: with SVE, a row is cut into masked accesses of one register each.
+; SVE-LABEL: @load(
+; SVE-COUNT-2: @llvm.masked.load.v4i32
+; SVE-LABEL: @holes(
+; SVE: shufflevector <2 x i32> %{{.*}}, <2 x i32> zeroinitializer, <4 x i32> <i32 1, i32 2, i32 2, i32 2>
+; SVE: @llvm.masked.store.v4i32
 
 ; Must not: a CPU with masked accesses of its own keeps them.
 ; NATIVE: call <8 x float> @llvm.masked.load
