@@ -5,6 +5,7 @@ home=$PREFIX/opt/rosehip
 mkdir -p "$PREFIX"/{bin,opt}
 cp -RP "$STAGE" "$home"
 ln -sr "$PREFIX" "$home/lib/rosehip/kit"
+cp "$home/share/doc/rosehip/LICENSE" . # for the recipe
 
 # Programs are linked with the environment's C++ library, and their run path is the prefix's lib/.
 ln -s rosehip/kit/lib/{libstdc++.so.6,libgcc_s.so.1} "$home/lib"

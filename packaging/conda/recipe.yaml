@@ -34,5 +34,5 @@ requirements:
 
 about:
   license: MIT
-  license_file: ../../LICENSE
+  license_file: LICENSE
   summary: HIP and CUDA compiler and runtime for CPUs and NVIDIA GPUs
