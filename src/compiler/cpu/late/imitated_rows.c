@@ -123,6 +123,7 @@ static LLVMValueRef load_row(const struct masked *access, const struct row *row,
     LLVMValueRef start =
         LLVMBuildSelect(builder, build_any(unit, row->mask), access->address, access->spare, "");
     LLVMValueRef number = LLVMBuildPtrToInt(builder, access->address, int_type(unit, 64), "");
+    number = LLVMBuildFreeze(builder, number, ""); /* it may be poison if no lane is active */
     LLVMValueRef crosses =
         LLVMBuildICmp(builder, LLVMIntUGT, build_by(unit, number, LLVMAnd, SMALLEST_PAGE - 1),
                       const_int(unit, 64, SMALLEST_PAGE - row->length * row->element_bytes), "");
