@@ -34,10 +34,10 @@ refuses 'Put micromamba, mamba or conda in PATH' install
 
 # A distribution that has the packages serves, once.
 mock_llvm
-HAS_LLVM=yes install > /dev/null
+HAS_LLVM=yes install build engines > /dev/null
 logged "apt-get install -q .*clang-$LLVM_VERSION"
 absent fetched
-STATE=installed install
+STATE=installed install build engines
 did_nothing
 
 # One that lacks them does not. A fetch that fails is tried again, and one that works is kept to.
@@ -47,7 +47,7 @@ HAS_LLVM=no STATUS=1 refuses Fetching install
 HAS_LLVM=no says Fetching install
 logged "conda create .*--override-channels --channel conda-forge .*clang-$LLVM_VERSION"
 mock_llvm
-STATE=installed install
+STATE=installed install build engines
 did_nothing
 STATE=installed says 'fetched/test' install build engines test
 refuses "'aarch64' needs the distribution's packages" install aarch64
