@@ -21,6 +21,10 @@ LLVM_CONFIG ?= llvm-config-$(LLVM_VERSION)
 LLVM_LINK ?= llvm-link-$(LLVM_VERSION)
 endif
 
+ifeq ($(filter-out all install package,$(MAKECMDGOALS))$(shell command -v $(CLANG)),)
+$(error There is no $(CLANG). `make demo` or scripts/install-dependencies gets it)
+endif
+
 OBJ := $(BUILD)/obj
 KIT := $(BUILD)/lib/rosehip/kit
 ALL_CFLAGS = -std=c17 -D_GNU_SOURCE -D__HIP_PLATFORM_AMD__ -Wall -Wextra -Werror -fPIC \

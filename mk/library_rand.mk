@@ -28,7 +28,7 @@ define rand_kernels_rule
 $(1): src/libraries/$(2)/kernels.hip $(wildcard src/libraries/rand/*.h src/libraries/$(2)/*.h) $(RAND_JUMPS) $(3) \
 		$(addprefix $(BUILD)/,$(wildcard include/rocrand/*.h include/rocrand/detail/*.h include/rosehip/random/*.h)) \
 		| $(addprefix $(BUILD)/,$(COPIED) bin/hipcc share/hip/version) $(KC) $(DEVLIB) $(BUILD)/lib/rosehip/nvptx.bc
-	env -u HIPCC_COMPILE_FLAGS_APPEND ROSEHIP_LIBDEVICE= ROSEHIP_CACHE_DIR=$(abspath $(OBJ))/cache \
+	env -u HIPCC_COMPILE_FLAGS_APPEND ROSEHIP_LIBDEVICE= ROSEHIP_CACHE_DIR=$(OBJ)/cache \
 		$(BUILD)/bin/hipcc --genco --offload-arch=gfx1030 --offload-arch=sm_70 -ffp-contract=off \
 		-Wall -Wextra -Werror -Isrc -idirafter cuda/include $$< -o $$@
 endef
