@@ -1,4 +1,5 @@
 ; RUN: %kc cpu --passes=spell-out-bfloats --cpu=generic-8 %s | FileCheck %s
+; RUN: %kc cpu --passes=spell-out-bfloats --family=aarch64 --cpu=armv8-a %s | FileCheck %s --check-prefix=ARM
 
 ; Fires: bfloats are compared as floats.
 ; CHECK-LABEL: @compares(
@@ -28,4 +29,20 @@ define i1 @halves(ptr %p, half %a) {
   %old = atomicrmw fadd ptr %p, half %a monotonic
   %less = fcmp olt half %old, %a
   ret i1 %less
+}
+
+; Fires on Arm, where a signalling NaN must be made quiet before fminnm.
+; ARM-LABEL: @extremes(
+; ARM-NOT: fpext
+; ARM: call float @llvm.maximumnum.f32(
+; ARM-NOT: fpext
+; ARM: call float @llvm.minimumnum.f32(
+; CHECK-LABEL: @extremes(
+; CHECK-NEXT: call bfloat @llvm.maximumnum.bf16(
+; CHECK-NEXT: fpext
+define float @extremes(bfloat %a, bfloat %b, float %c) {
+  %most = call bfloat @llvm.maximumnum.bf16(bfloat %a, bfloat %b)
+  %single = fpext bfloat %most to float
+  %least = call float @llvm.minimumnum.f32(float %single, float %c)
+  ret float %least
 }

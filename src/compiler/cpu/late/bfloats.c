@@ -1,5 +1,6 @@
 #include "compiler/cpu/late/late.h"
 
+#include "compiler/cpu/target/options.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/inspect.h"
 #include "compiler/ir/rounding.h"
@@ -87,6 +88,31 @@ static void add_by_swapping(struct unit *unit, LLVMValueRef atomic)
     replace_instruction(atomic, LLVMBuildBitCast(builder, seen, type, ""));
 }
 
+/* LLVM takes an extended bfloat for one that is no signalling NaN, though a shift leaves it one. An
+ * instruction for extremes would then give NaN in place of the other operand. */
+static void hide_extension(struct unit *unit, LLVMValueRef instruction)
+{
+    static const char *const extremes[] = {"llvm.minimumnum", "llvm.maximumnum"};
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    if (opcode_of(instruction) == LLVMFPExt && is_bfloat(LLVMGetOperand(instruction, 0))) {
+        build_before(unit, instruction);
+        LLVMValueRef single = extend_bits(unit, LLVMGetOperand(instruction, 0));
+        replace_instruction(instruction, LLVMBuildFPCast(unit->builder, single, type, ""));
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(extremes); i++) {
+        if (!is_bfloat(instruction) || !calls(instruction, extremes[i]))
+            continue;
+        build_before(unit, instruction);
+        LLVMValueRef a = extend_bits(unit, LLVMGetOperand(instruction, 0));
+        LLVMValueRef b = extend_bits(unit, LLVMGetOperand(instruction, 1));
+        LLVMValueRef result =
+            build_intrinsic(unit, extremes[i], TYPES(LLVMTypeOf(a)), VALUES(a, b));
+        replace_instruction(instruction, build_bfloat(unit, result, type));
+        return;
+    }
+}
+
 void spell_out_bfloats(struct unit *unit)
 {
     FOR_FUNCTIONS (function, unit->module) {
@@ -98,6 +124,8 @@ void spell_out_bfloats(struct unit *unit)
             else if (LLVMIsAAtomicRMWInst(instruction) && is_bfloat(instruction) &&
                      LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpFAdd)
                 add_by_swapping(unit, instruction);
+            else if (options_of(unit)->target.has_extremes)
+                hide_extension(unit, instruction);
         }
     }
 }
