@@ -12,6 +12,13 @@
 
 #include <llvm-c/Target.h>
 
+/* Where vectors are split, frames are not realigned, and need not be. */
+static void fit_frame(const struct widener *w, LLVMValueRef variable_or_access)
+{
+    if (w->plan->target->splits_vectors)
+        LLVMSetAlignment(variable_or_access, FRAME_ALIGNMENT);
+}
+
 /* <vector> (<pointers>, mask bits, <vector>): stores its last argument, or loads over it. */
 static LLVMValueRef lane_loop_function(struct widener *w, LLVMTypeRef type, bool stores)
 {
@@ -32,10 +39,10 @@ static LLVMValueRef lane_loop_function(struct widener *w, LLVMTypeRef type, bool
     free(name);
     LLVMValueRef pointers = LLVMBuildAlloca(builder, vector_type(w, pointer), "");
     LLVMValueRef values = LLVMBuildAlloca(builder, type, "");
-    LLVMSetAlignment(pointers, FRAME_ALIGNMENT);
-    LLVMSetAlignment(values, FRAME_ALIGNMENT);
-    LLVMSetAlignment(LLVMBuildStore(builder, LLVMGetParam(function, 0), pointers), FRAME_ALIGNMENT);
-    LLVMSetAlignment(LLVMBuildStore(builder, LLVMGetParam(function, 2), values), FRAME_ALIGNMENT);
+    fit_frame(w, pointers);
+    fit_frame(w, values);
+    fit_frame(w, LLVMBuildStore(builder, LLVMGetParam(function, 0), pointers));
+    fit_frame(w, LLVMBuildStore(builder, LLVMGetParam(function, 2), values));
     LLVMSetFunctionCallConv(function, w->plan->target->helper_convention);
     struct choice some =
         choice_begin(w, LLVMBuildIsNotNull(builder, LLVMGetParam(function, 1), ""));
@@ -50,7 +57,7 @@ static LLVMValueRef lane_loop_function(struct widener *w, LLVMTypeRef type, bool
     end_bit_loop(w, loop, NULL);
     choice_end(w, &some, NULL, NULL, 0);
     LLVMValueRef loaded = LLVMBuildLoad2(builder, type, values, "");
-    LLVMSetAlignment(loaded, FRAME_ALIGNMENT);
+    fit_frame(w, loaded);
     LLVMBuildRet(builder, stores ? LLVMGetPoison(type) : loaded);
     move_back(w, position);
     return function;
