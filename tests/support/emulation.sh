@@ -13,6 +13,7 @@ why_not_emulated() {
     base/bundle_fuzz.c | runtime/sanitizers.sh | tools/hit_fuzz.c)
         reason='a sanitizer needs more addresses than qemu can keep track of'
         ;;
+    bench/*) reason='the benchmarks take too long, and bench/count-instructions checks their results' ;;
     collectives/machines.sh | tools/installed_prefix.sh) reason="MPI and Python are this machine's" ;;
     blas/* | cuda/cublas* | cuda/libraries.sh) engine=libopenblas.so.0 ;;
     fft/* | cuda/cufft.cu) engine=libfftw3.so.3 ;;
