@@ -4,8 +4,8 @@
 
 #define ROSEHIP_LLVM 22
 
-#define SPELT(number) #number
-#define SPELT_VALUE(macro) SPELT(macro)
-#define ROSEHIP_LLVM_TEXT SPELT_VALUE(ROSEHIP_LLVM)
+#define VERSION_QUOTE(number) #number
+#define VERSION_TEXT(number) VERSION_QUOTE(number)
+#define ROSEHIP_LLVM_TEXT VERSION_TEXT(ROSEHIP_LLVM)
 
 #endif

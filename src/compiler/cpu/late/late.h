@@ -20,7 +20,8 @@ void order_by_parts(struct unit *unit);
 /* Parts that read the same row ask for the same line. */
 void remove_repeated_prefetches(struct unit *unit);
 /* The code generator cannot select some comparisons of bfloats. On some CPUs its sums flush
- * denormals, and so its loop for an atomic one never ends where it has seen a denormal. */
+ * denormals, and so its loop for an atomic one never ends where it has seen a denormal. On
+ * others its extremes let a signalling NaN through. */
 void spell_out_bfloats(struct unit *unit);
 /* Defines the routine that the code generator calls to round to bfloat16. */
 void define_bfloat_rounding(struct unit *unit);
