@@ -35,6 +35,7 @@ conda-package: dist-stage
 	ROSEHIP_STAGE="$(abspath $(DIST_STAGE))" ROSEHIP_VERSION=$(VERSION) LLVM_VERSION=$(LLVM_VERSION) \
 		OLDEST_GLIBC=$(OLDEST_GLIBC) $(DIST_FETCHED)/conda-extras/bin/rattler-build build --quiet \
 		--recipe packaging/conda --output-dir $(BUILD)/channel --channel conda-forge --test skip
+	chmod -R a+rX $(BUILD)/channel
 
 test-packages:
 	@$(call prepare)
