@@ -11,8 +11,7 @@ CFLAGS ?= $(if $(filter 1,$(DEBUG)),-O1 -g,-O2)
 export FETCHED ?= $(BUILD)/fetched
 FETCHED_READY := $(wildcard $(FETCHED)/build/ready)
 ifdef FETCHED_READY
-FETCHED_CC := $(wildcard $(FETCHED)/build/bin/*-conda-linux-gnu-gcc)
-CC := $(FETCHED_CC)
+CC := $(wildcard $(FETCHED)/build/bin/*-conda-linux-gnu-gcc)
 CLANG := $(FETCHED)/build/bin/clang-$(LLVM_VERSION)
 LLVM_LINK := $(FETCHED)/build/bin/llvm-link
 else

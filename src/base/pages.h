@@ -5,7 +5,8 @@
 
 #include <stddef.h>
 
-/* The huge page of the smallest pages. Those of the larger ones have 32 and 512 MiB. */
+/* So many bytes as the first lie on two pages at most. The second is the huge page of the smallest
+ * pages; those of the larger ones have 32 and 512 MiB. */
 enum { PAGE_SMALLEST = 4 << 10, PAGE_HUGE = 2 << 20 };
 
 size_t page_size(void);

@@ -184,6 +184,11 @@ LLVMValueRef build_element(struct unit *unit, LLVMValueRef array, uint64_t size,
     return LLVMBuildGEP2(unit->builder, element, array, &index, 1, "");
 }
 
+LLVMValueRef build_fused(struct unit *unit, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
+{
+    return build_intrinsic(unit, "llvm.fma", TYPES(LLVMTypeOf(a)), VALUES(a, b, c));
+}
+
 LLVMValueRef build_splat(struct unit *unit, LLVMValueRef element, unsigned count)
 {
     if (LLVMIsConstant(element))

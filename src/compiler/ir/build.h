@@ -56,6 +56,8 @@ LLVMValueRef build_byte_offset(struct unit *unit, LLVMValueRef pointer, LLVMValu
 /* The address of element `index` of an array whose elements have `size` bytes. */
 LLVMValueRef build_element(struct unit *unit, LLVMValueRef array, uint64_t size,
                            LLVMValueRef index);
+/* a * b + c, rounded once. */
+LLVMValueRef build_fused(struct unit *unit, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c);
 LLVMValueRef build_splat(struct unit *unit, LLVMValueRef element, unsigned count);
 /* The same bits as another type, cut or extended with zeros. */
 LLVMValueRef reinterpret(struct unit *unit, LLVMValueRef value, LLVMTypeRef type);

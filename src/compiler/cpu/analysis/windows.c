@@ -1,5 +1,7 @@
 #include "compiler/cpu/analysis/windows.h"
 
+#include "base/pages.h"
+
 struct extent {
     int64_t start, end;
 };
@@ -8,7 +10,7 @@ static bool is_uneven(const struct plan *plan, const int64_t *offsets)
 {
     bool uneven = false;
     for (unsigned lane = 1; lane < plan->lanes; lane++) {
-        if (offsets[lane] < -SMALLEST_PAGE || offsets[lane] > SMALLEST_PAGE)
+        if (offsets[lane] < -PAGE_SMALLEST || offsets[lane] > PAGE_SMALLEST)
             return false;
         uneven |= offsets[lane] != offsets[1] * lane;
     }
@@ -66,7 +68,7 @@ bool find_windows(const struct plan *plan, const int64_t *offsets, int64_t size,
         return false;
     struct extent extent = extent_of(plan, offsets, size * fields);
     int64_t length = extent.end - extent.start;
-    if (length > SMALLEST_PAGE || fits_one_permute(plan, extent, size))
+    if (length > PAGE_SMALLEST || fits_one_permute(plan, extent, size))
         return false;
     *windows = (struct windows){.bytes = length < WINDOW_BYTES ? (unsigned)length : WINDOW_BYTES};
     for (unsigned quad = 0; quad < plan->lanes / QUAD_LANES; quad++)

@@ -118,11 +118,9 @@ LLVMValueRef build_reciprocal_root(struct widener *w, LLVMValueRef x)
                                        const_int(unit, 32, 0), "");
     LLVMValueRef guess = target->estimate_reciprocal_root(unit, x);
     LLVMValueRef root = LLVMBuildFNeg(builder, LLVMBuildFMul(builder, x, guess, ""), "");
-    LLVMValueRef error =
-        build_intrinsic(unit, "llvm.fma", TYPES(type), VALUES(root, guess, real_like(type, 1)));
+    LLVMValueRef error = build_fused(unit, root, guess, real_like(type, 1));
     LLVMValueRef half = LLVMBuildFMul(builder, guess, real_like(type, 0.5), "");
-    LLVMValueRef better =
-        build_intrinsic(unit, "llvm.fma", TYPES(type), VALUES(half, error, guess));
+    LLVMValueRef better = build_fused(unit, half, error, guess);
     /* For zero and infinity the estimate is exact and the step gives NaN. */
     return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealORD, error, error, ""), better,
                            guess, "");

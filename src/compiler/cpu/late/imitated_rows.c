@@ -8,6 +8,7 @@
 #include "compiler/cpu/late/imitation.h"
 
 #include "base/invariant.h"
+#include "base/pages.h"
 #include "base/text.h"
 #include "compiler/cpu/target/options.h"
 #include "compiler/cpu/target/output.h"
@@ -51,7 +52,7 @@ static struct row row_of(const struct masked *access)
     struct row row = {.mask = access->mask,
                       .length = LLVMGetVectorSize(access->type),
                       .element_bytes = type_bits(access->unit, scalar_type(access->type)) / 8};
-    REQUIRE(row.length * row.element_bytes <= SMALLEST_PAGE);
+    REQUIRE(row.length * row.element_bytes <= PAGE_SMALLEST);
     row.lane_of = ALLOCATE(int, row.length);
     struct row spread = row;
     if (look_through_shuffle(&spread))
@@ -125,8 +126,8 @@ static LLVMValueRef load_row(const struct masked *access, const struct row *row,
     LLVMValueRef number = LLVMBuildPtrToInt(builder, access->address, int_type(unit, 64), "");
     number = LLVMBuildFreeze(builder, number, ""); /* it may be poison if no lane is active */
     LLVMValueRef crosses =
-        LLVMBuildICmp(builder, LLVMIntUGT, build_by(unit, number, LLVMAnd, SMALLEST_PAGE - 1),
-                      const_int(unit, 64, SMALLEST_PAGE - row->length * row->element_bytes), "");
+        LLVMBuildICmp(builder, LLVMIntUGT, build_by(unit, number, LLVMAnd, PAGE_SMALLEST - 1),
+                      const_int(unit, 64, PAGE_SMALLEST - row->length * row->element_bytes), "");
     LLVMBasicBlockRef rest = LLVMGetInstructionParent(access->call);
     LLVMBasicBlockRef head = split_block_before(unit, access->call);
     LLVMBasicBlockRef across = LLVMInsertBasicBlockInContext(unit->context, rest, "across");

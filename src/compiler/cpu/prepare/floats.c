@@ -28,11 +28,6 @@ static bool target_fuses(const struct unit *unit, LLVMValueRef value)
     return is_half(value) ? target->computes_halves : target->fuses_products;
 }
 
-static LLVMValueRef build_fused(struct unit *unit, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
-{
-    return build_intrinsic(unit, "llvm.fma", TYPES(LLVMTypeOf(a)), VALUES(a, b, c));
-}
-
 /* One side of a sum. */
 struct term {
     LLVMValueRef whole;

@@ -109,11 +109,6 @@ static LLVMValueRef estimate_root(struct unit *unit, LLVMValueRef x)
     return join(unit, results, type);
 }
 
-static LLVMValueRef build_fused(struct unit *unit, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
-{
-    return build_intrinsic(unit, "llvm.fma", TYPES(LLVMTypeOf(a)), VALUES(a, b, c));
-}
-
 /* The estimate g is good to 8 bits. With e = 1 - x g^2 the result is g / sqrt(1 - e), and four
  * terms of its series give 30 bits. For zero and infinity, g is exact and e is NaN. */
 LLVMValueRef neon_reciprocal_root(struct unit *unit, LLVMValueRef x)

@@ -8,9 +8,6 @@
 
 enum { MAX_LANES = 16, FEWEST_HOOK_LANES = 8, CACHE_LINE = 64 };
 
-/* So many bytes lie on two pages at most: that of the first and that of the last. */
-enum { SMALLEST_PAGE = 4096 };
-
 /* What every frame has without further work. */
 enum { FRAME_ALIGNMENT = 16 };
 
